@@ -1,0 +1,31 @@
+import type { FieldErrors } from "../kube/field-errors.ts";
+import type { KubeObject } from "../kube/objects.ts";
+
+/** What a kind's rules may ask of the server that they stand in for. */
+export interface Server {
+  /** The minor version of the schema pack: 34 for 1.34. It may be newer than any that the rules know. */
+  readonly minor: number;
+  now(): Date;
+  /** From 0 up to, but without, 1. */
+  random(): number;
+}
+
+/** One create or update, as a kind's rules see it. */
+export interface Write<T> {
+  /** Decoded and defaulted. Absent on create. */
+  readonly old: T | undefined;
+  readonly server: Server;
+  /** The name came from `generateName`. */
+  readonly hasGeneratedName: boolean;
+  warn(message: string): void;
+}
+
+/** What the API server does to objects of one kind, besides decoding them. Each step gets a decoded object. */
+export interface KindRules<T = KubeObject> {
+  /** Runs after decoding, on old and new objects, and again after each mutation. It is idempotent. */
+  defaults?(object: T, server: Server): void;
+  /** Runs once, after mutation. `uid`, `name` and `creationTimestamp` are set; `status` and `generation` are not. */
+  prepare?(object: T, write: Write<T>): void;
+  /** Reports every fault of the prepared object, those in its metadata too. */
+  check(object: T, errors: FieldErrors, write: Write<T>): void;
+}

@@ -1,0 +1,105 @@
+import { stringifyJson } from "./json-text.ts";
+
+/** One fault, as it appears in a Status's `details.causes`. */
+export interface Cause {
+  reason?: string;
+  field?: string;
+  message: string;
+}
+
+/** A field's name, a list index, a dotted run such as `a.b`, a map key as `[key]`, or "" for the current field. */
+export type PathStep = string | number;
+
+const SHOWN_LENGTH = 80;
+
+/** Collects an object's faults. It keeps one stack of steps, and joins them into a path only for a fault. */
+export class FieldErrors {
+  readonly causes: Cause[] = [];
+  readonly #steps: PathStep[] = [];
+
+  /** Checks the field at `step`, if it is present. */
+  at<T>(step: PathStep, value: T | undefined | null, check: (value: T, errors: FieldErrors) => void): void {
+    if (value === undefined || value === null) return;
+    this.#steps.push(step);
+    check(value, this);
+    this.#steps.pop();
+  }
+
+  /** Checks each item of the list at `step`. */
+  each<T>(
+    step: PathStep,
+    items: readonly T[] | undefined | null,
+    check: (item: T, errors: FieldErrors, index: number) => void,
+  ): void {
+    if (!items) return;
+    const indexSlot = this.#steps.push(step, 0) - 1;
+    for (let index = 0; index < items.length; index++) {
+      this.#steps[indexSlot] = index;
+      check(items[index] as T, this, index);
+    }
+    this.#steps.pop();
+    this.#steps.pop();
+  }
+
+  required(step: PathStep, detail?: string): void {
+    this.add("FieldValueRequired", step, detail ? `Required value: ${detail}` : "Required value");
+  }
+
+  invalid(step: PathStep, value: unknown, detail: string): void {
+    this.add("FieldValueInvalid", step, `Invalid value${shown(value)}: ${detail}`);
+  }
+
+  typeInvalid(step: PathStep, value: unknown, detail: string): void {
+    this.add("FieldValueTypeInvalid", step, `Invalid value${shown(value)}: ${detail}`);
+  }
+
+  notSupported(step: PathStep, value: unknown, supported: readonly unknown[]): void {
+    const choices = supported.map(stringifyJson).join(", ");
+    this.add("FieldValueNotSupported", step, `Unsupported value${shown(value)}: expected one of ${choices}`);
+  }
+
+  duplicate(step: PathStep, value: unknown): void {
+    this.add("FieldValueDuplicate", step, `Duplicate value${shown(value)}`);
+  }
+
+  notFound(step: PathStep, value: unknown, detail: string): void {
+    this.add("FieldValueNotFound", step, `Not found${shown(value)}: ${detail}`);
+  }
+
+  forbidden(step: PathStep, detail: string): void {
+    this.add("FieldValueForbidden", step, `Forbidden: ${detail}`);
+  }
+
+  tooLong(step: PathStep, most: number, unit = "bytes"): void {
+    this.add("FieldValueTooLong", step, `Too long: expected at most ${most} ${unit}`);
+  }
+
+  tooMany(step: PathStep, count: number, most: number): void {
+    this.add("FieldValueTooMany", step, `Too many: ${count}: expected at most ${most} items`);
+  }
+
+  add(reason: string, step: PathStep, message: string): void {
+    this.causes.push({ reason, field: this.path(step), message });
+  }
+
+  /** The full path of `step` under the current field. */
+  path(step: PathStep = ""): string {
+    return joinPath([...this.#steps, step]);
+  }
+}
+
+export function joinPath(steps: readonly PathStep[]): string {
+  let path = "";
+  for (const step of steps) {
+    if (typeof step === "number") path += `[${step}]`;
+    else path += path && step && !step.startsWith("[") ? `.${step}` : step;
+  }
+  return path;
+}
+
+/** Scalars only, and short: an object could be huge, or hold a secret. Pass `undefined` to show nothing. */
+function shown(value: unknown): string {
+  if (value === undefined || (typeof value === "object" && value !== null)) return "";
+  const isLong = typeof value === "string" && value.length > SHOWN_LENGTH;
+  return `: ${stringifyJson(isLong ? `${value.slice(0, SHOWN_LENGTH)}…` : value)}`;
+}

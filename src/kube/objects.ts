@@ -1,0 +1,91 @@
+import type * as apps from "kubernetes-types/apps/v1.js";
+import type * as autoscaling from "kubernetes-types/autoscaling/v2.js";
+import type * as batch from "kubernetes-types/batch/v1.js";
+import type * as core from "kubernetes-types/core/v1.js";
+import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
+import type * as networking from "kubernetes-types/networking/v1.js";
+import type * as node from "kubernetes-types/node/v1.js";
+import type * as policy from "kubernetes-types/policy/v1.js";
+import type * as rbac from "kubernetes-types/rbac/v1.js";
+import type * as scheduling from "kubernetes-types/scheduling/v1.js";
+import type * as storage from "kubernetes-types/storage/v1.js";
+
+/** What every Kubernetes object has once it is decoded. */
+export interface ObjectHeader {
+  apiVersion: string;
+  kind: string;
+  metadata: ObjectMeta;
+}
+
+/** An object of a kind that has no entry in `Kinds`. */
+export interface KubeObject extends ObjectHeader {
+  [field: string]: unknown;
+}
+
+// The server's Go types hold these fields by value, so decoding always yields them.
+type Decoded<T, Present extends keyof T = never> = T & ObjectHeader & Required<Pick<T, Present>>;
+
+/** The type of each kind, by `apiVersion/Kind`. Augment this interface to type your own CRDs. */
+export interface Kinds {
+  "v1/ConfigMap": Decoded<core.ConfigMap>;
+  "v1/LimitRange": Decoded<core.LimitRange, "spec">;
+  "v1/Namespace": Decoded<core.Namespace>;
+  "v1/Node": Decoded<core.Node, "spec">;
+  "v1/PersistentVolume": Decoded<core.PersistentVolume, "spec">;
+  "v1/PersistentVolumeClaim": Decoded<core.PersistentVolumeClaim, "spec">;
+  "v1/Pod": Decoded<core.Pod, "spec">;
+  "v1/PodTemplate": Decoded<core.PodTemplate, "template">;
+  "v1/ReplicationController": Decoded<core.ReplicationController, "spec">;
+  "v1/ResourceQuota": Decoded<core.ResourceQuota, "spec">;
+  "v1/Secret": Decoded<core.Secret>;
+  "v1/Service": Decoded<core.Service, "spec">;
+  "v1/ServiceAccount": Decoded<core.ServiceAccount>;
+  "apps/v1/DaemonSet": Decoded<apps.DaemonSet, "spec">;
+  "apps/v1/Deployment": Decoded<apps.Deployment, "spec">;
+  "apps/v1/ReplicaSet": Decoded<apps.ReplicaSet, "spec">;
+  "apps/v1/StatefulSet": Decoded<apps.StatefulSet, "spec">;
+  "autoscaling/v2/HorizontalPodAutoscaler": Decoded<autoscaling.HorizontalPodAutoscaler, "spec">;
+  "batch/v1/CronJob": Decoded<batch.CronJob, "spec">;
+  "batch/v1/Job": Decoded<batch.Job, "spec">;
+  "networking.k8s.io/v1/Ingress": Decoded<networking.Ingress, "spec">;
+  "networking.k8s.io/v1/IngressClass": Decoded<networking.IngressClass, "spec">;
+  "networking.k8s.io/v1/NetworkPolicy": Decoded<networking.NetworkPolicy, "spec">;
+  "node.k8s.io/v1/RuntimeClass": Decoded<node.RuntimeClass>;
+  "policy/v1/PodDisruptionBudget": Decoded<policy.PodDisruptionBudget, "spec">;
+  "rbac.authorization.k8s.io/v1/ClusterRole": Decoded<rbac.ClusterRole>;
+  "rbac.authorization.k8s.io/v1/ClusterRoleBinding": Decoded<rbac.ClusterRoleBinding>;
+  "rbac.authorization.k8s.io/v1/Role": Decoded<rbac.Role>;
+  "rbac.authorization.k8s.io/v1/RoleBinding": Decoded<rbac.RoleBinding>;
+  "scheduling.k8s.io/v1/PriorityClass": Decoded<scheduling.PriorityClass>;
+  "storage.k8s.io/v1/StorageClass": Decoded<storage.StorageClass>;
+}
+
+/** `apiVersion/Kind`, such as `v1/Pod` or `apps/v1/Deployment`. */
+export type KindName = keyof Kinds | (string & {});
+
+export type ObjectOf<Name extends string> = Name extends keyof Kinds ? Kinds[Name] : KubeObject;
+
+export interface GroupVersionKind {
+  readonly group: string;
+  readonly version: string;
+  readonly kind: string;
+}
+
+export interface GroupVersionResource {
+  readonly group: string;
+  readonly version: string;
+  readonly resource: string;
+}
+
+export function apiVersionOf({ group, version }: { readonly group: string; readonly version: string }): string {
+  return group ? `${group}/${version}` : version;
+}
+
+export function kindNameOf({ apiVersion, kind }: { readonly apiVersion: string; readonly kind: string }): string {
+  return `${apiVersion}/${kind}`;
+}
+
+export function parseKindName(name: string): GroupVersionKind {
+  const [kind = "", version = "", group = ""] = name.split("/").reverse();
+  return { group, version, kind };
+}

@@ -1,0 +1,37 @@
+import type { LabelSelector, LabelSelectorRequirement } from "kubernetes-types/meta/v1.js";
+import { type DeepReadonly, getKey } from "./json.ts";
+
+export type Labels = { readonly [key: string]: string };
+export type LabelTest = (labels: Labels | undefined) => boolean;
+export type Selector = DeepReadonly<LabelSelector>;
+
+export function selectsEverything(selector: Selector | undefined): boolean {
+  return !selector?.matchExpressions?.length && Object.keys(selector?.matchLabels ?? {}).length === 0;
+}
+
+/** An absent or empty selector matches everything. Throws if a requirement is malformed. */
+export function compileSelector(selector: Selector | undefined): LabelTest {
+  const equalities = Object.entries(selector?.matchLabels ?? {});
+  const tests = [
+    ...equalities.map(([key, value]) => compileRequirement({ key, operator: "In", values: [value] })),
+    ...(selector?.matchExpressions ?? []).map(compileRequirement),
+  ];
+  return (labels) => tests.every((test) => test(labels));
+}
+
+function compileRequirement({ key, operator, values }: DeepReadonly<LabelSelectorRequirement>): LabelTest {
+  const listed = new Set<string | undefined>(values);
+  const fault = (problem: string): Error => new Error(`the selector's requirement on "${key}" ${problem}`);
+  switch (operator) {
+    case "In":
+    case "NotIn":
+      if (listed.size === 0) throw fault(`needs values for ${operator}`);
+      return (labels) => listed.has(getKey(labels, key)) === (operator === "In");
+    case "Exists":
+    case "DoesNotExist":
+      if (listed.size > 0) throw fault(`takes no values for ${operator}`);
+      return (labels) => (getKey(labels, key) !== undefined) === (operator === "Exists");
+    default:
+      throw fault(`has the operator "${operator}": expected In, NotIn, Exists or DoesNotExist`);
+  }
+}

@@ -1,0 +1,50 @@
+import type { Cause } from "./field-errors.ts";
+
+/** A Kubernetes Status that reports a failure. */
+export interface Status {
+  apiVersion: "v1";
+  kind: "Status";
+  status: "Failure";
+  code: number;
+  reason: string;
+  message: string;
+  details?: StatusDetails;
+}
+
+export interface StatusDetails {
+  name?: string;
+  group?: string;
+  kind?: string;
+  causes?: Cause[];
+  retryAfterSeconds?: number;
+}
+
+const REASONS: Record<number, string> = {
+  400: "BadRequest",
+  401: "Unauthorized",
+  403: "Forbidden",
+  404: "NotFound",
+  405: "MethodNotAllowed",
+  408: "Timeout",
+  409: "Conflict",
+  413: "RequestEntityTooLarge",
+  415: "UnsupportedMediaType",
+  422: "Invalid",
+  429: "TooManyRequests",
+  500: "InternalError",
+  503: "ServiceUnavailable",
+  504: "Timeout",
+};
+
+export function failure(code: number, message: string, details?: StatusDetails): Status {
+  const reason = REASONS[code] ?? "";
+  return { apiVersion: "v1", kind: "Status", status: "Failure", code, reason, message, ...(details && { details }) };
+}
+
+export function describeCause({ field, message }: Cause): string {
+  return field ? `${field}: ${message}` : message;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,113 @@
+import type { Authorizer } from "../cluster/reader.ts";
+import type { Awaitable } from "../kube/awaitable.ts";
+import type { DeepReadonly } from "../kube/json.ts";
+import type { KindName, KubeObject, ObjectOf } from "../kube/objects.ts";
+import type { Operation, RequestInfo } from "../kube/request.ts";
+import type { Selector } from "../kube/selector.ts";
+import type { Schemas } from "../schema/schemas.ts";
+
+/** A rule as webhook registrations and admission policies write it. */
+export interface ResourceRule {
+  readonly apiGroups: readonly string[];
+  readonly apiVersions: readonly string[];
+  readonly resources: readonly string[];
+  readonly operations: readonly (Operation | "*")[];
+  readonly scope?: "Cluster" | "Namespaced" | "*";
+}
+
+/**
+ * The requests that a plugin gets. Without `operations` these are CREATE and UPDATE, except that Pods are mutated on
+ * CREATE only and an update that only removes finalizers from a terminating object passes.
+ */
+export interface Match<Kind extends string = KindName, Op extends Operation = Operation> {
+  /** Kinds as `apiVersion/Kind`; the version may be `*`. Absent means every kind. */
+  readonly kinds?: readonly Kind[];
+  readonly operations?: readonly Op[];
+  /** "" is the resource itself and `*` is any. Absent means "", and for Pod validators `ephemeralcontainers` too. */
+  readonly subResources?: readonly string[];
+  /** Instead of the three above: match by resource, exactly as the API server does. */
+  readonly rules?: readonly ResourceRule[];
+  readonly namespaceSelector?: Selector;
+  readonly objectSelector?: Selector;
+}
+
+/** Looks up other objects. `await` the answers: they are promises only when the cluster has to be asked. */
+export interface Cluster {
+  /** `namespace` defaults to the request's, and is ignored for a cluster-scoped kind. */
+  get<Kind extends KindName>(
+    kind: Kind,
+    name: string,
+    namespace?: string,
+  ): Awaitable<DeepReadonly<ObjectOf<Kind>> | undefined>;
+  /** Sorted by namespace and name. `namespace` defaults to the request's; "" lists every namespace. */
+  list<Kind extends KindName>(kind: Kind, namespace?: string): Awaitable<readonly DeepReadonly<ObjectOf<Kind>>[]>;
+}
+
+export interface DenyOptions {
+  /** The HTTP code of the refusal: 403 unless given. */
+  readonly code?: number;
+  /** The path of the field at fault, such as `spec.containers[0].image`. */
+  readonly field?: string;
+  /** The cause's reason, beside a `field`: `FieldValueInvalid` for code 422, else `FieldValueForbidden`. */
+  readonly reason?: string;
+}
+
+export interface HookContext<Subject, Old = DeepReadonly<NonNullable<Subject>>> {
+  /** Absent on DELETE. `mutate` edits it in place. */
+  readonly object: Subject;
+  /** Present on UPDATE and DELETE. */
+  readonly oldObject: Old | undefined;
+  readonly request: RequestInfo;
+  /** Aborts when the request's time is up. */
+  readonly signal: AbortSignal;
+  readonly cluster: Cluster;
+  /** Refuses the request. It returns, so that a hook can give all of its reasons. */
+  deny(message: string, options?: DenyOptions): void;
+  warn(message: string): void;
+  /** Adds an annotation to the API server's audit event. */
+  audit(key: string, value: string): void;
+}
+
+/** The admission that runs a plugin. Every hook gets it, so that one plugin can serve many clusters. */
+export interface Environment {
+  /** Such as `1.34`. */
+  readonly kubernetesVersion: string;
+  /** The schemas of the built-in kinds and of the loaded CRDs. */
+  readonly schemas: Schemas;
+  /** Present when there is a cluster to ask, or the user supplied a function. */
+  readonly authorize: Authorizer | undefined;
+  now(): Date;
+  /** From 0 up to, but without, 1. */
+  random(): number;
+}
+
+type Subject<T, Op extends Operation> = "DELETE" extends Op ? T | undefined : T;
+
+export interface Plugin<Kind extends string = string, Op extends Operation = Operation> {
+  /** Names the plugin in denials, logs, metrics, modes and exemptions. */
+  readonly name: string;
+  readonly match?: Match<Kind, Op>;
+  /** The kinds that the hooks look up. They drive watches, readiness and RBAC. */
+  readonly reads?: readonly KindName[];
+  /** What a hook that throws or overruns does to the request. `Fail` unless given. */
+  readonly failurePolicy?: "Fail" | "Ignore";
+  /**
+   * Whether `mutate` runs a second time: `Never` (the default), `IfNeeded` when a later mutator changed the object,
+   * or `AfterAnyChange` when any policy or plugin did, this one included.
+   */
+  readonly reinvocationPolicy?: "Never" | "IfNeeded" | "AfterAnyChange";
+  /** Runs once for each admission that loads the plugin, before any request. A throw stops the load. */
+  setup?(environment: Environment): Awaitable<void>;
+  mutate?(context: HookContext<ObjectOf<Kind>> & Environment): Awaitable<unknown>;
+  validate?(context: HookContext<Subject<DeepReadonly<ObjectOf<Kind>>, Op>> & Environment): Awaitable<unknown>;
+}
+
+/** Types a plugin's hooks from its `match`. */
+export function definePlugin<const Kind extends KindName = string, const Op extends Operation = "CREATE" | "UPDATE">(
+  plugin: Plugin<Kind, Op>,
+): Plugin {
+  return plugin as unknown as Plugin;
+}
+
+export type MutateContext<T = KubeObject> = HookContext<T> & Environment;
+export type ValidateContext<T = KubeObject> = HookContext<DeepReadonly<T>> & Environment;

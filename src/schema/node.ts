@@ -1,0 +1,4 @@
+/** One node of an unpacked schema. */
+export interface Schema {
+  readonly type: string;
+}

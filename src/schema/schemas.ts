@@ -1,0 +1,37 @@
+import type { Cause } from "../kube/field-errors.ts";
+import type { GroupVersionKind, GroupVersionResource } from "../kube/objects.ts";
+import type { Schema } from "./node.ts";
+
+/** One served version of a kind. */
+export interface KindSchema extends GroupVersionKind, GroupVersionResource {
+  readonly apiVersion: string;
+  readonly namespaced: boolean;
+  /** Defined by a CRD, rather than built into the API server. */
+  readonly custom: boolean;
+  /** Such as `status` and `scale`. */
+  readonly subResources: readonly string[];
+  /** Unpacked on first use. */
+  readonly root: Schema;
+}
+
+/** The kinds of a pack and of the loaded CRDs. */
+export interface Schemas {
+  find(apiVersion: string, kind: string): KindSchema | undefined;
+  /** Every served version of a resource. */
+  versionsOf(group: string, resource: string): readonly KindSchema[];
+  all(): readonly KindSchema[];
+}
+
+export interface UnknownField {
+  /** As the server writes it: `spec.containers[0].imagee`. */
+  readonly path: string;
+  readonly suggestion: string | undefined;
+}
+
+export interface Decoded<T> {
+  /** A copy, as the server would write it back. Of no use when there are `typeErrors`. */
+  readonly object: T;
+  /** Values that the server could not read at all: it answers 400. Each has a `field`. */
+  readonly typeErrors: readonly Cause[];
+  readonly unknownFields: readonly UnknownField[];
+}
