@@ -1,0 +1,32 @@
+import type { Plugin } from "../../pipeline/plugin.ts";
+import { defaultTolerationSeconds } from "./default-toleration-seconds.ts";
+
+export interface InTreeOptions {
+  /** Like the API server's `--enable-admission-plugins`. */
+  readonly enable?: readonly string[];
+  /** Like the API server's `--disable-admission-plugins`. */
+  readonly disable?: readonly string[];
+}
+
+// In the API server's order, which is the same for mutation and for validation.
+const FACTORIES = [defaultTolerationSeconds];
+
+/** ServiceAccount makes results random, and needs accounts that a controller creates. */
+const OFF_BY_DEFAULT = ["ServiceAccount"];
+
+/** The admission plugins that are built into the API server. */
+export function inTreePlugins({ enable = [], disable = [] }: InTreeOptions = {}): Plugin[] {
+  const plugins = FACTORIES.map((create) => create());
+  const names = plugins.map(({ name }) => name);
+  for (const [option, listed] of Object.entries({ enable, disable })) {
+    const unknown = listed.find((name) => !names.includes(name));
+    if (unknown !== undefined) {
+      throw new Error(`inTree.${option}: "${unknown}" is not an in-tree plugin: expected one of ${names.join(", ")}`);
+    }
+  }
+  const contested = enable.find((name) => disable.includes(name));
+  if (contested) throw new Error(`inTree: "${contested}" is in both enable and disable: keep one`);
+  return plugins.filter(({ name }) =>
+    OFF_BY_DEFAULT.includes(name) ? enable.includes(name) : !disable.includes(name),
+  );
+}
