@@ -9,6 +9,8 @@ import type * as policy from "kubernetes-types/policy/v1.js";
 import type * as rbac from "kubernetes-types/rbac/v1.js";
 import type * as scheduling from "kubernetes-types/scheduling/v1.js";
 import type * as storage from "kubernetes-types/storage/v1.js";
+// A bare import is the only kind that survives in the declarations, and so reaches users.
+import "./newer-fields.ts";
 
 /** What every Kubernetes object has once it is decoded. */
 export interface ObjectHeader {

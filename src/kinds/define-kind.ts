@@ -1,0 +1,60 @@
+import type { FieldErrors } from "../kube/field-errors.ts";
+import { copy, type JsonObject } from "../kube/json.ts";
+import { type NameRule, pathSegmentFault } from "../kube/names.ts";
+import type { KubeObject, ObjectHeader } from "../kube/objects.ts";
+import { isUnchanged } from "./checks/changes.ts";
+import type { KindRules, Server, Write } from "./kind.ts";
+import { checkFinalizerDomain, checkMetadata, checkMetadataUpdate, dropRepeatedOwners } from "./metadata.ts";
+
+/** What sets one built-in kind apart. `defineKind` adds the handling of metadata, status and generation. */
+export interface KindDefinition<T> {
+  readonly name: NameRule;
+  /** Most kinds hold an update's `generateName` only to the rule for path segments. */
+  readonly checksNameOnUpdate?: boolean;
+  /** A finalizer needs no domain. */
+  readonly allowsBareFinalizers?: boolean;
+  /** The status of a new object. With it, an update keeps the old status. */
+  readonly status?: JsonObject;
+  /** The part of the object whose change raises `generation`. Without it, the kind keeps no count. */
+  generation?(object: T): unknown;
+  defaults?(object: T, server: Server): void;
+  /** Runs after the status is reset, and before the generation is counted. */
+  prepare?(object: T, write: Write<T>): void;
+  /** Runs on create and on update. Paths start at the object's root. */
+  check?(object: T, errors: FieldErrors, write: Write<T>): void;
+  /** Runs on update, after `check`. */
+  checkUpdate?(object: T, old: T, errors: FieldErrors, write: Write<T>): void;
+}
+
+export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefinition<T>): KindRules {
+  const rules: KindRules<T & { status?: unknown }> = {
+    defaults: kind.defaults,
+
+    prepare(object, write) {
+      const { old } = write;
+      dropRepeatedOwners(object.metadata, (message) => write.warn(message));
+      if (kind.status) object.status = copy(old?.status ?? kind.status);
+      kind.prepare?.(object, write);
+
+      if (!kind.generation) return;
+      const metadata: { generation?: number } = object.metadata;
+      if (!old) metadata.generation = 1;
+      else if (!isUnchanged(kind.generation(object), kind.generation(old))) {
+        metadata.generation = Number(old.metadata.generation ?? 0) + 1;
+      }
+    },
+
+    check(object, errors, write) {
+      const { old } = write;
+      errors.at("metadata", object.metadata, (metadata) => {
+        checkMetadata(metadata, old && !kind.checksNameOnUpdate ? pathSegmentFault : kind.name, errors);
+        if (!kind.allowsBareFinalizers) errors.each("finalizers", metadata.finalizers, checkFinalizerDomain);
+        if (old) checkMetadataUpdate(metadata, old.metadata, errors);
+      });
+      kind.check?.(object, errors, write);
+      if (old) kind.checkUpdate?.(object, old, errors, write);
+    },
+  };
+  // The table in built-in.ts hands each kind only its own objects.
+  return rules as unknown as KindRules;
+}
