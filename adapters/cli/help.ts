@@ -1,0 +1,46 @@
+import type { Command, Option } from "./command.ts";
+import type { Palette } from "./terminal.ts";
+
+type Row = readonly [term: string, meaning: string];
+
+const WIDTH = 100;
+const HELP: Row = ["-h, --help", "Show this help"];
+
+export function overview(commands: readonly Row[], { bold }: Palette): string {
+  return sections([
+    `${bold("Usage:")} postern COMMAND [OPTIONS]`,
+    "The Kubernetes admission pipeline, as a webhook or with no cluster at all.",
+    `${bold("Commands:")}\n${table(commands)}`,
+    `${bold("Options:")}\n${table([HELP, ["-v, --version", "Show the version"]])}`,
+    "postern COMMAND --help shows a command's options and examples.",
+  ]);
+}
+
+export function helpFor(name: string, command: Command, { bold, dim }: Palette): string {
+  const examples = command.examples.map(({ about, command }) => `  ${dim(`# ${about}`)}\n  ${command}`);
+  return sections([
+    `${bold("Usage:")} postern ${name} [OPTIONS] ${command.operands ?? ""}`.trimEnd(),
+    wrap(command.description, 0),
+    `${bold("Options:")}\n${table([...Object.entries(command.options).map(rowOf), HELP])}`,
+    `${bold("Examples:")}\n${examples.join("\n\n")}`,
+  ]);
+}
+
+function rowOf([name, { short, value, multiple, choices, help }]: [string, Option]): Row {
+  const term = `${short ? `-${short},` : "   "} --${name} ${value ?? ""}`.trimEnd();
+  return [term, `${help}${choices ? `: ${choices.join(", ")}` : ""}${multiple ? " (repeatable)" : ""}`];
+}
+
+function table(rows: readonly Row[]): string {
+  const width = Math.max(...rows.map(([term]) => term.length));
+  return rows.map(([term, meaning]) => `  ${term.padEnd(width)}  ${wrap(meaning, width + 4)}`).join("\n");
+}
+
+function wrap(text: string, indent: number): string {
+  const lines = text.match(new RegExp(`\\S.{0,${WIDTH - indent - 1}}(?=\\s|$)|\\S+|(?<=\\n)(?=\\n)`, "g")) ?? [];
+  return lines.join(`\n${" ".repeat(indent)}`);
+}
+
+function sections(parts: readonly string[]): string {
+  return `${parts.join("\n\n")}\n`;
+}

@@ -1,0 +1,91 @@
+import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { messageOf } from "../../../src/kube/status.ts";
+
+export interface Input {
+  /** The path as the user would write it. */
+  readonly name: string;
+  /** It was found by searching a folder, so it need not hold manifests. */
+  readonly isInFolder: boolean;
+  /** Its bytes, from the start. Each chunk may overwrite the one before. Throws if it cannot be read. */
+  read(): Iterable<Uint8Array>;
+}
+
+const MANIFEST_NAME = /\.(?:ya?ml|json)$/i;
+const CHUNK_BYTES = 32 * 1024;
+
+/** Each file once, however many links lead to it. A path that cannot be read gives an input that says why. */
+export function findFiles(paths: readonly string[], cwd: string): Input[] {
+  const seen = new Set<string>();
+  const inputs: Input[] = [];
+
+  const visit = (name: string, isInFolder: boolean): void => {
+    const path = resolve(cwd, name);
+    const isWanted = !isInFolder || MANIFEST_NAME.test(name);
+    try {
+      const stats = statSync(path);
+      if (!stats.isDirectory() && (!isWanted || (isInFolder && !stats.isFile()))) return;
+      // A pipe, such as the shell's <(command), has no real path.
+      const identity = stats.isFile() || stats.isDirectory() ? realpathSync(path) : path;
+      if (seen.has(identity)) return;
+      seen.add(identity);
+      if (!stats.isDirectory()) inputs.push({ name, isInFolder, read: () => readFile(path) });
+      else for (const entry of readdirSync(path).filter(isSearched).sort()) visit(join(name, entry), true);
+    } catch (error) {
+      if (isWanted || seen.has(path)) inputs.push(unreadable(name, error));
+    }
+  };
+
+  for (const path of paths) visit(path, false);
+  return inputs;
+}
+
+/** Hidden entries include `.git`, and the `..data` folders behind the files of a mounted ConfigMap. */
+function isSearched(entry: string): boolean {
+  return !entry.startsWith(".") && entry !== "node_modules";
+}
+
+function unreadable(name: string, error: unknown): Input {
+  const read = (): never => {
+    throw error;
+  };
+  return { name, isInFolder: false, read };
+}
+
+function* readFile(path: string): Generator<Uint8Array> {
+  const descriptor = openSync(path, "r");
+  try {
+    yield* readDescriptor(descriptor, null);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** From `start`, or with `null` from where the last read stopped. */
+export function* readDescriptor(descriptor: number, start: number | null): Generator<Uint8Array> {
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  for (let offset = 0; ; ) {
+    const length = readSync(descriptor, buffer, 0, CHUNK_BYTES, start === null ? null : start + offset);
+    if (length === 0) return;
+    offset += length;
+    yield buffer.subarray(0, length);
+  }
+}
+
+/** UTF-8, or the UTF-16 that PowerShell's `>` writes. */
+export function* textOf(input: Input): Generator<string> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  for (const bytes of input.read()) {
+    decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? "utf-8");
+    yield decoder.decode(bytes, { stream: true });
+  }
+  if (decoder) yield decoder.decode();
+}
+
+/** "no such file or directory", without the system call and the path that Node adds. */
+export function describeReadError(error: unknown): string {
+  const { code } = error as NodeJS.ErrnoException;
+  return [...getSystemErrorMap().values()].find(([name]) => name === code)?.[1] ?? messageOf(error);
+}

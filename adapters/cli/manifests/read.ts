@@ -1,0 +1,129 @@
+import type { PathStep } from "../../../src/kube/field-errors.ts";
+import { isObject, type Json, type JsonObject } from "../../../src/kube/json.ts";
+import type { KubeObject } from "../../../src/kube/objects.ts";
+import { suggest } from "../../../src/kube/suggest.ts";
+import { parseDocument } from "../../../src/kube/yaml.ts";
+import { type DocumentText, type Position, splitDocuments, YamlError } from "../../../src/kube/yaml-documents.ts";
+import { createLocator } from "../../../src/kube/yaml-locate.ts";
+import { describeReadError, type Input, textOf } from "./files.ts";
+
+/** Where an object was read. `path` leads to it within the document: it is empty unless that is a List. */
+export interface Source {
+  readonly file: string;
+  readonly document: DocumentText;
+  readonly path: readonly PathStep[];
+}
+
+export interface Manifest extends Source {
+  readonly type: "manifest";
+  /** As written: only `apiVersion` and `kind` are checked, and `metadata` may be anything. */
+  readonly object: KubeObject;
+  /** Keys that its document repeats. As in kubectl, the last value counts. */
+  readonly duplicates: readonly { readonly key: string; readonly position: Position }[];
+}
+
+/** A document that kubectl would refuse to send. */
+export interface Malformed {
+  readonly type: "malformed";
+  readonly file: string;
+  readonly document: DocumentText | undefined;
+  readonly position: Position;
+  readonly problem: string;
+}
+
+export type Entry =
+  | Manifest
+  | Malformed
+  | { readonly type: "unreadable"; readonly file: string; readonly problem: string }
+  | { readonly type: "skipped"; readonly file: string };
+
+const TOP_LEVEL_KEYS = new Set(["apiversion", "kind", "metadata", "spec"]);
+const MENTIONS_HEADER = /\bapiVersion["']?\s*:/;
+
+/**
+ * What an input holds, one document at a time, with Lists flattened. A file in a folder is skipped when none of its
+ * documents resembles a manifest. Documents that `wanted` refuses are not even parsed.
+ */
+export function* readManifests(input: Input, wanted?: (text: string) => boolean): Generator<Entry> {
+  const file = input.name;
+  // Beside a manifest, anything else is a mistake: often the half of one that a stray `---` cut off.
+  let doubtful: Entry[] | undefined = input.isInFolder ? [] : undefined;
+  try {
+    for (const document of splitDocuments(textOf(input))) {
+      if (wanted && !wanted(document.text)) continue;
+      const { entries, isManifest } = readDocument(file, document);
+      if (doubtful && !isManifest) {
+        if (doubtful.length === 0) doubtful.push(...entries);
+        continue;
+      }
+      yield* doubtful ?? [];
+      doubtful = undefined;
+      yield* entries;
+    }
+    if (doubtful) yield { type: "skipped", file };
+  } catch (error) {
+    if (error instanceof YamlError) yield malformed(file, undefined, error);
+    else yield { type: "unreadable", file, problem: describeReadError(error) };
+  }
+}
+
+function readDocument(file: string, document: DocumentText): { entries: Iterable<Entry>; isManifest: boolean } {
+  const duplicates: { key: string; position: Position }[] = [];
+  try {
+    const value = parseDocument(document, (key, position) => duplicates.push({ key, position }));
+    const entries = value === null ? [] : flatten(value, { file, document, path: [] }, duplicates);
+    return { entries, isManifest: resemblesManifest(value) };
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    return { entries: [malformed(file, document, error)], isManifest: MENTIONS_HEADER.test(document.text) };
+  }
+}
+
+/** One of these keys is not enough: Chart.yaml has an `apiVersion`, and many a values.yaml has a `kind`. */
+function resemblesManifest(value: Json): boolean {
+  if (Array.isArray(value)) return value.some(resemblesManifest);
+  if (!isObject(value) || String(value.apiVersion).startsWith("kustomize.config.k8s.io/")) return false;
+  return Object.keys(value).filter((key) => TOP_LEVEL_KEYS.has(key.toLowerCase())).length >= 2;
+}
+
+function* flatten(value: Json, source: Source, duplicates: Manifest["duplicates"]): Generator<Entry> {
+  const problem = headerProblem(value);
+  if (problem) {
+    const { file, document, path } = source;
+    yield malformed(file, document, { problem, position: createLocator(document)(path) });
+    return;
+  }
+  const object = value as KubeObject;
+  const items = object.items ?? [];
+  if (!(object.kind === "List" || (object.kind.endsWith("List") && "items" in object)) || !Array.isArray(items)) {
+    yield { type: "manifest", ...source, object, duplicates };
+    return;
+  }
+  // The API server leaves the header out of the items of a list such as PodList.
+  const header = object.kind === "List" ? {} : { apiVersion: object.apiVersion, kind: object.kind.slice(0, -4) };
+  for (const [index, item] of items.entries()) {
+    const whole = isObject(item) && !item.kind && !item.apiVersion ? { ...item, ...header } : item;
+    yield* flatten(whole, { ...source, path: [...source.path, "items", index] }, index === 0 ? duplicates : []);
+  }
+}
+
+function headerProblem(value: Json): string | undefined {
+  if (Array.isArray(value)) return 'expected an object, not a list: put several in a List, or "---" between them';
+  if (!isObject(value)) return "expected an object with apiVersion and kind";
+  const problems = ["apiVersion", "kind"].flatMap((key) => keyProblem(value, key) ?? []);
+  return problems.length > 0 ? problems.join(", and ") : undefined;
+}
+
+function keyProblem(object: JsonObject, key: string): string | undefined {
+  if (object[key]) return typeof object[key] === "string" ? undefined : `${key} must be a string`;
+  const slip = suggest(key, Object.keys(object));
+  return `${key} is not set${slip ? ` (is "${slip}" misspelt?)` : ""}`;
+}
+
+function malformed(
+  file: string,
+  document: DocumentText | undefined,
+  { problem, position }: Pick<YamlError, "problem" | "position">,
+): Malformed {
+  return { type: "malformed", file, document, position, problem };
+}

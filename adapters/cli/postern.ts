@@ -1,0 +1,23 @@
+#!/usr/bin/env node
+import process from "node:process";
+import { main } from "./main.ts";
+
+// After `| head` has closed the pipe the command runs on unheard, so that its exit code still tells the truth.
+for (const output of [process.stdout, process.stderr]) {
+  output.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE") return;
+    if (output === process.stdout) process.stderr.write(`postern: cannot write the output: ${error.message}\n`);
+    process.exit(2);
+  });
+}
+
+process.exitCode = await main(process.argv.slice(2), {
+  // A getter: opening standard input costs time, and most commands never read it.
+  get stdin() {
+    return process.stdin;
+  },
+  stdout: process.stdout,
+  stderr: process.stderr,
+  env: process.env,
+  cwd: process.cwd(),
+});
