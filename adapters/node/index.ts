@@ -1,0 +1,2 @@
+export type { ServeOptions, Server, Tls } from "../server/server.ts";
+export { serve } from "./serve.ts";

@@ -1,0 +1,61 @@
+import { once } from "node:events";
+import { createServer as createPlainServer, type RequestListener } from "node:http";
+import { createServer as createTlsServer, Server as TlsServer } from "node:https";
+import type { AddressInfo, Socket } from "node:net";
+import type { SecureContextOptions, TLSSocket } from "node:tls";
+import { getRequestListener } from "@hono/node-server";
+import { Calls, sleep } from "../server/calls.ts";
+import type { App, Peer, ServeOptions, Server, Tls } from "../server/server.ts";
+import { ANONYMOUS, ANY_HOST, IDLE_SECONDS } from "../server/server.ts";
+import { checkTls } from "../server/tls.ts";
+
+const HANDSHAKE_MS = 10_000;
+
+// Node counts a connection that was opened and not yet used against headersTimeout, and the API server pools those too.
+const TIMEOUTS = { keepAliveTimeout: IDLE_SECONDS * 1000, headersTimeout: IDLE_SECONDS * 1000 };
+
+/** Serves `app` with `node:https`, or `node:http`. It speaks HTTP/1.1, which a caller that offers HTTP/2 falls back to. */
+export async function serve(app: App, options: ServeOptions): Promise<Server> {
+  const { tls } = options;
+  const peers = new WeakMap<Socket, Peer>();
+  const listener = getRequestListener((request, { incoming }) =>
+    calls.handle(request, peers.get(incoming.socket) ?? ANONYMOUS, incoming),
+  );
+  const server = tls ? secureServer(tls, listener, peers) : createPlainServer(TIMEOUTS, listener);
+  await once(server.listen(options.port, options.host ?? ANY_HOST), "listening");
+  const calls = new Calls(app, options.requestSeconds);
+
+  return {
+    port: (server.address() as AddressInfo).port,
+    async setTls(next: Tls): Promise<void> {
+      if (!(server instanceof TlsServer))
+        throw new Error("a server that started without TLS cannot take a certificate");
+      server.setSecureContext(contextOf(next));
+    },
+    async close({ delaySeconds = 0 } = {}): Promise<void> {
+      calls.retire();
+      await sleep(delaySeconds);
+      await calls.drain(once(server.close(), "close"));
+      server.closeAllConnections();
+    },
+  };
+}
+
+function secureServer(tls: Tls, listener: RequestListener, peers: WeakMap<Socket, Peer>): TlsServer {
+  const requestCert = tls.clientCa !== undefined;
+  // Probes and callers with tokens have no certificate, so the app decides whom to refuse.
+  const settings = { ...TIMEOUTS, handshakeTimeout: HANDSHAKE_MS, requestCert, rejectUnauthorized: false };
+  return createTlsServer({ ...settings, ...contextOf(tls) }, listener).prependListener(
+    "secureConnection",
+    (socket: TLSSocket) => {
+      const clientName = requestCert && socket.authorized && socket.getPeerCertificate().subject?.CN;
+      if (typeof clientName === "string") peers.set(socket, { clientName });
+    },
+  );
+}
+
+function contextOf(tls: Tls): SecureContextOptions {
+  checkTls(tls);
+  // With no `ca`, Node would vouch for any certificate from a public authority.
+  return { cert: tls.cert, key: tls.key, ca: tls.clientCa ?? [] };
+}

@@ -1,0 +1,46 @@
+import type { Awaitable } from "../../src/kube/awaitable.ts";
+
+/** What a server knows of a call beyond its Request. */
+export interface Peer {
+  /** The common name of the client's certificate, if `clientCa` signed it. */
+  readonly clientName?: string;
+}
+
+export type Handler = (request: Request, peer: Peer) => Awaitable<Response>;
+
+export interface App {
+  readonly fetch: Handler;
+}
+
+/** PEM text, not file names. */
+export interface Tls {
+  readonly cert: string;
+  readonly key: string;
+  /** Ask clients for a certificate, and tell the app the name on any that this CA signed. */
+  readonly clientCa?: string;
+}
+
+export interface ServeOptions {
+  /** `0.0.0.0` unless given. */
+  readonly host?: string;
+  /** 0 takes any free port. */
+  readonly port: number;
+  /** Absent means plain HTTP. */
+  readonly tls?: Tls;
+  /** A call that is not sent and answered in this time gets 408. The default is a little over any API server's wait. */
+  readonly requestSeconds?: number;
+}
+
+export interface Server {
+  readonly port: number;
+  /** New connections get this certificate. Rejects, and keeps the present one, if it is unusable. */
+  setTls(tls: Tls): Promise<void>;
+  /** Keeps serving for `delaySeconds` while it asks callers to hang up, then stops listening and finishes its calls. */
+  close(options?: { readonly delaySeconds?: number }): Promise<void>;
+}
+
+export const ANY_HOST = "0.0.0.0";
+export const ANONYMOUS: Peer = Object.freeze({});
+
+/** The API server reuses a connection for 90 s, and does not retry a call that meets a closing one. */
+export const IDLE_SECONDS = 120;
