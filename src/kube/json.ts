@@ -67,3 +67,10 @@ export function nestsTooDeep(value: unknown, levels: number = MAX_DEPTH): boolea
   for (const key in value) if (nestsTooDeep((value as JsonObject)[key], levels - 1)) return true;
   return false;
 }
+
+/** Makes `target` hold just what `source` holds, for a caller that keeps a reference to `target`. */
+export function overwrite(target: object, source: object): void {
+  const fields = target as Record<string, unknown>;
+  for (const key in fields) if (!Object.hasOwn(source, key)) delete fields[key];
+  for (const [key, value] of Object.entries(source)) setKey(fields, key, value);
+}

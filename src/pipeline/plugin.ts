@@ -27,6 +27,8 @@ export interface Match<Kind extends string = KindName, Op extends Operation = Op
   readonly subResources?: readonly string[];
   /** Instead of the three above: match by resource, exactly as the API server does. */
   readonly rules?: readonly ResourceRule[];
+  /** `Equivalent` lets `rules` match a resource under any version. The object is not converted. */
+  readonly matchPolicy?: "Exact" | "Equivalent";
   readonly namespaceSelector?: Selector;
   readonly objectSelector?: Selector;
 }
@@ -58,7 +60,7 @@ export interface HookContext<Subject, Old = DeepReadonly<NonNullable<Subject>>> 
   /** Present on UPDATE and DELETE. */
   readonly oldObject: Old | undefined;
   readonly request: RequestInfo;
-  /** Aborts when the request's time is up. */
+  /** Aborts when the hook's time is up. */
   readonly signal: AbortSignal;
   readonly cluster: Cluster;
   /** Refuses the request. It returns, so that a hook can give all of its reasons. */
@@ -66,6 +68,13 @@ export interface HookContext<Subject, Old = DeepReadonly<NonNullable<Subject>>> 
   warn(message: string): void;
   /** Adds an annotation to the API server's audit event. */
   audit(key: string, value: string): void;
+  /** Adds a line to the trace, which `postern check --explain` shows. */
+  explain(message: string): void;
+}
+
+interface Mutating {
+  /** Gives `object` the API server's defaults now, not only after the hook. On `/mutate` the caller does that. */
+  applyDefaults(): void;
 }
 
 /** The admission that runs a plugin. Every hook gets it, so that one plugin can serve many clusters. */
@@ -98,7 +107,7 @@ export interface Plugin<Kind extends string = string, Op extends Operation = Ope
   readonly reinvocationPolicy?: "Never" | "IfNeeded" | "AfterAnyChange";
   /** Runs once for each admission that loads the plugin, before any request. A throw stops the load. */
   setup?(environment: Environment): Awaitable<void>;
-  mutate?(context: HookContext<ObjectOf<Kind>> & Environment): Awaitable<unknown>;
+  mutate?(context: MutateContext<ObjectOf<Kind>>): Awaitable<unknown>;
   validate?(context: HookContext<Subject<DeepReadonly<ObjectOf<Kind>>, Op>> & Environment): Awaitable<unknown>;
 }
 
@@ -109,5 +118,5 @@ export function definePlugin<const Kind extends KindName = string, const Op exte
   return plugin as unknown as Plugin;
 }
 
-export type MutateContext<T = KubeObject> = HookContext<T> & Environment;
+export type MutateContext<T = KubeObject> = HookContext<T> & Mutating & Environment;
 export type ValidateContext<T = KubeObject> = HookContext<DeepReadonly<T>> & Environment;

@@ -1,0 +1,178 @@
+import { loadPack } from "../schemas/index.ts";
+import { fixedReader, layered, withEveryNamespace } from "./cluster/fixed.ts";
+import type { Authorizer, ClusterReader } from "./cluster/reader.ts";
+import type { Server } from "./kinds/kind.ts";
+import type { KubeObject } from "./kube/objects.ts";
+import type { Notice } from "./kube/resource-error.ts";
+import { messageOf } from "./kube/status.ts";
+import { didYouMean, suggest } from "./kube/suggest.ts";
+import { admit } from "./pipeline/admit.ts";
+import type { AdmitRequest } from "./pipeline/admit-request.ts";
+import { Chain, type Rollout, type Step, stepOf } from "./pipeline/chain.ts";
+import type { Observer } from "./pipeline/events.ts";
+import type { Environment, Plugin } from "./pipeline/plugin.ts";
+import { flatten, isDefinition, stored } from "./pipeline/resources.ts";
+import type { AdmitResult } from "./pipeline/result.ts";
+import { type Exemption, loadExemption, type Mode } from "./pipeline/rollout.ts";
+import type { Pipeline, RunOptions } from "./pipeline/run.ts";
+import { inTreePlugins } from "./plugins/in-tree/index.ts";
+import { isPolicyResource, policyPlugins } from "./plugins/policy/index.ts";
+import { createSchemas } from "./schema/catalog.ts";
+import type { SchemaPack } from "./schema/pack.ts";
+
+export interface AdmissionOptions {
+  /** Such as `1.34`. The newest that is shipped, unless this or `schemas` is given. */
+  readonly kubernetesVersion?: string;
+  /** A pack from `postern/schemas/1.34`, or one that `postern schemas` compiled. */
+  readonly schemas?: SchemaPack;
+  /** Plain objects: CRDs, policies, bindings, params, Namespaces and whatever else plugins look up. */
+  readonly resources?: readonly object[];
+  readonly plugins?: readonly Plugin[];
+  /** Where lookups go when `resources` has no answer. It is closed with the admission. */
+  readonly cluster?: ClusterReader;
+  /** Answers a policy's `authorizer` checks, instead of the cluster. */
+  readonly authorize?: Authorizer;
+  /** The API server's own admission plugins, by its names for them. */
+  readonly inTree?: { readonly enable?: readonly string[]; readonly disable?: readonly string[] };
+  /** By the name of a policy or plugin. `enforce` unless given. */
+  readonly modes?: { readonly [name: string]: Mode };
+  readonly exemptions?: readonly Exemption[];
+  readonly observe?: Observer;
+  readonly now?: () => Date;
+  /** From 0 up to, but without, 1. */
+  readonly random?: () => number;
+}
+
+export type AdmitOptions = Pick<RunOptions, "timeoutMs" | "trace">;
+
+export interface Admission {
+  /** Gives the answer that an API server would give. Bad input is a denial, never a rejection. */
+  admit(request: AdmitRequest, options?: AdmitOptions): Promise<AdmitResult>;
+  /** Replaces `resources` at one stroke. If they cannot be loaded it rejects, and the last good set stays. */
+  update(resources: readonly object[]): Promise<void>;
+  /** Whether the cluster's caches have been filled. */
+  ready(): boolean;
+  close(): Promise<void>;
+}
+
+/** Loads schemas, policies and plugins. Rejects, naming the resource and field, if any cannot be used. */
+export async function createAdmission(options: AdmissionOptions = {}): Promise<Admission> {
+  const pack = options.schemas ?? (await loadPack(options.kubernetesVersion));
+  return new LoadedAdmission(pack, options, await load(pack, options, options.resources ?? []));
+}
+
+/** What the app and the command line see of an admission. */
+export function internalsOf(admission: Admission): LoadedAdmission {
+  if (admission instanceof LoadedAdmission) return admission;
+  throw new TypeError("expected an admission: pass the awaited result of createAdmission()");
+}
+
+export class LoadedAdmission implements Admission {
+  pipeline: Pipeline;
+  readonly cluster: ClusterReader | undefined;
+  readonly observe: Observer | undefined;
+  readonly #load: (resources: readonly object[]) => Promise<Pipeline>;
+  #updating: Promise<unknown> = Promise.resolve();
+
+  constructor(pack: SchemaPack, { resources: _, ...options }: AdmissionOptions, pipeline: Pipeline) {
+    this.pipeline = pipeline;
+    this.cluster = options.cluster;
+    this.observe = options.observe && harmless(options.observe);
+    this.#load = (resources) => load(pack, options, resources);
+    this.cluster?.follow?.(readsOf(pipeline));
+  }
+
+  async admit(request: AdmitRequest, { timeoutMs, trace }: AdmitOptions = {}): Promise<AdmitResult> {
+    return admit(this.pipeline, request, { timeoutMs, trace, observe: this.observe });
+  }
+
+  update(resources: readonly object[]): Promise<void> {
+    // In turn, so that a slow earlier update cannot replace a later one.
+    const updated = this.#updating.then(async () => {
+      this.pipeline = await this.#load(resources);
+      this.cluster?.follow?.(readsOf(this.pipeline));
+    });
+    this.#updating = updated.catch(() => undefined);
+    return updated;
+  }
+
+  ready(): boolean {
+    return this.cluster?.ready?.() ?? true;
+  }
+
+  async close(): Promise<void> {
+    await this.cluster?.close?.();
+  }
+}
+
+/** The kinds that policies and plugins look up. A webhook runs no in-tree plugin, so theirs are read on demand. */
+export function readsOf({ webhook }: Pipeline): string[] {
+  const steps = [...webhook.mutate.steps, ...webhook.validate.steps];
+  const reads = steps.flatMap(({ plugin }) => [
+    ...(plugin.reads ?? []),
+    ...(plugin.match?.namespaceSelector ? ["v1/Namespace"] : []),
+  ]);
+  return [...new Set(reads)].sort();
+}
+
+async function load(pack: SchemaPack, options: AdmissionOptions, resources: readonly object[]): Promise<Pipeline> {
+  const { cluster, now = () => new Date(), random = Math.random } = options;
+  const { kubernetesVersion } = pack;
+  const objects = flatten(resources);
+  const notices: Notice[] = [];
+
+  const schemas = createSchemas(pack, objects.filter(isDefinition));
+  const server: Server = { minor: Number(kubernetesVersion.split(".")[1]), now, random };
+  const authorize = options.authorize ?? cluster?.authorize?.bind(cluster);
+  const environment: Environment = { kubernetesVersion, schemas, authorize, now, random };
+
+  const isData = (object: KubeObject): boolean => !isDefinition(object) && !isPolicyResource(object);
+  const files = fixedReader(objects.filter(isData).map((object) => stored(object, schemas, server, notices)));
+  const reader = cluster ? layered(files, cluster) : withEveryNamespace(files);
+
+  const rollout: Rollout = { modes: options.modes ?? {}, exemptions: (options.exemptions ?? []).map(loadExemption) };
+  const policies = policyPlugins(objects.filter(isPolicyResource), environment, notices);
+  const own = [
+    ...policies.map((plugin) => stepOf("policy", plugin, rollout)),
+    ...(options.plugins ?? []).map((plugin) => stepOf("plugin", plugin, rollout)),
+  ];
+  const all = [...inTreePlugins(options.inTree ?? {}).map((plugin) => stepOf("in-tree", plugin, rollout)), ...own];
+  for (const step of all) if (step.plugin.setup) await setUp(step, environment);
+
+  for (const notice of [...notices, ...strayNames(rollout, all)]) options.observe?.({ type: "notice", ...notice });
+  return { environment, server, reader, admit: chainsOf(all), webhook: chainsOf(own) };
+}
+
+function chainsOf(steps: readonly Step[]): Pipeline["admit"] {
+  return { mutate: new Chain("mutate", steps), validate: new Chain("validate", steps) };
+}
+
+async function setUp({ plugin, actor }: Step, environment: Environment): Promise<void> {
+  try {
+    await plugin.setup?.(environment);
+  } catch (cause) {
+    throw new Error(`${actor.type} "${actor.name}" could not be set up: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** A misspelt name would leave a rule enforced that the user meant to relax. */
+function strayNames({ modes, exemptions }: Rollout, steps: readonly Step[]): Notice[] {
+  const known = new Set(steps.map(({ actor }) => actor.name));
+  const named = new Set([...Object.keys(modes), ...exemptions.flatMap(({ plugins }) => plugins ?? [])]);
+  return [...named]
+    .filter((name) => !known.has(name))
+    .map((name) => ({
+      message: `a mode or exemption names "${name}", but no such policy or plugin is loaded${didYouMean(suggest(name, known))}`,
+    }));
+}
+
+/** A broken logger must not refuse a write. */
+function harmless(observe: Observer): Observer {
+  return (event) => {
+    try {
+      observe(event);
+    } catch (error) {
+      console.error("postern: observe() threw:", error);
+    }
+  };
+}

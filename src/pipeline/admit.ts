@@ -1,0 +1,123 @@
+import type { Write } from "../kinds/kind.ts";
+import { type Awaitable, after } from "../kube/awaitable.ts";
+import { FieldErrors } from "../kube/field-errors.ts";
+import { copy, type JsonObject } from "../kube/json.ts";
+import { diff } from "../kube/json-diff.ts";
+import type { KubeObject } from "../kube/objects.ts";
+import { describeCause, failure } from "../kube/status.ts";
+import { decode } from "../schema/decode.ts";
+import { type AdmitRequest, malformed } from "./admit-request.ts";
+import { assignIdentity, completeStored, dropIdentity, keepIdentity } from "./identity.ts";
+import { isNamespaceRequest } from "./match.ts";
+import { mutate, validate } from "./phases.ts";
+import { type Received, receive } from "./receive.ts";
+import { type AdmitResult, resultOf, serverDenial } from "./result.ts";
+import { type Denial, type Pipeline, type Run, type RunOptions, type Settler, startRun } from "./run.ts";
+import { checkMutation } from "./settle.ts";
+
+type Kind = NonNullable<Received["kind"]>;
+
+/** The whole pipeline, standing in for the API server. */
+export function admit(pipeline: Pipeline, input: AdmitRequest, options: RunOptions): Awaitable<AdmitResult> {
+  const started = options.observe ? performance.now() : 0;
+  const decided = (run: Pick<Run, "denial"> & Partial<Run>): void => {
+    const seconds = (performance.now() - started) / 1000;
+    const { request, denial } = run;
+    options.observe?.({
+      type: "decision",
+      route: "admit",
+      request,
+      allowed: !denial,
+      deniedBy: denial?.deniedBy,
+      seconds,
+    });
+  };
+
+  const unreadable = malformed(input);
+  const received: Received | Denial = unreadable ? serverDenial("request", unreadable) : receive(pipeline, input);
+  if ("status" in received) {
+    decided({ denial: received });
+    return { allowed: false, ...received, warnings: [], auditAnnotations: {}, ...(options.trace && { trace: [] }) };
+  }
+
+  const { kind, object, oldObject } = received;
+  const sent = object && (input.object as object);
+  if (oldObject) completeStored(oldObject.metadata, object?.metadata, pipeline.server);
+  else if (kind && object) dropIdentity(object.metadata);
+
+  const run = startRun(pipeline, received, settlerFor(pipeline, kind), options);
+  for (const warning of received.warnings) run.warnings.push(warning);
+  traceChange(run, "defaults", sent);
+
+  const validated = after(mutate(run, pipeline.admit.mutate), () => {
+    if (!run.denial && kind && run.object) prepareAndCheck(pipeline, run, kind, run.object);
+    return run.denial ? undefined : validate(run, pipeline.admit.validate);
+  });
+  return after(validated, () => {
+    if (options.observe) decided(run);
+    return resultOf(run, sent);
+  });
+}
+
+function settlerFor({ server }: Pipeline, kind: Kind | undefined): Settler {
+  return {
+    defaults: kind !== undefined,
+    settle(mutated, before) {
+      if (!kind) return copy(mutated);
+      const { object, typeErrors } = decode(kind.schema, mutated as JsonObject);
+      checkMutation(mutated, before, typeErrors);
+      kind.rules.defaults?.(object, server);
+      return object;
+    },
+  };
+}
+
+function prepareAndCheck({ server }: Pipeline, run: Run, { schema, rules }: Kind, object: KubeObject): void {
+  const { oldObject: old, request } = run;
+  const { metadata } = object;
+  if (!schema.namespaced) delete metadata.namespace;
+  else if ((metadata.namespace ??= request.namespace) !== request.namespace) {
+    const message = `a mutation moved the object from the namespace "${request.namespace}" to "${metadata.namespace}"`;
+    run.denial = serverDenial("request", failure(400, message));
+    return;
+  }
+
+  const before = run.trace && copy(object);
+  const hasGeneratedName = !old && assignIdentity(metadata, server);
+  if (old) keepIdentity(metadata, old.metadata);
+  const write: Write<KubeObject> = { old, server, hasGeneratedName, warn: (message) => run.warnings.push(message) };
+  rules.prepare?.(object, write);
+  traceChange(run, "preparation", before);
+
+  const name = metadata.name ?? "";
+  if (!old && name !== request.name) {
+    run.request = { ...request, name, namespace: isNamespaceRequest(request) ? name : request.namespace };
+  }
+  const errors = new FieldErrors();
+  rules.check(object, errors, write);
+  const { causes } = errors;
+  if (causes.length > 0) {
+    const { group, kind } = schema;
+    const message = `${group ? `${kind}.${group}` : kind} "${name}" is invalid: ${causes.map(describeCause).join("; ")}`;
+    run.denial = serverDenial("rules", failure(422, message, { name, group, kind, causes }));
+  }
+  run.trace?.push({
+    phase: "validate",
+    actor: { type: "server", name: "rules" },
+    outcome: run.denial ? "denied" : "passed",
+    notes: causes.map(describeCause),
+    patch: [],
+  });
+}
+
+function traceChange({ trace, object }: Run, name: string, before: object | undefined): void {
+  if (!trace || !before) return;
+  const patch = diff(before, object);
+  trace.push({
+    phase: "mutate",
+    actor: { type: "server", name },
+    outcome: patch.length > 0 ? "mutated" : "passed",
+    notes: [],
+    patch,
+  });
+}

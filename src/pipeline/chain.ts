@@ -1,0 +1,85 @@
+import { getKey } from "../kube/json.ts";
+import type { RequestInfo } from "../kube/request.ts";
+import { messageOf } from "../kube/status.ts";
+import { OPERATIONS } from "./admit-request.ts";
+import type { Actor, Phase } from "./events.ts";
+import { matchKey, mismatch } from "./match.ts";
+import type { Plugin } from "./plugin.ts";
+import { type LoadedExemption, MODES, type Mode } from "./rollout.ts";
+import { compileSelectors, type SelectorTest } from "./selectors.ts";
+
+/** A plugin with all that is decided about it at load. */
+export interface Step {
+  readonly actor: Actor;
+  readonly plugin: Plugin;
+  readonly mode: Mode;
+  readonly exemptions: readonly LoadedExemption[];
+  readonly selectors: SelectorTest | undefined;
+}
+
+export interface Rollout {
+  readonly modes: { readonly [name: string]: Mode };
+  readonly exemptions: readonly LoadedExemption[];
+}
+
+const MOST_KEYS = 256;
+const LONGEST_KEY = 1024;
+const NO_EXEMPTIONS: readonly LoadedExemption[] = [];
+
+/** The steps of one phase, in order. A step that cannot match a request costs that request nothing. */
+export class Chain {
+  readonly phase: Phase;
+  readonly steps: readonly Step[];
+  #byKey: Map<string, readonly Step[]> | undefined;
+
+  constructor(phase: Phase, steps: readonly Step[]) {
+    this.phase = phase;
+    this.steps = steps.filter(({ plugin }) => plugin[phase]);
+  }
+
+  stepsFor(request: RequestInfo): readonly Step[] {
+    this.#byKey ??= new Map();
+    const key = matchKey(request);
+    let steps = this.#byKey.get(key);
+    if (!steps) {
+      steps = this.steps.filter((step) => !this.mismatch(step, request));
+      if (this.#byKey.size >= MOST_KEYS) this.#byKey.clear();
+      if (key.length <= LONGEST_KEY) this.#byKey.set(key, steps);
+    }
+    return steps;
+  }
+
+  mismatch({ plugin }: Step, request: RequestInfo): string | undefined {
+    return mismatch(plugin.match ?? {}, this.phase, request);
+  }
+}
+
+export function stepOf(type: Actor["type"], plugin: Plugin, { modes, exemptions }: Rollout): Step {
+  if (typeof plugin?.name !== "string" || typeof plugin !== "object" || !plugin.name) {
+    const hint = typeof plugin === "function" ? `: call it, as in ${(plugin as () => unknown).name}()` : "";
+    throw new Error(`a plugin must be an object with a name${hint}`);
+  }
+  const { name } = plugin;
+  try {
+    checkPlugin(plugin);
+    const mode = getKey(modes, name) ?? "enforce";
+    if (!MODES.includes(mode)) throw new Error(`its mode is "${mode}": expected ${MODES.join(", ")}`);
+    const own = exemptions.filter(({ plugins }) => plugins?.includes(name) ?? type !== "in-tree");
+    const selectors = compileSelectors(plugin.match ?? {});
+    return { actor: { type, name }, plugin, mode, exemptions: own.length ? own : NO_EXEMPTIONS, selectors };
+  } catch (error) {
+    throw new Error(`${type} "${name}": ${messageOf(error)}`);
+  }
+}
+
+// Each of these mistakes would leave a plugin that loads and never runs.
+function checkPlugin({ match, reads = [], mutate, validate, setup }: Plugin): void {
+  if (!mutate && !validate && !setup) throw new Error("it needs a mutate or a validate function");
+  for (const name of [...(match?.kinds ?? []), ...reads]) {
+    if (!/^([a-z0-9.-]+\/)?(v[a-z0-9]+|\*)\/[A-Z][\w-]*$/.test(name)) {
+      throw new Error(`"${name}" is no kind: write apiVersion/Kind, such as v1/Pod or apps/v1/Deployment`);
+    }
+  }
+  const unknown = match?.operations?.find((operation) => !OPERATIONS.includes(operation));
+  if (unknown) throw new Error(`"${unknown}" is no operation: expected ${OPERATIONS.join(", ")}`);
+}

@@ -1,0 +1,56 @@
+import type { PatchOperation } from "../kube/json-diff.ts";
+import type { RequestInfo } from "../kube/request.ts";
+import type { Notice } from "../kube/resource-error.ts";
+
+export type Phase = "mutate" | "validate";
+
+/** Who acted on a request. */
+export interface Actor {
+  /**
+   * `server` is a step of the API server's own, named `request`, `schema` (no schema for the kind), `decoding`,
+   * `defaults`, `preparation` or `rules`.
+   */
+  readonly type: "server" | "in-tree" | "policy" | "plugin";
+  readonly name: string;
+}
+
+/**
+ * `warned` and `audited`: it would have denied or changed the object, but its mode is not `enforce`.
+ * `failed` and `ignored`: it threw or overran, under the failure policy `Fail` or `Ignore`.
+ */
+export type Outcome =
+  "skipped" | "exempt" | "passed" | "mutated" | "denied" | "warned" | "audited" | "failed" | "ignored";
+
+export interface TraceEntry {
+  readonly phase: Phase;
+  readonly actor: Actor;
+  readonly outcome: Outcome;
+  /** Why it was skipped, what it said, or how it failed. */
+  readonly notes: readonly string[];
+  /** What it changed, from the object that it was given. */
+  readonly patch: readonly PatchOperation[];
+}
+
+/** For logs and metrics. No event holds an object, and `error` is withheld when the request concerns a Secret. */
+export type AdmissionEvent =
+  | {
+      readonly type: "hook";
+      readonly phase: Phase;
+      readonly request: RequestInfo;
+      readonly actor: Actor;
+      readonly outcome: Outcome;
+      readonly seconds: number;
+      readonly error: string | undefined;
+    }
+  | {
+      readonly type: "decision";
+      readonly route: Phase | "admit";
+      /** Absent when `admit()` could not tell what the request is about. */
+      readonly request: RequestInfo | undefined;
+      readonly allowed: boolean;
+      readonly deniedBy: Actor | undefined;
+      readonly seconds: number;
+    }
+  | ({ readonly type: "notice" } & Notice);
+
+export type Observer = (event: AdmissionEvent) => void;

@@ -1,0 +1,62 @@
+import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
+import type { Server } from "../kinds/kind.ts";
+
+// No vowels, so that a generated name spells no word.
+const NAME_ALPHABET = "bcdfghjklmnpqrstvwxz2456789";
+const SUFFIX_LENGTH = 5;
+const LONGEST_PREFIX = 63 - SUFFIX_LENGTH;
+const SERVERS_OWN = [
+  "uid",
+  "creationTimestamp",
+  "deletionTimestamp",
+  "deletionGracePeriodSeconds",
+  "selfLink",
+] as const;
+
+/** A client cannot choose these for a new object. */
+export function dropIdentity(metadata: ObjectMeta): void {
+  for (const key of SERVERS_OWN) if (metadata[key] !== undefined) delete metadata[key];
+}
+
+/** Gives a new object what the API server assigns, and says whether that included its name. */
+export function assignIdentity(metadata: ObjectMeta, server: Server): boolean {
+  metadata.uid = randomUid(server);
+  metadata.creationTimestamp = timestamp(server);
+  if (metadata.name || !metadata.generateName) return false;
+  metadata.name = metadata.generateName.slice(0, LONGEST_PREFIX);
+  for (let i = 0; i < SUFFIX_LENGTH; i++)
+    metadata.name += NAME_ALPHABET[Math.floor(server.random() * NAME_ALPHABET.length)];
+  return true;
+}
+
+/** An old object written out as a manifest lacks what every stored one has. */
+export function completeStored(old: ObjectMeta, sent: ObjectMeta | undefined, server: Server): void {
+  old.uid ??= sent?.uid ?? randomUid(server);
+  old.resourceVersion ??= sent?.resourceVersion ?? "1";
+  old.creationTimestamp ??= sent?.creationTimestamp ?? timestamp(server);
+}
+
+/** An update cannot change these, and need not repeat them. */
+export function keepIdentity(metadata: ObjectMeta, old: Readonly<ObjectMeta>): void {
+  metadata.uid ??= old.uid;
+  metadata.resourceVersion ??= old.resourceVersion;
+  metadata.creationTimestamp = old.creationTimestamp;
+  if (old.generation === undefined) delete metadata.generation;
+  else metadata.generation = old.generation;
+  if (old.deletionTimestamp) metadata.deletionTimestamp = old.deletionTimestamp;
+  if (old.deletionGracePeriodSeconds !== undefined)
+    metadata.deletionGracePeriodSeconds ??= old.deletionGracePeriodSeconds;
+}
+
+/** A version 4 UUID from the admission's own source, so that a test can make it repeat. */
+export function randomUid({ random }: Pick<Server, "random">): string {
+  const hex = (digits: number): string =>
+    Math.floor((1 + random()) * 16 ** digits)
+      .toString(16)
+      .slice(1);
+  return `${hex(4)}${hex(4)}-${hex(4)}-4${hex(3)}-a${hex(3)}-${hex(6)}${hex(6)}`;
+}
+
+function timestamp(server: Server): string {
+  return `${server.now().toISOString().slice(0, 19)}Z`;
+}

@@ -1,0 +1,92 @@
+import { equal } from "../kube/json.ts";
+import { type KubeObject, parseKindName } from "../kube/objects.ts";
+import type { Operation, RequestInfo } from "../kube/request.ts";
+import type { Phase } from "./events.ts";
+import type { Match, ResourceRule } from "./plugin.ts";
+
+/** Why a match leaves a request out, or `undefined` if it takes it. Reads only what `matchKey` holds. */
+export function mismatch(match: Match, phase: Phase, request: RequestInfo): string | undefined {
+  const { operation, subResource, kind } = request;
+  if (phase === "mutate" && operation === "DELETE") return "a DELETE has no object to mutate";
+  if (match.rules) {
+    const version = match.matchPolicy === "Equivalent" ? undefined : request.resource.version;
+    return match.rules.some((rule) => ruleMatches(rule, request, version)) ? undefined : "no rule matches the request";
+  }
+  if (match.kinds && !match.kinds.some((name) => isKind(name, request))) return `it does not match ${kind.kind}`;
+
+  const isPod = kind.kind === "Pod" && kind.group === "";
+  if (!(match.operations ?? defaultOperations(phase, isPod)).includes(operation)) {
+    return `it does not match ${operation}`;
+  }
+  const subResources = match.subResources ?? defaultSubResources(phase, isPod);
+  if (listed(subResources, subResource)) return undefined;
+  return subResource ? `it does not match the subresource ${subResource}` : "it matches only subresources";
+}
+
+/** Requests with one key match the same plugins. */
+export function matchKey(request: RequestInfo): string {
+  const { operation, kind, resource, subResource } = request;
+  const scope = isClusterScoped(request) ? "Cluster" : "Namespaced";
+  return `${operation}\n${scope}\n${kind.group}\n${kind.version}\n${kind.kind}\n${resource.group}\n${resource.version}\n${resource.resource}\n${subResource}`;
+}
+
+// Most of a Pod's spec is immutable: patching it on UPDATE would block labelling and clean-up.
+export function defaultOperations(phase: Phase, isPod: boolean): readonly Operation[] {
+  return phase === "mutate" && isPod ? ["CREATE"] : ["CREATE", "UPDATE"];
+}
+
+// `kubectl debug` adds a container through this subresource.
+export function defaultSubResources(phase: Phase, isPod: boolean): readonly string[] {
+  return phase === "validate" && isPod ? ["", "ephemeralcontainers"] : [""];
+}
+
+/** Whether a rule takes the request as if it were made to `version`, or to any version. */
+export function ruleMatches(rule: ResourceRule, request: RequestInfo, version: string | undefined): boolean {
+  const { scope = "*" } = rule;
+  return (
+    listed(rule.operations, request.operation) &&
+    listed(rule.apiGroups, request.resource.group) &&
+    (version === undefined || listed(rule.apiVersions, version)) &&
+    (scope === "*" || (scope === "Cluster") === isClusterScoped(request)) &&
+    rule.resources.some((entry) => {
+      const [resource, subResource = ""] = entry.split("/");
+      return (
+        (resource === "*" || resource === request.resource.resource) &&
+        (subResource === "*" || subResource === request.subResource)
+      );
+    })
+  );
+}
+
+export function isNamespaceRequest({ resource }: RequestInfo): boolean {
+  return resource.resource === "namespaces" && resource.group === "";
+}
+
+export function isClusterScoped(request: RequestInfo): boolean {
+  return request.namespace === "" || isNamespaceRequest(request);
+}
+
+/** Refusing such an update for an old violation would leave the object terminating for ever. */
+export function onlyRemovesFinalizers(object: KubeObject | undefined, old: KubeObject | undefined): boolean {
+  if (!object?.metadata || !old?.metadata?.deletionTimestamp) return false;
+  const before = old.metadata.finalizers ?? [];
+  const remaining = object.metadata.finalizers ?? [];
+  if (remaining.length >= before.length || !remaining.every((name) => before.includes(name))) return false;
+  // The server keeps these itself, and on a PUT it fills some of them only after the mutators have run.
+  const { finalizers, managedFields, resourceVersion, generation, uid, creationTimestamp } = old.metadata;
+  const { deletionTimestamp, deletionGracePeriodSeconds } = old.metadata;
+  const kept = { finalizers, managedFields, resourceVersion, generation, uid, creationTimestamp };
+  return equal(
+    { ...object, metadata: { ...object.metadata, ...kept, deletionTimestamp, deletionGracePeriodSeconds } },
+    old,
+  );
+}
+
+function isKind(name: string, { kind: actual }: RequestInfo): boolean {
+  const { group, version, kind } = parseKindName(name);
+  return kind === actual.kind && group === actual.group && (version === "*" || version === actual.version);
+}
+
+function listed(entries: readonly string[], value: string): boolean {
+  return entries.includes(value) || entries.includes("*");
+}

@@ -1,0 +1,155 @@
+import { builtInRules } from "../kinds/built-in.ts";
+import { customRules } from "../kinds/custom/custom-rules.ts";
+import type { KindRules } from "../kinds/kind.ts";
+import type { Cause } from "../kube/field-errors.ts";
+import { copy, type JsonObject } from "../kube/json.ts";
+import { type GroupVersionResource, type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
+import type { RequestInfo } from "../kube/request.ts";
+import { describeCause, failure } from "../kube/status.ts";
+import { suggest } from "../kube/suggest.ts";
+import { decode } from "../schema/decode.ts";
+import type { KindSchema, UnknownField } from "../schema/schemas.ts";
+import type { AdmitRequest } from "./admit-request.ts";
+import { randomUid } from "./identity.ts";
+import { serverDenial } from "./result.ts";
+import type { Denial, Pipeline, Subjects } from "./run.ts";
+
+/** A request that the API server has read, and would now hand to its admission plugins. */
+export interface Received extends Subjects {
+  /** Absent on CONNECT, whose options are not decoded. */
+  readonly kind: { readonly schema: KindSchema; readonly rules: KindRules } | undefined;
+  readonly warnings: readonly string[];
+}
+
+const PODS: GroupVersionResource = { group: "", version: "v1", resource: "pods" };
+const OPTIONS_KINDS = { CREATE: "CreateOptions", UPDATE: "UpdateOptions", DELETE: "DeleteOptions" };
+
+export function rulesOf(schema: KindSchema, subResource = ""): KindRules {
+  return schema.custom ? customRules(schema, subResource) : builtInRules(schema.apiVersion, schema.kind, subResource);
+}
+
+/** Decodes the objects, and settles what the request is about. */
+export function receive(pipeline: Pipeline, input: AdmitRequest): Received | Denial {
+  const { operation = "CREATE", fieldValidation = "Warn" } = input;
+  const sent = (operation === "DELETE" ? input.oldObject : input.object) as KubeObject;
+  if (operation === "CONNECT") {
+    const request = requestOf(
+      pipeline,
+      input,
+      sent,
+      input.resource ?? PODS,
+      input.name ?? "",
+      input.namespace ?? "default",
+    );
+    return { request, object: copy(sent), oldObject: undefined, kind: undefined, warnings: [] };
+  }
+
+  const schema = pipeline.environment.schemas.find(sent.apiVersion, sent.kind);
+  if (!schema) return serverDenial("schema", failure(404, noSchema(pipeline, sent)));
+  const decoded = decode(schema, sent as JsonObject);
+  const unknownFields = operation === "DELETE" || fieldValidation === "Ignore" ? [] : decoded.unknownFields;
+  if (decoded.typeErrors.length > 0) return undecodable(schema, decoded.typeErrors);
+  if (fieldValidation === "Strict" && unknownFields.length > 0) return undecodable(schema, unknownFields.map(causeOf));
+
+  const object = operation === "DELETE" ? undefined : decoded.object;
+  let oldObject = operation === "DELETE" ? decoded.object : undefined;
+  if (operation === "UPDATE") {
+    const stored = input.oldObject as KubeObject;
+    if (stored.kind !== sent.kind) return badRequest(`oldObject is a ${stored.kind}, but object is a ${sent.kind}`);
+    const old = decode(schema, { ...(stored as JsonObject), apiVersion: sent.apiVersion });
+    if (old.typeErrors.length > 0) return badRequest(`oldObject: ${old.typeErrors.map(describeCause).join(", ")}`);
+    oldObject = old.object;
+  }
+
+  const { metadata } = decoded.object;
+  const name = input.name || oldObject?.metadata.name || metadata.name || "";
+  const namespace = schema.namespaced
+    ? input.namespace || oldObject?.metadata.namespace || metadata.namespace || "default"
+    : undefined;
+  if (namespace && (metadata.namespace ?? namespace) !== namespace) {
+    return badRequest(`the object is in the namespace "${metadata.namespace}", but the request is for "${namespace}"`);
+  }
+  if (operation === "UPDATE" && (metadata.name ?? "") !== name) {
+    return badRequest(`the object is named "${metadata.name ?? ""}", but the request is for "${name}"`);
+  }
+
+  const rules = rulesOf(schema, input.subResource);
+  for (const each of [object, oldObject]) {
+    if (!each) continue;
+    if (namespace) each.metadata.namespace = namespace;
+    else if (each.metadata.namespace) delete each.metadata.namespace;
+    rules.defaults?.(each, pipeline.server);
+  }
+  const resource = input.resource ?? { group: schema.group, version: schema.version, resource: schema.resource };
+  const isNamespace = schema.resource === "namespaces" && schema.group === "";
+  const request = requestOf(pipeline, input, sent, resource, name, namespace ?? (isNamespace ? name : ""));
+  return { request, object, oldObject, kind: { schema, rules }, warnings: unknownFields.map(describeUnknown) };
+}
+
+function requestOf(
+  { server }: Pipeline,
+  input: AdmitRequest,
+  sent: KubeObject,
+  resource: GroupVersionResource,
+  name: string,
+  namespace: string,
+): RequestInfo {
+  const { operation = "CREATE" } = input;
+  const subResource = input.subResource ?? "";
+  const kind = parseKindName(kindNameOf(sent));
+  return {
+    uid: randomUid(server),
+    operation,
+    kind,
+    resource,
+    subResource,
+    requestKind: kind,
+    requestResource: resource,
+    requestSubResource: subResource,
+    name,
+    namespace,
+    userInfo: copy(input.userInfo) ?? {},
+    dryRun: input.dryRun ?? false,
+    options: copy(input.options as JsonObject | undefined) ?? optionsOf(input),
+  };
+}
+
+function optionsOf({ operation = "CREATE", dryRun, fieldValidation }: AdmitRequest): JsonObject | undefined {
+  if (operation === "CONNECT") return undefined;
+  const options: JsonObject = { apiVersion: "meta.k8s.io/v1", kind: OPTIONS_KINDS[operation] };
+  if (dryRun) options.dryRun = ["All"];
+  if (fieldValidation && operation !== "DELETE") options.fieldValidation = fieldValidation;
+  return options;
+}
+
+function noSchema({ environment }: Pipeline, { apiVersion, kind }: KubeObject): string {
+  const known = environment.schemas.all();
+  const versions = known.filter((each) => each.kind === kind).map((each) => each.apiVersion);
+  const similar = suggest(
+    kind,
+    known.filter((each) => each.apiVersion === apiVersion).map((each) => each.kind),
+  );
+  let hint = "if it is a custom resource, load its CustomResourceDefinition";
+  if (versions.length > 0) hint = `${kind} is served as ${versions.join(", ")}`;
+  else if (similar) hint = `did you mean ${similar}?`;
+  return `no schema for ${kind} in ${apiVersion} on Kubernetes ${environment.kubernetesVersion}: ${hint}`;
+}
+
+// The suggestion has no quotes, since clients take all up to the last quote as the field's path.
+export function describeUnknown({ path, suggestion }: UnknownField): string {
+  return `unknown field ${JSON.stringify(path)}${suggestion ? ` (did you mean ${suggestion}?)` : ""}`;
+}
+
+function causeOf(unknown: UnknownField): Cause {
+  return { field: unknown.path, message: describeUnknown(unknown), reason: "UnknownField" };
+}
+
+/** The server's 400 has no causes, so the faults travel beside the Status. */
+function undecodable({ kind }: KindSchema, faults: readonly Cause[]): Denial {
+  const lines = faults.map((fault) => (fault.reason === "UnknownField" ? fault.message : describeCause(fault)));
+  return { ...serverDenial("decoding", failure(400, `the ${kind} cannot be read: ${lines.join(", ")}`)), faults };
+}
+
+function badRequest(message: string): Denial {
+  return serverDenial("request", failure(400, message));
+}

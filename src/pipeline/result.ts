@@ -1,0 +1,56 @@
+import { diff, type PatchOperation } from "../kube/json-diff.ts";
+import type { KubeObject } from "../kube/objects.ts";
+import type { Status } from "../kube/status.ts";
+import type { TraceEntry } from "./events.ts";
+import type { Denial, Run } from "./run.ts";
+
+interface Remarks {
+  readonly warnings: string[];
+  /** By `plugin/key`. */
+  readonly auditAnnotations: Record<string, string>;
+  /** Present when it was asked for. */
+  readonly trace?: TraceEntry[];
+}
+
+export interface Allowed<T = KubeObject> extends Remarks {
+  readonly allowed: true;
+  /** As the API server would store it. On DELETE, the object that would go. */
+  readonly object: T;
+  /** From the object sent to `object`. Computed on first use. */
+  readonly patch: PatchOperation[];
+}
+
+export interface Denied extends Remarks, Denial {
+  readonly allowed: false;
+}
+
+export type AdmitResult<T = KubeObject> = Allowed<T> | Denied;
+
+export function resultOf(run: Run, sent: object | undefined): AdmitResult {
+  const warnings = run.warnings.length > 1 ? [...new Set(run.warnings)] : run.warnings;
+  const auditAnnotations = run.auditAnnotations ? Object.fromEntries(run.auditAnnotations) : {};
+  const remarks: Remarks = run.trace
+    ? { warnings, auditAnnotations, trace: run.trace }
+    : { warnings, auditAnnotations };
+  if (run.denial) return { allowed: false, ...run.denial, ...remarks };
+
+  const object = (run.object ?? run.oldObject) as KubeObject;
+  let patch: PatchOperation[] | undefined;
+  return {
+    allowed: true,
+    object,
+    get patch() {
+      patch ??= sent ? diff(sent, object) : [];
+      return patch;
+    },
+    ...remarks,
+  };
+}
+
+export function serverDenial(name: string, status: Status): Denial {
+  return {
+    deniedBy: { type: "server", name },
+    status,
+    faults: status.details?.causes ?? [{ message: status.message }],
+  };
+}

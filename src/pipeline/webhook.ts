@@ -1,0 +1,44 @@
+import { type Awaitable, after } from "../kube/awaitable.ts";
+import { apiVersionOf } from "../kube/objects.ts";
+import { typeErrorsIn } from "../schema/type-check.ts";
+import type { Phase } from "./events.ts";
+import { mutate, validate } from "./phases.ts";
+import { type Pipeline, type Run, type RunOptions, type Settler, type Subjects, startRun } from "./run.ts";
+import { checkMutation } from "./settle.ts";
+
+/** One phase of policies and plugins, for an API server that does the other steps itself. */
+export function review(pipeline: Pipeline, phase: Phase, subjects: Subjects, options: RunOptions): Awaitable<Run> {
+  const started = performance.now();
+  const run = startRun(pipeline, subjects, settlerFor(pipeline, subjects), options);
+  return after((phase === "mutate" ? mutate : validate)(run, pipeline.webhook[phase]), () => {
+    const { request, denial } = run;
+    const seconds = (performance.now() - started) / 1000;
+    options.observe?.({
+      type: "decision",
+      route: phase,
+      request,
+      allowed: !denial,
+      deniedBy: denial?.deniedBy,
+      seconds,
+    });
+    return run;
+  });
+}
+
+/** Nothing is decoded or defaulted here: the cluster may know fields that the pack does not. */
+function settlerFor({ environment }: Pipeline, { request: { kind } }: Subjects): Settler {
+  return {
+    defaults: false,
+    settle(mutated, before) {
+      const schema = environment.schemas.find(apiVersionOf(kind), kind.kind);
+      let typeErrors = schema ? typeErrorsIn(schema, mutated) : [];
+      if (schema && typeErrors.length > 0) {
+        // What the API server itself sent is right, whatever an older schema says.
+        const sent = new Set(typeErrorsIn(schema, before).map(({ field }) => field));
+        typeErrors = typeErrors.filter(({ field }) => !sent.has(field));
+      }
+      checkMutation(mutated, before, typeErrors);
+      return mutated;
+    },
+  };
+}
