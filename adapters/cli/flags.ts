@@ -22,7 +22,7 @@ export function parseFlags(command: Command, args: string[]): { flags: Record<st
       const typed = token.rawName.startsWith("--") ? token.rawName : (args[token.index] as string);
       throw new UsageError(`unknown option ${typed}${didYouMean(suggest(typed, known))}`);
     }
-    flags[token.name] = valueOf(option, token, flags[token.name]);
+    flags[token.name] = readValue(option, token, flags[token.name]);
   }
   if (positionals.length > 0 && !command.operands) throw new UsageError(`unexpected argument "${positionals[0]}"`);
   return { flags, operands: positionals };
@@ -42,7 +42,7 @@ function configOf(options: Options): Record<string, { type: "string" | "boolean"
   );
 }
 
-function valueOf(option: Option, { rawName, value, inlineValue }: Token, earlier: Value): Value {
+function readValue(option: Option, { rawName, value, inlineValue }: Token, earlier: Value): Value {
   if (!option.value) {
     if (value !== undefined) throw new UsageError(`${rawName} takes no value`);
     return true;

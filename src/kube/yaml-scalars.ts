@@ -21,7 +21,7 @@ export function readPlain(text: string): Plain {
 
 function readNumber(text: string): number | bigint | undefined {
   if (NOT_FINITE.test(text)) return Number(text.replace(/\.inf/i, "Infinity"));
-  const digits = text.replaceAll("_", "");
+  const digits = text.startsWith("._") ? text : text.replaceAll("_", "");
   const integer = readInteger(digits);
   if (integer !== undefined) return integer;
   const float = FLOAT.test(digits) ? Number(digits) : Number.NaN;

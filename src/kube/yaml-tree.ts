@@ -1,5 +1,7 @@
-import { Composer, type ParsedNode, Parser, type YAMLError } from "yaml";
+import { Composer, type ParsedNode, type YAMLError } from "yaml";
 import { type DocumentText, positionAt, YamlError } from "./yaml-documents.ts";
+import { type Indented, indentContinuations } from "./yaml-indent.ts";
+import { type Refuse, scan, TAB } from "./yaml-tokens.ts";
 
 /** A document's syntax, with every scalar still text. */
 export interface Tree {
@@ -8,17 +10,57 @@ export interface Tree {
   originalOffset(offset: number): number;
 }
 
-const OPTIONS = { schema: "failsafe", uniqueKeys: false, resolveKnownTags: false } as const;
+export const TEMPLATE = "this looks like a template: render it first, or quote the value";
 
+const OPTIONS = { schema: "failsafe", uniqueKeys: false, resolveKnownTags: false } as const;
+const CONTROL = /[^\P{Cc}\t\n\r\x85]|[\ufffe\uffff]/u;
+const END_MARKER = /\n\.\.\.(?:\s|$)/;
+// These replace the parser's words where those would not tell a user what to do.
+const PROBLEMS: { readonly [code: string]: string } = {
+  TAB_AS_INDENT: TAB,
+  BLOCK_AS_IMPLICIT_KEY: 'unexpected ":" in this value: quote it, or check the indentation of the next line',
+  MULTILINE_IMPLICIT_KEY: 'expected "key: value": check for a missing ":", or a missing space after one',
+};
+
+/** Throws a `YamlError` where kubectl would refuse the text. */
 export function parseTree(document: DocumentText): Tree {
-  const { text } = document;
-  // Like kubectl, read nothing past a `...` line.
-  const [parsed] = new Composer(OPTIONS).compose(new Parser().parse(text), true, text.length);
-  const error = parsed?.errors.find(isRefused);
-  if (error) throw new YamlError(error.message, positionAt(document, error.pos[0]));
-  return { root: parsed?.contents ?? null, originalOffset: (offset) => offset };
+  const text = readablePart(document);
+  try {
+    return compose(document, { text, originalOffset: (offset) => offset });
+  } catch (error) {
+    const indented = indentContinuations(text);
+    if (indented.text === text) throw error;
+    return compose(document, indented);
+  }
 }
 
-function isRefused({ message }: YAMLError): boolean {
-  return !message.startsWith("Comments must be separated");
+/** Like kubectl, read nothing past a `...` line, and take a lone carriage return for a line break. */
+function readablePart(document: DocumentText): string {
+  const refuseAny = (pattern: RegExp, problem: string): void => {
+    const offset = document.text.search(pattern);
+    if (offset !== -1) throw new YamlError(problem, positionAt(document, offset));
+  };
+  refuseAny(CONTROL, "a control character must be written as an escape, in double quotes");
+  refuseAny(/(?<=^|\n)---/, 'only a comment may follow "---" on its line');
+  refuseAny(/^\.\.\.(?:\s|$)/, 'a document cannot start with "..."');
+  const end = document.text.search(END_MARKER);
+  return (end === -1 ? document.text : document.text.slice(0, end + 1)).replace(/\r(?!\n)/g, "\n");
+}
+
+function compose(document: DocumentText, { text, originalOffset }: Indented): Tree {
+  const refuse: Refuse = (problem, offset) => {
+    const [line = ""] = text.slice(text.lastIndexOf("\n", offset) + 1).split("\n", 1);
+    const isTemplate = /^\s*(?:[^\s"']+\s+){0,2}\{\{/.test(line);
+    throw new YamlError(isTemplate ? TEMPLATE : problem, positionAt(document, originalOffset(offset)));
+  };
+  const [parsed] = new Composer(OPTIONS).compose(scan(text, refuse), true, text.length);
+  const error = parsed?.errors.find(({ message }) => !message.startsWith("Comments must be separated"));
+  if (error) refuse(describe(error), error.pos[0]);
+  return { root: parsed?.contents ?? null, originalOffset };
+}
+
+/** Without the text that the parser quotes: it could be a Secret's. */
+function describe({ code, message }: YAMLError): string {
+  const [words = ""] = message.split(/: ["|>]/, 1);
+  return PROBLEMS[code] ?? words.replace(/^[A-Z](?=[a-z])/, (initial) => initial.toLowerCase());
 }

@@ -1,8 +1,9 @@
 import { type Alias, isAlias, isMap, isScalar, isSeq, type ParsedNode, type Scalar, type YAMLMap } from "yaml";
-import { copy, isObject, type Json, type JsonObject, MAX_DEPTH, setKey } from "./json.ts";
+import { copy, isObject, type Json, type JsonObject, setKey } from "./json.ts";
 import { type DocumentText, type Position, positionAt, YamlError } from "./yaml-documents.ts";
 import { readPlain } from "./yaml-scalars.ts";
-import { parseTree, type Tree } from "./yaml-tree.ts";
+import { MAX_YAML_DEPTH, TOO_DEEP } from "./yaml-tokens.ts";
+import { parseTree, TEMPLATE, type Tree } from "./yaml-tree.ts";
 
 /** Told of a key that a map repeats. Its last value counts. */
 export type DuplicateListener = (key: string, position: Position) => void;
@@ -53,7 +54,9 @@ export class ValueReader {
     this.#anchors.set(node.anchor, undefined);
     this.#deepest = depth;
     const value = this.#content(node, depth);
-    this.#anchors.set(node.anchor, { value, size: this.#size - sizeBefore, height: this.#deepest - depth });
+    // An anchor of the same name inside this one came later, and so wins.
+    const anchored = { value, size: this.#size - sizeBefore, height: this.#deepest - depth };
+    this.#anchors.set(node.anchor, this.#anchors.get(node.anchor) ?? anchored);
     this.#deepest = Math.max(this.#deepest, deepestBefore);
     return value;
   }
@@ -110,7 +113,7 @@ export class ValueReader {
     if (typeof key !== "object") return String(key);
     if (key === null) throw this.#fault(node, "a key cannot be null or empty: quote it");
     const isTemplate = isMap(node) && node.flow;
-    throw this.#fault(node, isTemplate ? "this looks like a template: render it first" : "a key must be plain text");
+    throw this.#fault(node, isTemplate ? TEMPLATE : "a key must be plain text");
   }
 
   #scalar(node: Scalar.Parsed): Json {
@@ -134,7 +137,7 @@ export class ValueReader {
   }
 
   #reach(node: ParsedNode, depth: number): void {
-    if (depth > MAX_DEPTH) throw this.#fault(node, `the document nests more than ${MAX_DEPTH} levels deep`);
+    if (depth > MAX_YAML_DEPTH) throw this.#fault(node, TOO_DEEP);
     if (depth > this.#deepest) this.#deepest = depth;
   }
 
@@ -147,6 +150,6 @@ export class ValueReader {
   }
 }
 
-export function isMergeKey(key: unknown): boolean {
+function isMergeKey(key: unknown): boolean {
   return isScalar(key) && key.source === "<<" && (key.tag ? key.tag === `${TAG}merge` : key.type === "PLAIN");
 }

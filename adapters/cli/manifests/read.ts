@@ -87,7 +87,7 @@ function resemblesManifest(value: Json): boolean {
 }
 
 function* flatten(value: Json, source: Source, duplicates: Manifest["duplicates"]): Generator<Entry> {
-  const problem = headerProblem(value);
+  const problem = isObject(value) && value.kind === "List" ? undefined : headerProblem(value);
   if (problem) {
     const { file, document, path } = source;
     yield malformed(file, document, { problem, position: createLocator(document)(path) });
