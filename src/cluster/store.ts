@@ -1,0 +1,55 @@
+import type { KubeObject } from "../kube/objects.ts";
+
+const NONE: readonly KubeObject[] = Object.freeze([]);
+
+/** The objects of one kind. Cluster-scoped ones have the namespace "". */
+export class Store {
+  readonly #namespaces = new Map<string, Map<string, KubeObject>>();
+  /** Sorted lists by namespace, made on demand and dropped by a change. */
+  readonly #lists = new Map<string, readonly KubeObject[]>();
+
+  get(name: string, namespace: string): KubeObject | undefined {
+    return this.#namespaces.get(namespace)?.get(name);
+  }
+
+  /** `namespace` "" lists all. */
+  list(namespace: string): readonly KubeObject[] {
+    const made = this.#lists.get(namespace);
+    if (made) return made;
+    const named = this.#namespaces.get(namespace);
+    if (namespace && !named) return NONE;
+    const groups = named ? [named] : [...this.#namespaces.values()];
+    const list = sorted(groups.flatMap((group) => [...group.values()]));
+    this.#lists.set(namespace, list);
+    return list;
+  }
+
+  set(object: KubeObject): void {
+    const { name = "", namespace = "" } = object.metadata;
+    this.#namespaces.set(namespace, (this.#namespaces.get(namespace) ?? new Map()).set(name, object));
+    this.#changed(namespace);
+  }
+
+  delete({ metadata: { name = "", namespace = "" } }: KubeObject): void {
+    const named = this.#namespaces.get(namespace);
+    named?.delete(name);
+    if (named?.size === 0) this.#namespaces.delete(namespace);
+    this.#changed(namespace);
+  }
+
+  #changed(namespace: string): void {
+    this.#lists.delete(namespace);
+    this.#lists.delete("");
+  }
+}
+
+/** Sorts by namespace and name, and freezes. The API server's own order puts `a-b/x` before `a/x`. */
+export function sorted(objects: KubeObject[]): readonly KubeObject[] {
+  return Object.freeze(
+    objects.sort(({ metadata: a }, { metadata: b }) => compare(a.namespace, b.namespace) || compare(a.name, b.name)),
+  );
+}
+
+function compare(a = "", b = ""): number {
+  return a < b ? -1 : Number(a > b);
+}
