@@ -1,22 +1,13 @@
 import type { Json } from "../kube/json.ts";
 
+export const JSON_TYPES = ["object", "array", "string", "integer", "number", "boolean"] as const;
+
 /**
  * A CRD yields only JSON's types, `int-or-string` and `any`, with a `format` beside them. The others are the Go types
  * of built-in kinds (and of every `metadata`) that read and write themselves.
  */
 export type SchemaType =
-  | "object"
-  | "array"
-  | "string"
-  | "integer"
-  | "number"
-  | "boolean"
-  | "int-or-string"
-  | "any"
-  | "quantity"
-  | "bytes"
-  | "time"
-  | "micro-time";
+  (typeof JSON_TYPES)[number] | "int-or-string" | "any" | "quantity" | "bytes" | "time" | "micro-time";
 
 /** One node of an unpacked schema. Nodes are shared, and those of built-in kinds may form cycles. */
 export interface Schema {
@@ -39,11 +30,13 @@ export interface Schema {
   readonly default: Json | undefined;
   readonly nullable: boolean;
   readonly preservesUnknown: boolean;
-  /** It has `apiVersion`, `kind` and `metadata`: an embedded resource, or the root of a custom one. */
-  readonly isResource: boolean;
+  /** On a custom or embedded resource, whose `apiVersion`, `kind` and `metadata` are implied: what `metadata` is. */
+  readonly objectMeta: Schema | undefined;
+  /** What an `any` must be if it is an object, as with a CRD's `additionalProperties`. */
+  readonly whenObject: Schema | undefined;
   /** As a field of a Go struct, it is left out when it is "", 0, false, or an empty list or map. */
   readonly omitsEmpty: boolean;
-  /** The fields of a Go struct that are written even when they were not sent, and what is written. */
+  /** The fields that are there even when they were not sent: a Go struct's zero values, or a CRD's defaults. */
   readonly alwaysWritten: readonly (readonly [name: string, value: Json])[] | undefined;
   /** The node as its CRD wrote it, with its constraints and rules. Absent on built-in types. */
   readonly source: OpenApiSchema | undefined;
@@ -116,14 +109,21 @@ export function schemaNode(type: SchemaType, parts: Partial<Schema> = {}): Schem
     default: parts.default,
     nullable: parts.nullable ?? false,
     preservesUnknown: parts.preservesUnknown ?? false,
-    isResource: parts.isResource ?? false,
+    objectMeta: parts.objectMeta,
+    whenObject: parts.whenObject,
     omitsEmpty: parts.omitsEmpty ?? false,
     alwaysWritten: parts.alwaysWritten,
     source: parts.source,
   };
 }
 
+const TYPE_NAME = /* @__PURE__ */ schemaNode("string");
+
 /** The schema of an object's field or a map's entry, if it has one. */
 export function fieldOf(schema: Schema | undefined, name: string): Schema | undefined {
+  if (schema?.objectMeta) {
+    if (name === "metadata") return schema.objectMeta;
+    if (name === "apiVersion" || name === "kind") return TYPE_NAME;
+  }
   return schema?.properties?.get(name) ?? schema?.values;
 }

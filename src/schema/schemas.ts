@@ -1,5 +1,6 @@
 import type { Cause } from "../kube/field-errors.ts";
 import type { GroupVersionKind, GroupVersionResource } from "../kube/objects.ts";
+import type { DefinitionVersion } from "./definition.ts";
 import type { Schema } from "./node.ts";
 
 /** One served version of a kind. */
@@ -10,6 +11,10 @@ export interface KindSchema extends GroupVersionKind, GroupVersionResource {
   readonly custom: boolean;
   /** Such as `status` and `scale`. */
   readonly subResources: readonly string[];
+  /** Sent only to a subresource of other kinds, as Scale and Eviction are. `resource` is then that subresource. */
+  readonly isSubResource: boolean;
+  /** The version of the CRD that defines a custom kind. */
+  readonly definition: DefinitionVersion | undefined;
   /** Unpacked on first use. */
   readonly root: Schema;
 }
@@ -19,6 +24,7 @@ export interface Schemas {
   find(apiVersion: string, kind: string): KindSchema | undefined;
   /** Every served version of a resource. */
   versionsOf(group: string, resource: string): readonly KindSchema[];
+  /** Every kind that is a resource of its own. */
   all(): readonly KindSchema[];
 }
 

@@ -1,0 +1,144 @@
+import { getKey } from "../../kube/json.ts";
+import { JSON_TYPES, type OpenApiSchema, type SchemaType } from "../node.ts";
+import type { PackedNode } from "../pack.ts";
+import type { GoField, Holding } from "./go-fields.ts";
+
+/** The Go types that read and write themselves, by the end of their names. */
+const SELF_READING: Readonly<Record<string, PackedNode>> = {
+  "resource.Quantity": { type: "quantity" },
+  "intstr.IntOrString": { type: "int-or-string", format: "int32" },
+  "v1.Time": { type: "time" },
+  "v1.MicroTime": { type: "micro-time" },
+  "v1.FieldsV1": { type: "any" },
+  "runtime.RawExtension": { type: "any" },
+};
+
+/** The name of the type that a node refers to, if it does. */
+export function referenceOf(node: OpenApiSchema): string | undefined {
+  return (node.$ref ?? node.allOf?.[0]?.$ref)?.split("/").at(-1);
+}
+
+/** Compiles the OpenAPI of Go types into a table in which equal nodes are one. */
+export class NodeTable {
+  readonly nodes: PackedNode[] = [];
+  readonly #types: Readonly<Record<string, OpenApiSchema>>;
+  readonly #holdingOf: (field: GoField) => Holding;
+  readonly #byText = new Map<string, number>();
+  readonly #byName = new Map<string, number>();
+  readonly #listKeys: ReadonlySet<string>;
+  readonly #open = new Set<string>();
+
+  constructor(types: Readonly<Record<string, OpenApiSchema>>, holdingOf: (field: GoField) => Holding) {
+    this.#types = types;
+    this.#holdingOf = holdingOf;
+    this.#listKeys = new Set(Object.values(types).flatMap(listKeysIn));
+  }
+
+  /** The index of a named type. */
+  named(name: string): number {
+    const known = this.#byName.get(name);
+    if (known !== undefined) return known;
+    if (this.#open.has(name)) {
+      // A type that holds itself needs its index before it is complete.
+      this.#byName.set(name, this.nodes.length);
+      return this.nodes.push({ type: "object", properties: {} }) - 1;
+    }
+    this.#open.add(name);
+    const node = this.#compileNamed(name);
+    this.#open.delete(name);
+    const index = this.#byName.get(name) ?? this.#add(node);
+    this.nodes[index] = node;
+    this.#byName.set(name, index);
+    return index;
+  }
+
+  #compileNamed(name: string): PackedNode {
+    const type = getKey(this.#types, name);
+    if (!type) throw new Error(`the OpenAPI refers to the type ${name}, but does not define it`);
+    const [, schemaType] = /^(.*\.JSONSchemaProps)Or[A-Za-z]+$/.exec(name) ?? [];
+    if (schemaType) return { type: "any", whenObject: this.named(schemaType) };
+    return getKey(SELF_READING, name.split(".").slice(-2).join(".")) ?? this.#compile(type, name);
+  }
+
+  #add(node: PackedNode): number {
+    const text = JSON.stringify(node);
+    const index = this.#byText.get(text) ?? this.nodes.push(node) - 1;
+    this.#byText.set(text, index);
+    return index;
+  }
+
+  /** The index of a node, with the traits that its place gives it. */
+  #index(source: OpenApiSchema, owner: string, traits: Partial<PackedNode> = {}): number {
+    const name = referenceOf(source);
+    if (name === undefined) return this.#add({ ...this.#compile(source, owner), ...traits });
+    const index = this.named(name);
+    const mapType = source["x-kubernetes-map-type"];
+    if (!mapType || this.#open.has(name)) return index;
+    const { isAtomic: _, ...node } = this.nodes[index] as PackedNode;
+    return this.#add(mapType === "atomic" ? { ...node, isAtomic: true } : node);
+  }
+
+  #compile(source: OpenApiSchema, owner: string): PackedNode {
+    const type = typeOf(source);
+    if (type === "array") return { type, items: this.#index(source.items ?? {}, owner), ...listTraits(source) };
+    if (type !== "object")
+      return type === "integer" && source.format === "int32" ? { type, format: "int32" } : { type };
+    const atomic = source["x-kubernetes-map-type"] === "atomic" && { isAtomic: true as const };
+    const values = source.additionalProperties;
+    if (values) return { type, values: this.#index(values === true ? {} : values, owner), ...atomic };
+    return { type, ...this.#compileFields(source, owner), ...atomic };
+  }
+
+  #compileFields(source: OpenApiSchema, owner: string): Pick<PackedNode, "properties" | "zeroes" | "nulls"> {
+    const properties: Record<string, number> = {};
+    const zeroes: string[] = [];
+    const nulls: string[] = [];
+    for (const name of Object.keys(source.properties ?? {}).sort()) {
+      const field = source.properties?.[name] as OpenApiSchema;
+      const reference = referenceOf(field);
+      const named = reference === undefined ? undefined : this.nodes[this.named(reference)];
+      const holding = this.#holdingOf({
+        owner,
+        name,
+        type: named?.type ?? typeOf(field),
+        isStruct: (named ?? field).properties !== undefined,
+        isRequired: source.required?.includes(name) ?? false,
+        hasDefault: field.default !== undefined,
+      });
+      if (holding === "written") zeroes.push(name);
+      if (holding === "nullPointer") nulls.push(name);
+      // Merging needs the default of a list's key. Any other is for the kind's own rules to apply.
+      const isKey = this.#listKeys.has(`${owner}.${name}`) && field.default !== undefined;
+      properties[name] = this.#index(field, `${owner}.${name}`, {
+        ...(holding === "omitted" && { omitsEmpty: true }),
+        ...(isKey && { default: field.default }),
+      });
+    }
+    return { properties, ...(zeroes.length > 0 && { zeroes }), ...(nulls.length > 0 && { nulls }) };
+  }
+}
+
+function typeOf({ type, format }: OpenApiSchema): SchemaType {
+  if (type === "string" && format === "byte") return "bytes";
+  return JSON_TYPES.find((known) => known === type) ?? "any";
+}
+
+/** A list without a list type takes one from its patch strategy. */
+function listTraits(source: OpenApiSchema): Partial<PackedNode> {
+  const isMerged = source["x-kubernetes-patch-strategy"]?.split(",").includes("merge");
+  const patchMergeKey = isMerged ? (source["x-kubernetes-patch-merge-key"] ?? "") : undefined;
+  const listType = source["x-kubernetes-list-type"] ?? (patchMergeKey ? "map" : isMerged ? "set" : "atomic");
+  return {
+    ...(listType !== "atomic" && { listType }),
+    ...(listType === "map" && { listMapKeys: source["x-kubernetes-list-map-keys"] ?? [patchMergeKey ?? ""] }),
+    ...(isMerged && { patchMergeKey }),
+  };
+}
+
+/** The fields that key the lists of a type, each as `ItemType.field`. */
+function listKeysIn(type: OpenApiSchema): string[] {
+  return Object.values(type.properties ?? {}).flatMap((field) => {
+    const { listMapKeys = [] } = listTraits(field);
+    return listMapKeys.map((key) => `${referenceOf(field.items ?? {})}.${key}`);
+  });
+}
