@@ -1,0 +1,125 @@
+import { hasCode } from "../../src/cluster/api-error.ts";
+import type { Connection } from "../../src/cluster/connection.ts";
+import { pause } from "../../src/cluster/pause.ts";
+import { equal } from "../../src/kube/json.ts";
+import { messageOf } from "../../src/kube/status.ts";
+import { caOf, type KeyPair } from "./issue.ts";
+import { type Configuration, Registration } from "./registration.ts";
+import { type Certificates, nextStep, startAfresh } from "./rotation.ts";
+import { readSecret } from "./secret.ts";
+
+export interface UpkeepOptions {
+  readonly connection: Connection;
+  /** The name of both webhook configurations. */
+  readonly name: string;
+  /** Issue and renew a certificate, and keep the caBundle in step. */
+  readonly certificate?: CertificateOptions;
+  /** Keep the webhooks in step with these. It gives `undefined` until this replica is ready. */
+  readonly registrations?: () => readonly Configuration[] | undefined;
+  log(level: "info" | "warn" | "error", message: string): void;
+}
+
+export interface CertificateOptions {
+  readonly namespace: string;
+  readonly secret: string;
+  readonly hosts: readonly string[];
+  /** The time between the steps of a renewal. An hour unless given. */
+  readonly overlapSeconds?: number;
+  onChange(serving: KeyPair & { readonly ca: string }): void;
+}
+
+export interface Upkeep {
+  /** Makes a round now. It never rejects: failures are logged, and the next round tries again. */
+  sync(): Promise<void>;
+  close(): void;
+}
+
+const KINDS = ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"];
+const MAX_CONFLICTS = 5;
+
+/**
+ * Keeps the certificate and the registrations in order, in rounds a few seconds apart. Every replica does the same,
+ * with no leader: the API server lets one write win, and the others read again. Resolves once there is a certificate.
+ */
+export async function startUpkeep(options: UpkeepOptions): Promise<Upkeep> {
+  const { connection, name, certificate, log } = options;
+  const overlapMs = (certificate?.overlapSeconds ?? 3600) * 1000;
+  const intervalMs = Math.min(5000, overlapMs / 4);
+  const registrations = KINDS.map((kind) => new Registration(connection, kind, name));
+  const stop = new AbortController();
+  const missing = new Set<string>();
+  let held: Certificates | undefined;
+  /** Since when `held` has been in the Secret and the registrations, by this replica's own clock. */
+  let steadySince: number | undefined;
+  let readySince: number | undefined;
+
+  async function agreeOnCertificates({ namespace, secret, hosts, onChange }: CertificateOptions): Promise<void> {
+    const shared = await readSecret(connection, namespace, secret);
+    const now = Date.now();
+    const steady = equal(shared.certificates, held) && registrations.every((one) => one.trusts(held?.trusted ?? []));
+    steadySince = steady ? (steadySince ?? now) : undefined;
+    const settled = now - (steadySince ?? now) >= overlapMs;
+
+    const step = shared.certificates
+      ? await nextStep(shared.certificates, { hosts, now, settled, renewalRequested: shared.renewalRequested })
+      : held
+        ? { certificates: held, summary: "restored the certificate" }
+        : await startAfresh(hosts, now, [...new Set(registrations.flatMap(({ trusted }) => trusted))]);
+    if (step) {
+      await shared.write(step.certificates);
+      steadySince = undefined;
+      log("info", `Secret ${namespace}/${secret}: ${step.summary}`);
+    }
+    const agreed = (step?.certificates ?? shared.certificates) as Certificates;
+    if (agreed.serving.cert !== held?.serving.cert) onChange({ ...agreed.serving, ca: caOf(agreed.serving) });
+    held = agreed;
+  }
+
+  async function read(registration: Registration): Promise<void> {
+    const { kind } = registration;
+    if (await registration.read()) missing.delete(kind);
+    else if (!missing.has(kind)) {
+      missing.add(kind);
+      log("warn", `there is no ${kind} "${name}": install the chart, or apply the output of \`postern webhooks\``);
+    }
+  }
+
+  async function update(registration: Registration): Promise<void> {
+    const { kind } = registration;
+    const derived = options.registrations?.();
+    if (derived) readySince ??= Date.now();
+    // A Service sends nothing to a replica until the kubelet has seen it ready. Rules before then would fail writes.
+    const reachable = derived && Date.now() - (readySince as number) >= intervalMs;
+    const webhooks = reachable ? (derived.find((found) => found.kind === kind)?.webhooks ?? []) : undefined;
+    if (stop.signal.aborted || !(webhooks || held)) return;
+    if (await registration.update({ webhooks, trusted: held?.trusted })) log("info", `updated the ${kind} "${name}"`);
+  }
+
+  function report(error: unknown): void {
+    log("error", `certificate and registration upkeep: ${messageOf(error)}`);
+  }
+
+  /** Rejects only for the Secret: trouble with a registration must not keep a replica from serving. */
+  async function round(conflicts = 0): Promise<void> {
+    const isConflict = (error: unknown): boolean => hasCode(error, 409) && conflicts < MAX_CONFLICTS;
+    try {
+      // Registrations are read before the Secret, so writing one with an outdated caBundle ends in a conflict.
+      await Promise.all(registrations.map((registration) => read(registration).catch(report)));
+      if (certificate) await agreeOnCertificates(certificate);
+      for (const registration of registrations) {
+        await update(registration).catch((error) => (isConflict(error) ? Promise.reject(error) : report(error)));
+      }
+    } catch (error) {
+      if (!isConflict(error)) throw error;
+      await round(conflicts + 1);
+    }
+  }
+
+  let last = round();
+  await last;
+  const sync = (): Promise<void> => (last = last.then(() => (stop.signal.aborted ? undefined : round())).catch(report));
+  void (async () => {
+    while (!stop.signal.aborted) await pause(intervalMs, stop.signal).then(sync);
+  })();
+  return { sync, close: () => stop.abort() };
+}

@@ -1,0 +1,104 @@
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { connect } from "../../adapters/node/connect.ts";
+import { restReader } from "../../src/cluster/rest-reader.ts";
+import { watchReader } from "../../src/cluster/watch-reader.ts";
+import { type ApiServer, startApiServer } from "../support/api-server.ts";
+import { until } from "../support/processes.ts";
+import { startWatchProxy } from "../support/watch-proxy.ts";
+import { serveWebhook } from "../support/webhook.ts";
+
+const CONFIG_MAPS = "/api/v1/namespaces/default/configmaps";
+
+let server: ApiServer;
+beforeAll(async () => {
+  server = await startApiServer();
+});
+afterAll(() => server?.stop());
+
+async function follow(kinds, kubeconfig = server.kubeconfig) {
+  const reader = watchReader(await connect({ kubeconfig }), { watchSeconds: 6 });
+  onTestFinished(() => reader.close());
+  reader.follow(kinds);
+  await until("the first list", reader.ready);
+  return reader;
+}
+
+const create = (name, data = {}) => server.request("POST", CONFIG_MAPS, { metadata: { name }, data });
+const namesIn = (reader, kind = "v1/ConfigMap") => reader.list(kind, "default").map(({ metadata }) => metadata.name);
+
+test("a webhook finds each object just after its creation while the watch is held back", async () => {
+  const proxy = await startWatchProxy(server);
+  onTestFinished(proxy.close);
+  const reader = await follow(["v1/ConfigMap"], proxy.kubeconfig);
+  const fetch = async (call) => {
+    const { request, ...review } = await call.json();
+    const allowed = (await reader.get("v1/ConfigMap", request.name, request.namespace)) !== undefined;
+    return Response.json({ ...review, response: { uid: request.uid, allowed } });
+  };
+  const rule = { apiGroups: [""], apiVersions: ["v1"], resources: ["secrets"], operations: ["CREATE"] };
+  const webhook = await serveWebhook(server, { fetch }, [rule]);
+  onTestFinished(webhook.close);
+  const createSecret = async (name) =>
+    (await server.request("POST", "/api/v1/namespaces/default/secrets", { metadata: { name } })).status;
+  const names = Array.from({ length: 40 }, (_, index) => `pair-${index}`);
+
+  proxy.hold();
+  const codes = await Promise.all(names.map((name) => create(name).then(() => createSecret(name))));
+
+  expect(codes).toEqual(names.map(() => 201));
+  expect(await createSecret("unpaired")).toBe(400);
+  expect(namesIn(reader)).toEqual([]);
+  proxy.release();
+  await until("the watch to catch up", () => namesIn(reader).length === names.length);
+});
+
+test("a kind is picked up when its CRD is installed, and emptied when that is deleted", async () => {
+  const kind = "example.com/v1/Widget";
+  const reader = await follow([kind]);
+  expect(reader.list(kind, "")).toEqual([]);
+
+  const schema = { openAPIV3Schema: { type: "object" } };
+  await server.apply({
+    apiVersion: "apiextensions.k8s.io/v1",
+    kind: "CustomResourceDefinition",
+    metadata: { name: "widgets.example.com" },
+    spec: {
+      group: "example.com",
+      scope: "Namespaced",
+      names: { kind: "Widget", plural: "widgets" },
+      versions: [{ name: "v1", served: true, storage: true, schema }],
+    },
+  });
+  await server.apply({ apiVersion: "example.com/v1", kind: "Widget", metadata: { name: "first" } });
+  await until("the Widget", () => namesIn(reader, kind).includes("first"));
+
+  await server.kubectl(["delete", "crd", "widgets.example.com"]);
+  await until("no Widget", () => namesIn(reader, kind).length === 0);
+  expect(await reader.list(kind, "", { live: true })).toEqual([]);
+});
+
+test("authorize gives RBAC's answer", async () => {
+  const { authorize } = restReader(await connect({ kubeconfig: server.kubeconfig }));
+  const resourceAttributes = { verb: "delete", resource: "pods" };
+
+  expect(await authorize({ user: "jane", resourceAttributes })).toMatchObject({ allowed: false });
+  expect(await authorize({ groups: ["system:masters"], resourceAttributes })).toMatchObject({ allowed: true });
+});
+
+test("the cache outlasts a restart of the API server, and then follows it again", async () => {
+  await create("before");
+  const reader = await follow(["v1/ConfigMap"]);
+
+  await server.restart(async () => {
+    await until("the outage to show", () => reader.stats().ageSeconds["v1/ConfigMap"] > 1);
+    expect(reader.stats().failures).toBeGreaterThan(0);
+    expect(reader.ready()).toBe(true);
+    expect(namesIn(reader)).toContain("before");
+    await expect(reader.get("v1/ConfigMap", "unknown", "default")).rejects.toThrow("ECONNREFUSED");
+  });
+  await server.request("DELETE", `${CONFIG_MAPS}/before`);
+  await create("after");
+
+  await until("the cache to recover", () => namesIn(reader).includes("after"));
+  expect(namesIn(reader)).not.toContain("before");
+});
