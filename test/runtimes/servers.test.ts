@@ -1,3 +1,4 @@
+import { X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { connect as connectHttp2 } from "node:http2";
 import { Agent } from "node:https";
@@ -5,14 +6,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "node:tls";
 import { fileURLToPath } from "node:url";
 import { describe, test } from "vitest";
-import { testAuthority } from "../support/certificates.ts";
+import { makeCertificate } from "../support/certificates.ts";
 import { call } from "../support/https.ts";
 import { startProcess, until } from "../support/processes.ts";
 import { RUNTIMES } from "./runtimes.ts";
 
 const FIXTURE = fileURLToPath(new URL("fixtures/echo-server.ts", import.meta.url));
-const { ca, issue } = await testAuthority();
-const [first, second] = [await issue("first"), await issue("second")];
+const [first, second] = [await makeCertificate(), await makeCertificate()];
+const ca = [first.ca, second.ca];
+const serialOf = ({ cert }) => new X509Certificate(cert).serialNumber;
 
 describe.concurrent.each(RUNTIMES)("$name", ({ name, adapter, command }) => {
   function launch(context, options, [binary, ...flags] = command) {
@@ -29,11 +31,11 @@ describe.concurrent.each(RUNTIMES)("$name", ({ name, adapter, command }) => {
     const agent = new Agent({ keepAlive: true });
     context.onTestFinished(() => agent.destroy());
     const post = (path, body = {}, more = {}) => call(port, path, { ca, agent, body, ...more });
-    return { ...server, port, post, serverName: async () => (await post("/", {}, { agent: false })).serverName };
+    return { ...server, port, post, serial: async () => (await post("/", {}, { agent: false })).serial };
   }
 
   test("replaces its certificate under load without a failed call", async (context) => {
-    const { post, serverName } = await start(context);
+    const { post, serial } = await start(context);
     let loaded = true;
     const load = Promise.allSettled(
       Array.from({ length: 8 }, async () => {
@@ -47,24 +49,24 @@ describe.concurrent.each(RUNTIMES)("$name", ({ name, adapter, command }) => {
     loaded = false;
 
     context.expect((await load).filter(({ status }) => status === "rejected")).toEqual([]);
-    for (let count = 0; count < 8; count++) context.expect(await serverName()).toBe("second");
+    for (let count = 0; count < 8; count++) context.expect(await serial()).toBe(serialOf(second));
   });
 
   test.runIf(name === "Deno")("replaces its certificate without --unstable-net too", async (context) => {
-    const { post, serverName } = await start(context, {}, command.toSpliced(command.indexOf("--unstable-net"), 1));
+    const { post, serial } = await start(context, {}, command.toSpliced(command.indexOf("--unstable-net"), 1));
 
     context.expect((await post("/tls", second)).json).toBe("ok");
 
-    context.expect(await serverName()).toBe("second");
+    context.expect(await serial()).toBe(serialOf(second));
   });
 
   test("keeps its certificate when the new one does not fit its key", async (context) => {
-    const { post, serverName } = await start(context);
+    const { post, serial } = await start(context);
 
     context.expect((await post("/tls", { ...second, key: first.key })).json).toContain("does not belong");
     context.expect((await post("/tls", { ...second, cert: "" })).json).toContain("not valid PEM");
 
-    context.expect(await serverName()).toBe("first");
+    context.expect(await serial()).toBe(serialOf(first));
   });
 
   test("refuses a port that another server holds", async (context) => {
@@ -129,16 +131,17 @@ describe.concurrent.each(RUNTIMES)("$name", ({ name, adapter, command }) => {
   });
 
   test.runIf(adapter === "node")("names a client only if the client CA signed its certificate", async (context) => {
-    const { post } = await start(context, { tls: { ...first, clientCa: ca } });
-    const nameOf = async (identity) => (await post("/", {}, { agent: false, ...identity })).json.clientName;
+    const [east, impostor] = await Promise.all([1, 2].map(() => makeCertificate({ client: "CN=east" })));
+    const { post } = await start(context, { tls: { ...first, clientCa: east.ca } });
+    const nameOf = async ({ cert, key }) => (await post("/", {}, { agent: false, cert, key })).json.clientName;
 
-    context.expect(await nameOf(await issue("east"))).toBe("east");
-    context.expect(await nameOf(await (await testAuthority()).issue("east"))).toBeUndefined();
+    context.expect(await nameOf(east)).toBe("east");
+    context.expect(await nameOf(impostor)).toBeUndefined();
     context.expect(await nameOf({})).toBeUndefined();
   });
 
   test.runIf(adapter !== "node")("refuses a client CA, which it could not honour", async (context) => {
-    const server = launch(context, { tls: { ...first, clientCa: ca } });
+    const server = launch(context, { tls: { ...first, clientCa: first.ca } });
 
     await until("the exit", () => !server.running());
 

@@ -9,7 +9,7 @@ export async function call(port: number, path: string, { body, ...options }: Req
   const [response] = await once(outgoing.end(typeof body === "object" ? JSON.stringify(body) : body), "response");
   // A refusal may close the connection before the whole body has been sent.
   outgoing.on("error", () => {});
-  const serverName = response.socket.getPeerCertificate()?.subject?.CN;
+  const serial = response.socket.getPeerCertificate()?.serialNumber;
   const text = (await response.setEncoding("utf8").toArray()).join("");
   const json = response.headers["content-type"]?.includes("json") ? JSON.parse(text) : undefined;
   return {
@@ -17,7 +17,7 @@ export async function call(port: number, path: string, { body, ...options }: Req
     headers: response.headers,
     text,
     json,
-    serverName,
+    serial,
     reused: outgoing.reusedSocket,
   };
 }

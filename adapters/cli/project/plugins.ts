@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { builtInExport, pluginsFrom } from "../../../src/config/plugins.ts";
+import { isModulePath, type PluginEntry } from "../../../src/config/settings.ts";
+import { stringifyJson } from "../../../src/kube/json-text.ts";
+import { messageOf } from "../../../src/kube/status.ts";
+import type { Plugin } from "../../../src/pipeline/plugin.ts";
+import type { Project } from "../project.ts";
+
+/** Turns postern.yaml's entries into plugins. Clusters with equal entries share them. */
+export class PluginLoader {
+  readonly #project: Project;
+  readonly #exported = new Map<string, unknown>();
+  readonly #made = new Map<string, readonly Plugin[]>();
+
+  constructor(project: Project) {
+    this.#project = project;
+  }
+
+  async load(entries: readonly PluginEntry[]): Promise<Plugin[]> {
+    const plugins: Plugin[] = [];
+    for (const entry of entries) {
+      try {
+        plugins.push(...(await this.#make(entry)));
+      } catch (cause) {
+        throw new Error(`${this.#project.placeOf(entry.path)}: ${messageOf(cause)}`, { cause });
+      }
+    }
+    return plugins;
+  }
+
+  /** The absolute path of a plugin's module. */
+  fileOf(use: string): string {
+    return resolve(this.#project.cwd, this.#project.path(use));
+  }
+
+  async #make({ use, options }: PluginEntry): Promise<readonly Plugin[]> {
+    if (!this.#exported.has(use)) this.#exported.set(use, await this.#import(use));
+    const key = `${use}\n${stringifyJson(options ?? null)}`;
+    const plugins = this.#made.get(key) ?? (await pluginsFrom(this.#exported.get(use), options));
+    this.#made.set(key, plugins);
+    return plugins;
+  }
+
+  async #import(use: string): Promise<unknown> {
+    if (!isModulePath(use)) return (await import("../../../src/plugins/index.ts"))[builtInExport(use)];
+    const file = this.fileOf(use);
+    if (!existsSync(file)) throw new Error(`there is no file ${this.#project.path(use)}`);
+    const { default: exported } = await importModule(pathToFileURL(file).href);
+    // Outside a package of "type": "module", tsx compiles to CommonJS, whose exports all become the default.
+    return (exported as { default?: unknown } | undefined)?.default ?? exported;
+  }
+}
+
+async function importModule(url: string): Promise<{ default?: unknown }> {
+  if (!/\.[cm]?ts$/.test(url) || process.versions.deno || process.versions.bun) return import(url);
+  const { tsImport } = await import("tsx/esm/api");
+  return tsImport(url, import.meta.url);
+}

@@ -1,0 +1,59 @@
+import { resolve } from "node:path";
+import type { Notice } from "../../../src/kube/resource-error.ts";
+import { describeReadError, findFiles, textOf } from "../manifests/files.ts";
+import { placeOf } from "../manifests/locate.ts";
+import type { Manifest } from "../manifests/read.ts";
+import { readResources } from "../manifests/resources.ts";
+
+const sources = new WeakMap<object, Manifest>();
+
+/** The resource files as they are at one time: each path is read once, however many clusters name it. */
+export class ResourceFiles {
+  readonly #cwd: string;
+  readonly #byPath = new Map<string, Manifest[]>();
+
+  constructor(cwd: string) {
+    this.#cwd = cwd;
+  }
+
+  /** A file that two of the paths lead to counts once. */
+  read(paths: readonly string[]): object[] {
+    const objects: object[] = [];
+    const readThrough = new Map<string, string>();
+    for (const path of new Set(paths)) {
+      for (const manifest of this.#manifests(path)) {
+        const file = resolve(this.#cwd, manifest.file);
+        if (!readThrough.has(file)) readThrough.set(file, path);
+        if (readThrough.get(file) === path) objects.push(manifest.object);
+      }
+    }
+    return objects;
+  }
+
+  #manifests(path: string): Manifest[] {
+    let manifests = this.#byPath.get(path);
+    if (!manifests) {
+      manifests = readResources([path], this.#cwd);
+      for (const manifest of manifests) sources.set(manifest.object, manifest);
+      this.#byPath.set(path, manifests);
+    }
+    return manifests;
+  }
+}
+
+/** The message, after `file:line:column` if it is about a resource that `ResourceFiles` read. */
+export function describeNotice({ message, resource, field }: Notice): string {
+  const source = resource && sources.get(resource);
+  return source ? `${placeOf(source, field)}: ${message}` : message;
+}
+
+/** One file's text. The error names it as the user did. */
+export function readText(file: string, cwd: string): string {
+  try {
+    const [input] = findFiles([file], cwd);
+    if (input?.name !== file) throw new Error("expected a file, not a folder");
+    return [...textOf(input)].join("");
+  } catch (cause) {
+    throw new Error(`${file}: ${describeReadError(cause)}`, { cause });
+  }
+}

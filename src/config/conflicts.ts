@@ -1,0 +1,45 @@
+import type { PathStep } from "../kube/field-errors.ts";
+import type { ClusterConfig, Config } from "./schema.ts";
+
+export interface Fault {
+  readonly path: readonly PathStep[];
+  readonly problem: string;
+}
+
+// Valibot does not look under these keys.
+const RESERVED_NAMES = ["constructor", "prototype", "__proto__"];
+
+/** The faults that lie between sections of a postern.yaml whose keys are each in order. */
+export function* conflictsIn(config: Config): Generator<Fault> {
+  const { clusters, server, registration } = config;
+  yield* conflictsOfCluster(config, []);
+  for (const [name, cluster] of Object.entries(clusters ?? {})) {
+    const path = ["clusters", name];
+    if (RESERVED_NAMES.includes(name)) yield { path, problem: "this name is reserved: choose another" };
+    else yield* conflictsOfCluster(cluster, path);
+  }
+
+  for (const key of ["callers", "reader"] as const) {
+    if (clusters && config[key]) yield { path: [key], problem: "is never shared: give it under each cluster" };
+  }
+  if (server?.tls?.secret && !registration?.service) {
+    yield { path: ["server", "tls", "secret"], problem: "needs registration.service, to know the certificate's name" };
+  }
+  if (registration?.manage && clusters) {
+    yield {
+      path: ["registration", "manage"],
+      problem: "works for one cluster only: register each with postern webhooks",
+    };
+  } else if (registration?.manage && !registration.service && !registration.url) {
+    yield { path: ["registration", "manage"], problem: "needs registration.service or registration.url" };
+  }
+}
+
+function* conflictsOfCluster(
+  { schemas, kubernetesVersion }: ClusterConfig,
+  path: readonly PathStep[],
+): Generator<Fault> {
+  if (schemas && kubernetesVersion) {
+    yield { path: [...path, "schemas"], problem: "a pack has its own version: drop this or kubernetesVersion" };
+  }
+}

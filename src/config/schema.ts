@@ -1,0 +1,172 @@
+import * as v from "valibot";
+import { dnsLabelFault, dnsSubdomainFault } from "../kube/names.ts";
+import { MODES } from "../pipeline/rollout.ts";
+import * as is from "./shapes.ts";
+import { fields, key, listOf, required, text, wholeNumber } from "./shapes.ts";
+
+export type Config = v.InferOutput<ReturnType<typeof configSchema>>;
+export type Secret = v.InferOutput<ReturnType<typeof secret>>;
+export type ClusterConfig = NonNullable<Config["clusters"]>[string];
+
+/** What postern.yaml may hold. It checks and never transforms, so that the JSON Schema made from it says the same. */
+export function configSchema() {
+  const version = v.literal(1, "expected 1: this release of Postern reads no other format");
+  const clusters = is.mapOf(fields(clusterKeys()), is.named(dnsSubdomainFault));
+  return fields({
+    version: required(version, "The format of this file."),
+    ...clusterKeys(),
+    clusters: key(
+      is.where(clusters, (map) => Object.keys(map).length > 0, "name at least one cluster"),
+      "Serves each under /clusters/NAME. The keys above are then their shared defaults.",
+    ),
+    allowAnonymous: key(is.flag(), "Lets anyone call those of the clusters that have no callers."),
+    server: key(server(), "How postern serve listens."),
+    registration: key(registration(), "How the API server is told to call Postern."),
+  });
+}
+
+function clusterKeys() {
+  const minor = 'a version such as "1.34"';
+  const version = v.union(
+    [is.matching(/^v?1\.\d+(\.\d+)?$/, minor), v.pipe(v.number(), v.gtValue(1), v.ltValue(2))],
+    is.expected(minor),
+  );
+  const inTree = fields({
+    enable: key(listOf(text()), "In-tree plugins to add, such as ServiceAccount."),
+    disable: key(listOf(text()), "In-tree plugins to leave out."),
+  });
+  return {
+    kubernetesVersion: key(version, "Chooses among the schema packs that come with Postern."),
+    schemas: key(text(), "A pack file from postern schemas, instead of kubernetesVersion."),
+    resources: key(listOf(text()), "Files and folders of policies, bindings, parameters, CRDs and other objects."),
+    plugins: key(listOf(plugin()), "Built-in plugins by name, and your own by file."),
+    inTree: key(inTree, "The API server's own admission plugins, for check and /admit."),
+    modes: key(is.mapOf(is.oneOf(MODES)), "The mode of a policy or plugin, by its name."),
+    exemptions: key(listOf(exemption()), "Requests that policies and plugins let past."),
+    callers: key(callers(), "Who may call. Any one credential is enough."),
+    reader: key(reader(), "Where other objects are looked up. Without it they come from resources."),
+  };
+}
+
+function plugin() {
+  const withOptions = fields({
+    use: required(text(), "A built-in plugin's name, or the path of a module."),
+    options: key(is.mapOf(v.unknown()), "Passed to the plugin's factory."),
+  });
+  return v.union([text(), withOptions], is.expected("a name, a path, or the keys use and options"));
+}
+
+function exemption() {
+  const names = listOf(text());
+  const date = is.matching(/^\d{4}-\d\d-\d\d(T.+)?$/, "a date such as 2030-01-31 or 2030-01-31T12:00:00Z");
+  return is.where(
+    fields({
+      reason: required(text(), "Goes into the audit annotation."),
+      plugins: key(names, "The policies and plugins that it lifts. Absent means all but the in-tree ones."),
+      namespaces: key(names, "The request's namespace is one of these."),
+      labels: key(is.mapOf(v.string(is.expected("text"))), "The object has all of these labels."),
+      users: key(names, "The requesting user is one of these."),
+      names: key(names, "The object's name is one of these."),
+      expires: key(
+        is.where(date, (value) => !Number.isNaN(Date.parse(value)), "there is no such date"),
+        "When it ends.",
+      ),
+    }),
+    ({ namespaces, labels = {}, users, names }) => Boolean(namespaces || users || names || Object.keys(labels).length),
+    "give namespaces, labels, users or names; to lift a rule for everyone, set its mode to audit",
+  );
+}
+
+function secret() {
+  const source = fields({
+    env: key(is.matching(/^[A-Za-z_]\w*$/, "the name of an environment variable"), "The variable that holds it."),
+    file: key(text(), "The file that holds it."),
+  });
+  const notInline = v.check(
+    (value) => typeof value !== "string",
+    "keep secrets out of this file: write env: NAME or file: PATH",
+  );
+  return v.pipe(v.unknown(), notInline, is.exactlyOne(source, ["env", "file"]));
+}
+
+function callers() {
+  return is.where(
+    fields({
+      tokens: key(listOf(secret()), "Bearer tokens. List two while you rotate."),
+      clientNames: key(listOf(text()), "Common names of client certificates that server.tls.clientCa signed."),
+      secretPaths: key(listOf(secret()), "Secrets in the URL, for clusters that can send nothing else."),
+    }),
+    (lists) => Object.values(lists).some((list) => list && list.length > 0),
+    "give tokens, clientNames or secretPaths",
+  );
+}
+
+function reader() {
+  const source = fields({
+    inCluster: key(is.flag(), "As the Pod's service account."),
+    kubeconfig: key(text(), "A kubeconfig file."),
+    context: key(text(), "A context of that kubeconfig, instead of its current one."),
+    server: key(is.matching(/^https?:\/\/\S+$/, "a URL"), "The API server's URL. The only form that a Worker can use."),
+    token: key(secret(), "The bearer token for that server."),
+    ca: key(text(), "A file with that server's CA."),
+  });
+  return is.where(
+    is.exactlyOne(source, ["inCluster", "kubeconfig", "server"]),
+    ({ kubeconfig, context, server, token, ca }) => Boolean((kubeconfig || !context) && (server || !(token || ca))),
+    "context goes with kubeconfig, and token and ca with server",
+  );
+}
+
+function server() {
+  const tls = fields({
+    cert: key(text(), "A PEM file with the certificate and its chain."),
+    key: key(text(), "A PEM file with its key."),
+    secret: key(is.named(dnsSubdomainFault), "Instead of cert and key: a Secret in which Postern keeps its own."),
+    overlapSeconds: key(wholeNumber(1), "With secret: the time between the steps of a renewal."),
+    clientCa: key(text(), "A PEM file with the CA of callers' certificates. Node only."),
+  });
+  const limits = fields({
+    bodyBytes: key(wholeNumber(1), "A larger request gets 413."),
+    inFlightBytes: key(wholeNumber(1), "With more than this being read or judged, a request gets 429."),
+    inFlightRequests: key(wholeNumber(1), "With more than this many in progress, a request gets 429."),
+    requestSeconds: key(wholeNumber(1, 120), "A request that is not sent and answered in this time gets 408."),
+  });
+  return fields({
+    host: key(text(), "The address to listen on."),
+    port: key(wholeNumber(0, 65535), "The port to listen on."),
+    metricsPort: key(wholeNumber(0, 65535), "Moves /metrics to a plain HTTP port, which also answers the probes."),
+    tls: key(
+      is.where(
+        tls,
+        ({ cert, key, secret }) => (secret ? !cert && !key : Boolean(cert && key)),
+        "give cert and key, or else secret",
+      ),
+      "The serving certificate. Without it Postern speaks plain HTTP.",
+    ),
+    admit: key(is.flag(), "Whether to offer /admit. Unless given: only on loopback or behind credentials."),
+    shutdownDelaySeconds: key(wholeNumber(0), "How long to keep serving after SIGTERM."),
+    logAllowed: key(is.flag(), "Logs admitted requests too."),
+    limits: key(limits, "Bounds on what callers can make Postern hold."),
+  });
+}
+
+function registration() {
+  const service = fields({
+    namespace: required(is.named(dnsLabelFault), "The Service's namespace, which is always exempt."),
+    name: required(is.named(dnsLabelFault), "The Service's name."),
+    port: key(wholeNumber(1, 65535), "The Service's port."),
+  });
+  return is.where(
+    fields({
+      name: key(is.named(dnsSubdomainFault), "The name of both webhook configurations."),
+      service: key(service, "The Service in front of Postern."),
+      url: key(text(), "Instead of service: Postern's https URL."),
+      failurePolicy: key(is.oneOf(["Fail", "Ignore"]), "What the API server does when it cannot call Postern."),
+      timeoutSeconds: key(wholeNumber(1, 30), "How long the API server waits."),
+      exemptNamespaces: key(listOf(is.named(dnsLabelFault)), "Never sent to Postern, like kube-system."),
+      manage: key(is.flag(), "postern serve keeps both configurations in step with what is loaded."),
+    }),
+    ({ service, url }) => !(service && url),
+    "give service or url, not both",
+  );
+}

@@ -1,0 +1,74 @@
+import type { PathStep } from "../kube/field-errors.ts";
+import { getKey } from "../kube/json.ts";
+import { didYouMean, suggest } from "../kube/suggest.ts";
+import type { ClusterConfig, Config } from "./schema.ts";
+
+export interface PluginEntry {
+  /** A built-in plugin's name, or the path of a module. */
+  readonly use: string;
+  readonly options: object | undefined;
+  /** Where postern.yaml has it. */
+  readonly path: readonly PathStep[];
+}
+
+/** What holds for one cluster: its own keys over the shared ones. */
+export interface Settings extends Omit<ClusterConfig, "kubernetesVersion" | "plugins"> {
+  readonly kubernetesVersion: string | undefined;
+  readonly plugins: readonly PluginEntry[];
+}
+
+/** Without `name`, the shared keys alone. */
+export function settingsOf(config: Config, name?: string): Settings {
+  const own = name === undefined ? {} : clusterNamed(config, name);
+  const { kubernetesVersion, schemas } = own.kubernetesVersion || own.schemas ? own : config;
+  return {
+    kubernetesVersion: kubernetesVersion === undefined ? undefined : minorVersion(kubernetesVersion),
+    schemas,
+    resources: joined(config.resources, own.resources),
+    plugins: overlay(pluginsOf(config, []), pluginsOf(own, ["clusters", name ?? ""])),
+    inTree: own.inTree ?? config.inTree,
+    modes: own.modes ? { ...config.modes, ...own.modes } : config.modes,
+    exemptions: joined(config.exemptions, own.exemptions),
+    callers: own.callers ?? config.callers,
+    reader: own.reader ?? config.reader,
+  };
+}
+
+/** The clusters' names; for a file without `clusters`, one `undefined`. */
+export function clusterNames({ clusters }: Config): (string | undefined)[] {
+  return clusters ? Object.keys(clusters) : [undefined];
+}
+
+export function isModulePath(use: string): boolean {
+  return /[/\\]|\.[cm]?[jt]s$/.test(use);
+}
+
+function clusterNamed({ clusters = {} }: Config, name: string): ClusterConfig {
+  const cluster = getKey(clusters, name);
+  if (cluster) return cluster;
+  throw new Error(`the configuration has no cluster "${name}"${didYouMean(suggest(name, Object.keys(clusters)))}`);
+}
+
+/** YAML reads an unquoted 1.30 as the number 1.3, and every minor version in use has two digits. */
+function minorVersion(version: string | number): string {
+  const text = typeof version === "number" ? String(version).padEnd(4, "0") : version;
+  return text.replace(/^v/, "").split(".", 2).join(".");
+}
+
+function pluginsOf({ plugins = [] }: ClusterConfig, above: readonly PathStep[]): PluginEntry[] {
+  return plugins.map((entry, index) => ({
+    options: undefined,
+    ...(typeof entry === "string" ? { use: entry } : entry),
+    path: [...above, "plugins", index],
+  }));
+}
+
+/** A cluster's entry for a shared plugin takes that one's place in the order. */
+function overlay(shared: readonly PluginEntry[], own: readonly PluginEntry[]): readonly PluginEntry[] {
+  const merged = shared.map((entry) => own.find(({ use }) => use === entry.use) ?? entry);
+  return [...new Set([...merged, ...own])];
+}
+
+function joined<T>(shared: T[] | undefined, own: T[] | undefined): T[] | undefined {
+  return shared && own ? [...shared, ...own] : (own ?? shared);
+}
