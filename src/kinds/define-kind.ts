@@ -20,6 +20,8 @@ export interface KindDefinition<T> {
   defaults?(object: T, server: Server): void;
   /** Runs after the status is reset, and before the generation is counted. */
   prepare?(object: T, write: Write<T>): void;
+  /** What the server checks before all else, metadata included. It stops there if that finds a fault. */
+  precheck?(object: T, errors: FieldErrors, write: Write<T>): void;
   /** Runs on create and on update. Paths start at the object's root. */
   check?(object: T, errors: FieldErrors, write: Write<T>): void;
   /** Runs on update, after `check`. */
@@ -46,6 +48,8 @@ export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefini
 
     check(object, errors, write) {
       const { old } = write;
+      kind.precheck?.(object, errors, write);
+      if (errors.causes.length > 0) return;
       errors.at("metadata", object.metadata, (metadata) => {
         checkMetadata(metadata, old && !kind.checksNameOnUpdate ? pathSegmentFault : kind.name, errors);
         if (!kind.allowsBareFinalizers) errors.each("finalizers", metadata.finalizers, checkFinalizerDomain);

@@ -1,0 +1,79 @@
+import type * as v1 from "kubernetes-types/autoscaling/v1.js";
+import type { HorizontalPodAutoscalerSpec, MetricSpec } from "kubernetes-types/autoscaling/v2.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { dnsSubdomainFault } from "../../kube/names.ts";
+import type { Kinds, ObjectHeader } from "../../kube/objects.ts";
+import { defineKind } from "../define-kind.ts";
+import type { Server } from "../kind.ts";
+import { checkBehavior, defaultBehavior, dropTolerances } from "./behavior.ts";
+import { checkMetric } from "./metrics.ts";
+import { checkApiVersion, checkObjectReference } from "./references.ts";
+
+type Spec = HorizontalPodAutoscalerSpec;
+
+const DEFAULT_CPU_PERCENT = 80;
+/** In v1, what only v2 can express is kept as JSON in annotations with this prefix. */
+const V2_ANNOTATIONS = "autoscaling.alpha.kubernetes.io/";
+
+export const autoscalerV2 = defineKind<Kinds["autoscaling/v2/HorizontalPodAutoscaler"]>({
+  name: dnsSubdomainFault,
+  status: { desiredReplicas: 0, currentMetrics: null },
+
+  defaults({ spec }) {
+    spec.minReplicas ??= 1;
+    spec.metrics ??= [cpuMetric(DEFAULT_CPU_PERCENT)];
+    if (spec.behavior) defaultBehavior(spec.behavior);
+  },
+
+  prepare({ spec }, { old, server }) {
+    if (server.minor <= 34) dropTolerances(spec.behavior, old?.spec.behavior);
+  },
+
+  check({ spec }, errors, { old, server }) {
+    errors.at("spec", spec, () => checkSpec(spec, old?.spec, server, errors));
+  },
+});
+
+export const autoscalerV1 = defineKind<ObjectHeader & { spec: v1.HorizontalPodAutoscalerSpec }>({
+  name: dnsSubdomainFault,
+  status: { currentReplicas: 0, desiredReplicas: 0 },
+
+  defaults({ metadata, spec }) {
+    spec.minReplicas ??= 1;
+    if (!metadata.annotations?.[`${V2_ANNOTATIONS}metrics`])
+      spec.targetCPUUtilizationPercentage ??= DEFAULT_CPU_PERCENT;
+  },
+
+  // The server checks the v2 form, and reports its paths.
+  check({ spec }, errors, { old, server }) {
+    const percent = spec.targetCPUUtilizationPercentage;
+    const converted = { ...spec, metrics: percent === undefined ? undefined : [cpuMetric(percent)] };
+    errors.at("spec", converted, () => checkSpec(converted, old?.spec, server, errors));
+  },
+});
+
+function cpuMetric(averageUtilization: number): MetricSpec {
+  return { type: "Resource", resource: { name: "cpu", target: { type: "Utilization", averageUtilization } } };
+}
+
+function checkSpec(spec: Spec, old: Spec | undefined, { minor }: Server, errors: FieldErrors): void {
+  const { minReplicas = 1, maxReplicas, metrics } = spec;
+  // Scaling to zero is behind a feature gate that is off, but an autoscaler that already does so may go on.
+  const least = old?.minReplicas === 0 ? 0 : 1;
+  if (minReplicas < least) errors.invalid("minReplicas", minReplicas, `expected ${least} or more`);
+  if (maxReplicas < Math.max(minReplicas, 1)) {
+    errors.invalid("maxReplicas", maxReplicas, "expected at least 1, and no fewer than minReplicas");
+  }
+  if (minReplicas === 0 && metrics?.every(({ type }) => type !== "Object" && type !== "External")) {
+    errors.forbidden("metrics", "scaling to zero needs an Object or External metric");
+  }
+
+  errors.at("scaleTargetRef", spec.scaleTargetRef, (target) => {
+    checkObjectReference(target, errors);
+    const isKept =
+      old && old.scaleTargetRef.apiVersion === target.apiVersion && old.scaleTargetRef.kind === target.kind;
+    if (minor >= 34 && !isKept) checkApiVersion(target, target.kind !== "ReplicationController", errors);
+  });
+  errors.each("metrics", metrics, (metric) => checkMetric(metric, minor, errors));
+  errors.at("behavior", spec.behavior, checkBehavior);
+}

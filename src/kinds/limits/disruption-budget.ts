@@ -1,0 +1,26 @@
+import { pathSegmentFault } from "../../kube/names.ts";
+import type { Kinds } from "../../kube/objects.ts";
+import { labelSelectorCheck } from "../checks/old-selectors.ts";
+import { checkAtMost100Percent, checkCountOrPercent, checkEnum } from "../checks/values.ts";
+import { defineKind } from "../define-kind.ts";
+
+const EVICTION_POLICIES = ["AlwaysAllow", "IfHealthyBudget"];
+
+export const disruptionBudget = defineKind<Kinds["policy/v1/PodDisruptionBudget"]>({
+  name: pathSegmentFault,
+  allowsBareFinalizers: true,
+  status: { disruptionsAllowed: 0, currentHealthy: 0, desiredHealthy: 0, expectedPods: 0 },
+  generation: ({ spec }) => spec,
+
+  check({ spec }, errors, { old }) {
+    if (spec.minAvailable !== undefined && spec.maxUnavailable !== undefined) {
+      errors.invalid("spec", undefined, "set minAvailable or maxUnavailable, not both");
+    }
+    for (const field of ["minAvailable", "maxUnavailable"] as const) {
+      checkCountOrPercent(`spec.${field}`, spec[field], errors);
+      checkAtMost100Percent(`spec.${field}`, spec[field], errors);
+    }
+    errors.at("spec.selector", spec.selector, labelSelectorCheck(old?.spec.selector));
+    checkEnum("spec.unhealthyPodEvictionPolicy", spec.unhealthyPodEvictionPolicy, EVICTION_POLICIES, errors);
+  },
+});

@@ -1,0 +1,70 @@
+import type { LabelSelector } from "kubernetes-types/meta/v1.js";
+import type { IPBlock, NetworkPolicyPeer, NetworkPolicyPort } from "kubernetes-types/networking/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { cidrContains, parseLegacyCidr } from "../../kube/ip.ts";
+import { dnsSubdomainFault } from "../../kube/names.ts";
+import type { Kinds } from "../../kube/objects.ts";
+import { cidrFault } from "../checks/addresses.ts";
+import { labelSelectorCheck } from "../checks/old-selectors.ts";
+import { checkEnum, checkName, checkPort, checkRange, checkRequiredName, PROTOCOLS } from "../checks/values.ts";
+import { defineKind } from "../define-kind.ts";
+
+type SelectorCheck = (selector: LabelSelector, errors: FieldErrors) => void;
+
+const POLICY_TYPES = ["Ingress", "Egress"];
+
+export const networkPolicy = defineKind<Kinds["networking.k8s.io/v1/NetworkPolicy"]>({
+  name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
+  generation: ({ spec }) => spec,
+
+  defaults({ spec }) {
+    spec.policyTypes ??= spec.egress ? ["Ingress", "Egress"] : ["Ingress"];
+    for (const { ports = [] } of [...(spec.ingress ?? []), ...(spec.egress ?? [])]) {
+      for (const port of ports) port.protocol ??= "TCP";
+    }
+  },
+
+  check({ spec: { podSelector, ingress, egress, policyTypes = [] } }, errors, { old }) {
+    const checkSelector = labelSelectorCheck(old?.spec.podSelector);
+    const checkRule = (ports: NetworkPolicyPort[] | undefined, side: string, peers?: NetworkPolicyPeer[]): void => {
+      errors.each("ports", ports, checkPolicyPort);
+      errors.each(side, peers, (peer) => checkPeer(peer, checkSelector, errors));
+    };
+    errors.at("spec.podSelector", podSelector, checkSelector);
+    errors.each("spec.ingress", ingress, ({ ports, from }) => checkRule(ports, "from", from));
+    errors.each("spec.egress", egress, ({ ports, to }) => checkRule(ports, "to", to));
+    if (policyTypes.length > 2) errors.invalid("spec.policyTypes", undefined, "expected Ingress, Egress or both");
+    else errors.each("spec.policyTypes", policyTypes, (type) => checkEnum("", type, POLICY_TYPES, errors));
+  },
+});
+
+function checkPolicyPort({ protocol, port, endPort }: NetworkPolicyPort, errors: FieldErrors): void {
+  checkEnum("protocol", protocol, PROTOCOLS, errors);
+  if (port !== undefined) checkPort("port", port, errors);
+  if (typeof port === "number") checkRange("endPort", endPort, Math.max(port, 1), 65535, errors);
+  else if (endPort !== undefined) errors.invalid("endPort", endPort, "a range needs a number in port to start from");
+}
+
+function checkPeer(peer: NetworkPolicyPeer, checkSelector: SelectorCheck, errors: FieldErrors): void {
+  const { podSelector, namespaceSelector, ipBlock } = peer;
+  errors.at("podSelector", podSelector, checkSelector);
+  errors.at("namespaceSelector", namespaceSelector, checkSelector);
+  errors.at("ipBlock", ipBlock, checkBlock);
+  const hasSelector = podSelector ?? namespaceSelector;
+  if (!hasSelector && !ipBlock) errors.required("", "set podSelector, namespaceSelector or ipBlock");
+  if (hasSelector && ipBlock) errors.forbidden("", "an ipBlock needs a peer of its own, without selectors");
+}
+
+function checkBlock({ cidr, except }: IPBlock, errors: FieldErrors): void {
+  checkRequiredName("cidr", cidr, cidrFault, errors);
+  const block = parseLegacyCidr(cidr ?? "");
+  if (!block) return;
+  errors.each("except", except, (text) => {
+    const hole = parseLegacyCidr(text);
+    if (!hole) checkName("", text, cidrFault, errors);
+    else if (hole.prefixLength <= block.prefixLength || !cidrContains(block, hole.ip)) {
+      errors.invalid("", text, `expected a smaller range inside ${cidr}`);
+    }
+  });
+}

@@ -1,0 +1,72 @@
+import type { Endpoint, EndpointSlice } from "kubernetes-types/discovery/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { dnsLabelFault, dnsSubdomainFault, labelValueFault, type NameRule } from "../../kube/names.ts";
+import type { ObjectHeader } from "../../kube/objects.ts";
+import { checkRoutableIp, familyOf } from "../checks/addresses.ts";
+import { checkImmutable } from "../checks/changes.ts";
+import { domainNameFault } from "../checks/domains.ts";
+import { checkDistinct } from "../checks/repeats.ts";
+import { checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
+import { defineKind } from "../define-kind.ts";
+import { checkNamedPort } from "./ports.ts";
+
+type Hint = { name: string };
+type Hints = { forZones?: Hint[]; forNodes?: Hint[] };
+
+const MAX_ENDPOINTS = 1000;
+const MAX_ADDRESSES = 100;
+const MAX_HINTS = 8;
+
+export const endpointSlice = defineKind<EndpointSlice & ObjectHeader>({
+  name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
+  generation: ({ metadata, addressType, endpoints, ports }) => [metadata.labels, addressType, endpoints, ports],
+
+  defaults({ ports }) {
+    for (const port of ports ?? []) {
+      port.name ??= "";
+      port.protocol ??= "TCP";
+    }
+  },
+
+  prepare({ endpoints }, { server }) {
+    for (const endpoint of endpoints ?? []) {
+      delete endpoint.deprecatedTopology;
+      if (server.minor < 34) delete (endpoint.hints as Hints | undefined)?.forNodes;
+    }
+  },
+
+  check({ addressType, endpoints, ports }, errors) {
+    checkRequiredEnum("addressType", addressType, ["FQDN", "IPv4", "IPv6"], errors);
+    if (endpoints?.length > MAX_ENDPOINTS) errors.tooMany("endpoints", endpoints.length, MAX_ENDPOINTS);
+    else errors.each("endpoints", endpoints, (endpoint) => checkEndpoint(endpoint, addressType, errors));
+    errors.each("ports", ports, (port) => checkNamedPort(port, false, errors));
+    checkDistinct("ports", ports, "name", ({ name }) => name, errors);
+  },
+
+  checkUpdate({ addressType }, old, errors) {
+    checkImmutable("addressType", addressType, old.addressType, errors);
+  },
+});
+
+function checkEndpoint({ addresses, nodeName, hostname, hints }: Endpoint, type: string, errors: FieldErrors): void {
+  if (!addresses?.length) errors.required("addresses", "expected at least one address");
+  else if (addresses.length > MAX_ADDRESSES) errors.tooMany("addresses", addresses.length, MAX_ADDRESSES);
+  errors.each("addresses", addresses, (address) => {
+    if (type === "FQDN") checkRequiredName("", address, domainNameFault, errors);
+    else if (type === familyOf(address)) checkRoutableIp("", address, errors);
+    else if (type === "IPv4" || type === "IPv6") errors.invalid("", address, `expected an ${type} address`);
+  });
+  if (nodeName !== undefined) checkName("nodeName", nodeName, dnsSubdomainFault, errors);
+  if (hostname !== undefined) checkName("hostname", hostname, dnsLabelFault, errors);
+  errors.at<Hints>("hints", hints, ({ forZones, forNodes }) => {
+    checkHints("forZones", forZones, labelValueFault, errors);
+    checkHints("forNodes", forNodes, dnsSubdomainFault, errors);
+  });
+}
+
+function checkHints(field: string, hints: Hint[] | undefined, rule: NameRule, errors: FieldErrors): void {
+  if (hints && hints.length > MAX_HINTS) errors.tooMany(field, hints.length, MAX_HINTS);
+  errors.each(field, hints, ({ name }) => checkName("name", name, rule, errors));
+  checkDistinct(field, hints, "name", ({ name }) => name, errors);
+}

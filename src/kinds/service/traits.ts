@@ -1,0 +1,24 @@
+import type { ServiceSpec } from "kubernetes-types/core/v1.js";
+
+/** An old object that comes from a file, not from a server, may have only `clusterIP`. */
+export function clusterIpsOf({ clusterIP, clusterIPs }: ServiceSpec): string[] {
+  return clusterIPs ?? (clusterIP ? [clusterIP] : []);
+}
+
+export function isHeadless(spec: ServiceSpec): boolean {
+  const ips = clusterIpsOf(spec);
+  return ips.length === 1 && ips[0] === "None";
+}
+
+export function hasNodePorts({ type }: ServiceSpec): boolean {
+  return type === "NodePort" || type === "LoadBalancer";
+}
+
+/** Whether traffic can arrive from outside the cluster. */
+export function isExposed(spec: ServiceSpec): boolean {
+  return hasNodePorts(spec) || (spec.type === "ClusterIP" && spec.externalIPs !== undefined);
+}
+
+export function hasHealthCheck({ type, externalTrafficPolicy }: ServiceSpec): boolean {
+  return type === "LoadBalancer" && externalTrafficPolicy === "Local";
+}

@@ -1,0 +1,105 @@
+import type { PersistentVolumeClaimSpec, TypedLocalObjectReference } from "kubernetes-types/core/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { copy } from "../../kube/json.ts";
+import { dnsSubdomainFault } from "../../kube/names.ts";
+import type { Kinds } from "../../kube/objects.ts";
+import { quantityOf } from "../../kube/quantity.ts";
+import { checkImmutable, isUnchanged } from "../checks/changes.ts";
+import { roundResources } from "../checks/resources.ts";
+import { defineKind } from "../define-kind.ts";
+import type { Server } from "../kind.ts";
+import { checkClaimSpec, defaultClaimSpec } from "./claim-spec.ts";
+
+type Claim = Kinds["v1/PersistentVolumeClaim"];
+
+const CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class";
+
+export const persistentVolumeClaim = defineKind<Claim>({
+  name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
+  status: { phase: "Pending" },
+
+  defaults(claim) {
+    defaultClaimSpec(claim.spec);
+    (claim.status ??= {}).phase ||= "Pending";
+    roundResources(claim.status.capacity);
+    roundResources(claim.status.allocatedResources);
+  },
+
+  prepare({ spec }, { old, server }) {
+    if (server.minor < 34 && old?.spec.volumeAttributesClassName === undefined) delete spec.volumeAttributesClassName;
+    // Sources in other namespaces are behind a feature gate that is off.
+    if (spec.dataSourceRef?.namespace && !old?.spec.dataSourceRef) delete spec.dataSourceRef;
+    const hadSource = old?.spec.dataSource ?? old?.spec.dataSourceRef;
+    if (!hadSource && !spec.dataSourceRef && !isClaimOrSnapshot(spec.dataSource)) delete spec.dataSource;
+    mirrorDataSources(spec);
+  },
+
+  check({ spec }, errors, { old }) {
+    errors.at("spec", spec, () => checkClaimSpec(spec, errors, old?.spec));
+  },
+
+  checkUpdate(claim, old, errors, { server }) {
+    const allowed = copy(old.spec);
+    mirrorDataSources(allowed);
+    allowClassChange(allowed, claim, old, errors);
+    allowed.volumeName ||= claim.spec.volumeName;
+    if (old.status?.phase === "Bound") allowBoundChanges(allowed, claim.spec);
+    if (!isUnchanged(claim.spec, allowed)) {
+      errors.forbidden("spec", "spec is immutable, but for the size and volumeAttributesClassName of a bound claim");
+    }
+    checkShrinking(claim, old, server, errors);
+    checkImmutable("volumeMode", claim.spec.volumeMode, old.spec.volumeMode, errors);
+    if (
+      old.spec.volumeAttributesClassName &&
+      !claim.spec.volumeAttributesClassName &&
+      old.status?.currentVolumeAttributesClassName
+    ) {
+      errors.forbidden(
+        "spec.volumeAttributesClassName",
+        "a class that has been applied can be changed, but not removed",
+      );
+    }
+  },
+});
+
+/** The server silently ignores any other `dataSource`, as it did before `dataSourceRef` existed. */
+function isClaimOrSnapshot(source: TypedLocalObjectReference | undefined): boolean {
+  if (source?.kind === "VolumeSnapshot") return source.apiGroup === "snapshot.storage.k8s.io";
+  return source?.kind === "PersistentVolumeClaim" && !source.apiGroup;
+}
+
+function mirrorDataSources(spec: PersistentVolumeClaimSpec): void {
+  if (spec.dataSource) spec.dataSourceRef ??= { ...spec.dataSource };
+  else if (spec.dataSourceRef && !spec.dataSourceRef.namespace) {
+    const { apiGroup, kind, name } = spec.dataSourceRef;
+    spec.dataSource = { apiGroup, kind, name };
+  }
+}
+
+/** A claim without a class can be given one, which must be the one in its annotation if it has that. */
+function allowClassChange(allowed: PersistentVolumeClaimSpec, claim: Claim, old: Claim, errors: FieldErrors): void {
+  const annotated = claim.metadata.annotations?.[CLASS_ANNOTATION];
+  const wasAnnotated = old.metadata.annotations?.[CLASS_ANNOTATION];
+  const name = claim.spec.storageClassName;
+  const isAdopted = name !== undefined && old.spec.storageClassName === undefined && name === (wasAnnotated ?? name);
+  if (isAdopted) allowed.storageClassName = name;
+  if (isAdopted && annotated === undefined) return;
+  checkImmutable(`metadata.annotations.${CLASS_ANNOTATION}`, annotated ?? "", wasAnnotated ?? "", errors);
+}
+
+function allowBoundChanges(allowed: PersistentVolumeClaimSpec, spec: PersistentVolumeClaimSpec): void {
+  const size = spec.resources?.requests?.storage;
+  if (size && allowed.resources?.requests) allowed.resources.requests.storage = size;
+  allowed.volumeAttributesClassName = spec.volumeAttributesClassName;
+}
+
+/** From 1.32 a failed expansion can be taken back, as far as just above the volume's real size. */
+function checkShrinking({ spec }: Claim, old: Claim, { minor }: Server, errors: FieldErrors): void {
+  const size = quantityOf(spec.resources?.requests?.storage);
+  const oldSize = quantityOf(old.spec.resources?.requests?.storage);
+  const floor = minor >= 32 || old.status?.allocatedResources ? quantityOf(old.status?.capacity?.storage) : oldSize;
+  if (size.compare(oldSize) < 0 && size.compare(floor) <= 0) {
+    errors.forbidden("spec.resources.requests.storage", `a volume cannot shrink: expected more than ${floor}`);
+  }
+}
