@@ -16,7 +16,7 @@ export class Findings {
 
   /** The value `depth` steps down is not what `schema` asks for. */
   mistyped(depth: number, schema: Schema, value: unknown): null {
-    return this.#fault(depth, `expected ${expected(schema)}, but got ${described(schema, value)}`);
+    return this.#fault(depth, mismatch(schema, value));
   }
 
   tooDeep(depth: number): null {
@@ -38,7 +38,11 @@ export class Findings {
   }
 }
 
-export function expected(schema: Schema): string {
+export function mismatch(schema: Schema, value: unknown): string {
+  return `expected ${expected(schema)}, but got ${described(schema, value)}`;
+}
+
+function expected(schema: Schema): string {
   const integer = isInt32(schema) ? "a 32-bit integer" : "an integer";
   switch (schema.type) {
     case "object":
