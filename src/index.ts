@@ -1,5 +1,6 @@
 export { type Admission, type AdmissionOptions, createAdmission } from "./admission.ts";
 export type { ClusterReader } from "./cluster/reader.ts";
+export { type AppOptions, createApp, type ManyClustersOptions } from "./http/app.ts";
 export type { Kinds, KubeObject } from "./kube/objects.ts";
 export type { Status } from "./kube/status.ts";
 export type { AdmitRequest } from "./pipeline/admit-request.ts";

@@ -32,7 +32,12 @@ export interface TraceEntry {
 }
 
 /** For logs and metrics. No event holds an object, and `error` is withheld when the request concerns a Secret. */
-export type AdmissionEvent =
+export type AdmissionEvent = Happening & {
+  /** Set by an app that serves many clusters. */
+  readonly cluster?: string;
+};
+
+type Happening =
   | {
       readonly type: "hook";
       readonly phase: Phase;

@@ -1,5 +1,8 @@
-import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
+import type { ObjectMeta as ClientsView } from "kubernetes-types/meta/v1.js";
 import type { Server } from "../kinds/kind.ts";
+
+// These fields are read-only to clients, but here Postern is the server.
+type ObjectMeta = { -readonly [Key in keyof ClientsView]: ClientsView[Key] };
 
 // No vowels, so that a generated name spells no word.
 const NAME_ALPHABET = "bcdfghjklmnpqrstvwxz2456789";

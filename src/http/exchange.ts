@@ -1,0 +1,42 @@
+import type { LoadedAdmission } from "../admission.ts";
+import { type Awaitable, after } from "../kube/awaitable.ts";
+import type { Json } from "../kube/json.ts";
+import { admit } from "../pipeline/admit.ts";
+import { type AdmitRequest, malformed } from "../pipeline/admit-request.ts";
+import type { Phase } from "../pipeline/events.ts";
+import type { RunOptions } from "../pipeline/run.ts";
+import { review } from "../pipeline/webhook.ts";
+import { jsonResponse, Refusal } from "./responses.ts";
+import { readReview } from "./review-request.ts";
+import { answerTo } from "./review-response.ts";
+
+export type Route = Phase | "admit";
+
+const UNITS_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000 };
+const USUAL_TIMEOUT_MS = 10_000;
+const LONGEST_TIMEOUT_MS = 30_000;
+const LONGEST_MARGIN_MS = 500;
+
+/** From a parsed body to the answer. */
+export function exchange(
+  route: Route,
+  { pipeline }: LoadedAdmission,
+  body: Json,
+  options: RunOptions,
+): Awaitable<Response | Refusal> {
+  if (route === "admit") {
+    const unreadable = malformed(body);
+    if (unreadable?.code === 400) return new Refusal(400, unreadable.message);
+    return after(admit(pipeline, body as AdmitRequest, options), jsonResponse);
+  }
+  const sent = readReview(body);
+  if (sent instanceof Refusal) return sent;
+  return after(review(pipeline, route, sent, options), (run) => jsonResponse(answerTo(sent, run)));
+}
+
+/** The time that `?timeout=7s` leaves for hooks. It ends early, so that an answer naming the slow one still arrives. */
+export function timeAllowedMs(timeout: string | undefined): number {
+  const [, amount, unit = "s"] = (timeout && /^(\d{1,9}(?:\.\d{1,9})?)(ms|s|m)$/.exec(timeout)) || [];
+  const given = Math.min(Number(amount) * (UNITS_MS[unit] as number) || USUAL_TIMEOUT_MS, LONGEST_TIMEOUT_MS);
+  return given - Math.min(given / 10, LONGEST_MARGIN_MS);
+}

@@ -1,0 +1,88 @@
+import type { Context } from "hono";
+import type { LoadedAdmission } from "../admission.ts";
+import { type Awaitable, isPromise } from "../kube/awaitable.ts";
+import { OVERLOADED, parseBody, readBody } from "./body.ts";
+import { type Callers, isCaller } from "./callers.ts";
+import { exchange, type Route, timeAllowedMs } from "./exchange.ts";
+import { type Limits, Load, Ticket } from "./limits.ts";
+import type { Metrics } from "./metrics.ts";
+import { Refusal } from "./responses.ts";
+
+/** What a server adapter tells the app about the connection, as the second argument of `fetch`. */
+export interface ConnectionInfo {
+  /** The common name of the client's certificate, once the server has verified it. */
+  readonly clientName?: string;
+}
+
+export type CallContext = Context<{ Bindings: ConnectionInfo }>;
+
+/** One cluster that the app answers for. */
+export interface Tenant {
+  /** Empty when there is only one. */
+  readonly name: string;
+  /** Absent when anyone may call. */
+  readonly callers: Callers | undefined;
+  readonly offersAdmit: boolean;
+  /** Absent when there is only one, which may take all. */
+  readonly load: Load | undefined;
+  admission(timeoutMs: number): Awaitable<LoadedAdmission | Refusal>;
+}
+
+const UNAUTHORIZED = new Refusal(401, "the credentials are missing or wrong, or there is no such cluster");
+const NO_ADMIT = new Refusal(404, "/admit is turned off, as it can reveal what a cluster holds");
+
+// Comparing against these makes an unknown cluster take as long as a wrong token.
+const NOBODY: Callers = { tokens: ["\0"], secretPaths: ["\0"] };
+
+/** Lets a call in, cheapest refusal first: who is calling, whether there is room, and only then the body. */
+export class Gate {
+  readonly load = new Load();
+  readonly #limits: Limits;
+  readonly #metrics: Metrics;
+
+  constructor(limits: Limits, metrics: Metrics) {
+    this.#limits = limits;
+    this.#metrics = metrics;
+  }
+
+  async handle(c: CallContext, route: Route, tenant: Tenant | undefined): Promise<Response> {
+    const callers = tenant ? tenant.callers : NOBODY;
+    if ((callers && !isCaller(callers, credentialsOf(c))) || !tenant) return this.refuse(UNAUTHORIZED);
+    if (route === "admit" && !tenant.offersAdmit) return this.refuse(NO_ADMIT);
+    const ticket = Ticket.take(this.#limits, this.load, tenant.load);
+    if (!ticket) return this.refuse(OVERLOADED);
+
+    try {
+      const deadline = performance.now() + timeAllowedMs(c.req.query("timeout"));
+      const length = c.req.header("content-length");
+      const text = await readBody(c.req.raw, length ? Number(length) : undefined, ticket);
+      if (text instanceof Refusal) return this.refuse(text);
+      const body = parseBody(text);
+      if (body instanceof Refusal) return this.refuse(body);
+
+      const loading = tenant.admission(deadline - performance.now());
+      const admission = isPromise(loading) ? await loading : loading;
+      if (admission instanceof Refusal) return this.refuse(admission);
+
+      const observe = this.#metrics.observer(tenant.name, admission.observe);
+      const pending = exchange(route, admission, body, { timeoutMs: deadline - performance.now(), observe });
+      const answer = isPromise(pending) ? await pending : pending;
+      return answer instanceof Refusal ? this.refuse(answer) : answer;
+    } finally {
+      ticket.release();
+    }
+  }
+
+  refuse(refusal: Refusal): Response {
+    this.#metrics.countRefusal(refusal.code);
+    return refusal.toResponse();
+  }
+}
+
+function credentialsOf(c: CallContext): Parameters<typeof isCaller>[1] {
+  return {
+    authorization: c.req.header("authorization"),
+    clientName: c.env?.clientName,
+    secretPath: c.req.param("secret"),
+  };
+}
