@@ -2,8 +2,8 @@ import { readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import * as v from "valibot";
-import { parse } from "yaml";
 import { messageOf } from "../../src/kube/status.ts";
+import { parseYaml } from "../../src/kube/yaml.ts";
 
 // kubectl writes `null` for an empty list, and cannot tell "" from absent.
 const text = v.nullish(v.string("expected text"), "");
@@ -103,11 +103,9 @@ async function readKubeconfig(path: string): Promise<File> {
   const source = await readText(path);
   let document: unknown;
   try {
-    // The parser's pretty errors quote the line, which may hold a token.
-    document = parse(source, { merge: true, uniqueKeys: false, prettyErrors: false, logLevel: "error" });
+    document = parseYaml(source);
   } catch (error) {
-    const line = source.slice(0, (error as { pos?: number[] }).pos?.[0]).split("\n").length;
-    throw new Error(`${path}:${line}: ${messageOf(error)}`);
+    throw new Error(`${path}: ${messageOf(error)}`);
   }
   const result = v.safeParse(Kubeconfig, document ?? {});
   if (result.success) return { ...result.output, path };

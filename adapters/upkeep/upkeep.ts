@@ -110,8 +110,10 @@ export async function startUpkeep(options: UpkeepOptions): Promise<Upkeep> {
         await update(registration).catch((error) => (isConflict(error) ? Promise.reject(error) : report(error)));
       }
     } catch (error) {
-      if (!isConflict(error)) throw error;
-      await round(conflicts + 1);
+      if (isConflict(error)) return round(conflicts + 1);
+      // The other replicas may be cut off too, and need a whole overlap to catch up.
+      steadySince = undefined;
+      throw error;
     }
   }
 
