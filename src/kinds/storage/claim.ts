@@ -19,11 +19,11 @@ export const persistentVolumeClaim = defineKind<Claim>({
   checksNameOnUpdate: true,
   status: { phase: "Pending" },
 
-  defaults(claim) {
-    defaultClaimSpec(claim.spec);
-    (claim.status ??= {}).phase ||= "Pending";
-    roundResources(claim.status.capacity);
-    roundResources(claim.status.allocatedResources);
+  defaults({ spec, status = {} }) {
+    defaultClaimSpec(spec);
+    status.phase ||= "Pending";
+    roundResources(status.capacity);
+    roundResources(status.allocatedResources);
   },
 
   prepare({ spec }, { old, server }) {

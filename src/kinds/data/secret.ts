@@ -5,7 +5,7 @@ import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { defineKind } from "../define-kind.ts";
-import { checkData, checkFrozen, type Data, decodedLength, MAX_DATA_BYTES } from "./data.ts";
+import { checkData, checkFrozen, type Data, decodedLength, MAX_DATA_BYTES } from "./entries.ts";
 
 type Secret = Kinds["v1/Secret"];
 

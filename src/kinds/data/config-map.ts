@@ -2,7 +2,7 @@ import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { byteLength } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
-import { checkData, checkFrozen, decodedLength, MAX_DATA_BYTES } from "./data.ts";
+import { checkData, checkFrozen, decodedLength, MAX_DATA_BYTES } from "./entries.ts";
 
 export const configMap = defineKind<Kinds["v1/ConfigMap"]>({
   name: dnsSubdomainFault,

@@ -1,0 +1,12 @@
+import type { Answer } from "./compare.ts";
+
+/** Refusals that come from a cluster's state or flags. They count as disagreements, but do not fail a run. */
+const LIMITS: [string, RegExp][] = [
+  ["address and port allocation", /failed to allocate|already allocated|not in the valid range/],
+  ["the cluster's IP families", /not configured (on this cluster|for dual-stack)/],
+  ["objects in storage", /already exists$|the object has been modified/],
+];
+
+export function knownLimit(server: Answer): string | undefined {
+  return server.allowed ? undefined : LIMITS.find(([, pattern]) => pattern.test(server.status.message))?.[0];
+}
