@@ -6,12 +6,14 @@ const BUILT_IN = {
   "cluster-api": "clusterApi",
   "config-policy": "configPolicy",
   fluid: "fluid",
+  immutable: "immutable",
   koordinator: "koordinator",
+  "pod-security": "podSecurity",
 } as const;
 
-/** The export of `postern/plugins` that postern.yaml means by `name`. */
+/** The export of `postern/plugins` that postern.yaml means by `name`: the plugin's name, or the export's own. */
 export function builtInExport(name: string): (typeof BUILT_IN)[keyof typeof BUILT_IN] {
-  const exported = getKey(BUILT_IN, name);
+  const exported = getKey(BUILT_IN, name) ?? Object.values(BUILT_IN).find((factory) => factory === name);
   if (exported) return exported;
   const names = Object.keys(BUILT_IN);
   const hint = didYouMean(suggest(name, names)) || `: expected ${names.join(", ")}, or a path such as ./${name}.ts`;

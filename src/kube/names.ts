@@ -73,3 +73,12 @@ export function namePrefixFault(prefix: string, rule: NameRule): string | undefi
   // The server overlooks the character before a final hyphen too.
   return rule(prefix.length > 1 && prefix.endsWith("-") ? `${prefix.slice(0, -2)}a` : prefix);
 }
+
+// No vowels, so that no word appears.
+const SUFFIX_ALPHABET = "bcdfghjklmnpqrstvwxz2456789";
+
+/** What the server makes of a `generateName`: at most 63 characters, of which the last five are random. */
+export function generateName(prefix: string, random: () => number): string {
+  const suffix = Array.from({ length: 5 }, () => SUFFIX_ALPHABET[Math.floor(random() * SUFFIX_ALPHABET.length)]);
+  return prefix.slice(0, 58) + suffix.join("");
+}

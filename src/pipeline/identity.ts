@@ -4,10 +4,8 @@ import type { Server } from "../kinds/kind.ts";
 // These fields are read-only to clients, but here Postern is the server.
 type ObjectMeta = { -readonly [Key in keyof ClientsView]: ClientsView[Key] };
 
-// No vowels, so that a generated name spells no word.
-const NAME_ALPHABET = "bcdfghjklmnpqrstvwxz2456789";
-const SUFFIX_LENGTH = 5;
-const LONGEST_PREFIX = 63 - SUFFIX_LENGTH;
+import { generateName } from "../kube/names.ts";
+
 const SERVERS_OWN = [
   "uid",
   "creationTimestamp",
@@ -26,9 +24,7 @@ export function assignIdentity(metadata: ObjectMeta, server: Server): boolean {
   metadata.uid = randomUid(server);
   metadata.creationTimestamp = timestamp(server);
   if (metadata.name || !metadata.generateName) return false;
-  metadata.name = metadata.generateName.slice(0, LONGEST_PREFIX);
-  for (let i = 0; i < SUFFIX_LENGTH; i++)
-    metadata.name += NAME_ALPHABET[Math.floor(server.random() * NAME_ALPHABET.length)];
+  metadata.name = generateName(metadata.generateName, server.random);
   return true;
 }
 

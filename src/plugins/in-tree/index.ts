@@ -1,5 +1,14 @@
 import type { Plugin } from "../../pipeline/plugin.ts";
+import { defaultIngressClass, defaultStorageClass } from "./default-classes.ts";
 import { defaultTolerationSeconds } from "./default-toleration-seconds.ts";
+import { limitRanger } from "./limit-ranger/index.ts";
+import { namespaceLifecycle } from "./namespace-lifecycle.ts";
+import { namespacePodSecurity } from "./pod-security.ts";
+import { priority } from "./priority.ts";
+import { runtimeClass } from "./runtime-class.ts";
+import { serviceAccount } from "./service-account/index.ts";
+import { persistentVolumeClaimResize, storageObjectInUseProtection } from "./storage.ts";
+import { taintNodesByCondition } from "./taint-nodes-by-condition.ts";
 
 export interface InTreeOptions {
   /** Like the API server's `--enable-admission-plugins`. */
@@ -9,7 +18,20 @@ export interface InTreeOptions {
 }
 
 // In the API server's order, which is the same for mutation and for validation.
-const FACTORIES = [defaultTolerationSeconds];
+const FACTORIES = [
+  namespaceLifecycle,
+  limitRanger,
+  serviceAccount,
+  taintNodesByCondition,
+  namespacePodSecurity,
+  priority,
+  defaultTolerationSeconds,
+  defaultStorageClass,
+  storageObjectInUseProtection,
+  persistentVolumeClaimResize,
+  runtimeClass,
+  defaultIngressClass,
+];
 
 /** ServiceAccount makes results random, and needs accounts that a controller creates. */
 const OFF_BY_DEFAULT = ["ServiceAccount"];

@@ -1,0 +1,88 @@
+import type { LimitRangeItem, PersistentVolumeClaimSpec, PodSpec } from "kubernetes-types/core/v1.js";
+import { type DeepReadonly, getKey } from "../../../kube/json.ts";
+import { containerTotals } from "../../../kube/pods.ts";
+import { type Quantity, quantityOf } from "../../../kube/quantity.ts";
+
+type Item = DeepReadonly<LimitRangeItem>;
+type Amounts = { readonly [resource: string]: string };
+type Lookup = (resource: string) => Quantity | undefined;
+
+/** What a container, a Pod or a claim asks for. */
+interface Usage {
+  readonly owner: string;
+  readonly request: Lookup;
+  /** Absent for a claim, whose request stands for its limit. */
+  readonly limit?: Lookup;
+}
+
+export function podFaults(spec: DeepReadonly<PodSpec>, item: Item): string[] {
+  if (item.type === "Pod") {
+    return boundFaults(
+      { owner: "the pod", request: podTotal(spec, "requests"), limit: podTotal(spec, "limits") },
+      item,
+    );
+  }
+  if (item.type !== "Container") return [];
+  return [...spec.containers, ...(spec.initContainers ?? [])].flatMap(({ name, resources }) => {
+    const owner = `container "${name}"`;
+    return boundFaults({ owner, request: lookupIn(resources?.requests), limit: lookupIn(resources?.limits) }, item);
+  });
+}
+
+export function claimFaults({ resources }: DeepReadonly<PersistentVolumeClaimSpec>, item: Item): string[] {
+  if (item.type !== "PersistentVolumeClaim") return [];
+  return boundFaults({ owner: "the claim", request: lookupIn(resources?.requests) }, item);
+}
+
+function lookupIn(amounts: Amounts | undefined): Lookup {
+  return (resource) => {
+    const amount = getKey(amounts, resource);
+    return amount === undefined ? undefined : quantityOf(amount);
+  };
+}
+
+/** Unlike the scheduler, LimitRanger counts neither the overhead nor pod-level huge pages. */
+function podTotal(spec: DeepReadonly<PodSpec>, side: "requests" | "limits"): Lookup {
+  const totals = containerTotals(spec, side);
+  const podLevel = lookupIn(spec.resources?.[side]);
+  return (resource) =>
+    (resource === "cpu" || resource === "memory" ? podLevel(resource) : undefined) ?? totals.get(resource);
+}
+
+function boundFaults(
+  { owner, request, limit }: Usage,
+  { min = {}, max = {}, maxLimitRequestRatio = {} }: Item,
+): string[] {
+  const faults: string[] = [];
+  const report = (resource: string, side: string, amount: Quantity | undefined, bound: string): void => {
+    faults.push(`${owner} needs a ${resource} ${side} of ${bound}, but has ${amount ?? "none"}`);
+  };
+
+  for (const [resource, least] of Object.entries(min)) {
+    const [requested, limited] = [request(resource), limit?.(resource)];
+    if (!requested || requested.compare(quantityOf(least)) < 0)
+      report(resource, "request", requested, `at least ${least}`);
+    else if (limited && limited.compare(quantityOf(least)) < 0) report(resource, "limit", limited, `at least ${least}`);
+  }
+  for (const [resource, most] of Object.entries(max)) {
+    const [requested, limited] = [request(resource), (limit ?? request)(resource)];
+    if (!limited || limited.compare(quantityOf(most)) > 0)
+      report(resource, limit ? "limit" : "request", limited, `at most ${most}`);
+    else if (requested && requested.compare(quantityOf(most)) > 0)
+      report(resource, "request", requested, `at most ${most}`);
+  }
+  if (!limit) return faults;
+  for (const [resource, ratio] of Object.entries(maxLimitRequestRatio)) {
+    const [requested, limited] = [request(resource), limit(resource)];
+    if (!requested?.sign) report(resource, "request", requested, "more than 0");
+    else if (!limited?.sign || exceedsRatio(limited, requested, quantityOf(ratio))) {
+      report(resource, "limit", limited, `at most ${ratio} times its request of ${requested}`);
+    }
+  }
+  return faults;
+}
+
+/** In floating point, as on the server, so that a ratio exactly on the bound gets the same answer. */
+function exceedsRatio(limit: Quantity, request: Quantity, ratio: Quantity): boolean {
+  return (Number(limit.milliValue()) / Number(request.milliValue())) * 1000 > Number(ratio.milliValue());
+}

@@ -1,0 +1,66 @@
+import type { ServiceAccount } from "kubernetes-types/core/v1.js";
+import { type Awaitable, after } from "../../../kube/awaitable.ts";
+import { copy, type DeepReadonly } from "../../../kube/json.ts";
+import type { Kinds } from "../../../kube/objects.ts";
+import { definePlugin, type Plugin, type ValidateContext } from "../../../pipeline/plugin.ts";
+import { parseFlag } from "../../flag.ts";
+import { mirrorPodFaults, unlistedSecrets } from "./secrets.ts";
+import { mountToken } from "./token-volume.ts";
+
+type Context = ValidateContext<Kinds["v1/Pod"]>;
+
+/** Gives a Pod its ServiceAccount, with that account's token and pull secrets. */
+export function serviceAccount(): Plugin {
+  return definePlugin({
+    name: "ServiceAccount",
+    match: { kinds: ["v1/Pod"] },
+    reads: ["v1/ServiceAccount"],
+    mutate(context) {
+      const { spec } = context.object;
+      // The kubelet would delete a mirror Pod that differs from its own copy.
+      if (isMirror(context)) return check(context);
+      spec.serviceAccount = spec.serviceAccountName ||= "default";
+      return withAccount(context, (account) => {
+        if (spec.automountServiceAccountToken ?? account.automountServiceAccountToken ?? true)
+          mountToken(spec, context.random);
+        if (account.imagePullSecrets) spec.imagePullSecrets ??= copy([...account.imagePullSecrets]);
+        checkSecrets(context, account);
+      });
+    },
+    validate(context) {
+      if (context.request.operation === "CREATE" || context.request.subResource) return check(context);
+    },
+  });
+}
+
+function isMirror({ object }: Context): boolean {
+  return object.metadata.annotations?.["kubernetes.io/config.mirror"] !== undefined;
+}
+
+function check(context: Context): Awaitable<void> {
+  if (context.oldObject || !isMirror(context)) return withAccount(context, (account) => checkSecrets(context, account));
+  for (const fault of mirrorPodFaults(context.object.spec)) context.deny(fault);
+}
+
+function withAccount(
+  { object, cluster, deny }: Context,
+  use: (account: DeepReadonly<ServiceAccount>) => void,
+): Awaitable<void> {
+  const name = object.spec.serviceAccountName;
+  if (!name) return deny("the pod has no spec.serviceAccountName");
+  return after(cluster.get("v1/ServiceAccount", name), (account) => {
+    // A controller gives every namespace a default account, so nobody lists it.
+    if (account || name === "default") use(account ?? {});
+    else deny(`ServiceAccount "${name}" does not exist: create it, or name another`);
+  });
+}
+
+function checkSecrets({ object: { spec }, oldObject, deny }: Context, account: DeepReadonly<ServiceAccount>): void {
+  if (!parseFlag(account.metadata?.annotations?.["kubernetes.io/enforce-mountable-secrets"])) return;
+  const added = oldObject ? { containers: spec.ephemeralContainers ?? [] } : spec;
+  for (const [field, name] of unlistedSecrets(added, account)) {
+    deny(
+      `Secret "${name}" is not among the ${field} of ServiceAccount "${spec.serviceAccountName}", which allows no others`,
+    );
+  }
+}
