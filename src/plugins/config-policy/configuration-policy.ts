@@ -32,31 +32,33 @@ export function checkConfigurationPolicy(context: ValidateContext, policy: objec
 
   if ((list === null) === (raw === null)) {
     checker.refuse(spec, `set one of ${LIST} and ${RAW}${list === null ? "" : ", not both"}`);
-  } else if (list !== null) checkEntries(checker, `${spec}.${LIST}`, list);
-  else checkRaw(checker, `${spec}.${RAW}`, raw);
+  } else if (raw !== null) checkRaw(checker, `${spec}.${RAW}`, raw);
+  else if (Array.isArray(list)) checkEntries(checker, `${spec}.${LIST}`, list);
+  else checker.mistyped(`${spec}.${LIST}`, list, "a list");
 }
 
 function checkRaw(checker: DefinitionChecker, field: string, raw: unknown): void {
   // Templates can write any YAML, so the text says nothing until they have run.
-  if (typeof raw !== "string" || checker.isTemplate(raw)) return checker.mistyped(field, raw, "a string of YAML");
-  let entries: unknown;
-  try {
-    entries = parseYaml(raw);
-  } catch (error) {
-    return checker.refuse(field, `is not valid YAML: ${messageOf(error)}`);
-  }
+  if (checker.isTemplate(raw)) return;
+  const entries = readList(raw);
   if (Array.isArray(entries)) checkEntries(checker, field, entries);
-  else checker.refuse(field, "expected a YAML list of { complianceType, objectDefinition }");
+  else checker.refuse(field, entries.problem);
 }
 
-function checkEntries(checker: DefinitionChecker, field: string, entries: unknown): void {
-  if (!Array.isArray(entries)) return checker.mistyped(field, entries, "a list");
+function readList(raw: unknown): unknown[] | { problem: string } {
+  try {
+    const value = typeof raw === "string" && parseYaml(raw);
+    return Array.isArray(value) ? value : { problem: "expected a string that holds a YAML list" };
+  } catch (error) {
+    return { problem: `is not valid YAML: ${messageOf(error)}` };
+  }
+}
+
+function checkEntries(checker: DefinitionChecker, field: string, entries: readonly unknown[]): void {
   for (const [index, entry] of entries.entries()) {
-    if (!isObject(entry)) checker.mistyped(`${field}[${index}]`, entry, "{ complianceType, objectDefinition }");
-    else
-      checker.check(`${field}[${index}].objectDefinition`, entry.objectDefinition, {
-        isBodyUsed: !testsExistenceOnly(entry),
-      });
+    const path = `${field}[${index}]`;
+    if (!isObject(entry)) checker.mistyped(path, entry, "{ complianceType, objectDefinition }");
+    else checker.check(`${path}.objectDefinition`, entry.objectDefinition, { isBodyUsed: !testsExistenceOnly(entry) });
   }
 }
 

@@ -1,5 +1,5 @@
 import { joinPath } from "../../kube/field-errors.ts";
-import { isObject } from "../../kube/json.ts";
+import { isObject, type JsonObject } from "../../kube/json.ts";
 import { didYouMean } from "../../kube/suggest.ts";
 import type { ValidateContext } from "../../pipeline/plugin.ts";
 import { inspectPartial } from "../../schema/inspect.ts";
@@ -31,14 +31,21 @@ export class DefinitionChecker {
 
   /** Field names and types only. An unused body earns warnings at most. */
   check(field: string, definition: unknown, { isBodyUsed = true } = {}): void {
-    if (!isObject(definition)) return this.mistyped(field, definition, "a Kubernetes object");
+    if (isObject(definition)) this.#checkObject(field, definition, isBodyUsed);
+    else this.mistyped(field, definition, "a Kubernetes object");
+  }
+
+  #checkObject(field: string, definition: JsonObject, isBodyUsed: boolean): void {
     const [apiVersion, kind] = ["apiVersion", "kind"].map((key) => this.#text(`${field}.${key}`, definition[key]));
     if (!apiVersion || !kind) return;
 
     const { schemas, warn } = this.#context;
     const schema = schemas.find(apiVersion, kind);
     // The policy may be meant for another cluster, which has other kinds.
-    if (!schema) return warn(`${field}: not checked, as no schema is known for ${apiVersion} ${kind}`);
+    if (!schema) {
+      warn(`${field}: not checked, as no schema is known for ${apiVersion} ${kind}`);
+      return;
+    }
 
     const { unknownFields, typeErrors } = inspectPartial(schema.root, definition, this.isTemplate);
     for (const { path, suggestion } of unknownFields) {
