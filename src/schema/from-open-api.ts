@@ -2,7 +2,7 @@ import type { Json } from "../kube/json.ts";
 import { JSON_TYPES, type OpenApiSchema, type Schema, schemaNode } from "./node.ts";
 
 /** Converts a node of a CRD's schema, and all below it. */
-export function fromOpenApi(source: OpenApiSchema, objectMeta: Schema, isRoot = false): Schema {
+export function fromOpenApi(source: OpenApiSchema, objectMeta?: Schema, isRoot = false): Schema {
   const convert = (child: OpenApiSchema): Schema => fromOpenApi(child, objectMeta);
   const { properties, additionalProperties: values, items } = source;
   const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, convert(field)] as const);

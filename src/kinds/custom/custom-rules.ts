@@ -1,0 +1,89 @@
+import { FieldErrors, joinPath } from "../../kube/field-errors.ts";
+import { copy, equal, type JsonObject, setKey } from "../../kube/json.ts";
+import { dnsSubdomainFault, pathSegmentFault } from "../../kube/names.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import type { DefinitionVersion } from "../../schema/definition.ts";
+import type { KindSchema } from "../../schema/schemas.ts";
+import { selectiveWalk } from "../../schema/select.ts";
+import type { KindRules, Write } from "../kind.ts";
+import { checkMetadata, checkMetadataUpdate, dropRepeatedOwners } from "../metadata.ts";
+import { checkEmbeddedResource } from "./embedded.ts";
+import { listTypeCheck } from "./list-types.ts";
+import { Correlation } from "./ratchet.ts";
+import { checkReplicas, checkSelector } from "./scale.ts";
+import { compileValidator } from "./validator.ts";
+
+const compiled = new WeakMap<KindSchema, Readonly<Record<"whole" | "status", KindRules>>>();
+
+/** What the API server does with a custom resource, once decoding has pruned and defaulted it. */
+export function customRules(kind: KindSchema, subResource = ""): KindRules {
+  let rules = compiled.get(kind);
+  if (!rules) compiled.set(kind, (rules = compile(kind)));
+  return subResource === "status" ? rules.status : rules.whole;
+}
+
+function compile(kind: KindSchema): Record<"whole" | "status", KindRules> {
+  const { root } = kind;
+  const { subresources, deprecated, deprecationWarning } = kind.definition as DefinitionVersion;
+  const { scale, status: hasStatus } = subresources ?? {};
+  const faultsOf = compileValidator(root);
+  const checkLists = selectiveWalk(root, listTypeCheck);
+  const checkEmbedded = selectiveWalk(root, (node) =>
+    node.objectMeta && node !== root ? checkEmbeddedResource : undefined,
+  );
+
+  function checkContent(object: JsonObject, errors: FieldErrors, write: Write<KubeObject>, isStatus: boolean): void {
+    const old = write.old as JsonObject | undefined;
+    let correlation: Correlation | undefined;
+    for (const { path, ownerDepth, report } of faultsOf(object)) {
+      if (isStatus && (path[0] !== "status" || ownerDepth === 0)) continue;
+      correlation ??= old && new Correlation(root, object, old);
+      if (!correlation?.isUnchangedAt(path.slice(0, ownerDepth))) report(errors, joinPath(path));
+    }
+    if (scale?.specReplicasPath && !isStatus) checkReplicas(object, scale.specReplicasPath, errors);
+    if (scale?.statusReplicasPath) checkReplicas(object, scale.statusReplicasPath, errors);
+    if (scale?.labelSelectorPath) checkSelector(object, scale.labelSelectorPath, errors);
+    if (!isStatus) checkEmbedded?.(object, errors);
+
+    // One repeat anywhere in the old object forgives all in the new.
+    const oldErrors = new FieldErrors();
+    if (old) checkLists?.(old, oldErrors);
+    if (oldErrors.causes.length === 0) checkLists?.(object, errors);
+  }
+
+  const rulesFor = (isStatus: boolean): KindRules => ({
+    prepare(object, write) {
+      if (deprecated) write.warn(deprecationWarning ?? `${kind.apiVersion} ${kind.kind} is deprecated`);
+      if (isStatus) keepAllButStatus(object, write.old);
+      else prepare(object, write, Boolean(hasStatus));
+    },
+    check(object, errors, write) {
+      const { old } = write;
+      errors.at("metadata", object.metadata, (metadata) => {
+        checkMetadata(metadata, old ? pathSegmentFault : dnsSubdomainFault, errors);
+        if (old) checkMetadataUpdate(metadata, old.metadata, errors);
+      });
+      checkContent(object as JsonObject, errors, write, isStatus);
+    },
+  });
+  return { whole: rulesFor(false), status: rulesFor(true) };
+}
+
+function prepare(object: KubeObject, write: Write<KubeObject>, hasStatus: boolean): void {
+  const { old } = write;
+  dropRepeatedOwners(object.metadata, (message) => write.warn(message));
+  if (hasStatus && old?.status !== undefined) object.status = copy(old.status);
+  else if (hasStatus) delete object.status;
+
+  const metadata: { generation?: number } = object.metadata;
+  if (!old) metadata.generation = 1;
+  else if (!equal({ ...object, metadata: null }, { ...old, metadata: null })) {
+    metadata.generation = Number(old.metadata.generation ?? 0) + 1;
+  }
+}
+
+function keepAllButStatus(object: KubeObject, old: KubeObject | undefined): void {
+  if (!old) return;
+  for (const name in object) if (name !== "status") delete object[name];
+  for (const name in old) if (name !== "status") setKey(object, name, copy(old[name]));
+}

@@ -1,0 +1,147 @@
+import { RE2JS } from "re2js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { equal, type Json, type JsonObject } from "../../kube/json.ts";
+import { messageOf } from "../../kube/status.ts";
+import type { OpenApiSchema } from "../../schema/node.ts";
+
+/** Writes a fault, once it is known to count and where it lies. */
+export type Report = (errors: FieldErrors, field: string) => void;
+
+/** One of a schema's constraints on one type of value. */
+export type Keyword<T> = (value: T) => Report | undefined;
+
+type Numeric = number | bigint;
+
+/** Gives the compiled form of a pattern, or why it has none. */
+export type Patterns = (pattern: string) => RE2JS | string;
+
+/** A CRD repeats its few patterns many times. */
+export function patternCache(): Patterns {
+  const compiled = new Map<string, RE2JS | string>();
+  return (pattern) => {
+    try {
+      if (!compiled.has(pattern)) compiled.set(pattern, RE2JS.compile(pattern));
+    } catch (error) {
+      compiled.set(pattern, messageOf(error));
+    }
+    return compiled.get(pattern) as RE2JS | string;
+  };
+}
+
+/** Of these, the server reports only the first that fails. */
+export function stringKeyword(source: OpenApiSchema, patterns: Patterns): Keyword<string> | undefined {
+  const { pattern } = source;
+  const [least, most] = [source.minLength ?? 0, source.maxLength ?? Number.POSITIVE_INFINITY];
+  if (!pattern && least === 0 && most === Number.POSITIVE_INFINITY) return undefined;
+  let regex: RE2JS | string | undefined;
+  return (text) => {
+    if (text.length > most && codePoints(text) > most)
+      return (errors, field) => errors.tooLong(field, most, "characters");
+    if (text.length < 2 * Number(least) && codePoints(text) < least)
+      return invalid(text, `at least ${least} characters`);
+    if (!pattern) return undefined;
+    regex ??= patterns(pattern);
+    if (typeof regex === "string") return invalid(text, `a match for the CRD's pattern, which is broken: ${regex}`);
+    return regex.test(text) ? undefined : invalid(text, `a match for ${pattern}`);
+  };
+}
+
+export function numberKeywords(source: OpenApiSchema): Keyword<Numeric>[] {
+  const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf } = source;
+  const bounded = (
+    bound: number,
+    words: string,
+    holds: (value: Numeric, bound: Numeric) => boolean,
+  ): Keyword<Numeric> => {
+    // Against an integer, the server drops the bound's fraction.
+    const whole = typeof bound === "bigint" ? bound : Math.trunc(bound);
+    return (value) => (holds(value, isInt64(value) ? whole : bound) ? undefined : invalid(value, `${words} ${bound}`));
+  };
+  const keywords: Keyword<Numeric>[] = [];
+  if (isSet(multipleOf)) {
+    const factor = Number(multipleOf);
+    keywords.push((value) => (isMultiple(value, factor) ? undefined : invalid(value, multipleWords(value, factor))));
+  }
+  if (isSet(minimum)) {
+    keywords.push(
+      exclusiveMinimum
+        ? bounded(minimum, "more than", (a, b) => a > b)
+        : bounded(minimum, "at least", (a, b) => a >= b),
+    );
+  }
+  if (isSet(maximum)) {
+    keywords.push(
+      exclusiveMaximum ? bounded(maximum, "less than", (a, b) => a < b) : bounded(maximum, "at most", (a, b) => a <= b),
+    );
+  }
+  return keywords;
+}
+
+export function listKeyword({ minItems, maxItems }: OpenApiSchema): Keyword<Json[]> | undefined {
+  return countKeyword(minItems, maxItems, (list) => list.length);
+}
+
+export function objectKeyword({ minProperties, maxProperties }: OpenApiSchema): Keyword<JsonObject> | undefined {
+  return countKeyword(minProperties, maxProperties, (object) => Object.keys(object).length);
+}
+
+function countKeyword<T>(
+  least: number | undefined,
+  most: number | undefined,
+  count: (value: T) => number,
+): Keyword<T> | undefined {
+  if (!isSet(least) && !isSet(most)) return undefined;
+  return (value) => {
+    const size = count(value);
+    if (isSet(most) && size > most) return (errors, field) => errors.tooMany(field, size, most);
+    return isSet(least) && size < least ? invalid(size, `at least ${least} items`) : undefined;
+  };
+}
+
+/** Null is never among the choices, even where it is listed. */
+export function enumKeyword({ enum: choices }: OpenApiSchema): Keyword<Json> | undefined {
+  if (!choices?.length) return undefined;
+  return (value) => {
+    // The server converts a number to the type of each choice, which drops its fraction.
+    const isChoice = (choice: Json): boolean =>
+      equal(choice, value) || (typeof value === "number" && choice === Math.trunc(value));
+    if (value !== null && (choices.includes(value) || choices.some(isChoice))) return undefined;
+    return (errors, field) => errors.notSupported(field, value, choices);
+  };
+}
+
+/** The server takes a number within a billionth above a whole one for whole. */
+export function isWhole(value: Numeric): boolean {
+  if (isInt64(value)) return true;
+  const whole = Math.trunc(value as number);
+  return whole > 0 && Number.isSafeInteger(whole) && ((value as number) - whole) / ((value as number) + whole) < 1e-9;
+}
+
+function isInt64(value: Numeric): boolean {
+  return typeof value === "bigint" || (Number.isInteger(value) && Math.abs(value) < 2 ** 63);
+}
+
+function isMultiple(value: Numeric, factor: number): boolean {
+  if (isInt64(value)) return factor >= 1 && BigInt(value) % BigInt(Math.trunc(factor)) === 0n;
+  const quotient = factor < 1 ? (1 / factor) * Number(value) : Number(value) / factor;
+  return factor > 0 && Math.abs(quotient) <= Number.MAX_SAFE_INTEGER && isWhole(quotient);
+}
+
+function multipleWords(value: Numeric, factor: number): string {
+  return `a multiple of ${factor}${factor < 1 && isInt64(value) ? ", and Kubernetes takes no integer for one" : ""}`;
+}
+
+function invalid(value: Json, expectation: string): Report {
+  return (errors, field) => errors.invalid(field, value, `expected ${expectation}`);
+}
+
+// A CRD from a file may hold null for a keyword that it does not use.
+function isSet(bound: number | undefined): bound is number {
+  return bound !== undefined && bound !== null;
+}
+
+function codePoints(text: string): number {
+  let count = 0;
+  for (const _ of text) count++;
+  return count;
+}
