@@ -1,6 +1,6 @@
 import { type Awaitable, after } from "../kube/awaitable.ts";
 import { apiVersionOf } from "../kube/objects.ts";
-import { typeErrorsIn } from "../schema/type-check.ts";
+import { mistypedFields } from "../schema/inspect.ts";
 import type { Phase } from "./events.ts";
 import { mutate, validate } from "./phases.ts";
 import { type Pipeline, type Run, type RunOptions, type Settler, type Subjects, startRun } from "./run.ts";
@@ -31,10 +31,10 @@ function settlerFor({ environment }: Pipeline, { request: { kind } }: Subjects):
     defaults: false,
     settle(mutated, before) {
       const schema = environment.schemas.find(apiVersionOf(kind), kind.kind);
-      let typeErrors = schema ? typeErrorsIn(schema, mutated) : [];
+      let typeErrors = schema ? mistypedFields(schema.root, mutated) : [];
       if (schema && typeErrors.length > 0) {
         // What the API server itself sent is right, whatever an older schema says.
-        const sent = new Set(typeErrorsIn(schema, before).map(({ field }) => field));
+        const sent = new Set(mistypedFields(schema.root, before).map(({ field }) => field));
         typeErrors = typeErrors.filter(({ field }) => !sent.has(field));
       }
       checkMutation(mutated, before, typeErrors);

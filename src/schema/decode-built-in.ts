@@ -69,6 +69,8 @@ function decodeList(items: Schema, input: Json[], depth: number, found: Findings
 }
 
 function decodeAny({ whenObject }: Schema, value: Json, depth: number, found: Findings): Json {
+  if (whenObject && typeof value !== "object" && typeof value !== "boolean")
+    return found.mistyped(depth, whenObject, value);
   if (!whenObject || !isObject(value)) return nestsTooDeep(value) ? found.tooDeep(depth) : copy(value);
   // Such a type reads itself, and drops unknown fields without a word.
   const reported = found.unknownFields.length;

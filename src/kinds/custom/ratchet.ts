@@ -39,7 +39,7 @@ export class Correlation {
     const [value, old] = [this.#value, this.#old];
     const hasSame = (step: PathStep): boolean => {
       const child = this.#child(step);
-      return child !== undefined && child.#unchanged();
+      return child ? child.#unchanged() : false;
     };
     if (isObject(value) && isObject(old)) {
       const names = Object.keys(value);
