@@ -1,0 +1,29 @@
+import type { CelError, Value } from "../values/value.ts";
+
+/** It is called only with arguments of the signature's types, and never with an error. */
+export type Run = (...args: never[]) => Value;
+
+export interface Implementation {
+  /** Absent on an operator, which the planner runs itself. */
+  readonly run?: Run;
+  /** What the API server charges for the call, if not 1. */
+  readonly cost?: (...args: never[]) => number;
+  /** The server charges only 1 if the arguments' static types fit other overloads as well. */
+  readonly isCheapIfAmbiguous?: boolean;
+  /** Makes `run` for a second argument that is constant text. An error refuses the expression. */
+  readonly specialise?: (second: string) => Run | CelError;
+}
+
+export type Definition = Run | Implementation;
+
+/** By signature: `name(int, list(A)): A` for a function, `(string).name(int): bool` for a method. */
+export interface Library {
+  readonly [signature: string]: Definition;
+}
+
+export const ORDERED_TYPES = ["int", "uint", "double", "bool", "duration", "timestamp", "string", "bytes"];
+
+/** The union of a library for each item. */
+export function forEach<T>(items: readonly T[], declare: (item: T) => Library): Library {
+  return Object.assign({}, ...items.map(declare));
+}

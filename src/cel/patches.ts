@@ -1,0 +1,96 @@
+import { type Json, type JsonObject, setKey } from "../kube/json.ts";
+import { Bytes } from "./values/bytes.ts";
+import { isMap, mapGet, mapKeys } from "./values/maps.ts";
+import { descend, meter, toil } from "./values/meter.ts";
+import { narrow, numeric } from "./values/numbers.ts";
+import { Optional } from "./values/optional.ts";
+import { Struct } from "./values/struct.ts";
+import { Duration, Timestamp } from "./values/time.ts";
+import { CelError, isList, typeName, type Value } from "./values/value.ts";
+
+/** Not checked against RFC 6902: `op` may be any text, and what it needs may be missing. */
+export interface PatchOperation {
+  op: string;
+  path: string;
+  from?: string;
+  value?: Json;
+}
+
+/** The result of an `applyConfiguration` expression as JSON, which shares nothing with the bindings. */
+export function toApplyConfiguration(result: Value): JsonObject | CelError {
+  return converting(result, () => {
+    if (typeName(result) !== "Object") throw mismatch("the result", "Object", result);
+    return toJson(result, "Object", 0) as JsonObject;
+  });
+}
+
+/** The result of a `jsonPatch` expression as JSON, which shares nothing with the bindings. */
+export function toJsonPatch(result: Value): PatchOperation[] | CelError {
+  return converting(result, () => {
+    if (!isList(result)) throw mismatch("the result", "a list of JSONPatch", result);
+    return result.map(toOperation);
+  });
+}
+
+function toOperation(item: Value): PatchOperation {
+  if (!(item instanceof Struct) || item.typeName !== "JSONPatch") throw mismatch("an item", "JSONPatch", item);
+  const [op = "", path = "", from] = ["op", "path", "from"].map((name) => {
+    const text = item.get(name);
+    if (text !== undefined && typeof text !== "string") throw mismatch(`JSONPatch's ${name}`, "string", text);
+    return text;
+  });
+  const operation: PatchOperation = from ? { op, path, from } : { op, path };
+  const value = item.get("value");
+  if (value !== undefined) operation.value = toJson(value, value instanceof Struct ? value.typeName : undefined, 0);
+  return operation;
+}
+
+/** `place` is the name that an `Object...{}` must have here, if the server checks it. */
+function toJson(value: Value, place: string | undefined, depth: number): Json {
+  if (typeof value === "string") toil(value.length);
+  if (typeof value !== "object" || value === null) {
+    if (typeof value === "number" && !Number.isFinite(value)) throw new CelError(`JSON has no form for ${value}`);
+    return value;
+  }
+  if (isList(value)) {
+    descend(depth, 8 * value.length);
+    return value.map((item) => toJson(item, place, depth + 1));
+  }
+  if (isMap(value)) {
+    const isStruct = value instanceof Struct;
+    if (isStruct && place && value.typeName !== place) throw mismatch("an initialiser", place, value);
+    const keys = mapKeys(value);
+    const object: JsonObject = {};
+    descend(depth, 8 * keys.length);
+    for (const key of keys) {
+      if (typeof key !== "string") throw mismatch("a map's key", "string", key);
+      setKey(object, key, toJson(mapGet(value, key) ?? null, isStruct && place ? `${place}.${key}` : place, depth + 1));
+    }
+    return object;
+  }
+  const magnitude = numeric(value);
+  if (magnitude !== undefined) return typeof magnitude === "bigint" ? narrow(magnitude) : magnitude;
+  if (value instanceof Bytes) return toJson(btoa(value.octets), place, depth);
+  if (value instanceof Duration || value instanceof Timestamp) return value.toString();
+  descend(depth, 0);
+  if (value instanceof Optional && value.value !== undefined) return toJson(value.value, undefined, depth + 1);
+  throw value instanceof CelError ? value : new CelError(`JSON has no form for a value of type ${typeName(value)}`);
+}
+
+function converting<T>(result: Value, convert: () => T): T | CelError {
+  if (result instanceof CelError) return result;
+  const { work } = meter;
+  meter.work = 0;
+  try {
+    return convert();
+  } catch (error) {
+    if (error instanceof CelError) return error;
+    throw error;
+  } finally {
+    meter.work = work;
+  }
+}
+
+function mismatch(what: string, wanted: string, value: Value): CelError {
+  return new CelError(`type mismatch: ${what} must be ${wanted}, but is ${typeName(value)}`);
+}

@@ -1,0 +1,150 @@
+import { COMPOSED } from "../check/environment.ts";
+import type { Program } from "../program.ts";
+import type { Node, Select } from "../syntax/tree.ts";
+import { BoxedMap, isMap, mapGet } from "../values/maps.ts";
+import { meter } from "../values/meter.ts";
+import { canonical, numeric } from "../values/numbers.ts";
+import { NONE, Optional } from "../values/optional.ts";
+import { CelError, isList, isPlainMap, type List, noOverload, shown, type Value } from "../values/value.ts";
+import type { Planner, Scope, Step } from "./step.ts";
+
+/** One `.b`, `.?b`, `[b]` or `[?b]` after a value. */
+interface Hop {
+  readonly key: Step;
+  /** The key, if it is constant text that no prototype has: such a key can be read without asking whose it is. */
+  readonly safeKey: string | undefined;
+  readonly isOptional: boolean;
+}
+
+export function isAccess(node: Node): boolean {
+  return node.kind === "name" || node.kind === "select" || (node.kind === "call" && node.name.startsWith("["));
+}
+
+/** A variable, or any value with the run of fields and indexes after it, as one step. */
+export function planAccess(node: Node, planner: Planner, baseCost: number): Step {
+  const isTest = node.kind === "select" && node.mode === "has";
+  const hops: Hop[] = [];
+  let root = node;
+  for (;;) {
+    if (root.kind === "select" && (root === node || (root.mode !== "has" && !composedField(root, planner)))) {
+      if (root.mode === "get" && composedField(root, planner)) break;
+      hops.unshift(hop(planner.plan({ kind: "literal", at: root.at, value: root.field }), root.mode !== "get"));
+      root = root.operand;
+    } else if (root.kind === "call" && isAccess(root)) {
+      const [operand, index] = root.args as [Node, Node];
+      hops.unshift(hop(planner.planInner(index), root.name === "[?]"));
+      root = operand;
+    } else break;
+  }
+  const start = planRoot(root, planner);
+  const cost = isTest ? 0 : baseCost;
+  if (hops.length > 0) return follow(start, hops, cost, isTest);
+  return (scope) => {
+    meter.cost += cost;
+    return start(scope);
+  };
+}
+
+function hop(key: Step, isOptional: boolean): Hop {
+  const text = key.constant;
+  // As a key of an object, the text becomes the engine's own copy, which is quicker to look up.
+  const safeKey = typeof text === "string" && !(text in Object.prototype) ? Object.keys({ [text]: 0 })[0] : undefined;
+  return { key, safeKey, isOptional };
+}
+
+function composedField({ operand, field, mode }: Select, planner: Planner): Program | undefined {
+  const isComposed = mode === "get" && operand.kind === "name" && operand.name === COMPOSED;
+  return isComposed && !planner.slotOf(COMPOSED) ? planner.environment.composed?.get(field) : undefined;
+}
+
+function planRoot(node: Node, planner: Planner): Step {
+  const program = node.kind === "select" && composedField(node, planner);
+  if (program) {
+    return (scope) => {
+      meter.cost++;
+      return scope.composed(node.field, program);
+    };
+  }
+  if (node.kind !== "name") return planner.plan(node);
+  const slot = planner.slotOf(node.name);
+  if (slot) return () => slot.value;
+  const { composed } = planner.environment;
+  if (node.name === COMPOSED && composed) {
+    const known = new Map(composed);
+    return (scope) => new ComposedVariables(scope, known);
+  }
+  const [name = ""] = Object.keys({ [node.name]: 0 });
+  return (scope) => {
+    const value = scope.bindings[name] as Value | undefined;
+    return value === undefined ? new CelError(`${name} has no value here`) : value;
+  };
+}
+
+/** After an optional hop or value, every later hop is optional too. */
+function follow(start: Step, hops: readonly Hop[], cost: number, isTest: boolean): Step {
+  return (scope) => {
+    let value = start(scope);
+    let isOptional = false;
+    meter.cost += cost;
+    for (let index = 0; index < hops.length; index++) {
+      const { key, safeKey, isOptional: hopIsOptional } = hops[index] as Hop;
+      if (hopIsOptional) isOptional = true;
+      let next: Value | undefined;
+      let wanted: Value | undefined = safeKey;
+      if (safeKey !== undefined && isPlainMap(value)) next = value[safeKey];
+      else {
+        if (value instanceof CelError) return value;
+        if (value instanceof Optional && index === 0) {
+          if (value.value === undefined) return isTest ? false : NONE;
+          value = value.value;
+          isOptional = true;
+        }
+        wanted ??= key(scope);
+        next = lookUp(value, wanted);
+        if (next instanceof CelError) return next;
+      }
+      if (next === undefined && isOptional && !isTest) return NONE;
+      meter.cost++;
+      if (next === undefined) return isOptional ? false : missing(value, wanted as Value);
+      value = next;
+    }
+    if (isTest) return true;
+    return isOptional ? new Optional(value) : value;
+  };
+}
+
+/** A value that is neither a map nor a list has no keys, which is not an error for `has()` or `.?`. */
+function lookUp(owner: Value, key: Value): Value | undefined {
+  if (typeof key === "object" && numeric(key) === undefined) return noOverload("[]", owner, key);
+  if (!isList(owner)) return isMap(owner) ? mapGet(owner, key) : undefined;
+  const index = canonical(key);
+  if (typeof index === "bigint" || Number.isInteger(index)) return owner[Number(index)];
+  return new CelError(`a list has no item ${shown(index)}: expected a whole number`);
+}
+
+function missing(owner: Value, key: Value): CelError {
+  const plain = canonical(key);
+  const label = typeof plain === "string" ? shown(plain).slice(1, -1) : plain;
+  return new CelError(isList(owner) ? `index out of bounds: ${label}` : `no such key: ${label}`);
+}
+
+/** `variables` itself, as in `has(variables.x)`. */
+class ComposedVariables extends BoxedMap {
+  readonly #scope: Scope;
+  readonly #programs: ReadonlyMap<string, Program>;
+
+  constructor(scope: Scope, programs: ReadonlyMap<string, Program>) {
+    super();
+    this.#scope = scope;
+    this.#programs = programs;
+  }
+
+  get(key: Value): Value | undefined {
+    const program = this.#programs.get(key as string);
+    return program && this.#scope.composed(key as string, program);
+  }
+
+  keys(): List {
+    return [...this.#programs.keys()];
+  }
+}

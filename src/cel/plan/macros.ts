@@ -1,0 +1,215 @@
+import { sortByKeys, sortCost } from "../libraries/list-tools.ts";
+import type { Macro } from "../syntax/tree.ts";
+import { type AnyMap, isMap, KeyedMap, mapGet, mapKeys } from "../values/maps.ts";
+import { charge, meter, toil } from "../values/meter.ts";
+import { canonical } from "../values/numbers.ts";
+import { NONE, Optional } from "../values/optional.ts";
+import { CelError, isList, type List, noOverload, shown, type Value } from "../values/value.ts";
+import { LIST_COST } from "./literals.ts";
+import type { Planner, Scope, Slot, Step } from "./step.ts";
+
+// The costs here are those of the loops that the server expands each macro to.
+
+/** Sets the macro's variables for the item at `index`. */
+type Bind = (items: List, index: number, map: AnyMap | undefined) => void;
+
+/** Goes through a list's items, or through the keys of `map`. */
+type Loop = (scope: Scope, items: List, map: AnyMap | undefined) => Value;
+
+interface Parts {
+  readonly name: string;
+  readonly bind: Bind;
+  readonly first: Slot;
+  readonly filter: Step | undefined;
+  readonly body: Step;
+  readonly bodyType: string | undefined;
+}
+
+export function planMacro(node: Macro, planner: Planner): Step {
+  const { name } = node;
+  const range = planner.plan(node.range);
+  return planner.binding(node.variables, (slots) => {
+    const [first, second] = slots as [Slot, Slot?];
+    const filter = node.filter && planner.plan(node.filter);
+    const body = planner.plan(node.body);
+    if (name === "optMap" || name === "optFlatMap") return mapOptional(name, range, first, body);
+
+    const loop = LOOPS[name]({
+      name,
+      bind: binder(first, second),
+      first,
+      filter,
+      body,
+      bodyType: node.body.type?.name,
+    });
+    return (scope) => {
+      const value = range(scope);
+      meter.cost++;
+      let result: Value;
+      if (isList(value)) result = loop(scope, value, undefined);
+      else result = isMap(value) ? loop(scope, mapKeys(value), value) : noOverload(name, value);
+      // A slot must not keep a request alive.
+      first.value = null;
+      if (second) second.value = null;
+      return result;
+    };
+  });
+}
+
+const LOOPS = {
+  all: quantify,
+  exists: quantify,
+  existsOne: countToOne,
+  filter: keep,
+  map: collect,
+  transformMap: collectValues,
+  transformMapEntry: collectEntries,
+  sortBy,
+};
+
+function binder(first: Slot, second: Slot | undefined): Bind {
+  if (!second) {
+    return (items, index) => {
+      first.value = items[index] as Value;
+    };
+  }
+  return (items, index, map) => {
+    const item = items[index] as Value;
+    first.value = map ? item : index;
+    second.value = map ? (mapGet(map, item) ?? null) : item;
+  };
+}
+
+/** Like `&&` and `||`: one item that decides the result wins over any error. */
+function quantify({ name, bind, body }: Parts): Loop {
+  const decisive = name === "exists";
+  const testCost = decisive ? 3 : 2;
+  return (scope, items, map) => {
+    let result: Value = !decisive;
+    for (let index = 0; index < items.length; index++) {
+      charge(testCost);
+      if (result === decisive) break;
+      meter.cost++;
+      bind(items, index, map);
+      const value = body(scope);
+      if (value === decisive) result = value;
+      else if (value !== !decisive && result === !decisive) result = noOverload(name, value);
+    }
+    return result;
+  };
+}
+
+/** Calls `take` for each item that passes the filter, and stops at the first error. */
+function each(
+  { name, bind, filter }: Parts,
+  scope: Scope,
+  items: List,
+  map: AnyMap | undefined,
+  take: () => CelError | undefined,
+): CelError | undefined {
+  toil(4 * items.length);
+  for (let index = 0; index < items.length; index++) {
+    charge(0);
+    bind(items, index, map);
+    const passes = filter ? filter(scope) : true;
+    const error = passes === true ? take() : passes === false ? undefined : noOverload(name, passes);
+    if (error) return error;
+  }
+  return undefined;
+}
+
+function countToOne(parts: Parts): Loop {
+  const filtered = { ...parts, filter: parts.body };
+  return (scope, items, map) => {
+    let count = 0;
+    const error = each(filtered, scope, items, map, () => {
+      count++;
+      return undefined;
+    });
+    meter.cost += 2 * count + 1;
+    return error ?? count === 1;
+  };
+}
+
+function keep(parts: Parts): Loop {
+  const item: Step = () => {
+    meter.cost++;
+    return parts.first.value;
+  };
+  return collect({ ...parts, filter: parts.body, body: item });
+}
+
+function collect(parts: Parts): Loop {
+  const { body } = parts;
+  const cost = 2 + (body.constant === undefined ? LIST_COST : 0);
+  return (scope, items, map) => {
+    const list: Value[] = [];
+    const error = each(parts, scope, items, map, () => {
+      const value = body(scope);
+      meter.cost += cost;
+      list.push(value);
+      return value instanceof CelError ? value : undefined;
+    });
+    return error ?? list;
+  };
+}
+
+function collectValues(parts: Parts): Loop {
+  return (scope, items, map) => {
+    const result = new KeyedMap();
+    const error = each(parts, scope, items, map, () => {
+      meter.cost += 3;
+      return insert(result, parts.first.value, parts.body(scope));
+    });
+    return error ?? result;
+  };
+}
+
+function collectEntries(parts: Parts): Loop {
+  return (scope, items, map) => {
+    const result = new KeyedMap();
+    const error = each(parts, scope, items, map, () => {
+      meter.cost += 2;
+      const entries = parts.body(scope);
+      if (!isMap(entries)) return noOverload(parts.name, entries);
+      for (const key of mapKeys(entries)) {
+        const clash = insert(result, key, mapGet(entries, key) ?? null);
+        if (clash) return clash;
+      }
+      return undefined;
+    });
+    return error ?? result;
+  };
+}
+
+function insert(map: KeyedMap, key: Value, value: Value): CelError | undefined {
+  if (value instanceof CelError) return value;
+  if (map.get(key) !== undefined) return new CelError(`the key ${shown(canonical(key))} is produced twice`);
+  toil(16);
+  map.set(key, value);
+  return undefined;
+}
+
+function sortBy(parts: Parts): Loop {
+  const collectKeys = collect(parts);
+  const isTyped = parts.bodyType !== "dyn";
+  return (scope, items, map) => {
+    const keys = map ? noOverload(parts.name, map) : collectKeys(scope, items, map);
+    if (!isList(keys)) return keys;
+    charge(2 + (isTyped ? sortCost(keys) : 1));
+    return sortByKeys(items, keys);
+  };
+}
+
+function mapOptional(name: string, range: Step, slot: Slot, body: Step): Step {
+  return (scope) => {
+    const optional = range(scope);
+    meter.cost += 2;
+    if (!(optional instanceof Optional)) return noOverload(name, optional);
+    if (optional.value === undefined) return NONE;
+    slot.value = optional.value;
+    const value = body(scope);
+    slot.value = null;
+    return name === "optFlatMap" || value instanceof CelError ? value : new Optional(value);
+  };
+}

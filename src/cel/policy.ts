@@ -1,0 +1,95 @@
+import type { Environment } from "./check/environment.ts";
+import { BOOL, DYN, INT, named, objectType, STRING, type Type } from "./check/types.ts";
+import { compile, type Program } from "./program.ts";
+
+/** What an expression of a policy is for. That decides its result, and what it can use. */
+export type Role = "condition" | "message" | "auditAnnotation" | "applyConfiguration" | "jsonPatch";
+
+/** The budget of a policy's match conditions. */
+export const MATCH_COST_BUDGET = 2_500_000;
+
+const RESULTS: Record<Role, readonly Type[]> = {
+  condition: [BOOL],
+  message: [STRING],
+  auditAnnotation: [STRING, named("null")],
+  applyConfiguration: [named("Object")],
+  jsonPatch: [named("list", named("JSONPatch"))],
+};
+
+/** Compiles the expressions of one admission policy. Both methods throw a CompileError. */
+export class PolicyCompiler {
+  readonly #declared: ReadonlyMap<string, Type>;
+  readonly #withAuthorizer: ReadonlyMap<string, Type>;
+  readonly #composed = new Map<string, Program>();
+
+  constructor({ hasParams }: { readonly hasParams: boolean }) {
+    const declared = { object: DYN, oldObject: DYN, request: requestType(), namespaceObject: namespaceType() };
+    this.#declared = new Map(Object.entries(hasParams ? { ...declared, params: DYN } : declared));
+    this.#withAuthorizer = new Map(this.#declared)
+      .set("authorizer", named("Authorizer"))
+      .set("authorizer.requestResource", named("ResourceCheck"));
+  }
+
+  /** Offers `variables.<name>` to what is compiled after it. */
+  defineVariable(name: string, source: string): void {
+    this.#composed.set(name, compile(source, { declared: this.#withAuthorizer, composed: this.#composed }));
+  }
+
+  /** The result may still be of another type than the role's, if it comes from `object` or `params`. */
+  compile(source: string, role: Role): Program {
+    const environment: Environment = {
+      declared: role === "message" ? this.#declared : this.#withAuthorizer,
+      composed: this.#composed,
+      isMutation: role === "applyConfiguration" || role === "jsonPatch",
+    };
+    return compile(source, environment, RESULTS[role]);
+  }
+}
+
+const STRINGS = named("list", STRING);
+
+function requestType(): Type {
+  const kind = objectType("GroupVersionKind", { group: STRING, version: STRING, kind: STRING });
+  const resource = objectType("GroupVersionResource", { group: STRING, version: STRING, resource: STRING });
+  const extra = named("map", STRING, STRINGS);
+  return objectType("AdmissionRequest", {
+    kind,
+    resource,
+    subResource: STRING,
+    requestKind: kind,
+    requestResource: resource,
+    requestSubResource: STRING,
+    name: STRING,
+    namespace: STRING,
+    operation: STRING,
+    userInfo: objectType("UserInfo", { username: STRING, uid: STRING, groups: STRINGS, extra }),
+    dryRun: BOOL,
+    options: DYN,
+  });
+}
+
+/** As the server declares it. It has `UID` for `uid`, and its timestamps turn out to be strings. */
+function namespaceType(): Type {
+  const timestamp = named("timestamp");
+  const labels = named("map", STRING, STRING);
+  const condition = { type: STRING, status: STRING, reason: STRING, message: STRING, lastTransitionTime: timestamp };
+  const conditions = named("list", objectType("NamespaceCondition", condition));
+  return objectType("Namespace", {
+    metadata: objectType("NamespaceMetadata", {
+      name: STRING,
+      generateName: STRING,
+      namespace: STRING,
+      labels,
+      annotations: labels,
+      UID: STRING,
+      creationTimestamp: timestamp,
+      deletionTimestamp: timestamp,
+      deletionGracePeriodSeconds: INT,
+      generation: INT,
+      resourceVersion: STRING,
+      finalizers: STRINGS,
+    }),
+    spec: objectType("NamespaceSpec", { finalizers: STRINGS }),
+    status: objectType("NamespaceStatus", { phase: STRING, conditions }),
+  });
+}
