@@ -4,6 +4,7 @@ import { build } from "esbuild";
 
 const ENTRIES = {
   index: "src/index.ts",
+  cluster: "src/cluster/index.ts",
   plugins: "src/plugins/index.ts",
   postern: "adapters/cli/postern.ts",
 };

@@ -1,2 +1,3 @@
 export type { ServeOptions, Server, Tls } from "../server/server.ts";
+export { type ConnectOptions, connect } from "./connect.ts";
 export { serve } from "./serve.ts";

@@ -2,7 +2,7 @@ import { getKey } from "../kube/json.ts";
 import { didYouMean, suggest } from "../kube/suggest.ts";
 import type { Plugin } from "../pipeline/plugin.ts";
 
-const BUILT_IN = {
+export const BUILT_IN = {
   "cluster-api": "clusterApi",
   "config-policy": "configPolicy",
   fluid: "fluid",

@@ -1,0 +1,22 @@
+# The first needs Node, npm and a shell; the second only `node` on its PATH, with the same C library.
+ARG BUILD_IMAGE=node:24-slim
+ARG RUNTIME_IMAGE=node:24-slim
+
+FROM ${BUILD_IMAGE} AS build
+WORKDIR /postern
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts --no-audit --no-fund
+COPY . .
+RUN npm run build && npm prune --omit=dev --ignore-scripts --no-audit --no-fund
+
+FROM ${RUNTIME_IMAGE}
+# From here a plugin in any folder can import "postern".
+COPY --from=build /postern/node_modules /node_modules/postern/node_modules
+COPY --from=build /postern/dist /node_modules/postern/dist
+COPY --from=build /postern/package.json /postern/LICENSE /node_modules/postern/
+# Nothing is written, so the root file system can be read-only.
+ENV NODE_ENV=production TSX_DISABLE_CACHE=1
+USER 65532:65532
+EXPOSE 8443 9090
+ENTRYPOINT ["node", "/node_modules/postern/dist/postern.js"]
+CMD ["--help"]

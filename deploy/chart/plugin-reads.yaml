@@ -1,0 +1,16 @@
+# What each built-in plugin declares in `reads`. test/e2e/chart.test.ts keeps this true.
+cluster-api: []
+config-policy: []
+fluid:
+  - apiGroup: ""
+    resources: [persistentvolumeclaims, persistentvolumes]
+  - apiGroup: apps
+    resources: [daemonsets]
+  - apiGroup: data.fluid.io
+    resources:
+      [datasets, alluxioruntimes, cacheruntimes, efcruntimes, jindoruntimes, juicefsruntimes, thinruntimes, vineyardruntimes]
+koordinator:
+  - apiGroup: config.koordinator.sh
+    resources: [clustercolocationprofiles]
+  - apiGroup: scheduling.k8s.io
+    resources: [priorityclasses]

@@ -1,0 +1,44 @@
+{{- define "postern.selector" -}}
+app.kubernetes.io/name: postern
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "postern.labels" -}}
+{{ include "postern.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{/* All of a namespaced object's metadata but its name. */}}
+{{- define "postern.placement" -}}
+namespace: {{ .Release.Namespace | quote }}
+labels:
+  {{- include "postern.labels" . | nindent 2 }}
+{{- end }}
+
+{{- define "postern.tlsSecret" -}}
+{{- if eq .Values.tls.source "secret" -}}
+{{ required "tls.source secret needs tls.secretName" .Values.tls.secretName }}
+{{- else -}}
+{{ .Release.Name }}-tls
+{{- end }}
+{{- end }}
+
+{{/* postern.yaml: `config`, and what must agree with the rest of the chart. */}}
+{{- define "postern.config" -}}
+{{- $values := .Values }}
+{{- $config := deepCopy $values.config }}
+{{- range list "registration" "reader" "clusters" }}
+{{- if hasKey $config . }}{{ fail (printf "config.%s cannot be set: the chart serves the cluster it is installed in, as values.yaml describes" .) }}{{ end }}
+{{- end }}
+{{- $tls := dict "cert" "/etc/postern/tls/tls.crt" "key" "/etc/postern/tls/tls.key" }}
+{{- if eq $values.tls.source "postern" }}
+{{- $tls = dict "secret" (include "postern.tlsSecret" .) "overlapSeconds" $values.tls.overlapSeconds }}
+{{- end }}
+{{- $server := dict "host" $values.host "port" $values.port "metricsPort" $values.metricsPort "shutdownDelaySeconds" $values.shutdownDelaySeconds "tls" $tls }}
+{{- $service := dict "namespace" .Release.Namespace "name" .Release.Name "port" $values.servicePort }}
+{{- $registration := merge (dict "name" .Release.Name "service" $service "manage" true) (omit $values.registration "annotations") }}
+{{- $resources := append ($config.resources | default list) "/etc/postern/policies" }}
+{{- $own := dict "version" 1 "resources" $resources "reader" (dict "inCluster" true) "server" $server "registration" $registration }}
+{{- toYaml (mergeOverwrite $config $own) }}
+{{- end }}

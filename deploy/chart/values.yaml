@@ -1,0 +1,77 @@
+image:
+  # Build it from the Dockerfile, and push it where your nodes can pull it.
+  repository: postern
+  # The chart's appVersion unless given. A digest (sha256:...) works too.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Keys of postern.yaml, such as plugins, modes and exemptions. A change replaces the Pods.
+config: {}
+# Your own plugins, by file name. They lie beside postern.yaml: name them there as ./NAME.
+pluginFiles: {}
+# Policies, bindings and CRDs, by file name. A change is loaded without a restart.
+policies: {}
+# More of them: the names of ConfigMaps in the release's namespace.
+policyConfigMaps: []
+
+rbac:
+  # What your own plugins read, and your policies' parameters: [{apiGroup: "", resources: [configmaps]}].
+  # Namespaces, and what the built-in plugins in `config` read, are granted already.
+  reads: []
+  # Lets policies use `authorizer`, and plugins `authorize`.
+  authorizer: false
+
+registration:
+  failurePolicy: Fail
+  timeoutSeconds: 10
+  # Never sent to Postern, besides kube-system and the release's namespace.
+  exemptNamespaces: []
+  annotations: {}
+
+tls:
+  # postern: the replicas issue and renew their own certificate.
+  # cert-manager: from `issuerRef`, which must fill in ca.crt.
+  # secret: from `secretName`, a kubernetes.io/tls Secret for RELEASE.NAMESPACE.svc, signed by `ca` (PEM).
+  source: postern
+  overlapSeconds: 3600
+  issuerRef: {}
+  secretName: ""
+  ca: ""
+
+replicas: 2
+autoscaling:
+  enabled: false
+  maxReplicas: 6
+  cpuPercent: 80
+resources:
+  requests:
+    cpu: 200m
+    memory: 192Mi
+  # No CPU limit: throttling would delay every write in the cluster.
+  limits:
+    memory: 512Mi
+
+# In an IPv6 cluster: "::".
+host: 0.0.0.0
+# Some control planes reach only certain ports of a node, or only the node's own network.
+port: 8443
+metricsPort: 9090
+servicePort: 443
+hostNetwork: false
+# How long a replica keeps serving after SIGTERM, while it is taken out of the Service.
+shutdownDelaySeconds: 5
+
+serviceMonitor:
+  enabled: false
+  labels: {}
+
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}
+podAnnotations: {}
+podLabels: {}
+env: []
+volumes: []
+volumeMounts: []
