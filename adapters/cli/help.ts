@@ -36,8 +36,9 @@ function table(rows: readonly Row[]): string {
   return rows.map(([term, meaning]) => `  ${term.padEnd(width)}  ${wrap(meaning, width + 4)}`).join("\n");
 }
 
-function wrap(text: string, indent: number): string {
-  const lines = text.match(new RegExp(`\\S.{0,${WIDTH - indent - 1}}(?=\\s|$)|\\S+|(?<=\\n)(?=\\n)`, "g")) ?? [];
+/** Breaks `text` at spaces, for a place that starts `indent` columns in. */
+export function wrap(text: string, indent: number, width: number = WIDTH): string {
+  const lines = text.match(new RegExp(`\\S.{0,${width - indent - 1}}(?=\\s|$)|\\S+|(?<=\\n)(?=\\n)`, "g")) ?? [];
   return lines.join(`\n${" ".repeat(indent)}`);
 }
 

@@ -30,7 +30,9 @@ export function shapeFault(node: unknown): ShapeFault | undefined {
 function keywordFault(keyword: string, value: Json): ShapeFault | undefined {
   switch (keyword) {
     case "type":
-      return value === "" || JSON_TYPES.includes(value as "object") ? undefined : fault(`expected one of ${JSON_TYPES.join("), ")}`;
+      return value === "" || JSON_TYPES.includes(value as "object")
+        ? undefined
+        : fault(`expected one of ${JSON_TYPES.join(", ")}`);
     case "$ref":
       return fault("a CRD cannot refer to other schemas, so write this one in place");
     case "additionalProperties":
@@ -67,4 +69,3 @@ function firstFault(schemas: object): ShapeFault | undefined {
   }
   return undefined;
 }
-

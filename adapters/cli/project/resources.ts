@@ -43,8 +43,13 @@ export class ResourceFiles {
 
 /** The message, after `file:line:column` if it is about a resource that `ResourceFiles` read. */
 export function describeNotice({ message, resource, field }: Notice): string {
-  const source = resource && sources.get(resource);
-  return source ? `${placeOf(source, field)}: ${message}` : message;
+  const place = resource && placeOfResource(resource, field);
+  return place ? `${place}: ${message}` : message;
+}
+
+export function placeOfResource(resource: object, field?: string): string | undefined {
+  const source = sources.get(resource);
+  return source && placeOf(source, field);
 }
 
 /** One file's text. The error names it as the user did. */

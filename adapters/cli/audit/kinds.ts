@@ -1,0 +1,39 @@
+import type { APIGroupList } from "kubernetes-types/meta/v1.js";
+import type { ApiClient } from "../../../src/cluster/client.ts";
+import { sendJson } from "../../../src/cluster/connection.ts";
+import type { Resource } from "../../../src/cluster/resource.ts";
+import { registrationRules } from "../../../src/pipeline/registration.ts";
+import type { Pipeline } from "../../../src/pipeline/run.ts";
+import { requestFor } from "../judgement.ts";
+
+/** For each group of the cluster that some rule matches, its API versions, with the preferred one first. */
+export async function matchedGroups(client: ApiClient, pipeline: Pipeline): Promise<string[][]> {
+  const rules = [...registrationRules(pipeline, "mutate"), ...registrationRules(pipeline, "validate")];
+  const wanted = new Set(rules.flatMap(({ apiGroups }) => apiGroups));
+  const { groups } = await sendJson<APIGroupList>(client.connection, { path: "/apis" });
+  return [{ name: "", versions: [{ groupVersion: "v1" }] }, ...groups]
+    .filter(({ name }) => wanted.has("*") || wanted.has(name))
+    .map(({ versions }) => versions.map(({ groupVersion }) => groupVersion));
+}
+
+/** The stored resources of one group that a policy or plugin matches, each in the first version that it does. */
+export async function matchedResources(
+  client: ApiClient,
+  pipeline: Pipeline,
+  apiVersions: string[],
+): Promise<Resource[]> {
+  const byName = new Map<string, Resource>();
+  for (const apiVersion of apiVersions) {
+    for (const resource of await client.resources(apiVersion)) {
+      const isStored = resource.verbs.includes("list") && resource.verbs.includes("create");
+      if (isStored && !byName.has(resource.name) && isMatched(resource, pipeline)) byName.set(resource.name, resource);
+    }
+  }
+  return [...byName.values()];
+}
+
+function isMatched({ apiVersion, kind, name, namespaced }: Resource, { webhook }: Pipeline): boolean {
+  const object = { apiVersion, kind, metadata: {} };
+  const request = requestFor({ object, namespace: namespaced ? "default" : "", userInfo: {} }, name);
+  return webhook.mutate.stepsFor(request).length + webhook.validate.stepsFor(request).length > 0;
+}

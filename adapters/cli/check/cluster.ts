@@ -1,0 +1,40 @@
+import type { ClusterReader } from "../../../src/cluster/reader.ts";
+import { restReader } from "../../../src/cluster/rest-reader.ts";
+import type { Pipeline } from "../../../src/pipeline/run.ts";
+import type { Io } from "../command.ts";
+import { type ConnectionFlags, connectBy } from "../connection.ts";
+import { notify } from "../report/report.ts";
+import type { CheckSettings } from "./checker.ts";
+import { judgeRemotely } from "./remote.ts";
+import { DryRunner, whyNotStrict } from "./server.ts";
+import type { World } from "./world.ts";
+
+export interface Cluster {
+  readonly namespace: string;
+  /** These two are absent when the cluster cannot validate strictly. */
+  readonly reader?: ClusterReader;
+  judgeIn?(pipeline: Pipeline, world: World): CheckSettings["remotely"];
+}
+
+/** The cluster of `--server`. */
+export async function openCluster(
+  flags: ConnectionFlags & { as?: string; namespace?: string },
+  io: Io,
+): Promise<Cluster> {
+  const connection = await connectBy(flags, io);
+  const namespace = flags.namespace ?? connection.namespace;
+  const obstacle = await whyNotStrict(connection);
+  if (obstacle) {
+    notify(io, `${obstacle}: checking with the local schemas instead`);
+    return { namespace };
+  }
+  const runner = new DryRunner(connection, flags.as);
+  return {
+    namespace,
+    reader: restReader(connection, { ttlSeconds: 300, shareCalls: true }),
+    judgeIn(pipeline, world) {
+      const remote = { runner, pending: world.adopted(), defaultNamespace: namespace };
+      return (write) => judgeRemotely(pipeline, remote, write);
+    },
+  };
+}

@@ -1,0 +1,119 @@
+import { after } from "../../src/kube/awaitable.ts";
+import type { Cause } from "../../src/kube/field-errors.ts";
+import { type GroupVersionResource, type KubeObject, kindNameOf, parseKindName } from "../../src/kube/objects.ts";
+import type { RequestInfo, UserInfo } from "../../src/kube/request.ts";
+import type { Actor, TraceEntry } from "../../src/pipeline/events.ts";
+import type { Denial, Pipeline } from "../../src/pipeline/run.ts";
+import { review } from "../../src/pipeline/webhook.ts";
+import type { Verdict } from "./report/result.ts";
+
+/** A write that `check` or `audit` asks about. */
+export interface Write {
+  readonly object: KubeObject;
+  readonly oldObject?: KubeObject;
+  /** Empty for a cluster-scoped object. */
+  readonly namespace: string;
+  readonly userInfo: UserInfo;
+}
+
+export type Remark = Cause & { readonly by: Actor };
+
+export interface Judgement extends Write {
+  readonly verdict: Verdict;
+  readonly faults: readonly Remark[];
+  readonly warnings: readonly Remark[];
+  /** Its patches lead on from `object`. */
+  readonly trace: readonly TraceEntry[];
+}
+
+interface Outcome {
+  readonly denial: Denial | undefined;
+  readonly warnings: readonly string[];
+  readonly auditAnnotations: Iterable<[string, string]>;
+  readonly trace: readonly TraceEntry[];
+}
+
+const UNSIGNED: Actor = { type: "server", name: "warning" };
+
+export function judgementOf(write: Write, { denial, warnings, auditAnnotations, trace }: Outcome): Judgement {
+  // What is only audited in a cluster is just what someone who tries a rule wants to see.
+  const annotations = new Map(auditAnnotations);
+  const audited = trace.filter(({ outcome }) => outcome === "audited" || outcome === "ignored");
+  return {
+    ...write,
+    verdict: denial ? "denied" : "admitted",
+    faults: denial?.faults.map((fault) => ({ ...fault, by: denial.deniedBy })) ?? [],
+    warnings: [
+      ...[...new Set(warnings)].map((message) => ({ message, by: UNSIGNED })),
+      ...audited.map(({ actor, notes }) => ({
+        message: annotations.get(`${actor.name}/audit`) ?? `failed, which its failure policy allows: ${notes.at(-1)}`,
+        by: actor,
+      })),
+    ],
+    trace,
+  };
+}
+
+/** Runs only the policies and plugins, as a webhook would. That needs no schema. */
+export async function judgeByHooks(pipeline: Pipeline, write: Write, resource: string): Promise<Judgement> {
+  const { object, oldObject } = write;
+  const request = requestFor(write, resource);
+  const mutated = await review(pipeline, "mutate", { request, object, oldObject }, { trace: true });
+  const runs = [mutated];
+  if (!mutated.denial)
+    runs.push(await review(pipeline, "validate", { request, object: mutated.object, oldObject }, { trace: true }));
+  return judgementOf(write, {
+    denial: runs.at(-1)?.denial,
+    warnings: runs.flatMap(({ warnings }) => warnings),
+    auditAnnotations: runs.flatMap(({ auditAnnotations }) => [...(auditAnnotations ?? [])]),
+    trace: runs.flatMap(({ trace }) => trace ?? []),
+  });
+}
+
+/** `plural` is the resource's name, such as `pods`. */
+export function requestFor({ object, oldObject, namespace, userInfo }: Write, plural: string): RequestInfo {
+  const kind = parseKindName(kindNameOf(object));
+  const resource: GroupVersionResource = { group: kind.group, version: kind.version, resource: plural };
+  const name = object.metadata.name ?? "";
+  return {
+    uid: crypto.randomUUID(),
+    operation: oldObject ? "UPDATE" : "CREATE",
+    kind,
+    resource,
+    subResource: "",
+    requestKind: kind,
+    requestResource: resource,
+    requestSubResource: "",
+    name,
+    namespace: kindNameOf(object) === "v1/Namespace" ? name : namespace,
+    userInfo,
+    dryRun: false,
+    options: { apiVersion: "meta.k8s.io/v1", kind: oldObject ? "UpdateOptions" : "CreateOptions" },
+  };
+}
+
+/** With the groups that the API server adds by itself. */
+export function userNamed(username = "postern", groups: readonly string[] = []): UserInfo {
+  const [, namespace] = /^system:serviceaccount:([^:]+):[^:]+$/.exec(username) ?? [];
+  const implied = namespace ? ["system:serviceaccounts", `system:serviceaccounts:${namespace}`] : [];
+  return { username, groups: [...new Set([...groups, ...implied, "system:authenticated"])] };
+}
+
+/** The pipeline as it is before `object` exists, so that a rule on uniqueness does not find the object itself. */
+export function withoutObject(pipeline: Pipeline, { object, namespace }: Write): Pipeline {
+  const { reader } = pipeline;
+  const { group } = parseKindName(kindNameOf(object));
+  const isOther = (other: KubeObject | undefined): boolean =>
+    other?.kind !== object.kind ||
+    other.metadata.name !== object.metadata?.name ||
+    (other.metadata.namespace ?? "") !== namespace ||
+    parseKindName(kindNameOf(other)).group !== group;
+  return {
+    ...pipeline,
+    reader: {
+      get: (...args) => after(reader.get(...args), (found) => (isOther(found) ? found : undefined)),
+      list: (...args) =>
+        after(reader.list(...args), (all) => (all[0]?.kind === object.kind ? all.filter(isOther) : all)),
+    },
+  };
+}

@@ -1,0 +1,127 @@
+import type { Cause } from "../../../src/kube/field-errors.ts";
+import { isObject } from "../../../src/kube/json.ts";
+import type { KubeObject } from "../../../src/kube/objects.ts";
+import type { DocumentText, Position } from "../../../src/kube/yaml-documents.ts";
+import type { Actor } from "../../../src/pipeline/events.ts";
+import type { Judgement } from "../judgement.ts";
+import { locate } from "../manifests/locate.ts";
+import type { Malformed, Manifest } from "../manifests/read.ts";
+import { replay } from "./changes.ts";
+import type { Change, Finding, Identity, Result } from "./result.ts";
+import type { RuleBook } from "./rules.ts";
+import { isSecret, mayHoldSecret, type Screen, screenFor } from "./secrets.ts";
+
+export interface Detail {
+  readonly changes?: boolean;
+  readonly steps?: boolean;
+}
+
+const INPUT: Actor = { type: "server", name: "input" };
+// The API server starts many of its warnings with a field's path.
+const LEADING_FIELD = /^((?:spec|metadata|data)[.[]\S*): /;
+
+/** What to report of a judgement. `manifest` is absent for an object that came from a cluster. */
+export function describe(
+  judgement: Judgement,
+  manifest: Manifest | undefined,
+  rules: RuleBook,
+  detail: Detail,
+): Result {
+  const { verdict, object, oldObject, trace } = judgement;
+  const screen = screenFor(object, oldObject);
+  const findingOf = (severity: Finding["severity"], by: Actor, { field, message }: Cause): Finding => ({
+    severity,
+    message: screen.text(message),
+    field,
+    rule: rules.find(by, object, message),
+    ...(manifest &&
+      pointAt(manifest, field ? locate(manifest, field) : locate(manifest, "metadata.name"), Boolean(field))),
+  });
+
+  const findings = [
+    ...judgement.faults.map(({ by, ...fault }) => findingOf("error", by, fault)),
+    ...judgement.warnings.map(({ by, message }) => findingOf("warning", by, splitField(message))),
+    ...(manifest?.duplicates ?? []).map(({ key, position }) => ({
+      ...findingOf("warning", INPUT, { message: `the key "${key}" is repeated, and only its last value counts` }),
+      ...pointAt(manifest as Manifest, { ...position, length: key.length }, true),
+    })),
+  ];
+  const changes = detail.changes ? changesOf(judgement, rules, screen) : undefined;
+  const steps = detail.steps
+    ? trace.map((step) => ({ ...step, patch: [], notes: step.notes.map(screen.text) }))
+    : undefined;
+  const hasRemarks = findings.length > 0 || changes?.length || steps;
+  return {
+    verdict,
+    file: manifest?.file,
+    span: manifest && hasRemarks ? locate(manifest) : undefined,
+    object: identityOf(object, judgement.namespace),
+    operation: manifest && (oldObject ? "UPDATE" : "CREATE"),
+    findings,
+    changes,
+    steps,
+  };
+}
+
+/** Text that kubectl would not send is denied, as an object would be. */
+export function describeMalformed({ file, document, position, problem }: Malformed, rules: RuleBook): Result {
+  const span = { ...position, length: 1 };
+  const excerpt = document && !mayHoldSecret(document.text) ? lineAt(document, position) : undefined;
+  return {
+    verdict: "denied",
+    file,
+    span,
+    findings: [{ severity: "error", message: problem, rule: rules.find(INPUT), span, excerpt }],
+  };
+}
+
+/** A file or a kind that could not be read. */
+export function describeFailure(subject: Pick<Result, "file" | "object">, message: string, rules: RuleBook): Result {
+  return { verdict: "failed", ...subject, findings: [{ severity: "error", message, rule: rules.find(INPUT) }] };
+}
+
+function splitField(message: string): Cause {
+  const [prefix, field] = LEADING_FIELD.exec(message) ?? [];
+  return prefix ? { field, message: message.slice(prefix.length) } : { message };
+}
+
+function pointAt(
+  manifest: Manifest,
+  span: NonNullable<Finding["span"]>,
+  isExact: boolean,
+): Pick<Finding, "span" | "excerpt"> {
+  const { object, path, document } = manifest;
+  const isWithheld = isSecret(object) || (path.length > 0 && mayHoldSecret(document.text));
+  return { span, excerpt: isExact && !isWithheld ? lineAt(document, span) : undefined };
+}
+
+// The items of a List share a document, and so one split.
+const lines = new WeakMap<DocumentText, string[]>();
+
+function lineAt(document: DocumentText, { line }: Position): string | undefined {
+  if (!lines.has(document)) lines.set(document, document.text.split("\n"));
+  return lines.get(document)?.[line - document.line]?.trimEnd();
+}
+
+function changesOf({ object, trace }: Judgement, rules: RuleBook, screen: Screen): Change[] {
+  return replay(object, trace).steps.map(({ by, edits }) => ({
+    by,
+    rule: rules.find(by, object),
+    edits: edits.map(({ field, from, to }) => ({
+      field,
+      from: from === undefined ? from : screen.value(field, from),
+      to: to === undefined ? to : screen.value(field, to),
+    })),
+  }));
+}
+
+function identityOf({ apiVersion, kind, metadata }: KubeObject, namespace: string): Identity {
+  const { name, generateName } = isObject(metadata) ? metadata : ({} as KubeObject["metadata"]);
+  const shown = name ?? generateName;
+  return {
+    apiVersion,
+    kind,
+    namespace: namespace || undefined,
+    name: typeof shown === "object" ? undefined : shown?.toString(),
+  };
+}

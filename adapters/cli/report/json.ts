@@ -1,0 +1,55 @@
+import { stringifyJson } from "../../../src/kube/json-text.ts";
+import { printable } from "../terminal.ts";
+import type { Format, Result } from "./result.ts";
+
+/** One JSON document, with a line for each object. */
+export function jsonFormat(): Format {
+  const list = streamedList('{"results":[');
+  return {
+    result: (result) => list.item(plainResult(result)),
+    end: (summary) => `${list.end()},"summary":${stringifyJson(summary)}}\n`,
+  };
+}
+
+/** A JSON list that is written an item at a time. `opening` is all the text before its first item. */
+export function streamedList(opening: string): { item(value: unknown): string; end(): string } {
+  let isOpen = false;
+  return {
+    item(value) {
+      const before = isOpen ? "," : opening;
+      isOpen = true;
+      return `${before}\n${safeJson(value)}`;
+    },
+    end: () => `${isOpen ? "" : opening}\n]`,
+  };
+}
+
+/** JSON leaves some control characters raw, and `printable` escapes them in JSON's own way. */
+export function safeJson(value: unknown): string {
+  return printable(stringifyJson(value));
+}
+
+function plainResult({ verdict, file, object, operation, findings, changes, steps }: Result): object {
+  return {
+    verdict,
+    file,
+    object,
+    operation,
+    findings: findings.map(({ severity, message, field, span, rule }) => ({
+      severity,
+      message,
+      field,
+      line: span?.line,
+      column: span?.column,
+      rule: rule.id,
+      ruleSource: rule.source,
+    })),
+    changes: changes?.flatMap(({ rule, edits }) => edits.map((edit) => ({ ...edit, rule: rule.id }))),
+    steps: steps?.map(({ phase, actor, outcome, notes }) => ({
+      phase,
+      rule: `${actor.type}/${actor.name}`,
+      outcome,
+      notes,
+    })),
+  };
+}

@@ -1,0 +1,68 @@
+import type { Io, Option, Output } from "../command.ts";
+import { paletteFor, printable } from "../terminal.ts";
+import { githubFormat } from "./github.ts";
+import { jsonFormat } from "./json.ts";
+import { junitFormat } from "./junit.ts";
+import { Progress } from "./progress.ts";
+import type { Format, Result, Summary } from "./result.ts";
+import { sarifFormat } from "./sarif.ts";
+import { textFormat } from "./text.ts";
+
+const FOR_PROGRAMS = { json: jsonFormat, junit: junitFormat, sarif: sarifFormat, github: githubFormat };
+const WIDEST = 120;
+
+export const OUTPUT_OPTION = {
+  value: "FORMAT",
+  short: "o",
+  choices: ["text", "json", "junit", "sarif", "github"],
+  help: "The report's format",
+} as const satisfies Option;
+
+/** Writes each result as it comes, and keeps only the counts. */
+export class Report {
+  readonly summary: Summary = {
+    admitted: 0,
+    changed: 0,
+    denied: 0,
+    unchecked: 0,
+    failed: 0,
+    warnings: 0,
+    skippedFiles: 0,
+  };
+  count = 0;
+  readonly #format: Format;
+  readonly #output: Output;
+  readonly #progress: Progress;
+
+  constructor(format: (typeof OUTPUT_OPTION.choices)[number] = "text", io: Io, output: Output = io.stdout) {
+    const columns = Math.min(Math.max(output.columns || 100, 40), WIDEST);
+    this.#format = format === "text" ? textFormat(paletteFor(output, io.env), columns) : FOR_PROGRAMS[format]();
+    this.#output = output;
+    this.#progress = new Progress(io.stderr);
+  }
+
+  add(result: Result): void {
+    this.summary[result.verdict]++;
+    for (const { severity } of result.findings) if (severity === "warning") this.summary.warnings++;
+    this.write(this.#format.result(result));
+    this.#progress.update(++this.count);
+  }
+
+  write(text: string, output: Output = this.#output): void {
+    if (!text) return;
+    this.#progress.clear();
+    output.write(text);
+  }
+
+  /** Closes the report, and gives the exit code. */
+  end(): number {
+    this.write(this.#format.end(this.summary));
+    if (this.summary.failed > 0) return 2;
+    return this.summary.denied > 0 ? 1 : 0;
+  }
+}
+
+/** A remark on the run as a whole. It goes to standard error, so that a report stays fit for its parser. */
+export function notify(io: Io, message: string): void {
+  io.stderr.write(`${paletteFor(io.stderr, io.env).yellow("postern:")} ${printable(message)}\n`);
+}

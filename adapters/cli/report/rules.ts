@@ -1,0 +1,63 @@
+import { isObject, type JsonObject } from "../../../src/kube/json.ts";
+import { type KubeObject, kindNameOf, parseKindName } from "../../../src/kube/objects.ts";
+import type { Actor } from "../../../src/pipeline/events.ts";
+import { isDefinition } from "../../../src/pipeline/resources.ts";
+import type { Rule } from "./result.ts";
+
+/** `file:line:column` of a field of a loaded resource. */
+export type Place = (resource: KubeObject, field: string) => string | undefined;
+
+const TITLES = { "in-tree": "admission plugin", policy: "policy", plugin: "plugin" };
+const SERVER_STEPS: Record<string, string> = {
+  "dry-run": "the cluster's dry run",
+  input: "",
+  request: "",
+  schema: "",
+  warning: "",
+};
+
+/** Says where rules come from. */
+export class RuleBook {
+  readonly #kubernetes: string;
+  readonly #place: Place;
+  readonly #policies = new Map<string, KubeObject>();
+  readonly #definitions = new Map<string, KubeObject>();
+
+  constructor(kubernetesVersion: string, resources: readonly KubeObject[], place: Place) {
+    this.#kubernetes = `Kubernetes ${kubernetesVersion}`;
+    this.#place = place;
+    for (const resource of resources) {
+      const { group, names } = (resource.spec ?? {}) as JsonObject;
+      if (isDefinition(resource) && isObject(names)) this.#definitions.set(`${group}/${names.kind}`, resource);
+      if (resource.kind.endsWith("AdmissionPolicy")) this.#policies.set(resource.metadata.name ?? "", resource);
+    }
+  }
+
+  /** The rule by which `actor` said `message` about `object`. */
+  find({ type, name }: Actor, object?: KubeObject, message = ""): Rule {
+    const id = `${type}/${name}`;
+    if (type !== "server") {
+      const policy = type === "policy" ? this.#policies.get(name) : undefined;
+      return {
+        id,
+        description: `${TITLES[type]} ${name}`,
+        source: policy && this.#place(policy, ruleField(policy, message)),
+      };
+    }
+    if (name in SERVER_STEPS || !object) return { id, description: SERVER_STEPS[name] ?? name };
+    const { group, kind } = parseKindName(kindNameOf(object));
+    const definition = this.#definitions.get(`${group}/${kind}`);
+    const what = name === "decoding" ? "schema" : name;
+    if (!definition) return { id, description: `${this.#kubernetes} ${what}` };
+    return { id, description: `CRD ${definition.metadata.name}`, source: this.#place(definition, "metadata.name") };
+  }
+}
+
+/** The validation that gave a message, if that can be told. */
+function ruleField({ spec }: KubeObject, message: string): string {
+  const validations = (spec as { validations?: { message?: string; expression?: string }[] }).validations ?? [];
+  const said = (text: string | undefined): boolean => Boolean(text) && message.includes(text?.trim() as string);
+  const index =
+    validations.length === 1 ? 0 : validations.findIndex((each) => said(each.message) || said(each.expression));
+  return index === -1 ? "metadata.name" : `spec.validations[${index}]`;
+}

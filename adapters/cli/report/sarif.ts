@@ -1,0 +1,51 @@
+import { isAbsolute, sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import manifest from "../../../package.json" with { type: "json" };
+import { safeJson, streamedList } from "./json.ts";
+import { type Finding, type Format, type Result, remarksOf, sentenceOf, titleOf } from "./result.ts";
+
+/** SARIF 2.1.0. The tool comes after the results, as its rules are known only then. */
+export function sarifFormat(): Format {
+  const list = streamedList('{"version":"2.1.0","runs":[{"columnKind":"utf16CodeUnits","results":[');
+  const descriptions = new Map<string, string>();
+  return {
+    result: (result) =>
+      remarksOf(result)
+        .map((finding) => {
+          descriptions.set(finding.rule.id, finding.rule.description || finding.rule.id);
+          return list.item({
+            ruleId: finding.rule.id,
+            level: finding.severity,
+            message: { text: literal(sentenceOf(result, finding)) },
+            locations: [locationOf(result, finding)],
+          });
+        })
+        .join(""),
+    end(summary) {
+      const rules = [...descriptions].map(([id, text]) => ({ id, shortDescription: { text: literal(text) } }));
+      const tool = { driver: { name: "postern", version: manifest.version, rules } };
+      const invocations = [{ executionSuccessful: summary.failed === 0 }];
+      return `${list.end()},"invocations":${safeJson(invocations)},"tool":${safeJson(tool)}}]}\n`;
+    },
+  };
+}
+
+function locationOf(result: Result, { span }: Finding): object {
+  const { file, object } = result;
+  return {
+    physicalLocation: file && {
+      artifactLocation: { uri: uriOf(file) },
+      region: span && { startLine: span.line, startColumn: span.column, endColumn: span.column + span.length },
+    },
+    logicalLocations: object && [{ fullyQualifiedName: titleOf(result), kind: "resource" }],
+  };
+}
+
+function uriOf(file: string): string {
+  return isAbsolute(file) ? pathToFileURL(file).href : file.split(sep).map(encodeURIComponent).join("/");
+}
+
+/** In a SARIF message `{0}` is a placeholder, and `[a](b)` is a link. */
+function literal(text: string): string {
+  return text.replace(/[{}]/g, "$&$&").replaceAll("](", "\\](");
+}
