@@ -6,6 +6,8 @@ const ENTRIES = {
   index: "src/index.ts",
   cluster: "src/cluster/index.ts",
   plugins: "src/plugins/index.ts",
+  testing: "src/testing/index.ts",
+  vitest: "src/testing/vitest.ts",
   postern: "adapters/cli/postern.ts",
 };
 

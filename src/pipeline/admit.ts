@@ -6,13 +6,14 @@ import { diff } from "../kube/json-diff.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { describeCause, failure } from "../kube/status.ts";
 import { decode } from "../schema/decode.ts";
+import { asStored } from "../schema/stored.ts";
 import { type AdmitRequest, malformed } from "./admit-request.ts";
 import { assignIdentity, completeStored, dropIdentity, keepIdentity } from "./identity.ts";
 import { isNamespaceRequest } from "./match.ts";
 import { mutate, validate } from "./phases.ts";
 import { type Received, receive } from "./receive.ts";
 import { type AdmitResult, resultOf, serverDenial } from "./result.ts";
-import { type Denial, type Pipeline, type Run, type RunOptions, type Settler, startRun } from "./run.ts";
+import { type Denial, type Pipeline, type Run, type RunOptions, type Settler, startRun, traceStep } from "./run.ts";
 import { checkMutation } from "./settle.ts";
 
 type Kind = NonNullable<Received["kind"]>;
@@ -34,7 +35,9 @@ export function admit(pipeline: Pipeline, input: AdmitRequest, options: RunOptio
   };
 
   const unreadable = malformed(input);
-  const received: Received | Denial = unreadable ? serverDenial("request", unreadable) : receive(pipeline, input);
+  const received: Received | Denial = unreadable
+    ? serverDenial("request", unreadable)
+    : receive(pipeline.environment.schemas, pipeline.server, input);
   if ("status" in received) {
     decided({ denial: received });
     return { allowed: false, ...received, warnings: [], auditAnnotations: {}, ...(options.trace && { trace: [] }) };
@@ -55,13 +58,14 @@ export function admit(pipeline: Pipeline, input: AdmitRequest, options: RunOptio
   });
   return after(validated, () => {
     if (options.observe) decided(run);
+    if (kind && run.object && !run.denial) run.object = asStored(kind.schema, run.object);
     return resultOf(run, sent);
   });
 }
 
 function settlerFor({ server }: Pipeline, kind: Kind | undefined): Settler {
   return {
-    defaults: kind !== undefined,
+    isWebhook: false,
     settle(mutated, before) {
       if (!kind) return copy(mutated);
       const { object, typeErrors } = decode(kind.schema, mutated as JsonObject);
@@ -83,6 +87,7 @@ function prepareAndCheck({ server }: Pipeline, run: Run, { schema, rules }: Kind
   }
 
   const before = run.trace && copy(object);
+  const warned = run.warnings.length;
   const hasGeneratedName = !old && assignIdentity(metadata, server);
   if (old) keepIdentity(metadata, old.metadata);
   const write: Write<KubeObject> = { old, server, hasGeneratedName, warn: (message) => run.warnings.push(message) };
@@ -101,23 +106,19 @@ function prepareAndCheck({ server }: Pipeline, run: Run, { schema, rules }: Kind
     const message = `${group ? `${kind}.${group}` : kind} "${name}" is invalid: ${causes.map(describeCause).join("; ")}`;
     run.denial = serverDenial("rules", failure(422, message, { name, group, kind, causes }));
   }
-  run.trace?.push({
-    phase: "validate",
-    actor: { type: "server", name: "rules" },
-    outcome: run.denial ? "denied" : "passed",
-    notes: causes.map(describeCause),
-    patch: [],
-  });
+  if (!run.trace) return;
+  const outcome = run.denial ? "denied" : "passed";
+  const warnings = run.warnings.slice(warned);
+  traceStep(run, { phase: "validate", actor: { type: "server", name: "rules" }, outcome, faults: causes, warnings });
 }
 
-function traceChange({ trace, object }: Run, name: string, before: object | undefined): void {
-  if (!trace || !before) return;
-  const patch = diff(before, object);
-  trace.push({
+function traceChange(run: Run, name: string, before: object | undefined): void {
+  if (!run.trace || !before) return;
+  const patch = diff(before, run.object);
+  traceStep(run, {
     phase: "mutate",
     actor: { type: "server", name },
     outcome: patch.length > 0 ? "mutated" : "passed",
-    notes: [],
     patch,
   });
 }

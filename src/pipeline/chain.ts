@@ -24,7 +24,9 @@ export interface Rollout {
 
 const MOST_KEYS = 256;
 const LONGEST_KEY = 1024;
-const NO_EXEMPTIONS: readonly LoadedExemption[] = [];
+
+// A thousand clusters on one set of policies share these.
+const plainSteps = new WeakMap<Plugin, Step>();
 
 /** The steps of one phase, in order. A step that cannot match a request costs that request nothing. */
 export class Chain {
@@ -65,8 +67,18 @@ export function stepOf(type: Actor["type"], plugin: Plugin, { modes, exemptions 
     const mode = getKey(modes, name) ?? "enforce";
     if (!MODES.includes(mode)) throw new Error(`its mode is "${mode}": expected ${MODES.join(", ")}`);
     const own = exemptions.filter(({ plugins }) => plugins?.includes(name) ?? type !== "in-tree");
-    const selectors = compileSelectors(plugin.match ?? {});
-    return { actor: { type, name }, plugin, mode, exemptions: own.length ? own : NO_EXEMPTIONS, selectors };
+    const isPlain = type !== "plugin" && mode === "enforce" && own.length === 0;
+    const shared = isPlain && plainSteps.get(plugin);
+    if (shared) return shared;
+    const step = {
+      actor: { type, name },
+      plugin,
+      mode,
+      exemptions: own,
+      selectors: compileSelectors(plugin.match ?? {}),
+    };
+    if (isPlain) plainSteps.set(plugin, step);
+    return step;
   } catch (error) {
     throw new Error(`${type} "${name}": ${messageOf(error)}`);
   }

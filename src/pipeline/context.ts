@@ -23,6 +23,8 @@ export class Context implements MutateContext {
   readonly oldObject: KubeObject | undefined;
   readonly request: RequestInfo;
   readonly cluster: Cluster;
+  readonly isWebhook: boolean;
+  readonly isReinvocation: boolean;
   readonly kubernetesVersion: string;
   readonly schemas: Environment["schemas"];
   readonly authorize: Environment["authorize"];
@@ -36,6 +38,8 @@ export class Context implements MutateContext {
     this.oldObject = oldObject;
     this.request = run.request;
     this.cluster = cluster;
+    this.isWebhook = run.settler.isWebhook;
+    this.isReinvocation = run.isReinvocation;
     this.kubernetesVersion = run.environment.kubernetesVersion;
     this.schemas = run.environment.schemas;
     this.authorize = run.environment.authorize;
@@ -68,6 +72,6 @@ export class Context implements MutateContext {
 
   readonly applyDefaults = (): void => {
     const { settler } = this.#run;
-    if (settler.defaults) overwrite(this.object, settler.settle(this.object, this.object));
+    if (!settler.isWebhook) overwrite(this.object, settler.settle(this.object, this.object));
   };
 }

@@ -11,10 +11,7 @@ export function denialFor(actor: Actor, reasons: readonly Reason[], request: Req
   const code = Number.isInteger(given) && given >= 400 && given < 600 ? given : 403;
   const { name, kind, resource } = request;
 
-  const usualReason = code === 422 ? "FieldValueInvalid" : "FieldValueForbidden";
-  const faults = reasons.map(
-    ({ message, field, reason = usualReason }): Cause => (field ? { reason, field, message } : { message }),
-  );
+  const faults = faultsOf(reasons);
   // For a 422, kubectl prints the causes alone, so they must name the plugin.
   const isAnonymous = code === 422 && actor.type === "plugin";
   const causes = isAnonymous
@@ -31,4 +28,10 @@ export function denialFor(actor: Actor, reasons: readonly Reason[], request: Req
 
 export function describeReasons(reasons: readonly Reason[]): string {
   return reasons.map(describeCause).join("; ");
+}
+
+export function faultsOf(reasons: readonly Reason[]): Cause[] {
+  return reasons.map(({ message, field, code, reason = code === 422 ? "FieldValueInvalid" : "FieldValueForbidden" }) =>
+    field ? { reason, field, message } : { message },
+  );
 }

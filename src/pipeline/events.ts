@@ -1,3 +1,4 @@
+import type { Cause } from "../kube/field-errors.ts";
 import type { PatchOperation } from "../kube/json-diff.ts";
 import type { RequestInfo } from "../kube/request.ts";
 import type { Notice } from "../kube/resource-error.ts";
@@ -25,8 +26,11 @@ export interface TraceEntry {
   readonly phase: Phase;
   readonly actor: Actor;
   readonly outcome: Outcome;
-  /** Why it was skipped, what it said, or how it failed. */
+  /** Why it was skipped, or how it failed. */
   readonly notes: readonly string[];
+  /** What it found wrong, also where its mode or an earlier denial kept that from deciding the request. */
+  readonly faults: readonly Cause[];
+  readonly warnings: readonly string[];
   /** What it changed, from the object that it was given. */
   readonly patch: readonly PatchOperation[];
 }

@@ -4,6 +4,16 @@ import type { Operation, RequestInfo } from "../kube/request.ts";
 import type { Phase } from "./events.ts";
 import type { Match, ResourceRule } from "./plugin.ts";
 
+/** The subresources of pods whose object has a kind of its own, by that kind. */
+export const OF_PODS: Readonly<Record<string, string>> = {
+  Binding: "binding",
+  Eviction: "eviction",
+  PodAttachOptions: "attach",
+  PodExecOptions: "exec",
+  PodPortForwardOptions: "portforward",
+  PodProxyOptions: "proxy",
+};
+
 /** Why a match leaves a request out, or `undefined` if it takes it. Reads only what `matchKey` holds. */
 export function mismatch(match: Match, phase: Phase, request: RequestInfo): string | undefined {
   const { operation, subResource, kind } = request;
@@ -18,7 +28,9 @@ export function mismatch(match: Match, phase: Phase, request: RequestInfo): stri
   if (!(match.operations ?? defaultOperations(phase, isPod)).includes(operation)) {
     return `it does not match ${operation}`;
   }
-  const subResources = match.subResources ?? defaultSubResources(phase, isPod);
+  // Whoever names Scale or Eviction means the subresource that they are sent to.
+  const isOwnKind = match.kinds && (kind.kind === "Scale" || Object.hasOwn(OF_PODS, kind.kind));
+  const subResources = match.subResources ?? (isOwnKind ? ["*"] : defaultSubResources(phase, isPod));
   if (listed(subResources, subResource)) return undefined;
   return subResource ? `it does not match the subresource ${subResource}` : "it matches only subresources";
 }
@@ -48,14 +60,14 @@ export function ruleMatches(rule: ResourceRule, request: RequestInfo, version: s
     listed(rule.apiGroups, request.resource.group) &&
     (version === undefined || listed(rule.apiVersions, version)) &&
     (scope === "*" || (scope === "Cluster") === isClusterScoped(request)) &&
-    rule.resources.some((entry) => {
-      const [resource, subResource = ""] = entry.split("/");
-      return (
-        (resource === "*" || resource === request.resource.resource) &&
-        (subResource === "*" || subResource === request.subResource)
-      );
-    })
+    rule.resources.some((entry) => isResource(entry, request))
   );
+}
+
+function isResource(entry: string, { resource: { resource }, subResource }: RequestInfo): boolean {
+  if (!entry.includes("/")) return subResource === "" && (entry === resource || entry === "*");
+  const [main, sub] = entry.split("/");
+  return (main === resource || main === "*") && (sub === subResource || sub === "*");
 }
 
 export function isNamespaceRequest({ resource }: RequestInfo): boolean {

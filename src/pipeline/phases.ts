@@ -1,6 +1,6 @@
 import { type Awaitable, after, inTurn } from "../kube/awaitable.ts";
 import type { Chain, Step } from "./chain.ts";
-import type { Run } from "./run.ts";
+import { type Run, traceStep } from "./run.ts";
 import { runStep } from "./step.ts";
 
 /** Runs the mutators in order. If a policy or plugin changed the object, those that ask for it run once more. */
@@ -23,6 +23,7 @@ export function mutate(run: Run, chain: Chain): Awaitable<void> {
 
   return after(pass(stepsFor(run, chain)), () => {
     if (!outdated) return;
+    run.isReinvocation = true;
     run.noticesEveryChange ||= [...ran].some(({ plugin }) => plugin.reinvocationPolicy === "IfNeeded");
     const isDue = (step: Step): boolean => step.plugin.reinvocationPolicy !== "IfNeeded" || !!outdated?.has(step);
     return inTurn([...ran], (step) => isDue(step) && pass([step]));
@@ -48,7 +49,6 @@ function stepsFor(run: Run, chain: Chain): readonly Step[] {
 
 function isTracedAsSkipped(run: Run, chain: Chain, step: Step): boolean {
   const reason = run.trace && chain.mismatch(step, run.request);
-  if (reason)
-    run.trace?.push({ phase: chain.phase, actor: step.actor, outcome: "skipped", notes: [reason], patch: [] });
+  if (reason) traceStep(run, { phase: chain.phase, actor: step.actor, outcome: "skipped", notes: [reason] });
   return Boolean(reason);
 }

@@ -73,7 +73,11 @@ export interface HookContext<Subject, Old = DeepReadonly<NonNullable<Subject>>> 
 }
 
 interface Mutating {
-  /** Gives `object` the API server's defaults now, not only after the hook. On `/mutate` the caller does that. */
+  /** An API server is calling. It decodes and defaults the result itself, and may know fields that the pack does not. */
+  readonly isWebhook: boolean;
+  /** This is the hook's second run for the request. */
+  readonly isReinvocation: boolean;
+  /** Gives `object` the API server's defaults now, not only after the hook. Does nothing in a webhook. */
   applyDefaults(): void;
 }
 

@@ -1,6 +1,6 @@
 import { builtInRules } from "../kinds/built-in.ts";
 import { customRules } from "../kinds/custom/custom-rules.ts";
-import type { KindRules } from "../kinds/kind.ts";
+import type { KindRules, Server } from "../kinds/kind.ts";
 import type { Cause } from "../kube/field-errors.ts";
 import { copy, type JsonObject } from "../kube/json.ts";
 import { type GroupVersionResource, type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
@@ -8,11 +8,12 @@ import type { RequestInfo } from "../kube/request.ts";
 import { describeCause, failure } from "../kube/status.ts";
 import { suggest } from "../kube/suggest.ts";
 import { decode } from "../schema/decode.ts";
-import type { KindSchema, UnknownField } from "../schema/schemas.ts";
+import type { KindSchema, Schemas, UnknownField } from "../schema/schemas.ts";
 import type { AdmitRequest } from "./admit-request.ts";
 import { randomUid } from "./identity.ts";
+import { OF_PODS } from "./match.ts";
 import { serverDenial } from "./result.ts";
-import type { Denial, Pipeline, Subjects } from "./run.ts";
+import type { Denial, Subjects } from "./run.ts";
 
 /** A request that the API server has read, and would now hand to its admission plugins. */
 export interface Received extends Subjects {
@@ -29,12 +30,12 @@ export function rulesOf(schema: KindSchema, subResource = ""): KindRules {
 }
 
 /** Decodes the objects, and settles what the request is about. */
-export function receive(pipeline: Pipeline, input: AdmitRequest): Received | Denial {
+export function receive(schemas: Schemas, server: Server, input: AdmitRequest): Received | Denial {
   const { operation = "CREATE", fieldValidation = "Warn" } = input;
   const sent = (operation === "DELETE" ? input.oldObject : input.object) as KubeObject;
   if (operation === "CONNECT") {
     const request = requestOf(
-      pipeline,
+      server,
       input,
       sent,
       input.resource ?? PODS,
@@ -44,8 +45,13 @@ export function receive(pipeline: Pipeline, input: AdmitRequest): Received | Den
     return { request, object: copy(sent), oldObject: undefined, kind: undefined, warnings: [] };
   }
 
-  const schema = pipeline.environment.schemas.find(sent.apiVersion, sent.kind);
-  if (!schema) return serverDenial("schema", failure(404, noSchema(pipeline, sent)));
+  const schema = schemas.find(sent.apiVersion, sent.kind);
+  if (!schema) return serverDenial("schema", failure(404, noSchema(schemas, server, sent)));
+  if (schema.isSubResource && !(input.subResource && (input.resource || OF_PODS[schema.kind]))) {
+    return badRequest(
+      `a ${schema.kind} is sent to the subresource "${schema.resource}": give resource and subResource`,
+    );
+  }
   const decoded = decode(schema, sent as JsonObject);
   const unknownFields = operation === "DELETE" || fieldValidation === "Ignore" ? [] : decoded.unknownFields;
   if (decoded.typeErrors.length > 0) return undecodable(schema, decoded.typeErrors);
@@ -78,16 +84,19 @@ export function receive(pipeline: Pipeline, input: AdmitRequest): Received | Den
     if (!each) continue;
     if (namespace) each.metadata.namespace = namespace;
     else if (each.metadata.namespace) delete each.metadata.namespace;
-    rules.defaults?.(each, pipeline.server);
+    rules.defaults?.(each, server);
   }
-  const resource = input.resource ?? { group: schema.group, version: schema.version, resource: schema.resource };
+  const { group, version } = schema;
+  const resource =
+    input.resource ??
+    (input.subResource && OF_PODS[schema.kind] ? PODS : { group, version, resource: schema.resource });
   const isNamespace = schema.resource === "namespaces" && schema.group === "";
-  const request = requestOf(pipeline, input, sent, resource, name, namespace ?? (isNamespace ? name : ""));
+  const request = requestOf(server, input, sent, resource, name, namespace ?? (isNamespace ? name : ""));
   return { request, object, oldObject, kind: { schema, rules }, warnings: unknownFields.map(describeUnknown) };
 }
 
 function requestOf(
-  { server }: Pipeline,
+  server: Server,
   input: AdmitRequest,
   sent: KubeObject,
   resource: GroupVersionResource,
@@ -122,8 +131,8 @@ function optionsOf({ operation = "CREATE", dryRun, fieldValidation }: AdmitReque
   return options;
 }
 
-function noSchema({ environment }: Pipeline, { apiVersion, kind }: KubeObject): string {
-  const known = environment.schemas.all();
+function noSchema(schemas: Schemas, { minor }: Server, { apiVersion, kind }: KubeObject): string {
+  const known = schemas.all();
   const versions = known.filter((each) => each.kind === kind).map((each) => each.apiVersion);
   const similar = suggest(
     kind,
@@ -132,7 +141,7 @@ function noSchema({ environment }: Pipeline, { apiVersion, kind }: KubeObject): 
   let hint = "if it is a custom resource, load its CustomResourceDefinition";
   if (versions.length > 0) hint = `${kind} is served as ${versions.join(", ")}`;
   else if (similar) hint = `did you mean ${similar}?`;
-  return `no schema for ${kind} in ${apiVersion} on Kubernetes ${environment.kubernetesVersion}: ${hint}`;
+  return `no schema for ${kind} in ${apiVersion} on Kubernetes 1.${minor}: ${hint}`;
 }
 
 // The suggestion has no quotes, since clients take all up to the last quote as the field's path.

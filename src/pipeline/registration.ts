@@ -1,19 +1,9 @@
 import { parseKindName } from "../kube/objects.ts";
 import type { Schemas } from "../schema/schemas.ts";
 import type { Phase } from "./events.ts";
-import { defaultOperations, defaultSubResources } from "./match.ts";
+import { defaultOperations, defaultSubResources, OF_PODS } from "./match.ts";
 import type { Match, ResourceRule } from "./plugin.ts";
 import type { Pipeline } from "./run.ts";
-
-// The object of these subresources has a kind of its own.
-const OF_PODS: Record<string, string> = {
-  Binding: "binding",
-  Eviction: "eviction",
-  PodAttachOptions: "attach",
-  PodExecOptions: "exec",
-  PodPortForwardOptions: "portforward",
-  PodProxyOptions: "proxy",
-};
 
 /** The rules that a webhook registration needs for the API server to send all that the loaded hooks match. */
 export function registrationRules({ webhook, environment }: Pipeline, phase: Phase): ResourceRule[] {

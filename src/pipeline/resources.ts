@@ -1,6 +1,6 @@
 import type { Server } from "../kinds/kind.ts";
 import { copy, deepFreeze, equal, isObject, type JsonObject, MAX_DEPTH, nestsTooDeep } from "../kube/json.ts";
-import type { KubeObject } from "../kube/objects.ts";
+import { type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
 import { type Notice, noticeAbout, ResourceError } from "../kube/resource-error.ts";
 import { decode } from "../schema/decode.ts";
 import type { Schemas } from "../schema/schemas.ts";
@@ -40,7 +40,14 @@ export function stored(resource: KubeObject, schemas: Schemas, server: Server, n
 
 function decoded(resource: KubeObject, schemas: Schemas, server: Server, notices: Notice[]): KubeObject {
   const schema = schemas.find(resource.apiVersion, resource.kind);
-  if (!schema) return copy(resource);
+  if (!schema) {
+    // A param needs no CRD, but in a group that is known this is a slip, and perhaps a policy that would never run.
+    const { group } = parseKindName(kindNameOf(resource));
+    if (schemas.all().some((kind) => kind.group === group && !kind.custom)) {
+      notices.push(noticeAbout(resource, "apiVersion", `Kubernetes has no ${resource.kind} in ${resource.apiVersion}`));
+    }
+    return copy(resource);
+  }
   const { object, typeErrors, unknownFields } = decode(schema, resource as JsonObject);
   const [typeError] = typeErrors;
   if (typeError) throw new ResourceError(resource, typeError.field ?? "", typeError.message);

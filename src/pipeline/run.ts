@@ -38,8 +38,7 @@ export interface Denial {
 export interface Settler {
   /** Takes a mutator's result, and gives the object to go on with. Throws if the API server could not decode it. */
   settle(mutated: KubeObject, before: KubeObject): KubeObject;
-  /** Whether `settle` applies the server's defaults. */
-  readonly defaults: boolean;
+  readonly isWebhook: boolean;
 }
 
 /** One request on its way through the pipeline. */
@@ -59,6 +58,7 @@ export interface Run {
   denial: Denial | undefined;
   /** Even a change by an in-tree plugin must be noticed. */
   noticesEveryChange: boolean;
+  isReinvocation: boolean;
 }
 
 export type Subjects = Pick<Run, "request" | "object" | "oldObject">;
@@ -83,7 +83,15 @@ export function startRun(
     auditAnnotations: undefined,
     denial: undefined,
     noticesEveryChange: trace,
+    isReinvocation: false,
   };
+}
+
+export function traceStep(
+  run: Run,
+  entry: Pick<TraceEntry, "phase" | "actor" | "outcome"> & Partial<TraceEntry>,
+): void {
+  run.trace?.push({ notes: [], faults: [], warnings: [], patch: [], ...entry });
 }
 
 /** As on the API server, the first value for a key stands. */

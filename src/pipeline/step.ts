@@ -2,44 +2,49 @@ import { type Awaitable, after } from "../kube/awaitable.ts";
 import { diff } from "../kube/json-diff.ts";
 import { Attempt } from "./attempt.ts";
 import type { Step } from "./chain.ts";
-import { denialFor, describeReasons } from "./denial.ts";
+import { denialFor, describeReasons, faultsOf } from "./denial.ts";
 import type { Outcome, Phase } from "./events.ts";
 import { onlyRemovesFinalizers } from "./match.ts";
-import { annotate, type Run } from "./run.ts";
+import { annotate, type Run, traceStep } from "./run.ts";
 
 const MOST_PATHS_SHOWN = 5;
+
+type Report = Pick<Attempt, "notes"> & Partial<Pick<Attempt, "reasons" | "error">>;
 
 /** Runs one hook that the request's kind and operation match, and lets what it did take effect. */
 export function runStep(run: Run, step: Step, phase: Phase): Awaitable<Outcome> {
   const { actor, plugin } = step;
-  const started = run.observe ? performance.now() : 0;
-  const finish = (outcome: Outcome, notes: readonly string[], error?: string): Outcome => {
-    const { request, object } = run;
-    run.trace?.push({ phase, actor, outcome, notes, patch: outcome === "mutated" ? diff(before, object) : [] });
-    if (run.observe && outcome !== "skipped") {
+  const { object: before, request, observe } = run;
+  const started = observe ? performance.now() : 0;
+  const warned = run.warnings.length;
+
+  const finish = (outcome: Outcome, { notes, reasons = [], error }: Report): Outcome => {
+    if (run.trace) {
+      const patch = outcome === "mutated" ? diff(before, run.object) : [];
+      const failure = outcome === "failed" ? [{ message: failureOf(step, error) }] : [];
+      const faults = [...faultsOf(reasons), ...failure];
+      const allNotes = error === undefined || outcome === "failed" ? notes : [...notes, error];
+      traceStep(run, { phase, actor, outcome, notes: allNotes, faults, warnings: run.warnings.slice(warned), patch });
+    }
+    if (observe && outcome !== "skipped") {
       const seconds = (performance.now() - started) / 1000;
       const shown = error && request.resource.resource === "secrets" ? "withheld, as it may quote a Secret" : error;
-      run.observe({ type: "hook", phase, request, actor, outcome, seconds, error: shown });
+      observe({ type: "hook", phase, request, actor, outcome, seconds, error: shown });
     }
     return outcome;
   };
-  const before = run.object;
 
-  if (!plugin.match?.operations && !plugin.match?.rules && onlyRemovesFinalizers(run.object, run.oldObject)) {
-    return finish("skipped", ["the update only removes finalizers from a terminating object"]);
+  if (!plugin.match?.operations && !plugin.match?.rules && onlyRemovesFinalizers(before, run.oldObject)) {
+    return finish("skipped", { notes: ["the update only removes finalizers from a terminating object"] });
   }
-  const exemption = step.exemptions.find(
-    ({ covers, expiresAt }) => covers(run.request, run.object ?? run.oldObject) && +run.environment.now() < expiresAt,
+  for (const { covers, expiresAt, reason } of step.exemptions) {
+    if (!covers(request, before ?? run.oldObject) || run.environment.now().getTime() >= expiresAt) continue;
+    annotate(run, `${actor.name}/exempt`, reason);
+    return finish("exempt", { notes: [reason] });
+  }
+  return after(attemptTwice(run, step, phase), (attempt) =>
+    finish(attempt.skipped ? "skipped" : takeEffect(run, step, attempt), attempt),
   );
-  if (exemption) {
-    annotate(run, `${actor.name}/exempt`, exemption.reason);
-    return finish("exempt", [exemption.reason]);
-  }
-
-  return after(attemptTwice(run, step, phase), (attempt) => {
-    const outcome = attempt.skipped ? "skipped" : takeEffect(run, step, attempt);
-    return finish(outcome, run.trace ? notesOf(attempt) : attempt.notes, attempt.error);
-  });
 }
 
 /** A refusal that may rest on a lagging cache is tried once more, from the untouched object, on live reads. */
@@ -69,8 +74,7 @@ function takeEffect(run: Run, step: Step, attempt: Attempt): Outcome {
   for (const warning of attempt.warnings) run.warnings.push(warning);
   for (const [key, value] of attempt.annotations)
     annotate(run, key.includes("/") ? key : `${actor.name}/${key}`, value);
-  const who = actor.type === "plugin" ? "the plugin" : `"${actor.name}"`;
-  const reasons = failed ? [{ code: 500, message: `${who} failed: ${error}` }] : attempt.reasons;
+  const reasons = failed ? [{ code: 500, message: failureOf(step, error) }] : attempt.reasons;
   if (reasons.length === 0 && !mutated) return "passed";
 
   if (mode !== "enforce") {
@@ -94,6 +98,6 @@ function changedPaths(run: Run, { mutated }: Attempt): string {
   return paths.slice(0, MOST_PATHS_SHOWN).join(", ") + more;
 }
 
-function notesOf({ notes, reasons, error }: Attempt): string[] {
-  return [...notes, ...reasons.map((reason) => describeReasons([reason])), ...(error === undefined ? [] : [error])];
+function failureOf({ actor }: Step, error: string | undefined): string {
+  return `${actor.type === "plugin" ? "the plugin" : `"${actor.name}"`} failed: ${error}`;
 }

@@ -28,7 +28,7 @@ export function review(pipeline: Pipeline, phase: Phase, subjects: Subjects, opt
 /** Nothing is decoded or defaulted here: the cluster may know fields that the pack does not. */
 function settlerFor({ environment }: Pipeline, { request: { kind } }: Subjects): Settler {
   return {
-    defaults: false,
+    isWebhook: true,
     settle(mutated, before) {
       const schema = environment.schemas.find(apiVersionOf(kind), kind.kind);
       let typeErrors = schema ? mistypedFields(schema.root, mutated) : [];

@@ -1,0 +1,142 @@
+import {
+  type Authorize,
+  authorizerBindings,
+  CelError,
+  Evaluation,
+  MATCH_COST_BUDGET,
+  type Program,
+} from "../../cel/index.ts";
+import { type Awaitable, after, inTurn, isPromise } from "../../kube/awaitable.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import type { RequestInfo } from "../../kube/request.ts";
+import { messageOf } from "../../kube/status.ts";
+import { isClusterScoped } from "../../pipeline/match.ts";
+import type { ValidateContext } from "../../pipeline/plugin.ts";
+import { namespaceOf, type Subject } from "../../pipeline/selectors.ts";
+import { rememberingAnswers } from "./authorizer.ts";
+import type { Binding, Param } from "./binding.ts";
+import { isOutOfBounds } from "./matching.ts";
+import type { Policy } from "./policy.ts";
+import { apiVersionUnder, converted } from "./versions.ts";
+
+/** One policy, under one binding, with one param. */
+export interface Invocation {
+  readonly policy: Policy;
+  readonly binding: Binding;
+  readonly param: Param;
+  readonly context: ValidateContext;
+  /** The version of the resource that the policy asked for. */
+  readonly version: string;
+  readonly namespace: object | null;
+  readonly authorize: Authorize | undefined;
+}
+
+export interface Dispatch {
+  invoke(invocation: Invocation): Awaitable<unknown>;
+  /** The binding could not be tried at all. */
+  fail(context: ValidateContext, binding: Binding, problem: string): void;
+}
+
+/** Invokes a policy for each binding that matches `subject`, and each of that binding's params. */
+export function dispatch(
+  policy: Policy,
+  bindings: readonly Binding[],
+  context: ValidateContext,
+  subject: Subject,
+  to: Dispatch,
+): Awaitable<unknown> {
+  const { request, schemas } = context;
+  if (isOutOfBounds(request)) return context.explain("no policy applies to this resource");
+  const version = policy.matcher.version(request, schemas);
+  if (!version) return context.explain("its resource rules leave the request out");
+  const authorize = policy.usesAuthorizer && context.authorize ? rememberingAnswers(context.authorize) : undefined;
+
+  const tryBinding = (binding: Binding): Awaitable<unknown> => {
+    if (!binding.matcher.version(request, schemas)) {
+      return context.explain(`binding '${binding.name}': its resource rules leave the request out`);
+    }
+    return after(binding.matcher.mismatch(subject), (mismatch) => {
+      if (mismatch) return context.explain(`binding '${binding.name}': ${mismatch}`);
+      return after(binding.params(policy.spec, context), (params) => {
+        if (typeof params === "string") return to.fail(context, binding, `failed to configure binding: ${params}`);
+        const wantsNamespace = policy.reads.has("namespaceObject") && !isClusterScoped(request);
+        return after(wantsNamespace ? namespaceOf(subject) : null, (namespace) =>
+          inTurn(params, (param) => to.invoke({ policy, binding, param, context, version, namespace, authorize })),
+        );
+      });
+    });
+  };
+
+  return after(policy.matcher.mismatch(subject), (mismatch) => {
+    if (mismatch) return context.explain(mismatch);
+    return inTurn(bindings, (binding) => {
+      const pending = tryBinding(binding);
+      // A lookup that fails for one binding does not excuse the others.
+      return (
+        isPromise(pending) &&
+        pending.catch((error) => to.fail(context, binding, `failed to look up: ${messageOf(error)}`))
+      );
+    });
+  });
+}
+
+/** A fresh budget and fresh variables, over the object as it is now. */
+export function evaluationOf(invocation: Invocation, budget?: number): Evaluation {
+  const { policy, param, context, version, namespace, authorize } = invocation;
+  const { request } = context;
+  const view = (object: unknown): KubeObject | null => {
+    if (!object) return null;
+    return version === request.resource.version
+      ? (object as KubeObject)
+      : converted(object as KubeObject, apiVersionUnder(request, version));
+  };
+  const bindings = {
+    object: view(context.object),
+    oldObject: view(context.oldObject),
+    params: param,
+    namespaceObject: namespace,
+    request: policy.reads.has("request") ? requestFor(request, version) : null,
+  };
+  const all = authorize ? { ...bindings, ...authorizerBindings(authorize, request) } : bindings;
+  return new Evaluation(all as Evaluation["bindings"], budget);
+}
+
+/** Whether every match condition holds. One that is false outweighs any that fails; else a string tells the failure. */
+export function meetsConditions(invocation: Invocation): boolean | string {
+  const { conditions, spec } = invocation.policy;
+  if (conditions.length === 0) return true;
+  // The API server gives conditions no namespaceObject.
+  const evaluation = evaluationOf({ ...invocation, namespace: null }, MATCH_COST_BUDGET);
+  let failure: string | undefined;
+  for (const [index, condition] of conditions.entries()) {
+    const result = evaluation.evaluate(condition);
+    if (result instanceof CelError) failure ??= describeFailure(condition, result);
+    else if (result === false) {
+      invocation.context.explain(`the match condition '${spec.matchConditions[index]?.name}' is false`);
+      return false;
+    }
+  }
+  return failure ?? true;
+}
+
+export function describeFailure({ source }: Program, { message }: CelError): string {
+  return `expression '${source}' resulted in error: ${message}`;
+}
+
+/** Under `failurePolicy: Ignore` a failure changes nothing, but it leaves a trace. */
+export function ignore(context: ValidateContext, problem: string): void {
+  context.explain(`ignored: ${problem}`);
+  context.audit("failed-open", "an expression or lookup failed, and the failure policy is Ignore");
+}
+
+/** As the API server serialises it, without the strings that are empty. */
+function requestFor(request: RequestInfo, version: string): object {
+  const { kind, resource } = request;
+  const fields = Object.entries({ ...request, options: request.options ?? null }).filter(([, value]) => value !== "");
+  const keepsKind = kind.group !== resource.group || kind.version !== resource.version;
+  return {
+    ...Object.fromEntries(fields),
+    kind: keepsKind ? kind : { ...kind, version },
+    resource: { ...resource, version },
+  };
+}

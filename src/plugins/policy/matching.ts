@@ -1,0 +1,65 @@
+import type { Awaitable } from "../../kube/awaitable.ts";
+import type { RequestInfo } from "../../kube/request.ts";
+import { ResourceError } from "../../kube/resource-error.ts";
+import { selectsEverything } from "../../kube/selector.ts";
+import { messageOf } from "../../kube/status.ts";
+import { ruleMatches } from "../../pipeline/match.ts";
+import { compileSelectors, type SelectorTest, type Subject } from "../../pipeline/selectors.ts";
+import type { Schemas } from "../../schema/schemas.ts";
+import type { MatchSpec } from "./spec.ts";
+
+type Rules = MatchSpec["resourceRules"];
+
+/** A policy's `matchConstraints`, or a binding's `matchResources`. */
+export class Matcher {
+  readonly selectsNamespaces: boolean;
+  readonly selectsObjects: boolean;
+  readonly #spec: MatchSpec;
+  readonly #selectors: SelectorTest | undefined;
+
+  constructor(spec: MatchSpec, resource: object, field: string) {
+    this.#spec = spec;
+    this.selectsNamespaces = !selectsEverything(spec.namespaceSelector);
+    this.selectsObjects = !selectsEverything(spec.objectSelector);
+    try {
+      this.#selectors = compileSelectors(spec);
+    } catch (error) {
+      throw new ResourceError(resource, field, messageOf(error));
+    }
+  }
+
+  /** The version of the resource under which the rules take the request, if they do. */
+  version(request: RequestInfo, schemas: Schemas): string | undefined {
+    const { resourceRules, excludeResourceRules } = this.#spec;
+    if (excludeResourceRules.length > 0 && this.#versionIn(excludeResourceRules, request, schemas)) return undefined;
+    return resourceRules.length > 0 ? this.#versionIn(resourceRules, request, schemas) : request.resource.version;
+  }
+
+  /** Why the selectors leave the request out, if they do. */
+  mismatch(subject: Subject): Awaitable<string | undefined> {
+    return this.#selectors?.(subject);
+  }
+
+  #versionIn(rules: Rules, request: RequestInfo, schemas: Schemas): string | undefined {
+    const takes = (version: string): boolean =>
+      rules.some(
+        (rule) =>
+          ruleMatches(rule, request, version) &&
+          (rule.resourceNames.length === 0 || rule.resourceNames.includes(request.name)),
+      );
+    // An API server may have converted the object for its webhook; `Exact` is about what the client asked for.
+    if (takes(request.requestResource.version)) return request.requestResource.version;
+    if (this.#spec.matchPolicy === "Exact") return undefined;
+
+    const { group, version, resource } = request.resource;
+    const served = schemas.versionsOf(group, resource).map((kind) => kind.version);
+    // Without the CRD, the versions that the rules name are taken to exist.
+    return [version, ...(served.length > 0 ? served : rules.flatMap((rule) => rule.apiVersions))].find(takes);
+  }
+}
+
+/** The API server lets no policy judge policies, or the reviews that policies themselves may cause. */
+export function isOutOfBounds({ resource: { group, resource } }: RequestInfo): boolean {
+  if (group === "admissionregistration.k8s.io") return /admissionpolic(ies|ybindings)$/.test(resource);
+  return (group === "authentication.k8s.io" || group === "authorization.k8s.io") && resource.endsWith("reviews");
+}

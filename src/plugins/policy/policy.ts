@@ -1,0 +1,68 @@
+import { CompileError, PolicyCompiler, type Program, type Role } from "../../cel/index.ts";
+import { type KubeObject, kindNameOf } from "../../kube/objects.ts";
+import { ResourceError } from "../../kube/resource-error.ts";
+import type { Plugin } from "../../pipeline/plugin.ts";
+import type { Binding } from "./binding.ts";
+import { Matcher } from "./matching.ts";
+import type { PolicySpec } from "./spec.ts";
+
+/** What validating and mutating policies share: what they match, their conditions and their variables. */
+export abstract class Policy {
+  readonly name: string;
+  readonly spec: PolicySpec;
+  readonly matcher: Matcher;
+  readonly conditions: readonly Program[];
+  /** The CEL variables that any of its expressions reads. The others are never looked up or built. */
+  readonly reads = new Set<string>();
+  readonly #resource: object;
+  readonly #compiler: PolicyCompiler;
+
+  constructor(resource: KubeObject, spec: PolicySpec) {
+    this.name = resource.metadata.name as string;
+    this.spec = spec;
+    this.matcher = new Matcher(spec.matchConstraints, resource, "spec.matchConstraints");
+    this.#resource = resource;
+    this.#compiler = new PolicyCompiler({ hasParams: Boolean(spec.paramKind) });
+
+    // First, since conditions cannot use variables.
+    this.conditions = spec.matchConditions.map(({ expression }, index) =>
+      this.compile(`spec.matchConditions[${index}].expression`, expression, "condition"),
+    );
+    spec.variables.forEach(({ name, expression }, index) => {
+      this.#at(`spec.variables[${index}].expression`, () => this.#compiler.defineVariable(name, expression));
+    });
+  }
+
+  get usesAuthorizer(): boolean {
+    return this.reads.has("authorizer") || this.reads.has("authorizer.requestResource");
+  }
+
+  /** `pinsLabels`: some policy among those loaded selects objects by their labels. */
+  abstract hooks(bindings: readonly Binding[], pinsLabels: boolean): Partial<Plugin>;
+
+  toPlugin(bindings: readonly Binding[], pinsLabels: boolean): Plugin {
+    const { matchConstraints, paramKind, failurePolicy } = this.spec;
+    const reads: string[] = [];
+    if (paramKind && bindings.some(({ spec }) => spec.paramRef)) reads.push(kindNameOf(paramKind));
+    if (this.reads.has("namespaceObject") || [this, ...bindings].some(({ matcher }) => matcher.selectsNamespaces)) {
+      reads.push("v1/Namespace");
+    }
+    // The pipeline's index needs only an outer bound. The hook matches exactly.
+    const match = { rules: matchConstraints.resourceRules, matchPolicy: matchConstraints.matchPolicy };
+    return { name: this.name, match, reads, failurePolicy, ...this.hooks(bindings, pinsLabels) };
+  }
+
+  protected compile(field: string, source: string, role: Role): Program {
+    const program = this.#at(field, () => this.#compiler.compile(source, role));
+    for (const name of program.reads) this.reads.add(name);
+    return program;
+  }
+
+  #at<T>(field: string, compile: () => T): T {
+    try {
+      return compile();
+    } catch (error) {
+      throw error instanceof CompileError ? new ResourceError(this.#resource, field, error.message) : error;
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import type { KubeObject } from "../kube/objects.ts";
+import type { RequestInfo, UserInfo } from "../kube/request.ts";
+import { type AdmitRequest, malformed } from "../pipeline/admit-request.ts";
+import { receive } from "../pipeline/receive.ts";
+import type { Subjects } from "../pipeline/run.ts";
+import { newestSchemas, newestServer, withDefinitionFor } from "./stand-in.ts";
+
+export interface AdmissionReview {
+  apiVersion: "admission.k8s.io/v1";
+  kind: "AdmissionReview";
+  request: Partial<RequestInfo> & { uid: string; object: KubeObject | null; oldObject: KubeObject | null };
+}
+
+export interface ReviewOptions extends Omit<AdmitRequest, "object"> {
+  /** CRDs. Without its CRD, a custom kind has a guessed plural, and is namespaced unless `namespace` is "". */
+  readonly resources?: readonly object[];
+}
+
+export const TEST_USER: UserInfo = { username: "test-user", groups: ["system:authenticated"] };
+
+/**
+ * The AdmissionReview that an API server would send for a manifest: decoded, defaulted and in its namespace. On DELETE
+ * the manifest is the old object. On UPDATE it is also the old object, unless that is given.
+ */
+export function reviewOf(manifest: object, { resources, ...options }: ReviewOptions = {}): AdmissionReview {
+  const request: AdmitRequest = { userInfo: TEST_USER, object: manifest, oldObject: manifest, ...options };
+  const schemas = newestSchemas(withDefinitionFor(request, resources));
+  const server = newestServer();
+  const unreadable = malformed(request);
+  const received = unreadable ? { status: unreadable } : receive(schemas, server, request);
+  if ("status" in received) throw new Error(`an API server would send no review: ${received.status.message}`);
+  return toReview(received);
+}
+
+export function toReview({ request, object, oldObject }: Subjects): AdmissionReview {
+  const fields = Object.entries({ ...request, options: request.options ?? null }).filter(([, value]) => value !== "");
+  return {
+    apiVersion: "admission.k8s.io/v1",
+    kind: "AdmissionReview",
+    request: { uid: request.uid, ...Object.fromEntries(fields), object: object ?? null, oldObject: oldObject ?? null },
+  };
+}

@@ -1,0 +1,48 @@
+import newestPack from "../../schemas/1.34.ts";
+import type { Server } from "../kinds/kind.ts";
+import { isObject } from "../kube/json.ts";
+import { kindNameOf, parseKindName } from "../kube/objects.ts";
+import type { AdmitRequest } from "../pipeline/admit-request.ts";
+import { flatten, isDefinition } from "../pipeline/resources.ts";
+import { createSchemas } from "../schema/catalog.ts";
+import { minorOf } from "../schema/pack.ts";
+import type { Schemas } from "../schema/schemas.ts";
+import { deterministic } from "./deterministic.ts";
+
+export function newestSchemas(resources: readonly object[] = []): Schemas {
+  return createSchemas(newestPack, flatten(resources).filter(isDefinition));
+}
+
+export function newestServer(): Server {
+  return { minor: minorOf(newestPack.kubernetesVersion), ...deterministic() };
+}
+
+/** `resources`, and for a custom kind that has no CRD among them, one that takes any object. */
+export function withDefinitionFor(request: AdmitRequest, resources: readonly object[] = []): readonly object[] {
+  const object = request.object ?? request.oldObject;
+  if (!isObject(object) || typeof object.apiVersion !== "string" || typeof object.kind !== "string") return resources;
+  const { group, version, kind } = parseKindName(kindNameOf({ apiVersion: object.apiVersion, kind: object.kind }));
+  const known = newestSchemas(resources).all();
+  const isKnown = known.some((each) => each.group === group && (!each.custom || each.kind === kind));
+  if (isKnown || !group.includes(".")) return resources;
+
+  const plural = request.resource?.resource ?? pluralOf(kind.toLowerCase());
+  const schema = { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } };
+  const definition = {
+    apiVersion: "apiextensions.k8s.io/v1",
+    kind: "CustomResourceDefinition",
+    metadata: { name: `${plural}.${group}` },
+    spec: {
+      group,
+      names: { kind, plural },
+      scope: request.namespace === "" ? "Cluster" : "Namespaced",
+      versions: [{ name: version, served: true, storage: true, schema }],
+    },
+  };
+  return [...resources, definition];
+}
+
+function pluralOf(singular: string): string {
+  if (/(s|x|ch|sh)$/.test(singular)) return `${singular}es`;
+  return /[^aeiou]y$/.test(singular) ? `${singular.slice(0, -1)}ies` : `${singular}s`;
+}

@@ -1,0 +1,64 @@
+import type { ReviewResponse } from "../http/review-response.ts";
+import { isObject, type JsonObject } from "../kube/json.ts";
+import { applyPatch, type UncheckedOperation } from "../kube/json-patch.ts";
+import { parseJson, stringifyJson } from "../kube/json-text.ts";
+import type { AdmissionReview } from "./review.ts";
+
+type Handler = (request: Request) => Response | Promise<Response>;
+
+/** A fetch handler, an object that has one (such as a Hono app), or the URL of a running webhook. */
+export type Webhook = Handler | { readonly fetch: Handler } | string | URL;
+
+export interface Call {
+  readonly path: string;
+  readonly headers: Readonly<Record<string, string>> | undefined;
+  readonly signal: AbortSignal;
+}
+
+/** Posts a review, and throws on any answer that the API server would count as a failed call. */
+export async function callWebhook(
+  webhook: Webhook,
+  review: AdmissionReview,
+  { path, headers, signal }: Call,
+): Promise<ReviewResponse> {
+  const isUrl = typeof webhook === "string" || webhook instanceof URL;
+  const request = new Request(
+    `${isUrl ? String(webhook).replace(/\/$/, "") : "https://webhook.test"}${path}?timeout=10s`,
+    {
+      method: "POST",
+      headers: { "content-type": "application/json", "user-agent": "kube-apiserver-admission", ...headers },
+      body: stringifyJson(review),
+      signal,
+    },
+  );
+  const answer = await (isUrl
+    ? fetch(request)
+    : typeof webhook === "function"
+      ? webhook(request)
+      : webhook.fetch(request));
+  const text = await answer.text();
+  if (answer.status !== 200) throw new Error(`${path} answered HTTP ${answer.status}: ${text.slice(0, 300)}`);
+
+  const body = parseJson(text);
+  if (
+    !isObject(body) ||
+    body.apiVersion !== review.apiVersion ||
+    body.kind !== review.kind ||
+    !isObject(body.response)
+  ) {
+    throw new Error(`${path} must answer with an ${review.apiVersion} AdmissionReview that has a response`);
+  }
+  const response = body.response as unknown as ReviewResponse;
+  if (response.uid !== review.request.uid) throw new Error(`${path} must answer with the request's uid`);
+  if ((response.patch || response.patchType) && !(response.patch && response.patchType === "JSONPatch")) {
+    throw new Error(`${path} must give patch and patchType JSONPatch together`);
+  }
+  return response;
+}
+
+export function withPatch(object: JsonObject, base64: string): JsonObject {
+  const text = new TextDecoder().decode(Uint8Array.from(atob(base64), (char) => char.charCodeAt(0)));
+  const patched = applyPatch(object, parseJson(text) as unknown as UncheckedOperation[]);
+  if (!isObject(patched)) throw new Error("the patch does not apply");
+  return patched;
+}
