@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the Dockerfile and runs the image, without a container engine or an image registry.
-# Needs root, buildah, and an npm cache that `npm ci` has filled. The bases are made from this machine's Node.
+# Needs root and buildah. The bases are made from this machine's Node.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -35,6 +35,10 @@ ln -s /npm/bin/npm-cli.js "$root/bin/npm"
 buildah config --env npm_config_offline=true --env npm_config_cache=/cache \
   --env npm_config_registry="$(npm config get registry)" "$base"
 buildah commit --quiet --disable-compression --rm "$base" build-base >/dev/null
+
+# The build runs offline, from a cache that this machine's npm fills with its own settings.
+install -D --target-directory "$work/fill" package.json package-lock.json
+(cd "$work/fill" && npm ci --ignore-scripts --no-audit --no-fund --prefer-offline --loglevel error)
 
 buildah build --pull-never --volume "$(npm config get cache):/cache" --tag postern \
   --build-arg BUILD_IMAGE=build-base --build-arg RUNTIME_IMAGE=runtime-base .

@@ -1,6 +1,4 @@
-# What each built-in plugin declares in `reads`. test/e2e/chart.test.ts keeps this true.
-cluster-api: []
-config-policy: []
+# What built-in plugins declare in `reads`, besides Namespaces. test/e2e/chart.test.ts keeps this true.
 fluid:
   - apiGroup: ""
     resources: [persistentvolumeclaims, persistentvolumes]

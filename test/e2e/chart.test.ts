@@ -2,7 +2,6 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parseConfig } from "../../src/config/parse.ts";
 import { BUILT_IN } from "../../src/config/plugins.ts";
 import { parseKindName } from "../../src/kube/objects.ts";
-import * as plugins from "../../src/plugins/index.ts";
 import { type ApiServer, startApiServer } from "../support/api-server.ts";
 import { installChart, renderChart } from "../support/chart.ts";
 import { postern } from "../support/cli.ts";
@@ -41,6 +40,11 @@ const VARIANTS = [
   { name: "most values set", values: EVERYTHING },
 ];
 
+const REQUIRED_OPTIONS = {
+  immutable: { kinds: ["v1/ConfigMap"], paths: ["data"] },
+  "pod-security": { level: "baseline" },
+};
+
 const ofKind = (objects, kind) => objects.find((object) => object.kind === kind);
 
 /** Pod Security only warns about a Deployment: it enforces on the Pods. */
@@ -76,7 +80,8 @@ test.each(VARIANTS)("writes a valid postern.yaml with $name", async ({ values })
 });
 
 test.each(Object.entries(BUILT_IN))("lets %s read what it declares, and no more", async (name, exported) => {
-  const declared = [await plugins[exported]()].flat().flatMap(({ reads = [] }) => reads);
+  const make = (await import("../../src/plugins/index.ts"))[exported];
+  const declared = [make(REQUIRED_OPTIONS[name])].flat().flatMap(({ reads = [] }) => reads);
   const wanted = ["v1/Namespace", ...declared].map(parseKindName).map(({ group, kind }) => {
     return `${group}/${kind.toLowerCase()}${kind.endsWith("s") ? "es" : "s"}`;
   });
