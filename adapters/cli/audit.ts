@@ -48,8 +48,9 @@ export const command = defineCommand({
     },
   ],
   async run(flags, _operands, io) {
-    const options = await (await openProject(flags, io.cwd)).options(flags.cluster);
-    const connection = await connectBy(flags, io);
+    const project = await openProject(flags, io.cwd);
+    const options = await project.options(flags.cluster);
+    const connection = await connectBy(flags, project, io);
     const admission = await loadAdmission({
       ...options,
       cluster: restReader(connection, { ttlSeconds: 300, shareCalls: true }),

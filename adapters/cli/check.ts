@@ -72,7 +72,7 @@ async function prepare(
 ): Promise<{ checker: Checker; rules: RuleBook }> {
   const project = await openProject({ ...flags, kubernetesVersion: flags["kubernetes-version"] }, io.cwd);
   const options = await project.options(flags.cluster);
-  const cluster = flags.server ? await (await import("./check/cluster.ts")).openCluster(flags, io) : undefined;
+  const cluster = flags.server ? await (await import("./check/cluster.ts")).openCluster(flags, project, io) : undefined;
   const namespace = cluster?.namespace ?? flags.namespace ?? "default";
 
   const world = new World({ ...options, cluster: cluster?.reader }, namespace);

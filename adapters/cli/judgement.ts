@@ -34,24 +34,51 @@ interface Outcome {
 }
 
 const UNSIGNED: Actor = { type: "server", name: "warning" };
+// How policies word their denials and warnings. A report names the policy by itself.
+const POLICY_PREAMBLE =
+  /(?:Validation failed for )?\b\w{1,10}AdmissionPolicy '[^']*' with binding '[^']*'(?: denied request)?: /g;
+const POLICY_AUDITS = "validation.policy.admission.k8s.io/validation_failure";
 
 export function judgementOf(write: Write, { denial, warnings, auditAnnotations, trace }: Outcome): Judgement {
-  // What is only audited in a cluster is just what someone who tries a rule wants to see.
-  const annotations = new Map(auditAnnotations);
-  const audited = trace.filter(({ outcome }) => outcome === "audited" || outcome === "ignored");
+  // The API server answers with the first policy's denial, but whoever mends a manifest wants them all.
+  const denying = trace.filter(({ outcome }) => outcome === "denied" || outcome === "failed");
+  const deniers = denial && denying.length === 0 ? [{ actor: denial.deniedBy, faults: denial.faults }] : denying;
+  const warnerOf = (message: string): Actor => trace.find((step) => step.warnings.includes(message))?.actor ?? UNSIGNED;
   return {
     ...write,
     verdict: denial ? "denied" : "admitted",
-    faults: denial?.faults.map((fault) => ({ ...fault, by: denial.deniedBy })) ?? [],
+    faults: deniers.flatMap(({ actor, faults }) => faults.map((fault) => remark(actor, fault))),
     warnings: [
-      ...[...new Set(warnings)].map((message) => ({ message, by: UNSIGNED })),
-      ...audited.map(({ actor, notes }) => ({
-        message: annotations.get(`${actor.name}/audit`) ?? `failed, which its failure policy allows: ${notes.at(-1)}`,
-        by: actor,
-      })),
+      ...[...new Set(warnings)].map((message) => remark(warnerOf(message), { message })),
+      ...unenforced(trace, new Map(auditAnnotations)),
     ],
     trace,
   };
+}
+
+function remark(by: Actor, cause: Cause): Remark {
+  return { ...cause, message: by.type === "policy" ? cause.message.replace(POLICY_PREAMBLE, "") : cause.message, by };
+}
+
+/** What a cluster would only write to its audit log is just what someone who tries a rule wants to see. */
+function unenforced(trace: readonly TraceEntry[], annotations: Map<string, string>): Remark[] {
+  const violations: { policy: string; message: string; validationActions: string[] }[] = JSON.parse(
+    annotations.get(POLICY_AUDITS) ?? "[]",
+  );
+  return [
+    ...trace.flatMap(({ actor: by, outcome, notes }) => {
+      if (outcome === "ignored") return { by, message: `failed, which its failure policy allows: ${notes.at(-1)}` };
+      return outcome === "audited" ? remark(by, { message: annotations.get(`${by.name}/audit`) ?? "" }) : [];
+    }),
+    ...violations
+      .filter(({ validationActions }) => validationActions.length === 1)
+      .map(
+        ({ policy, message }): Remark => ({
+          by: { type: "policy", name: policy },
+          message: `would deny this: ${message}`,
+        }),
+      ),
+  ];
 }
 
 /** Runs only the policies and plugins, as a webhook would. That needs no schema. */

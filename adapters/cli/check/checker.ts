@@ -37,10 +37,16 @@ export class Checker {
     const unusable = judgement.verdict === "admitted" && this.#world.faultOf(manifest);
     if (!unusable) return judgement;
     const { field, message } = unusable;
+    const by = { type: "server", name: "rules" } as const;
+    // Such as a policy that needs an authorizer: no field is wrong, and a cluster would take it.
+    if (!field)
+      return {
+        ...judgement,
+        warnings: [...judgement.warnings, { by, message: `not applied to the other inputs: ${message}` }],
+      };
     // The error's message starts with the object and the field, which the report gives by itself.
-    const problem = field ? message.slice(message.indexOf(`: ${field}: `) + field.length + 4) : message;
-    const fault = { field: field || undefined, message: problem, by: { type: "server", name: "rules" } } as const;
-    return { ...judgement, verdict: "denied", faults: [fault] };
+    const problem = message.slice(message.indexOf(`: ${field}: `) + field.length + 4);
+    return { ...judgement, verdict: "denied", faults: [{ by, field, message: problem }] };
   }
 
   async #judge(creation: Write): Promise<Judgement> {

@@ -2,9 +2,11 @@ import type { ClusterReader } from "../../../src/cluster/reader.ts";
 import { restReader } from "../../../src/cluster/rest-reader.ts";
 import type { Pipeline } from "../../../src/pipeline/run.ts";
 import type { Io } from "../command.ts";
-import { type ConnectionFlags, connectBy } from "../connection.ts";
+import { connectBy } from "../connection.ts";
+import type { Project } from "../project.ts";
 import { notify } from "../report/report.ts";
 import type { CheckSettings } from "./checker.ts";
+import type { CheckFlags } from "./options.ts";
 import { judgeRemotely } from "./remote.ts";
 import { DryRunner, whyNotStrict } from "./server.ts";
 import type { World } from "./world.ts";
@@ -17,12 +19,9 @@ export interface Cluster {
 }
 
 /** The cluster of `--server`. */
-export async function openCluster(
-  flags: ConnectionFlags & { as?: string; namespace?: string },
-  io: Io,
-): Promise<Cluster> {
-  const connection = await connectBy(flags, io);
-  const namespace = flags.namespace ?? connection.namespace;
+export async function openCluster(flags: CheckFlags, project: Project, io: Io): Promise<Cluster> {
+  const connection = await connectBy(flags, project, io);
+  const namespace = flags.namespace ?? connection.namespace ?? "default";
   const obstacle = await whyNotStrict(connection);
   if (obstacle) {
     notify(io, `${obstacle}: checking with the local schemas instead`);

@@ -53,7 +53,15 @@ async function judgeServed(pipeline: Pipeline, remote: Remote, write: Write, res
     resource.name,
   );
   const patch = diff(write.object, outcome.object);
-  const step: TraceEntry = { phase: "mutate", actor: CLUSTER, outcome: "passed", notes: [], patch };
+  const step: TraceEntry = {
+    phase: "mutate",
+    actor: CLUSTER,
+    outcome: "passed",
+    notes: [],
+    faults: [],
+    warnings: [],
+    patch,
+  };
   return {
     ...judgement,
     object: write.object,

@@ -66,11 +66,7 @@ export class World {
   /** As after `kubectl apply`, an input replaces its namesake, but it cannot replace a policy that is to judge it. */
   #resources(): KubeObject[] {
     const own = (this.#options.resources ?? []) as KubeObject[];
-    const rules = [...own.filter(isDefinition), ...this.adopted().filter(isRule), ...own.filter(isPolicyResource)];
-    const latest = new Set(new Map(rules.map((rule) => [`${rule.kind}/${rule.metadata?.name}`, rule])).values());
-    const isInForce = (object: KubeObject): boolean =>
-      !isRule(object) || latest.has(object) || (isPolicyResource(object) && !this.#adopted.has(object));
-    return [...own, ...this.adopted()].filter(isInForce);
+    return [...own.filter((each) => !isPolicyResource(each)), ...this.adopted(), ...own.filter(isPolicyResource)];
   }
 
   async #load(): Promise<Pipeline> {

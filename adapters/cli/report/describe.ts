@@ -2,6 +2,7 @@ import type { Cause } from "../../../src/kube/field-errors.ts";
 import { isObject } from "../../../src/kube/json.ts";
 import type { KubeObject } from "../../../src/kube/objects.ts";
 import type { DocumentText, Position } from "../../../src/kube/yaml-documents.ts";
+import type { Span } from "../../../src/kube/yaml-locate.ts";
 import type { Actor } from "../../../src/pipeline/events.ts";
 import type { Judgement } from "../judgement.ts";
 import { locate } from "../manifests/locate.ts";
@@ -34,8 +35,7 @@ export function describe(
     message: screen.text(message),
     field,
     rule: rules.find(by, object, message),
-    ...(manifest &&
-      pointAt(manifest, field ? locate(manifest, field) : locate(manifest, "metadata.name"), Boolean(field))),
+    ...(manifest && pointAt(manifest, locate(manifest, field ?? nearestField(by, message, rules)))),
   });
 
   const findings = [
@@ -43,12 +43,12 @@ export function describe(
     ...judgement.warnings.map(({ by, message }) => findingOf("warning", by, splitField(message))),
     ...(manifest?.duplicates ?? []).map(({ key, position }) => ({
       ...findingOf("warning", INPUT, { message: `the key "${key}" is repeated, and only its last value counts` }),
-      ...pointAt(manifest as Manifest, { ...position, length: key.length }, true),
+      ...pointAt(manifest as Manifest, { ...position, length: key.length }),
     })),
   ];
   const changes = detail.changes ? changesOf(judgement, rules, screen) : undefined;
   const steps = detail.steps
-    ? trace.map((step) => ({ ...step, patch: [], notes: step.notes.map(screen.text) }))
+    ? trace.map(({ phase, actor, outcome, notes }) => ({ phase, actor, outcome, notes: notes.map(screen.text) }))
     : undefined;
   const hasRemarks = findings.length > 0 || changes?.length || steps;
   return {
@@ -85,14 +85,16 @@ function splitField(message: string): Cause {
   return prefix ? { field, message: message.slice(prefix.length) } : { message };
 }
 
-function pointAt(
-  manifest: Manifest,
-  span: NonNullable<Finding["span"]>,
-  isExact: boolean,
-): Pick<Finding, "span" | "excerpt"> {
+/** Where to point when a fault names no field. */
+function nearestField(by: Actor, message: string, rules: RuleBook): string {
+  if (by.type === "server" && by.name === "schema") return "kind";
+  return rules.likelyField(by, message) ?? "metadata.name";
+}
+
+function pointAt(manifest: Manifest, span: Span): Pick<Finding, "span" | "excerpt"> {
   const { object, path, document } = manifest;
   const isWithheld = isSecret(object) || (path.length > 0 && mayHoldSecret(document.text));
-  return { span, excerpt: isExact && !isWithheld ? lineAt(document, span) : undefined };
+  return { span, excerpt: isWithheld ? undefined : lineAt(document, span) };
 }
 
 // The items of a List share a document, and so one split.

@@ -57,7 +57,7 @@ export interface Result {
   readonly operation?: "CREATE" | "UPDATE";
   readonly findings: readonly Finding[];
   readonly changes?: readonly Change[];
-  readonly steps?: readonly Omit<TraceEntry, "patch">[];
+  readonly steps?: readonly Pick<TraceEntry, "phase" | "actor" | "outcome" | "notes">[];
 }
 
 export type Summary = Record<Verdict | "warnings" | "skippedFiles", number>;

@@ -51,13 +51,32 @@ export class RuleBook {
     if (!definition) return { id, description: `${this.#kubernetes} ${what}` };
     return { id, description: `CRD ${definition.metadata.name}`, source: this.#place(definition, "metadata.name") };
   }
+
+  /** A policy names no field, but its expression may be about just one. */
+  likelyField({ type, name }: Actor, message: string): string | undefined {
+    const policy = type === "policy" ? this.#policies.get(name) : undefined;
+    const expression = policy && validationsOf(policy)[validationIndex(policy, message)]?.expression;
+    const paths = [...(expression ?? "").matchAll(/\bobject\.\??([\w.?]+)/g)].map(([, path = ""]) =>
+      path.replaceAll("?", ""),
+    );
+    const longest = paths.reduce((a, b) => (b.length > a.length ? b : a), "");
+    const parent = longest.slice(0, longest.lastIndexOf(".") + 1);
+    return longest && paths.every((path) => path.startsWith(parent) || parent.startsWith(path)) ? longest : undefined;
+  }
 }
 
-/** The validation that gave a message, if that can be told. */
-function ruleField({ spec }: KubeObject, message: string): string {
-  const validations = (spec as { validations?: { message?: string; expression?: string }[] }).validations ?? [];
+/** The index of the validation that gave a message, or -1 if that cannot be told. */
+function validationIndex(policy: KubeObject, message: string): number {
+  const validations = validationsOf(policy);
   const said = (text: string | undefined): boolean => Boolean(text) && message.includes(text?.trim() as string);
-  const index =
-    validations.length === 1 ? 0 : validations.findIndex((each) => said(each.message) || said(each.expression));
+  return validations.length === 1 ? 0 : validations.findIndex((each) => said(each.message) || said(each.expression));
+}
+
+function ruleField(policy: KubeObject, message: string): string {
+  const index = validationIndex(policy, message);
   return index === -1 ? "metadata.name" : `spec.validations[${index}]`;
+}
+
+function validationsOf({ spec }: KubeObject): { message?: string; expression?: string }[] {
+  return (spec as { validations?: object[] }).validations ?? [];
 }

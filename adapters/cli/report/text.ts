@@ -38,7 +38,7 @@ export function textFormat(palette: Palette, columns: number): Format {
         ...(more > 0 ? [dim(`and ${more} more, which --output json lists`)] : []),
         ...changes.filter(({ by }) => steps || !isRoutine(by)).flatMap((change) => changeLines(change, palette)),
         ...changes
-          .filter(({ by }) => !steps && isRoutine(by))
+          .filter(({ by }) => !steps && verdict !== "denied" && isRoutine(by))
           .flatMap((change) => briefLines(change, columns).map(dim)),
         ...stepLines(result, palette),
       ];

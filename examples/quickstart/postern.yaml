@@ -1,0 +1,4 @@
+version: 1
+kubernetesVersion: "1.34"
+resources:
+  - policies.yaml
