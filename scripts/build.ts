@@ -1,6 +1,6 @@
 // Joins the sources into a few modules: loading hundreds of small ones would double the time to the first answer.
 import { existsSync, rmSync } from "node:fs";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 
 const ENTRIES = {
   index: "src/index.ts",
@@ -9,6 +9,19 @@ const ENTRIES = {
   testing: "src/testing/index.ts",
   vitest: "src/testing/vitest.ts",
   postern: "adapters/cli/postern.ts",
+  node: "adapters/node/index.ts",
+  deno: "adapters/deno/index.ts",
+  bun: "adapters/bun/index.ts",
+  worker: "adapters/worker/index.ts",
+  packs: "schemas/index.ts",
+  "no-packs": "schemas/none.ts",
+};
+
+// Whoever runs or bundles the package chooses between `packs` and `no-packs`, by the conditions in package.json.
+const conditionalPacks: Plugin = {
+  name: "conditional-packs",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /\.\.\/schemas\/index\.ts$/ }, () => ({ path: "#packs", external: true })),
 };
 
 rmSync("dist", { recursive: true, force: true });
@@ -22,4 +35,5 @@ await build({
   platform: "neutral",
   target: "es2023",
   packages: "external",
+  plugins: [conditionalPacks],
 });

@@ -4,8 +4,9 @@ import { createServer as createTlsServer, Server as TlsServer } from "node:https
 import type { AddressInfo, Socket } from "node:net";
 import type { SecureContextOptions, TLSSocket } from "node:tls";
 import { getRequestListener } from "@hono/node-server";
+import type { ConnectionInfo } from "../../src/http/gate.ts";
 import { Calls, sleep } from "../server/calls.ts";
-import type { App, Peer, ServeOptions, Server, Tls } from "../server/server.ts";
+import type { App, ServeOptions, Server, Tls } from "../server/server.ts";
 import { ANONYMOUS, ANY_HOST, IDLE_SECONDS } from "../server/server.ts";
 import { checkTls } from "../server/tls.ts";
 
@@ -17,13 +18,13 @@ const TIMEOUTS = { keepAliveTimeout: IDLE_SECONDS * 1000, headersTimeout: IDLE_S
 /** Serves `app` with `node:https`, or `node:http`. It speaks HTTP/1.1, which a caller that offers HTTP/2 falls back to. */
 export async function serve(app: App, options: ServeOptions): Promise<Server> {
   const { tls } = options;
-  const peers = new WeakMap<Socket, Peer>();
+  const calls = new Calls(app);
+  const peers = new WeakMap<Socket, ConnectionInfo>();
   const listener = getRequestListener((request, { incoming }) =>
-    calls.handle(request, peers.get(incoming.socket) ?? ANONYMOUS, incoming),
+    calls.handle(request, peers.get(incoming.socket) ?? ANONYMOUS),
   );
   const server = tls ? secureServer(tls, listener, peers) : createPlainServer(TIMEOUTS, listener);
   await once(server.listen(options.port, options.host ?? ANY_HOST), "listening");
-  const calls = new Calls(app, options.requestSeconds);
 
   return {
     port: (server.address() as AddressInfo).port,
@@ -41,7 +42,7 @@ export async function serve(app: App, options: ServeOptions): Promise<Server> {
   };
 }
 
-function secureServer(tls: Tls, listener: RequestListener, peers: WeakMap<Socket, Peer>): TlsServer {
+function secureServer(tls: Tls, listener: RequestListener, peers: WeakMap<Socket, ConnectionInfo>): TlsServer {
   const requestCert = tls.clientCa !== undefined;
   // Probes and callers with tokens have no certificate, so the app decides whom to refuse.
   const settings = { ...TIMEOUTS, handshakeTimeout: HANDSHAKE_MS, requestCert, rejectUnauthorized: false };

@@ -1,62 +1,34 @@
+import type { ConnectionInfo } from "../../src/http/gate.ts";
 import { type Awaitable, isPromise } from "../../src/kube/awaitable.ts";
-import { failure } from "../../src/kube/status.ts";
-import type { App, Peer } from "./server.ts";
+import type { App } from "./server.ts";
 
-/** The API server waits 30 s at most. */
-const DEFAULT_REQUEST_SECONDS = 32;
+/** No API server waits longer for an answer. */
+const LONGEST_CALL_SECONDS = 30;
+/** Time for the last answers to leave, and for a request that has begun to arrive. */
+const LINGER_SECONDS = 2;
+const POLL_SECONDS = 0.02;
 
-interface Call {
-  readonly startedAt: number;
-  readonly answer: (response: Response) => void;
-  readonly upload: Upload | undefined;
-}
-
-/** A request's body, where answering early would leave the app waiting for the rest of it. */
-export interface Upload {
-  destroy(): unknown;
-}
-
-/**
- * The calls of one listener: limits their time and, once it is retiring, asks each caller to hang up. Only Node has
- * settings for these, so one clock that ticks each second does it for every runtime, with no timer for each call.
- */
+/** The calls of one listener. Once it is retiring, each answer asks the caller to hang up. */
 export class Calls {
   readonly #app: App;
-  readonly #limit: number;
-  readonly #pending = new Set<Call>();
-  readonly #clock = setInterval(() => this.#tick(), 1000);
-  #now = 0;
-  #lastStartedAt = 0;
+  #pending = 0;
   #retiring = false;
+  /** How many have begun. */
+  count = 0;
 
-  constructor(app: App, requestSeconds: number = DEFAULT_REQUEST_SECONDS) {
+  constructor(app: App) {
     this.#app = app;
-    this.#limit = requestSeconds;
   }
 
-  /** Whole seconds since the last call began, or since `retire`. */
-  get quietSeconds(): number {
-    return this.#now - this.#lastStartedAt - 1;
-  }
-
-  handle(request: Request, peer: Peer, upload?: Upload): Awaitable<Response> {
-    this.#lastStartedAt = this.#now;
-    const response = this.#app.fetch(request, peer);
-    if (!isPromise(response)) return this.#finish(response);
-
-    return new Promise((answer, reject) => {
-      const call = { startedAt: this.#now, answer, upload };
-      this.#pending.add(call);
-      response.then(
-        (ready) => this.#pending.delete(call) && answer(this.#finish(ready)),
-        (error) => this.#pending.delete(call) && reject(error),
-      );
-    });
+  handle(request: Request, connection: ConnectionInfo): Awaitable<Response> {
+    const response = this.#app.fetch(request, connection);
+    this.count++;
+    this.#pending++;
+    return isPromise(response) ? response.then(this.#finish, this.#fail) : this.#finish(response);
   }
 
   retire(): void {
     this.#retiring = true;
-    this.#lastStartedAt = this.#now;
   }
 
   /** Waits for `stopped`, but not for a connection that stays open with no call in progress. */
@@ -64,32 +36,26 @@ export class Calls {
     let done = false;
     const finish = (): boolean => (done = true);
     stopped.then(finish, finish);
-    for (let idleTurns = 0; !done && idleTurns < 100; idleTurns = this.#pending.size > 0 ? 0 : idleTurns + 1) {
-      await sleep(0.02);
+    for (let waited = 0, idle = 0; waited < LONGEST_CALL_SECONDS && idle < LINGER_SECONDS; waited += POLL_SECONDS) {
+      await sleep(POLL_SECONDS);
+      if (done) return;
+      idle = this.#pending > 0 ? 0 : idle + POLL_SECONDS;
     }
-    clearInterval(this.#clock);
   }
 
-  #finish(response: Response): Response {
+  readonly #finish = (response: Response): Response => {
+    this.#pending--;
     if (!this.#retiring) return response;
     // The headers of a Response that came from fetch() cannot be changed.
     const closing = new Response(response.body, response);
     closing.headers.set("connection", "close");
     return closing;
-  }
+  };
 
-  #tick(): void {
-    this.#now++;
-    for (const call of this.#pending) {
-      // A Set keeps the order of arrival, so the rest are younger still.
-      if (this.#now - call.startedAt <= this.#limit) break;
-      this.#pending.delete(call);
-      const status = failure(408, `the request was not sent and answered within ${this.#limit} s`);
-      call.answer(Response.json(status, { status: 408, headers: { connection: "close" } }));
-      // Later, so that the answer goes out first.
-      setTimeout(() => call.upload?.destroy(), 100);
-    }
-  }
+  readonly #fail = (error: unknown): never => {
+    this.#pending--;
+    throw error;
+  };
 }
 
 export function sleep(seconds: number): Promise<void> {

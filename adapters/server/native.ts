@@ -46,7 +46,7 @@ export async function serveNatively(runtime: NativeRuntime, app: App, options: S
   };
 
   const listen = (tls: Tls | undefined): Listener => {
-    let calls: Calls;
+    const calls = new Calls(app);
     const stop = runtime.listen({
       hostname,
       port,
@@ -54,7 +54,6 @@ export async function serveNatively(runtime: NativeRuntime, app: App, options: S
       reusePort,
       fetch: (request) => calls.handle(request, ANONYMOUS),
     });
-    calls = new Calls(app, options.requestSeconds);
     let stopped: Promise<void> | undefined;
     return { calls, stop: () => (stopped ??= calls.drain(stop())) };
   };
@@ -67,7 +66,10 @@ export async function serveNatively(runtime: NativeRuntime, app: App, options: S
   /** Closing a connection in use can fail a call. Callers told to hang up soon all reconnect to the new listener. */
   const handOver = async ({ calls, stop }: Listener): Promise<void> => {
     calls.retire();
-    for (let waited = 0; waited < HANDOVER_SECONDS && calls.quietSeconds < 1; waited += 0.25) await sleep(0.25);
+    for (let seconds = 0, seen = -1; seconds < HANDOVER_SECONDS && seen !== calls.count; seconds++) {
+      seen = calls.count;
+      await sleep(1);
+    }
     await stop();
   };
 

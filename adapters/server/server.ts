@@ -1,15 +1,8 @@
+import type { ConnectionInfo } from "../../src/http/gate.ts";
 import type { Awaitable } from "../../src/kube/awaitable.ts";
 
-/** What a server knows of a call beyond its Request. */
-export interface Peer {
-  /** The common name of the client's certificate, if `clientCa` signed it. */
-  readonly clientName?: string;
-}
-
-export type Handler = (request: Request, peer: Peer) => Awaitable<Response>;
-
 export interface App {
-  readonly fetch: Handler;
+  fetch(request: Request, connection: ConnectionInfo): Awaitable<Response>;
 }
 
 /** PEM text, not file names. */
@@ -27,8 +20,6 @@ export interface ServeOptions {
   readonly port: number;
   /** Absent means plain HTTP. */
   readonly tls?: Tls;
-  /** A call that is not sent and answered in this time gets 408. The default is a little over any API server's wait. */
-  readonly requestSeconds?: number;
 }
 
 export interface Server {
@@ -40,7 +31,7 @@ export interface Server {
 }
 
 export const ANY_HOST = "0.0.0.0";
-export const ANONYMOUS: Peer = Object.freeze({});
+export const ANONYMOUS: ConnectionInfo = Object.freeze({});
 
 /** The API server reuses a connection for 90 s, and does not retry a call that meets a closing one. */
 export const IDLE_SECONDS = 120;

@@ -22,16 +22,15 @@ export function* conflictsIn(config: Config): Generator<Fault> {
   for (const key of ["callers", "reader"] as const) {
     if (clusters && config[key]) yield { path: [key], problem: "is never shared: give it under each cluster" };
   }
-  if (server?.tls?.secret && !registration?.service) {
-    yield { path: ["server", "tls", "secret"], problem: "needs registration.service, to know the certificate's name" };
-  }
-  if (registration?.manage && clusters) {
-    yield {
-      path: ["registration", "manage"],
-      problem: "works for one cluster only: register each with postern webhooks",
-    };
-  } else if (registration?.manage && !registration.service && !registration.url) {
-    yield { path: ["registration", "manage"], problem: "needs registration.service or registration.url" };
+  const upkeep = [
+    ...(server?.tls?.secret ? [["server", "tls", "secret"]] : []),
+    ...(registration?.manage ? [["registration", "manage"]] : []),
+  ];
+  for (const path of upkeep) {
+    if (clusters) yield { path, problem: "works for one cluster only, and so not beside clusters" };
+    else if (!registration?.service && !registration?.url) {
+      yield { path, problem: "needs registration.service or registration.url" };
+    }
   }
 }
 

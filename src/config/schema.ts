@@ -19,7 +19,10 @@ export function configSchema() {
       is.where(clusters, (map) => Object.keys(map).length > 0, "name at least one cluster"),
       "Serves each under /clusters/NAME. The keys above are then their shared defaults.",
     ),
-    allowAnonymous: key(is.flag(), "Lets anyone call those of the clusters that have no callers."),
+    allowAnonymous: key(
+      is.flag(),
+      "Lets anyone call where no callers are given: for one of many clusters, or in a Worker.",
+    ),
     server: key(server(), "How postern serve listens."),
     registration: key(registration(), "How the API server is told to call Postern."),
   });
@@ -121,15 +124,16 @@ function server() {
   const tls = fields({
     cert: key(text(), "A PEM file with the certificate and its chain."),
     key: key(text(), "A PEM file with its key."),
+    ca: key(text(), "A PEM file with the CA that signed it, so that its expiry is a metric too."),
     secret: key(is.named(dnsSubdomainFault), "Instead of cert and key: a Secret in which Postern keeps its own."),
     overlapSeconds: key(wholeNumber(1), "With secret: the time between the steps of a renewal."),
     clientCa: key(text(), "A PEM file with the CA of callers' certificates. Node only."),
   });
   const limits = fields({
-    bodyBytes: key(wholeNumber(1), "A larger request gets 413."),
-    inFlightBytes: key(wholeNumber(1), "With more than this being read or judged, a request gets 429."),
-    inFlightRequests: key(wholeNumber(1), "With more than this many in progress, a request gets 429."),
-    requestSeconds: key(wholeNumber(1, 120), "A request that is not sent and answered in this time gets 408."),
+    maxBodyBytes: key(wholeNumber(1), "A larger request gets 413."),
+    maxBytesInFlight: key(wholeNumber(1), "With more than this being read or judged, a request gets 429."),
+    maxRequestsInFlight: key(wholeNumber(1), "With this many in progress, a request gets 429."),
+    bodyTimeoutMs: key(wholeNumber(1), "A body that takes longer to arrive gets 408."),
   });
   return fields({
     host: key(text(), "The address to listen on."),
@@ -160,7 +164,10 @@ function registration() {
     fields({
       name: key(is.named(dnsSubdomainFault), "The name of both webhook configurations."),
       service: key(service, "The Service in front of Postern."),
-      url: key(text(), "Instead of service: Postern's https URL."),
+      url: key(
+        is.matching(/^https:\/\/[^\s?#@]+$/, "an https URL with no query or user"),
+        "Instead of service: Postern's https URL.",
+      ),
       failurePolicy: key(is.oneOf(["Fail", "Ignore"]), "What the API server does when it cannot call Postern."),
       timeoutSeconds: key(wholeNumber(1, 30), "How long the API server waits."),
       exemptNamespaces: key(listOf(is.named(dnsLabelFault)), "Never sent to Postern, like kube-system."),

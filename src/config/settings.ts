@@ -1,5 +1,6 @@
 import type { PathStep } from "../kube/field-errors.ts";
 import { getKey } from "../kube/json.ts";
+import { stringifyJson } from "../kube/json-text.ts";
 import { didYouMean, suggest } from "../kube/suggest.ts";
 import type { ClusterConfig, Config } from "./schema.ts";
 
@@ -37,6 +38,11 @@ export function settingsOf(config: Config, name?: string): Settings {
 /** The clusters' names; for a file without `clusters`, one `undefined`. */
 export function clusterNames({ clusters }: Config): (string | undefined)[] {
   return clusters ? Object.keys(clusters) : [undefined];
+}
+
+/** Clusters with one key give the same answers, but for what their readers find. */
+export function profileKey({ callers: _, reader: __, plugins, ...rest }: Settings): string {
+  return stringifyJson([rest, plugins.map(({ use, options }) => [use, options])]);
 }
 
 export function isModulePath(use: string): boolean {

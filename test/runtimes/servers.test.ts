@@ -90,17 +90,6 @@ describe.concurrent.each(RUNTIMES)("$name", ({ name, adapter, command }) => {
     await until("the exit", () => !running() && output().includes("closed"));
   });
 
-  test("answers a stalled upload with 408, and stops reading it", async (context) => {
-    const { port, post } = await start(context, { requestSeconds: 1 });
-    const socket = connect({ host: "127.0.0.1", port, ca }).setEncoding("utf8");
-    context.onTestFinished(() => void socket.destroy());
-
-    socket.write("POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n{");
-
-    context.expect((await once(socket, "data"))[0]).toContain("HTTP/1.1 408");
-    await until("the read to end", async () => (await post("/")).json.reading === 0, 5000);
-  });
-
   // Waiting out the API server's 90 s would be too slow: this outlasts Node's default of 5 s and Bun's of 10 s.
   test("keeps an idle connection", async (context) => {
     const { post } = await start(context);

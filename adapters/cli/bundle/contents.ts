@@ -1,0 +1,74 @@
+import { loadPack } from "../../../schemas/index.ts";
+import type { BundledCluster, Contents, Profile } from "../../../src/config/bundle.ts";
+import { clusterNames, profileKey } from "../../../src/config/settings.ts";
+import type { KubeObject } from "../../../src/kube/objects.ts";
+import { noticeAbout } from "../../../src/kube/resource-error.ts";
+import type { Observer } from "../../../src/pipeline/events.ts";
+import type { SchemaPack } from "../../../src/schema/pack.ts";
+import { describeNotice, ResourceFiles } from "../project/resources.ts";
+import { loadAdmission, type Project } from "../project.ts";
+
+/** Numbers things in the order in which they are first seen. */
+class Table<T> {
+  readonly #indexes = new Map<T, number>();
+
+  indexOf(item: T): number {
+    if (!this.#indexes.has(item)) this.#indexes.set(item, this.#indexes.size);
+    return this.#indexes.get(item) as number;
+  }
+
+  get items(): T[] {
+    return [...this.#indexes.keys()];
+  }
+}
+
+/** `uses` names the plugins' modules, in the order that the contents refer to them. */
+export async function gatherContents(
+  project: Project,
+  warn: (message: string) => void,
+): Promise<{ contents: Contents; uses: string[] }> {
+  const files = new ResourceFiles(project.cwd);
+  const [packs, resources, uses, keys] = [
+    new Table<SchemaPack>(),
+    new Table<object>(),
+    new Table<string>(),
+    new Table<string>(),
+  ];
+  const profiles: Profile[] = [];
+  const clusters: BundledCluster[] = [];
+  const observe: Observer = (event) => event.type === "notice" && warn(describeNotice(event));
+
+  for (const name of clusterNames(project.config)) {
+    const settings = project.settings(name);
+    const { callers, reader, plugins, inTree, modes, exemptions } = settings;
+    const profile = keys.indexOf(profileKey(settings));
+    clusters.push({ name, profile, callers, reader });
+    if (profiles[profile]) continue;
+
+    const options = await project.options(name, files);
+    options.resources?.forEach(refuseSecret);
+    await (await loadAdmission({ ...options, observe })).close();
+    profiles.push({
+      pack: packs.indexOf(options.schemas ?? (await loadPack(options.kubernetesVersion))),
+      resources: (options.resources ?? []).map((resource) => resources.indexOf(resource)),
+      plugins: plugins.map(({ use, options }) => ({ module: uses.indexOf(use), options })),
+      inTree,
+      modes,
+      exemptions,
+    });
+  }
+
+  const { allowAnonymous, server: { admit, limits, logAllowed } = {} } = project.config;
+  const server = { admit, limits, logAllowed };
+  return {
+    contents: { packs: packs.items, resources: resources.items, profiles, clusters, allowAnonymous, server },
+    uses: uses.items,
+  };
+}
+
+function refuseSecret(resource: object): void {
+  const { apiVersion, kind } = resource as KubeObject;
+  if (apiVersion !== "v1" || kind !== "Secret") return;
+  const problem = "a bundle never holds a Secret: keep it in the cluster, and look it up through a reader";
+  throw new Error(describeNotice(noticeAbout(resource, "", problem)));
+}

@@ -1,0 +1,50 @@
+import { type BuildFailure, build, type Message, type Plugin } from "esbuild";
+import { BUNDLE_FORMAT, type Contents } from "../../../src/config/bundle.ts";
+import { builtInExport } from "../../../src/config/plugins.ts";
+import { isModulePath } from "../../../src/config/settings.ts";
+import { stringifyJson } from "../../../src/kube/json-text.ts";
+import type { Project } from "../project.ts";
+
+const webStandardOnly: Plugin = {
+  name: "web-standard-only",
+  setup(bundler): void {
+    bundler.onResolve({ filter: /^[a-z]/ }, ({ path }) => {
+      if (path.startsWith("node:")) return { errors: [{ text: `a Worker has no ${path}` }] };
+      // Postern itself is left for the Worker's own build, so that there is one copy.
+      return /^postern($|\/)/.test(path) ? { external: true } : undefined;
+    });
+  },
+};
+
+/** The bundle's source, with the user's plugins and whatever they import compiled in. */
+export async function moduleText(project: Project, contents: Contents, uses: readonly string[]): Promise<string> {
+  const imports = uses.map((use, index) =>
+    isModulePath(use)
+      ? `import plugin${index} from ${JSON.stringify(project.plugins.fileOf(use))};`
+      : `import { ${builtInExport(use)} as plugin${index} } from "postern/plugins";`,
+  );
+  const modules = uses.map((_, index) => `plugin${index}`).join(", ");
+  const data = JSON.stringify(stringifyJson(contents));
+  const source = `${imports.join("\n")}\nexport default { format: ${BUNDLE_FORMAT}, modules: [${modules}], contents: ${data} };`;
+
+  const { outputFiles } = await build({
+    stdin: { contents: source, resolveDir: project.cwd, sourcefile: "postern.yaml" },
+    absWorkingDir: project.cwd,
+    banner: { js: "// Written by `postern bundle`." },
+    bundle: true,
+    format: "esm",
+    platform: "browser",
+    conditions: ["workerd", "worker"],
+    target: "es2023",
+    plugins: [webStandardOnly],
+    logLevel: "silent",
+    write: false,
+  }).catch((cause: BuildFailure) => {
+    throw cause.errors ? new Error(cause.errors.map(describe).join("\n"), { cause }) : cause;
+  });
+  return outputFiles.map(({ text }) => text).join("");
+}
+
+function describe({ location, text }: Message): string {
+  return location ? `${location.file}:${location.line}:${location.column + 1}: ${text}` : text;
+}

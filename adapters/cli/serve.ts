@@ -1,0 +1,89 @@
+import { resolve } from "node:path";
+import { setTimeout } from "node:timers";
+import { jsonLog } from "../../src/config/log.ts";
+import { defineCommand, type Io } from "./command.ts";
+import { UsageError } from "./flags.ts";
+import { openProject, PROJECT_OPTIONS } from "./project.ts";
+import { startService } from "./serve/service.ts";
+
+const DEFAULT_DELAY_SECONDS = 5;
+
+export const command = defineCommand({
+  description:
+    "Answers an API server's AdmissionReviews on /mutate and /validate, until it gets SIGTERM or SIGINT.\n" +
+    "Changed resource files, certificates and token files take effect without a restart.",
+  options: {
+    ...PROJECT_OPTIONS,
+    host: { value: "HOST", help: "The address to listen on; 0.0.0.0 with TLS, else 127.0.0.1" },
+    port: { value: "N", help: "The port to listen on; 8443 with TLS, else 8080" },
+    "tls-cert": { value: "FILE", help: "The serving certificate and its chain, as PEM" },
+    "tls-key": { value: "FILE", help: "Its key" },
+    kubeconfig: { value: "FILE", help: "Look up other objects in this cluster" },
+  },
+  examples: [
+    { about: "Try policies on this machine", command: "postern serve --resources policies/" },
+    {
+      about: "Serve an API server",
+      command: "postern serve --config postern.yaml --tls-cert tls.crt --tls-key tls.key",
+    },
+  ],
+  async run(flags, _operands, io): Promise<number> {
+    const { host, kubeconfig, "tls-cert": cert, "tls-key": key } = flags;
+    if (!cert !== !key) throw new UsageError("--tls-cert and --tls-key go together");
+    const port = flags.port === undefined ? undefined : portNumber(flags.port);
+    const project = await openProject(flags, io.cwd);
+    const { server = {}, reader, clusters } = project.config;
+    if (kubeconfig && clusters) throw new UsageError("--kubeconfig names one cluster: give each of clusters a reader");
+
+    const absolute = (path: string | undefined): string | undefined => path && resolve(io.cwd, path);
+    const log = jsonLog((line) => io.stdout.write(`${line}\n`));
+    const service = await startService({
+      project,
+      env: io.env,
+      log,
+      reader: kubeconfig ? { kubeconfig: absolute(kubeconfig) } : reader,
+      server: {
+        ...server,
+        host: host ?? server.host,
+        port: port ?? server.port,
+        tls: cert ? { clientCa: server.tls?.clientCa, cert: absolute(cert), key: absolute(key) } : server.tls,
+      },
+    });
+
+    // A plugin's stray promise must not end the process. Its message is left out, as it may quote a Secret.
+    const onStray = (error: unknown): void => log("error", "unhandled rejection", { at: originOf(error) });
+    process.on("unhandledRejection", onStray);
+    const signal = await stopSignal(io);
+    // Ctrl-C comes from a terminal, with no endpoints to update.
+    const delaySeconds = signal === "SIGTERM" ? (server.shutdownDelaySeconds ?? DEFAULT_DELAY_SECONDS) : 0;
+    log("info", "stopping", { delaySeconds });
+    await service.close(delaySeconds);
+    log("info", "stopped");
+    process.off("unhandledRejection", onStray);
+    // Nor may a plugin's timer or socket keep the process alive.
+    if (!io.signal) setTimeout(() => process.exit(), 1000).unref();
+    return 0;
+  },
+});
+
+function portNumber(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new UsageError(`--port is a number from 0 to 65535, not "${text}"`);
+}
+
+/** After the first signal the handlers are gone, so that a second ends the process at once. */
+function stopSignal({ signal }: Io): Promise<"SIGTERM" | "SIGINT"> {
+  return new Promise((resolve) => {
+    if (signal?.aborted) return resolve("SIGINT");
+    if (signal) return signal.addEventListener("abort", () => resolve("SIGINT"));
+    const stop = (name: "SIGTERM" | "SIGINT"): void => {
+      process.off("SIGTERM", stop).off("SIGINT", stop);
+      resolve(name);
+    };
+    process.on("SIGTERM", stop).on("SIGINT", stop);
+  });
+}
+
+function originOf(error: unknown): string | undefined {
+  return error instanceof Error ? /\n\s+at (.*)/.exec(error.stack?.replace(error.message, "") ?? "")?.[1] : undefined;
+}

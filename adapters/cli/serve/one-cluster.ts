@@ -1,0 +1,46 @@
+import { internalsOf, type LoadedAdmission } from "../../../src/admission.ts";
+import type { Connection } from "../../../src/cluster/connection.ts";
+import type { ClusterReader } from "../../../src/cluster/reader.ts";
+import { type AppOptions, type Assembly, assemble } from "../../../src/http/app.ts";
+import type { Observer } from "../../../src/pipeline/events.ts";
+import { connectReader } from "../project/reader.ts";
+import { ResourceFiles } from "../project/resources.ts";
+import { loadAdmission, rethrowWithPlace } from "../project.ts";
+import type { Context } from "./context.ts";
+
+export interface OneCluster extends Assembly {
+  readonly admission: LoadedAdmission;
+  readonly connection: Connection | undefined;
+}
+
+export async function serveOneCluster(
+  context: Context,
+  options: AppOptions,
+  observe: Observer,
+  onReload: () => void,
+): Promise<OneCluster> {
+  const { project, reader, env, reloads } = context;
+  const paths = project.settings().resources;
+  const watch = reloads.watch(paths);
+  const loaded = await project.options();
+  const connection = reader && (await connectReader(project, reader, env));
+  const cluster = connection && (await watchCluster(connection, context));
+  const admission = internalsOf(await loadAdmission({ ...loaded, cluster, observe }));
+
+  reloads.follow("resources", watch, async (confirm) => {
+    const resources = new ResourceFiles(project.cwd).read(paths);
+    confirm();
+    await admission.update(resources).catch(rethrowWithPlace);
+    onReload();
+  });
+  return { ...assemble(admission, options), admission, connection };
+}
+
+async function watchCluster(connection: Connection, { log, onClose }: Context): Promise<ClusterReader> {
+  const { watchReader } = await import("../../../src/cluster/watch-reader.ts");
+  const reader = watchReader(connection, {
+    onError: ({ message }) => log("error", "a lookup failed", { error: message }),
+  });
+  onClose(() => reader.close());
+  return reader;
+}

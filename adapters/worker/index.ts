@@ -1,0 +1,121 @@
+import type { Admission } from "../../src/admission.ts";
+import type { ClusterReader } from "../../src/cluster/reader.ts";
+import { restReader } from "../../src/cluster/rest-reader.ts";
+import {
+  BUNDLE_FORMAT,
+  type Bundle,
+  type BundledCluster,
+  type Contents,
+  type Profile,
+} from "../../src/config/bundle.ts";
+import { eventLog, jsonLog } from "../../src/config/log.ts";
+import { pluginsFrom } from "../../src/config/plugins.ts";
+import type { Secret } from "../../src/config/schema.ts";
+import { secretValue, type Variables } from "../../src/config/secrets.ts";
+import { type App, assemble, assembleMany } from "../../src/http/app.ts";
+import type { Callers } from "../../src/http/callers.ts";
+import { loadCluster } from "../../src/http/cluster-options.ts";
+import { Refusal } from "../../src/http/responses.ts";
+import { type Awaitable, after } from "../../src/kube/awaitable.ts";
+import { parseJson } from "../../src/kube/json-text.ts";
+import { messageOf } from "../../src/kube/status.ts";
+
+export type { Bundle };
+
+export interface Worker {
+  fetch(request: Request, variables: Variables): Awaitable<Response>;
+}
+
+const NOT_LOADED = new Refusal(503, "the configuration could not be loaded: see the Worker's log");
+
+/** The default export of a Worker that serves what `postern bundle` wrote. */
+export function createWorker(bundle: Bundle): Worker {
+  if (bundle?.format !== BUNDLE_FORMAT) {
+    throw new Error(
+      `expected a bundle of format ${BUNDLE_FORMAT}: run \`postern bundle\` from this release of Postern`,
+    );
+  }
+  const site = new Site(parseJson(bundle.contents) as unknown as Contents, bundle.modules);
+  return { fetch: (request, variables) => site.fetch(request, variables) };
+}
+
+class Site {
+  readonly #contents: Contents;
+  readonly #modules: readonly unknown[];
+  readonly #log = jsonLog((line) => console.log(line));
+  readonly #reported = new Set<Secret>();
+  /** The latest request's: the platform may change a secret and keep the isolate. */
+  #variables: Variables = {};
+  /** Never a promise, as one request must not wait on work that another began. */
+  #app: App | undefined;
+
+  constructor(contents: Contents, modules: readonly unknown[]) {
+    this.#contents = contents;
+    this.#modules = modules;
+  }
+
+  fetch(request: Request, variables: Variables = {}): Awaitable<Response> {
+    this.#variables = variables;
+    // The variables are not passed on: one named clientName would pass for a verified certificate.
+    return after(this.#app ?? this.#assemble(), (app) => app?.fetch(request, {}) ?? NOT_LOADED.toResponse());
+  }
+
+  async #assemble(): Promise<App | undefined> {
+    const { clusters, allowAnonymous, server } = this.#contents;
+    // An isolate's counts are a sliver of the whole, and its address is public.
+    const options = { limits: server.limits, admit: server.admit, metrics: false };
+    const [first] = clusters as [BundledCluster];
+    if (first.name === undefined) {
+      const admission = await this.#load(first).catch(() => undefined);
+      const callers = this.#callers(first);
+      const admit = server.admit ?? callers !== undefined;
+      return (this.#app ??= admission && assemble(admission, { ...options, callers, admit }).app);
+    }
+    const byName = new Map(clusters.map((cluster) => [cluster.name as string, cluster]));
+    const tenants = Object.fromEntries(
+      [...byName].map(([name, cluster]) => [name, { callers: this.#callers(cluster) }]),
+    );
+    const load = (name: string): Promise<Admission> => this.#load(byName.get(name) as BundledCluster);
+    return (this.#app = assembleMany({ ...options, clusters: tenants, allowAnonymous }, load).app);
+  }
+
+  async #load({ name = "default", profile, reader }: BundledCluster): Promise<Admission> {
+    const { packs, resources, profiles, server } = this.#contents;
+    const own = profiles[profile] as Profile;
+    const made = await Promise.all(
+      own.plugins.map(({ module, options }) => pluginsFrom(this.#modules[module], options)),
+    ).catch((error) => {
+      this.#log("error", "a plugin could not be made", { cluster: name, error: messageOf(error) });
+      throw error;
+    });
+    return loadCluster(name, {
+      ...own,
+      schemas: packs[own.pack],
+      resources: own.resources.map((index) => resources[index] as object),
+      plugins: made.flat(),
+      cluster: reader && (() => this.#reader(name, reader)),
+      observe: eventLog(this.#log, server),
+    });
+  }
+
+  #reader(cluster: string, { server, token }: NonNullable<BundledCluster["reader"]>): ClusterReader {
+    const connection = { url: server as string, token: token && ((): string => secretValue(token, this.#variables)) };
+    const onError = ({ message }: Error): void => this.#log("error", "a lookup failed", { cluster, error: message });
+    return restReader(connection, { onError });
+  }
+
+  #callers({ name, callers }: BundledCluster): Callers | undefined {
+    // A secret that is not set admits no one, and stops no other secret from working.
+    const lookUp = (secret: Secret): string[] => {
+      try {
+        return [secretValue(secret, this.#variables)];
+      } catch (error) {
+        if (!this.#reported.has(secret)) this.#log("warn", messageOf(error), { cluster: name });
+        this.#reported.add(secret);
+        return [];
+      }
+    };
+    const current = (secrets: Secret[] | undefined): Callers["tokens"] => secrets && (() => secrets.flatMap(lookUp));
+    return callers && { tokens: current(callers.tokens), secretPaths: current(callers.secretPaths) };
+  }
+}

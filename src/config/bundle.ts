@@ -1,0 +1,36 @@
+import type { AdmissionOptions } from "../admission.ts";
+import type { SchemaPack } from "../schema/pack.ts";
+import type { ClusterConfig, Config } from "./schema.ts";
+
+export const BUNDLE_FORMAT = 1;
+
+/** The default export of a module that `postern bundle` wrote. */
+export interface Bundle {
+  readonly format: number;
+  /** `Contents` as JSON, which is quicker to parse than the same in JavaScript. */
+  readonly contents: string;
+  /** What each plugin's module exports. */
+  readonly modules: readonly unknown[];
+}
+
+/** Whatever clusters share is held once, and referred to by its index. */
+export interface Contents {
+  readonly packs: readonly SchemaPack[];
+  readonly resources: readonly object[];
+  readonly profiles: readonly Profile[];
+  /** Without `clusters` in postern.yaml there is one, with no name. */
+  readonly clusters: readonly BundledCluster[];
+  readonly allowAnonymous: boolean | undefined;
+  readonly server: Pick<NonNullable<Config["server"]>, "admit" | "limits" | "logAllowed">;
+}
+
+export interface Profile extends Pick<AdmissionOptions, "inTree" | "modes" | "exemptions"> {
+  readonly pack: number;
+  readonly resources: readonly number[];
+  readonly plugins: readonly { readonly module: number; readonly options: object | undefined }[];
+}
+
+export interface BundledCluster extends Pick<ClusterConfig, "callers" | "reader"> {
+  readonly name: string | undefined;
+  readonly profile: number;
+}
