@@ -14,7 +14,7 @@ export interface ConnectOptions {
   readonly env?: Environment;
 }
 
-interface ContextConnection extends Connection {
+export interface ContextConnection extends Connection {
   /** The context's namespace, or the Pod's own. */
   readonly namespace: string;
 }
