@@ -4,22 +4,36 @@ import { clusterRoleBinding, roleBinding } from "./access/bindings.ts";
 import { namespace } from "./access/namespace.ts";
 import { clusterRole, role } from "./access/roles.ts";
 import { serviceAccount } from "./access/service-account.ts";
+import { certificateSigningRequest } from "./access/signing-request.ts";
+import { mutatingAdmissionPolicyBinding, validatingAdmissionPolicyBinding } from "./admission-control/bindings.ts";
+import { mutatingAdmissionPolicy, validatingAdmissionPolicy } from "./admission-control/policies.ts";
+import { mutatingWebhookConfiguration, validatingWebhookConfiguration } from "./admission-control/webhooks.ts";
+import { apiService } from "./api-service.ts";
 import { autoscalerV1, autoscalerV2 } from "./autoscaling/autoscaler.ts";
 import { configMap } from "./data/config-map.ts";
 import { secret } from "./data/secret.ts";
 import { defineKind } from "./define-kind.ts";
+import { deviceClass } from "./devices/device-class.ts";
+import { resourceClaim, resourceClaimTemplate } from "./devices/resource-claim.ts";
+import { resourceSlice } from "./devices/resource-slice.ts";
+import { flowSchema } from "./flow-control/flow-schema.ts";
+import { priorityLevelConfiguration } from "./flow-control/priority-level.ts";
 import type { KindRules } from "./kind.ts";
 import { disruptionBudget } from "./limits/disruption-budget.ts";
 import { limitRange } from "./limits/limit-range.ts";
 import { resourceQuota } from "./limits/resource-quota.ts";
+import { ipAddress, serviceCidr } from "./networking/allocation.ts";
 import { ingress } from "./networking/ingress.ts";
 import { ingressClass } from "./networking/ingress-class.ts";
 import { networkPolicy } from "./networking/network-policy.ts";
+import { lease } from "./scheduling/lease.ts";
+import { node } from "./scheduling/node.ts";
 import { priorityClass } from "./scheduling/priority-class.ts";
 import { endpointSlice } from "./service/endpoint-slice.ts";
 import { endpoints } from "./service/endpoints.ts";
 import { service } from "./service/service.ts";
 import { persistentVolumeClaim } from "./storage/claim.ts";
+import { csiDriver, csiNode, csiStorageCapacity, volumeAttachment } from "./storage/csi.ts";
 import { storageClass, volumeAttributesClass } from "./storage/storage-class.ts";
 
 /** By `apiVersion/Kind`, or `apiVersion/Kind/subresource`. */
@@ -30,24 +44,48 @@ const RULES: Record<string, KindRules> = {
   "v1/Endpoints": endpoints,
   "v1/LimitRange": limitRange,
   "v1/Namespace": namespace,
+  "v1/Node": node,
   "v1/PersistentVolumeClaim": persistentVolumeClaim,
   "v1/ResourceQuota": resourceQuota,
   "v1/Secret": secret,
   "v1/Service": service,
   "v1/ServiceAccount": serviceAccount,
+  "admissionregistration.k8s.io/v1/MutatingAdmissionPolicy": mutatingAdmissionPolicy,
+  "admissionregistration.k8s.io/v1/MutatingAdmissionPolicyBinding": mutatingAdmissionPolicyBinding,
+  "admissionregistration.k8s.io/v1/MutatingWebhookConfiguration": mutatingWebhookConfiguration,
+  "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy": validatingAdmissionPolicy,
+  "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicyBinding": validatingAdmissionPolicyBinding,
+  "admissionregistration.k8s.io/v1/ValidatingWebhookConfiguration": validatingWebhookConfiguration,
+  "admissionregistration.k8s.io/v1beta1/MutatingAdmissionPolicy": mutatingAdmissionPolicy,
+  "admissionregistration.k8s.io/v1beta1/MutatingAdmissionPolicyBinding": mutatingAdmissionPolicyBinding,
+  "apiregistration.k8s.io/v1/APIService": apiService,
   "autoscaling/v1/HorizontalPodAutoscaler": autoscalerV1,
   "autoscaling/v2/HorizontalPodAutoscaler": autoscalerV2,
+  "certificates.k8s.io/v1/CertificateSigningRequest": certificateSigningRequest,
+  "coordination.k8s.io/v1/Lease": lease,
   "discovery.k8s.io/v1/EndpointSlice": endpointSlice,
+  "flowcontrol.apiserver.k8s.io/v1/FlowSchema": flowSchema,
+  "flowcontrol.apiserver.k8s.io/v1/PriorityLevelConfiguration": priorityLevelConfiguration,
+  "networking.k8s.io/v1/IPAddress": ipAddress,
   "networking.k8s.io/v1/Ingress": ingress,
   "networking.k8s.io/v1/IngressClass": ingressClass,
   "networking.k8s.io/v1/NetworkPolicy": networkPolicy,
+  "networking.k8s.io/v1/ServiceCIDR": serviceCidr,
   "policy/v1/PodDisruptionBudget": disruptionBudget,
   "rbac.authorization.k8s.io/v1/ClusterRole": clusterRole,
   "rbac.authorization.k8s.io/v1/ClusterRoleBinding": clusterRoleBinding,
   "rbac.authorization.k8s.io/v1/Role": role,
   "rbac.authorization.k8s.io/v1/RoleBinding": roleBinding,
+  "resource.k8s.io/v1/DeviceClass": deviceClass,
+  "resource.k8s.io/v1/ResourceClaim": resourceClaim,
+  "resource.k8s.io/v1/ResourceClaimTemplate": resourceClaimTemplate,
+  "resource.k8s.io/v1/ResourceSlice": resourceSlice,
   "scheduling.k8s.io/v1/PriorityClass": priorityClass,
+  "storage.k8s.io/v1/CSIDriver": csiDriver,
+  "storage.k8s.io/v1/CSINode": csiNode,
+  "storage.k8s.io/v1/CSIStorageCapacity": csiStorageCapacity,
   "storage.k8s.io/v1/StorageClass": storageClass,
+  "storage.k8s.io/v1/VolumeAttachment": volumeAttachment,
   "storage.k8s.io/v1/VolumeAttributesClass": volumeAttributesClass,
 };
 

@@ -90,7 +90,13 @@ function prepareAndCheck({ server }: Pipeline, run: Run, { schema, rules }: Kind
   const warned = run.warnings.length;
   const hasGeneratedName = !old && assignIdentity(metadata, server);
   if (old) keepIdentity(metadata, old.metadata);
-  const write: Write<KubeObject> = { old, server, hasGeneratedName, warn: (message) => run.warnings.push(message) };
+  const write: Write<KubeObject> = {
+    old,
+    server,
+    user: request.userInfo,
+    hasGeneratedName,
+    warn: (message) => run.warnings.push(message),
+  };
   rules.prepare?.(object, write);
   traceChange(run, "preparation", before);
 

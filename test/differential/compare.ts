@@ -50,8 +50,8 @@ function comparable(admitted, sent) {
   let text = stringifyJson(admitted).replace(/"(\d{4}-\d\d-\d\dT[\d:.]+Z)"/g, (quoted, time) =>
     Math.abs(Date.now() - Date.parse(time)) < RECENT_MS ? '"now"' : quoted,
   );
-  if (uid) text = text.replaceAll(uid, "uid");
-  if (name && !sent.metadata.name) text = text.replaceAll(name, "generated");
+  if (uid) text = text.replaceAll(uid, "assigned");
+  if (name && !sent.metadata.name) text = text.replaceAll(name, "assigned");
   const object: any = parseJson(text);
   delete object.metadata.resourceVersion;
   delete object.metadata.managedFields;

@@ -2,7 +2,7 @@ import type { Answer } from "./compare.ts";
 
 /** Refusals that come from a cluster's state or flags. They count as disagreements, but do not fail a run. */
 const LIMITS: [string, RegExp][] = [
-  ["address and port allocation", /failed to allocate|already allocated|not in the valid range/],
+  ["address and port allocation", /failed to allocate|already allocated|not in the valid range|duplicate nodePort/],
   ["the cluster's IP families", /not configured (on this cluster|for dual-stack)/],
   ["objects in storage", /already exists$|the object has been modified/],
 ];

@@ -6,7 +6,7 @@ const LINE_LENGTH = 900;
 
 export function describeFinding({ count, kinds, example, difference, limit }: Finding): string {
   const heading = `${count} x ${limit ? `known limit: ${limit}` : difference.signature} (${[...kinds].join(", ")})`;
-  if (limit) return heading;
+  if (limit) return `${heading}\n    ${shortened(difference.detail.split("\n")[0])}`;
   const { base, edits, old } = example;
   const sent = base === old ? "the stored object" : "its manifest";
   const request = old

@@ -60,7 +60,7 @@ function checkRule({ host, http }: IngressRule, errors: FieldErrors): void {
 }
 
 function checkPath({ path = "", pathType, backend }: HTTPIngressPath, errors: FieldErrors): void {
-  if (pathType === undefined) {
+  if (typeof pathType !== "string") {
     errors.required("pathType", `expected one of ${PATH_TYPES.join(", ")}`);
     return;
   }

@@ -19,6 +19,7 @@ export function defaultFamilies(spec: ServiceSpec, old: ServiceSpec | undefined)
     if (equal(spec.ipFamilies, old.ipFamilies)) spec.ipFamilies?.splice(1);
   }
 
+  if (dropsFamily(spec, old)) return;
   const families = (spec.ipFamilies ??= []);
   for (const ip of clusterIpsOf(spec).slice(families.length, 2)) {
     if (!ipFault(ip) && !families.includes(familyOf(ip))) families.push(familyOf(ip));
@@ -33,25 +34,30 @@ export function defaultFamilies(spec: ServiceSpec, old: ServiceSpec | undefined)
 export function checkAddresses(spec: ServiceSpec, old: ServiceSpec | undefined, errors: FieldErrors): void {
   const { ipFamilies = [], ipFamilyPolicy: policy } = spec;
   const ips = clusterIpsOf(spec);
+  const oldIps = old ? clusterIpsOf(old) : [];
   if (ips[0] !== spec.clusterIP)
     errors.invalid("clusterIPs", undefined, "expected clusterIP to be set to the first of these");
   errors.each("ipFamilies", ipFamilies, (family) => checkEnum("", family, FAMILIES, errors));
   checkDistinct("ipFamilies", ipFamilies, "", String, errors);
   checkEnum("ipFamilyPolicy", policy, POLICIES, errors);
-  if (!isHeadless(spec)) checkClusterIps(ips, ipFamilies, errors);
+  if (!isHeadless(spec)) checkClusterIps(ips, oldIps, ipFamilies, errors);
   if (errors.causes.length > 0) return;
 
   if (policy === "SingleStack" && (ips.length > 1 || ipFamilies.length > 1)) {
     errors.invalid("ipFamilyPolicy", policy, "two IP families need PreferDualStack or RequireDualStack");
-  } else if (policy !== "SingleStack" && old && ips.length === 1 && clusterIpsOf(old).length > 1) {
-    errors.invalid("ipFamilyPolicy", policy, "expected SingleStack, to give up the second address");
+  } else if (policy !== "SingleStack" && (dropsFamily(spec, old) || (ips.length === 1 && oldIps.length > 1))) {
+    errors.invalid("ipFamilyPolicy", policy, "expected SingleStack, to give up the second family");
   }
 }
 
-function checkClusterIps(ips: string[], families: string[], errors: FieldErrors): void {
+function dropsFamily(spec: ServiceSpec, old: ServiceSpec | undefined): boolean {
+  return spec.ipFamilies?.length === 1 && old?.ipFamilies?.length === 2;
+}
+
+function checkClusterIps(ips: string[], oldIps: string[], families: string[], errors: FieldErrors): void {
   const faults = errors.causes.length;
   errors.each("clusterIPs", ips, (ip, _, index) => {
-    if (index > 0 || ip !== "None") checkName("", ip, ipFault, errors);
+    if ((index > 0 || ip !== "None") && !oldIps.includes(ip)) checkName("", ip, ipFault, errors);
   });
   const isSound = errors.causes.length === faults && ips[0] !== "None";
   if (ips[0] === "None" || ips.length > 2 || (isSound && new Set(ips.map(familyOf)).size < ips.length)) {

@@ -1,8 +1,9 @@
 import type { Endpoint, EndpointSlice } from "kubernetes-types/discovery/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
+import { equal } from "../../kube/json.ts";
 import { dnsLabelFault, dnsSubdomainFault, labelValueFault, type NameRule } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
-import { checkRoutableIp, familyOf } from "../checks/addresses.ts";
+import { checkRoutableIp, familyOf, ipFault } from "../checks/addresses.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { domainNameFault } from "../checks/domains.ts";
 import { checkDistinct } from "../checks/repeats.ts";
@@ -36,10 +37,12 @@ export const endpointSlice = defineKind<EndpointSlice & ObjectHeader>({
     }
   },
 
-  check({ addressType, endpoints, ports }, errors) {
+  check({ addressType, endpoints, ports }, errors, { old, server }) {
     checkRequiredEnum("addressType", addressType, ["FQDN", "IPv4", "IPv6"], errors);
     if (endpoints?.length > MAX_ENDPOINTS) errors.tooMany("endpoints", endpoints.length, MAX_ENDPOINTS);
-    else errors.each("endpoints", endpoints, (endpoint) => checkEndpoint(endpoint, addressType, errors));
+    else if (server.minor < 33 || !equal(endpoints, old?.endpoints)) {
+      errors.each("endpoints", endpoints, (endpoint) => checkEndpoint(endpoint, addressType, server.minor, errors));
+    }
     errors.each("ports", ports, (port) => checkNamedPort(port, false, errors));
     checkDistinct("ports", ports, "name", ({ name }) => name, errors);
   },
@@ -49,14 +52,23 @@ export const endpointSlice = defineKind<EndpointSlice & ObjectHeader>({
   },
 });
 
-function checkEndpoint({ addresses, nodeName, hostname, hints }: Endpoint, type: string, errors: FieldErrors): void {
+function checkEndpoint(
+  { addresses, nodeName, hostname, hints }: Endpoint,
+  type: string,
+  minor: number,
+  errors: FieldErrors,
+): void {
   if (!addresses?.length) errors.required("addresses", "expected at least one address");
   else if (addresses.length > MAX_ADDRESSES) errors.tooMany("addresses", addresses.length, MAX_ADDRESSES);
-  errors.each("addresses", addresses, (address) => {
-    if (type === "FQDN") checkRequiredName("", address, domainNameFault, errors);
-    else if (type === familyOf(address)) checkRoutableIp("", address, errors);
-    else if (type === "IPv4" || type === "IPv6") errors.invalid("", address, `expected an ${type} address`);
-  });
+  for (const [index, address] of (addresses ?? []).entries()) {
+    const step = `addresses[${index}]`;
+    if (type === "FQDN") checkRequiredName(step, address, domainNameFault, errors);
+    if (type !== "IPv4" && type !== "IPv6") continue;
+    checkRoutableIp(step, address, errors);
+    if (!ipFault(address) && familyOf(address) !== type) {
+      errors.invalid(minor >= 33 ? "addresses" : step, address, `expected an ${type} address`);
+    }
+  }
   if (nodeName !== undefined) checkName("nodeName", nodeName, dnsSubdomainFault, errors);
   if (hostname !== undefined) checkName("hostname", hostname, dnsLabelFault, errors);
   errors.at<Hints>("hints", hints, ({ forZones, forNodes }) => {

@@ -3,14 +3,14 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, qualifiedNameFault } from "../../kube/names.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName, checkPort, PROTOCOLS } from "../checks/values.ts";
-import { hasNodePorts, isHeadless } from "./traits.ts";
+import { allocatesNodePorts, hasNodePorts, isHeadless } from "./traits.ts";
 
 type NamedPort = Partial<Pick<ServicePort, "name" | "protocol" | "appProtocol">>;
 
 const FIRST_NODE_PORT = 30_000;
 const LAST_NODE_PORT = 32_767;
 
-export function checkPorts(spec: ServiceSpec, errors: FieldErrors): void {
+export function checkPorts(spec: ServiceSpec, isNew: boolean, errors: FieldErrors): void {
   const { type, ports = [] } = spec;
   if (ports.length === 0 && type !== "ExternalName" && !isHeadless(spec)) {
     errors.required("ports", "only a headless or ExternalName Service can do without ports");
@@ -22,8 +22,27 @@ export function checkPorts(spec: ServiceSpec, errors: FieldErrors): void {
     if (port.nodePort && type === "ClusterIP") errors.forbidden("nodePort", "needs type NodePort or LoadBalancer");
   });
   checkDistinct("ports", ports, "name", ({ name }) => name, errors);
-  checkDistinct("ports", ports, "nodePort", ({ nodePort, protocol }) => nodePort && `${nodePort}/${protocol}`, errors);
+  // In a new Service, ports with the same number are given the same node port.
+  const isShared = isNew && allocatesNodePorts(spec);
+  const nodePortOf = ({ nodePort, port, protocol }: ServicePort): string | undefined =>
+    nodePort ? `${nodePort}/${protocol}` : isShared ? `the one for ${port}/${protocol}` : undefined;
+  checkDistinct("ports", ports, "nodePort", nodePortOf, errors);
   checkDistinct("ports", ports, "", ({ port, protocol }) => `${port}/${protocol}`, errors);
+}
+
+/** A node port serves one port number, in any number of protocols. The server stops at the first clash. */
+export function checkNodePortsAreFree(spec: ServiceSpec, errors: FieldErrors): void {
+  if (!hasNodePorts(spec)) return;
+  const served = new Map<number, number>();
+  for (const [index, { port, nodePort }] of (spec.ports ?? []).entries()) {
+    if (!nodePort) continue;
+    const other = served.get(nodePort) ?? port;
+    if (other !== port) {
+      errors.invalid(`ports[${index}].nodePort`, nodePort, `port ${other} of this Service already has it`);
+      return;
+    }
+    served.set(nodePort, port);
+  }
 }
 
 /** What the ports of Services, Endpoints and EndpointSlices share. */

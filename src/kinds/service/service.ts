@@ -8,7 +8,7 @@ import { checkEnum, checkRange, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { checkAddressChanges, checkAddresses, defaultFamilies } from "./cluster-ips.ts";
 import { checkLoadBalancer, checkLoadBalancerChanges } from "./load-balancer.ts";
-import { checkPorts, warnOfNodePorts } from "./ports.ts";
+import { checkNodePortsAreFree, checkPorts, warnOfNodePorts } from "./ports.ts";
 import { isExposed, isHeadless } from "./traits.ts";
 import { dropFieldsOfOldType, keepAllocations } from "./updates.ts";
 
@@ -23,7 +23,7 @@ const MAX_AFFINITY_SECONDS = 86_400;
 
 export const service = defineKind<Service>({
   name: dns1035LabelFault,
-  checksNameOnUpdate: true,
+
   status: { loadBalancer: {} },
 
   defaults({ spec }) {
@@ -58,14 +58,15 @@ export const service = defineKind<Service>({
 
   precheck({ spec }, errors, { old }) {
     if (spec.type !== "ExternalName") errors.at("spec", spec, () => checkAddresses(spec, old?.spec, errors));
+    if (!old && errors.causes.length === 0) errors.at("spec", spec, checkNodePortsAreFree);
   },
 
-  check(object, errors, { server }) {
+  check(object, errors, { old, server }) {
     checkTopologyAnnotations(object, errors);
     checkLoadBalancer(object, errors);
     errors.at("spec", object.spec, (spec) => {
       checkType(spec, errors);
-      checkPorts(spec, errors);
+      checkPorts(spec, !old, errors);
       errors.at("selector", spec.selector, checkLabels);
       errors.each("externalIPs", spec.externalIPs, (ip) => checkRoutableIp("", ip, errors));
       checkRouting(spec, server.minor, errors);

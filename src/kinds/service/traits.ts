@@ -14,6 +14,10 @@ export function hasNodePorts({ type }: ServiceSpec): boolean {
   return type === "NodePort" || type === "LoadBalancer";
 }
 
+export function allocatesNodePorts(spec: ServiceSpec): boolean {
+  return spec.type === "NodePort" || (spec.type === "LoadBalancer" && spec.allocateLoadBalancerNodePorts !== false);
+}
+
 /** Whether traffic can arrive from outside the cluster. */
 export function isExposed(spec: ServiceSpec): boolean {
   return hasNodePorts(spec) || (spec.type === "ClusterIP" && spec.externalIPs !== undefined);

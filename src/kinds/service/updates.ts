@@ -1,6 +1,6 @@
 import type { ServiceSpec } from "kubernetes-types/core/v1.js";
 import { equal } from "../../kube/json.ts";
-import { clusterIpsOf, hasHealthCheck, hasNodePorts, isExposed } from "./traits.ts";
+import { allocatesNodePorts, clusterIpsOf, hasHealthCheck, hasNodePorts, isExposed } from "./traits.ts";
 
 /** A manifest that is applied again says nothing of what the cluster allocated, and must not lose it. */
 export function keepAllocations(spec: ServiceSpec, old: ServiceSpec): void {
@@ -45,10 +45,6 @@ export function dropFieldsOfOldType(spec: ServiceSpec, old: ServiceSpec): void {
     drop("allocateLoadBalancerNodePorts");
     drop("loadBalancerClass");
   }
-}
-
-function allocatesNodePorts(spec: ServiceSpec): boolean {
-  return spec.type === "NodePort" || (spec.type === "LoadBalancer" && spec.allocateLoadBalancerNodePorts !== false);
 }
 
 function nodePortsOf({ ports }: ServiceSpec): Set<number | undefined> {

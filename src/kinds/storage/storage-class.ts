@@ -70,6 +70,8 @@ function checkParameters(parameters: Labels, errors: FieldErrors): void {
 }
 
 function checkTopology({ matchLabelExpressions }: TopologySelectorTerm, errors: FieldErrors): void {
+  // An accident of the server's search for repeated terms gives this fault its reason.
+  if (!matchLabelExpressions) errors.add("FieldValueDuplicate", "matchLabelExpressions", "a term needs an expression");
   errors.each("matchLabelExpressions", matchLabelExpressions, checkTopologyLabel);
   checkDistinct("matchLabelExpressions", matchLabelExpressions, "key", ({ key }) => key, errors);
 }

@@ -1,0 +1,48 @@
+import type { CertificateSigningRequestSpec } from "kubernetes-types/certificates/v1.js";
+import { copy } from "../../kube/json.ts";
+import { dnsSubdomainFault, pathSegmentFault } from "../../kube/names.ts";
+import type { ObjectHeader } from "../../kube/objects.ts";
+import { domainNameFault } from "../checks/domains.ts";
+import { checkDistinct } from "../checks/repeats.ts";
+import { checkEnum, checkRequiredName } from "../checks/values.ts";
+import { defineKind } from "../define-kind.ts";
+
+const USAGES = (
+  "any,cert sign,client auth,code signing,content commitment,crl sign,data encipherment,decipher only," +
+  "digital signature,email protection,encipher only,ipsec end system,ipsec tunnel,ipsec user,key agreement," +
+  "key encipherment,microsoft sgc,netscape sgc,ocsp signing,s/mime,server auth,signing,timestamping"
+).split(",");
+const PEM_HEADER = "-----BEGIN CERTIFICATE REQUEST-----";
+const SHORTEST_LIFE_SECONDS = 600;
+
+export const certificateSigningRequest = defineKind<ObjectHeader & { spec: CertificateSigningRequestSpec }>({
+  name: pathSegmentFault,
+  status: {},
+
+  // The requester is whoever makes the call, and nothing in the spec can change afterwards.
+  prepare(object, { old, user: { username, uid, groups, extra } }) {
+    object.spec = copy(
+      old?.spec ?? ({ ...object.spec, username, uid, groups, extra } as CertificateSigningRequestSpec),
+    );
+  },
+
+  check({ spec: { request, signerName, usages, expirationSeconds = SHORTEST_LIFE_SECONDS } }, errors, { old }) {
+    if (old) return;
+    if (!atob(request ?? "").includes(PEM_HEADER))
+      errors.invalid("spec.request", undefined, `expected PEM that starts with ${PEM_HEADER}`);
+    checkRequiredName("spec.signerName", signerName, signerFault, errors);
+    if (!usages) errors.required("spec.usages", 'expected at least one usage, such as "client auth"');
+    errors.each("spec.usages", usages, (usage) => checkEnum("", usage, USAGES, errors));
+    checkDistinct("spec.usages", usages, "", String, errors);
+    if (expirationSeconds < SHORTEST_LIFE_SECONDS) {
+      errors.invalid("spec.expirationSeconds", expirationSeconds, `expected ${SHORTEST_LIFE_SECONDS} or more`);
+    }
+  },
+});
+
+function signerFault(name: string): string | undefined {
+  if (name === "kubernetes.io/legacy-unknown") return "this signer takes no new requests";
+  const [domain = "", path, excess] = name.split("/");
+  const isValid = path && excess === undefined && !domainNameFault(domain) && !path.split(".").some(dnsSubdomainFault);
+  return isValid ? undefined : 'expected a domain and a name, such as "example.com/signer"';
+}

@@ -1,0 +1,149 @@
+import type * as v1 from "kubernetes-types/admissionregistration/v1.js";
+import { PolicyCompiler } from "../../cel/index.ts";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { dns1035LabelFault, dnsSubdomainFault, qualifiedNameFault } from "../../kube/names.ts";
+import type { ObjectHeader } from "../../kube/objects.ts";
+import { checkDistinct } from "../checks/repeats.ts";
+import { byteLength, checkEnum, checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
+import { defineKind, type KindDefinition } from "../define-kind.ts";
+import { checkConditions, checkExpression, compilerOf } from "./expressions.ts";
+import { checkMatchResources, defaultMatchResources, FAILURE_POLICIES, REINVOCATION_POLICIES } from "./matching.ts";
+
+interface Mutation {
+  patchType: string;
+  applyConfiguration?: { expression?: string };
+  jsonPatch?: { expression?: string };
+}
+
+interface Policy extends ObjectHeader {
+  spec: v1.ValidatingAdmissionPolicySpec & { mutations?: Mutation[]; reinvocationPolicy?: string };
+}
+
+const REASONS = ["Forbidden", "Invalid", "RequestEntityTooLarge"];
+const MAX_AUDIT_ANNOTATIONS = 20;
+const MAX_AUDIT_EXPRESSION_BYTES = 5 * 1024;
+const RESERVED_WORDS =
+  "true false null in as break const continue else for function if import let loop package namespace return var void while";
+
+const common: KindDefinition<Policy> = {
+  name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
+  allowsBareFinalizers: true,
+  generation: ({ spec }) => spec,
+
+  defaults({ spec }) {
+    spec.failurePolicy ??= "Fail";
+    defaultMatchResources(spec.matchConstraints);
+  },
+};
+
+export const validatingAdmissionPolicy = defineKind<Policy>({
+  ...common,
+  status: {},
+
+  check({ metadata, spec }, errors) {
+    errors.at("spec", spec, ({ validations, auditAnnotations }) => {
+      const compiler = checkCommonFields(spec, errors);
+      for (const field of (validations ?? auditAnnotations) ? [] : ["validations", "auditAnnotations"]) {
+        errors.required(field, "a policy needs at least one validation or audit annotation");
+      }
+      errors.each("validations", validations, (validation) => checkValidation(validation, compiler, errors));
+      if (auditAnnotations) checkAuditAnnotations(auditAnnotations, metadata.name, compiler, errors);
+    });
+  },
+});
+
+export const mutatingAdmissionPolicy = defineKind<Policy>({
+  ...common,
+
+  check({ spec }, errors) {
+    errors.at("spec", spec, ({ matchConstraints, mutations, reinvocationPolicy }) => {
+      const compiler = checkCommonFields(spec, errors);
+      errors.at("matchConstraints", matchConstraints, checkMutableOperations);
+      if (!mutations) errors.required("mutations", "expected at least one mutation");
+      errors.each("mutations", mutations, (mutation) => checkMutation(mutation, compiler, errors));
+      checkRequiredEnum("reinvocationPolicy", reinvocationPolicy, REINVOCATION_POLICIES, errors);
+    });
+  },
+});
+
+export function checkMutableOperations({ resourceRules }: v1.MatchResources, errors: FieldErrors): void {
+  errors.each("resourceRules", resourceRules, ({ operations }) => {
+    errors.each("operations", operations, (operation) => {
+      if (operation === "DELETE") errors.notSupported("", operation, ["*", "CONNECT", "CREATE", "UPDATE"]);
+    });
+  });
+}
+
+/** Returns a compiler that knows the policy's variables. */
+function checkCommonFields(spec: Policy["spec"], errors: FieldErrors): PolicyCompiler {
+  const { paramKind, matchConstraints } = spec;
+  checkEnum("failurePolicy", spec.failurePolicy, FAILURE_POLICIES, errors);
+  errors.at("paramKind", paramKind, ({ apiVersion, kind }) => {
+    checkRequiredName("apiVersion", apiVersion, apiVersionFault, errors);
+    checkRequiredName("kind", kind, (name) => dns1035LabelFault(name.toLowerCase()), errors);
+  });
+  if (!matchConstraints) errors.required("matchConstraints");
+  else if (!matchConstraints.resourceRules) errors.required("matchConstraints.resourceRules");
+  errors.at("matchConstraints", matchConstraints, checkMatchResources);
+  checkConditions(spec.matchConditions, Boolean(paramKind), errors);
+
+  const compiler = new PolicyCompiler({ hasParams: Boolean(paramKind) });
+  errors.each("variables", spec.variables, ({ name, expression }) => {
+    checkRequiredName("name", name.trim() && name, identifierFault, errors);
+    checkExpression("expression", expression, (source) => compiler.defineVariable(name, source), errors);
+  });
+  return compiler;
+}
+
+function apiVersionFault(apiVersion: string): string | undefined {
+  const [version = "", group, excess] = apiVersion.split("/").reverse();
+  const isValid = excess === undefined && !dns1035LabelFault(version) && !(group && dnsSubdomainFault(group));
+  return isValid ? undefined : 'expected an API version such as "v1" or "example.com/v1"';
+}
+
+function identifierFault(name: string): string | undefined {
+  if (RESERVED_WORDS.split(" ").includes(name)) return "CEL reserves this word";
+  return /^[A-Za-z_]\w*$/.test(name) ? undefined : 'expected letters, digits and "_", and no digit first';
+}
+
+function checkValidation(validation: v1.Validation, compiler: PolicyCompiler, errors: FieldErrors): void {
+  const { expression, message, messageExpression, reason } = validation;
+  checkExpression("expression", expression, compilerOf(compiler, "condition"), errors);
+  if (messageExpression?.trim())
+    checkExpression("messageExpression", messageExpression, compilerOf(compiler, "message"), errors);
+  else if (messageExpression) errors.invalid("messageExpression", messageExpression, "expected a CEL expression");
+  if (message && !/^[^\r\n]+$/.test(message.trim())) errors.invalid("message", message, "expected one line of text");
+  checkEnum("reason", reason, REASONS, errors);
+}
+
+function checkAuditAnnotations(
+  annotations: v1.AuditAnnotation[],
+  policyName: string | undefined,
+  compiler: PolicyCompiler,
+  errors: FieldErrors,
+): void {
+  if (annotations.length > MAX_AUDIT_ANNOTATIONS) {
+    errors.invalid("auditAnnotations", undefined, `expected at most ${MAX_AUDIT_ANNOTATIONS} annotations`);
+  }
+  errors.each("auditAnnotations", annotations, ({ key, valueExpression }) => {
+    checkName("key", `${policyName ?? ""}/${key}`, qualifiedNameFault, errors);
+    if (byteLength(valueExpression.trim()) > MAX_AUDIT_EXPRESSION_BYTES) {
+      errors.required("valueExpression", `expected at most ${MAX_AUDIT_EXPRESSION_BYTES} bytes`);
+    } else checkExpression("valueExpression", valueExpression, compilerOf(compiler, "auditAnnotation"), errors);
+  });
+  checkDistinct("auditAnnotations", annotations, "key", ({ key }) => key, errors);
+}
+
+function checkMutation(mutation: Mutation, compiler: PolicyCompiler, errors: FieldErrors): void {
+  const { patchType } = mutation;
+  checkRequiredEnum("patchType", patchType, ["ApplyConfiguration", "JSONPatch"], errors);
+  if (patchType !== "ApplyConfiguration" && patchType !== "JSONPatch") return;
+  const [own, other] =
+    patchType === "JSONPatch"
+      ? (["jsonPatch", "applyConfiguration"] as const)
+      : (["applyConfiguration", "jsonPatch"] as const);
+  if (mutation[other]) errors.invalid(other, undefined, `patchType ${patchType} takes only ${own}`);
+  if (mutation[own]) checkExpression(`${own}.expression`, mutation[own].expression, compilerOf(compiler, own), errors);
+  else errors.required(own, `patchType ${patchType} needs it`);
+}

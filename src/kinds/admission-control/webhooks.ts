@@ -1,0 +1,88 @@
+import type { MutatingWebhook } from "kubernetes-types/admissionregistration/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { dns1035LabelFault, dnsSubdomainFault } from "../../kube/names.ts";
+import type { ObjectHeader } from "../../kube/objects.ts";
+import { labelSelectorCheck } from "../checks/old-selectors.ts";
+import { checkDistinct } from "../checks/repeats.ts";
+import { checkEnum, checkName, checkRange, checkRequiredName } from "../checks/values.ts";
+import { defineKind, type KindDefinition } from "../define-kind.ts";
+import { checkClientConfig } from "./client-config.ts";
+import { checkConditions } from "./expressions.ts";
+import { checkRule, defaultMatching, FAILURE_POLICIES, MATCH_POLICIES, REINVOCATION_POLICIES } from "./matching.ts";
+
+type Configuration = ObjectHeader & { webhooks?: MutatingWebhook[] };
+
+const SIDE_EFFECTS = ["None", "NoneOnDryRun"];
+const REVIEW_VERSIONS = ["v1", "v1beta1"];
+
+export const mutatingWebhookConfiguration = defineKind(configuration(true));
+
+export const validatingWebhookConfiguration = defineKind(configuration(false));
+
+function configuration(isMutating: boolean): KindDefinition<Configuration> {
+  return {
+    name: dnsSubdomainFault,
+    checksNameOnUpdate: true,
+    allowsBareFinalizers: true,
+    generation: ({ webhooks }) => webhooks,
+
+    defaults({ webhooks = [] }) {
+      for (const webhook of webhooks) {
+        defaultMatching(webhook, webhook.rules);
+        webhook.failurePolicy ??= "Fail";
+        webhook.timeoutSeconds ??= 10;
+        if (isMutating) webhook.reinvocationPolicy ??= "Never";
+        if (webhook.clientConfig.service) webhook.clientConfig.service.port ??= 443;
+      }
+    },
+
+    // What v1beta1 allowed stays allowed in a configuration that already has it.
+    check({ webhooks }, errors, { old }) {
+      const oldHooks = old?.webhooks ?? [];
+      const checkSelector = labelSelectorCheck(
+        ...oldHooks.flatMap((hook) => [hook.namespaceSelector, hook.objectSelector]),
+      );
+      const hadSideEffects = oldHooks.some(({ sideEffects }) => !SIDE_EFFECTS.includes(sideEffects));
+      errors.each("webhooks", webhooks, (webhook) => {
+        checkWebhook(webhook, hadSideEffects ? [...SIDE_EFFECTS, "Some", "Unknown"] : SIDE_EFFECTS, errors);
+        errors.at("namespaceSelector", webhook.namespaceSelector, checkSelector);
+        errors.at("objectSelector", webhook.objectSelector, checkSelector);
+      });
+      if (new Set(oldHooks.map(({ name }) => name)).size === oldHooks.length) {
+        checkDistinct("webhooks", webhooks, "name", ({ name }) => name || undefined, errors);
+      }
+    },
+  };
+}
+
+function webhookNameFault(name: string): string | undefined {
+  return name.split(".").length < 3
+    ? 'expected a name with two dots, such as "pods.example.com"'
+    : dnsSubdomainFault(name);
+}
+
+function checkWebhook(webhook: MutatingWebhook, sideEffects: string[], errors: FieldErrors): void {
+  checkRequiredName("name", webhook.name, webhookNameFault, errors);
+  errors.each("rules", webhook.rules, checkRule);
+  checkEnum("failurePolicy", webhook.failurePolicy, FAILURE_POLICIES, errors);
+  checkEnum("matchPolicy", webhook.matchPolicy, MATCH_POLICIES, errors);
+  checkEnum("reinvocationPolicy", webhook.reinvocationPolicy, REINVOCATION_POLICIES, errors);
+  if (typeof webhook.sideEffects === "string") checkEnum("sideEffects", webhook.sideEffects, sideEffects, errors);
+  else errors.required("sideEffects", `expected ${SIDE_EFFECTS.join(" or ")}`);
+  checkRange("timeoutSeconds", webhook.timeoutSeconds, 1, 30, errors);
+  errors.at("clientConfig", webhook.clientConfig, checkClientConfig);
+  errors.at("admissionReviewVersions", webhook.admissionReviewVersions ?? [], checkReviewVersions);
+  checkConditions(webhook.matchConditions, false, errors);
+}
+
+function checkReviewVersions(versions: string[], errors: FieldErrors): void {
+  const remedy = `expected ${REVIEW_VERSIONS.join(" or ")} among the versions`;
+  if (versions.length === 0) errors.required("", remedy);
+  else if (!versions.some((version) => REVIEW_VERSIONS.includes(version))) errors.invalid("", undefined, remedy);
+  const seen = new Set<string>();
+  errors.each("", versions, (version) => {
+    if (seen.has(version)) errors.invalid("", version, "the version is listed twice");
+    else checkName("", version, dns1035LabelFault, errors);
+    seen.add(version);
+  });
+}

@@ -1,0 +1,54 @@
+import type { FieldErrors } from "../kube/field-errors.ts";
+import { dns1035LabelFault, dnsSubdomainFault, pathSegmentFault } from "../kube/names.ts";
+import type { ObjectHeader } from "../kube/objects.ts";
+import { checkName, checkPort, checkRange } from "./checks/values.ts";
+import { defineKind } from "./define-kind.ts";
+
+interface Spec {
+  group?: string;
+  version?: string;
+  groupPriorityMinimum: number;
+  versionPriority: number;
+  service?: { namespace?: string; name?: string; port?: number };
+  caBundle?: string;
+  insecureSkipTLSVerify?: boolean;
+}
+
+export const apiService = defineKind<ObjectHeader & { spec: Spec }>({
+  name: pathSegmentFault,
+  allowsBareFinalizers: true,
+  status: {},
+
+  defaults({ spec: { service } }) {
+    if (service) service.port ??= 443;
+  },
+
+  check({ metadata, spec }, errors) {
+    const { group = "", version = "" } = spec;
+    const expected = `${version}.${group}`;
+    for (const field of ["name", "generateName"] as const) {
+      const name = metadata[field];
+      if (name && name !== expected)
+        errors.invalid(`metadata.${field}`, name, `expected <version>.<group>: "${expected}"`);
+    }
+    if (group) checkName("spec.group", group, dnsSubdomainFault, errors);
+    else if (version !== "v1") errors.required("spec.group", "only v1 has no group");
+    checkName("spec.version", version, dns1035LabelFault, errors);
+    checkRange("spec.groupPriorityMinimum", spec.groupPriorityMinimum, 1, 20_000, errors);
+    checkRange("spec.versionPriority", spec.versionPriority, 1, 1000, errors);
+    errors.at("spec", spec, checkBackend);
+  },
+});
+
+function checkBackend({ service, caBundle, insecureSkipTLSVerify }: Spec, errors: FieldErrors): void {
+  if (insecureSkipTLSVerify && (caBundle || !service)) {
+    errors.invalid("insecureSkipTLSVerify", true, "needs a service, and no caBundle");
+  }
+  if (!service) {
+    if (caBundle) errors.invalid("caBundle", undefined, "needs a service");
+    return;
+  }
+  if (!service.namespace) errors.required("service.namespace");
+  if (!service.name) errors.required("service.name");
+  checkPort("service.port", service.port, errors);
+}

@@ -1,0 +1,22 @@
+import type { LeaseSpec } from "kubernetes-types/coordination/v1.js";
+import { dnsSubdomainFault } from "../../kube/names.ts";
+import type { ObjectHeader } from "../../kube/objects.ts";
+import { checkNonNegative } from "../checks/values.ts";
+import { defineKind } from "../define-kind.ts";
+
+export const lease = defineKind<ObjectHeader & { spec: LeaseSpec & { strategy?: string; preferredHolder?: string } }>({
+  name: dnsSubdomainFault,
+  allowsBareFinalizers: true,
+
+  // Coordinated leader election is behind a feature gate that is off up to 1.34.
+  prepare({ spec }, { old, server }) {
+    if (server.minor > 34) return;
+    for (const field of ["strategy", "preferredHolder"] as const) if (!old?.spec[field]) delete spec[field];
+  },
+
+  check({ spec: { leaseDurationSeconds = 1, leaseTransitions } }, errors) {
+    if (leaseDurationSeconds < 1)
+      errors.invalid("spec.leaseDurationSeconds", leaseDurationSeconds, "expected 1 or more");
+    checkNonNegative("spec.leaseTransitions", leaseTransitions, errors);
+  },
+});

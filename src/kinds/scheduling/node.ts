@@ -1,0 +1,60 @@
+import type { NodeSpec, Taint } from "kubernetes-types/core/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { copy, equal } from "../../kube/json.ts";
+import { dnsSubdomainFault, labelValueFault, qualifiedNameFault } from "../../kube/names.ts";
+import type { Kinds } from "../../kube/objects.ts";
+import { checkRanges } from "../checks/addresses.ts";
+import { checkDistinct } from "../checks/repeats.ts";
+import { checkResourceAmount, roundResources } from "../checks/resources.ts";
+import { checkName, checkRequiredEnum } from "../checks/values.ts";
+import { defineKind } from "../define-kind.ts";
+
+type Node = { -readonly [Field in keyof Kinds["v1/Node"]]: Kinds["v1/Node"][Field] };
+
+export const node = defineKind<Node>({
+  name: dnsSubdomainFault,
+
+  defaults({ spec, status = {} }) {
+    // The older field wins where the two differ.
+    if (spec.podCIDR && spec.podCIDR !== spec.podCIDRs?.[0]) spec.podCIDRs = [spec.podCIDR];
+    if (spec.podCIDRs?.[0]) spec.podCIDR = spec.podCIDRs[0];
+    roundResources(status.capacity);
+    if (status.capacity) status.allocatable ??= { ...status.capacity };
+    roundResources(status.allocatable);
+  },
+
+  // A kubelet registers its Node with a status, so a new one is kept.
+  prepare(object, { old }) {
+    if (old) object.status = copy(old.status);
+    else delete object.status?.config;
+    if (!old?.spec.configSource) delete object.spec.configSource;
+  },
+
+  check({ spec, status }, errors) {
+    // The server reports taints under metadata.
+    errors.each("metadata.taints", spec.taints, checkTaint);
+    checkDistinct("metadata.taints", spec.taints, "", ({ key, effect }) => `${key}:${effect}`, errors);
+    errors.at("spec.podCIDRs", spec.podCIDRs, checkRanges);
+    checkDistinct("spec.podCIDRs", spec.podCIDRs, "", String, errors);
+    for (const list of ["capacity", "allocatable"] as const) {
+      for (const [name, amount] of Object.entries(status?.[list] ?? {})) {
+        checkResourceAmount(`status.${list}.${name}`, name, amount, errors);
+      }
+    }
+  },
+
+  checkUpdate({ spec }, old, errors) {
+    const forbidChange = (field: keyof NodeSpec): void => {
+      if (!equal(spec[field], old.spec[field])) errors.forbidden(`spec.${field}`, "field is immutable once it is set");
+    };
+    if (old.spec.podCIDRs) forbidChange("podCIDRs");
+    if (old.spec.providerID) forbidChange("providerID");
+    forbidChange("externalID");
+  },
+});
+
+function checkTaint({ key, value, effect }: Taint, errors: FieldErrors): void {
+  checkName("key", key, qualifiedNameFault, errors);
+  checkName("value", value, labelValueFault, errors);
+  checkRequiredEnum("effect", effect, ["NoSchedule", "PreferNoSchedule", "NoExecute"], errors);
+}

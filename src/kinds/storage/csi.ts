@@ -1,0 +1,130 @@
+import type * as storage from "kubernetes-types/storage/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { dnsSubdomainFault, qualifiedNameFault } from "../../kube/names.ts";
+import type { ObjectHeader } from "../../kube/objects.ts";
+import { quantityOf } from "../../kube/quantity.ts";
+import { checkImmutable } from "../checks/changes.ts";
+import { labelSelectorCheck } from "../checks/old-selectors.ts";
+import { checkDistinct } from "../checks/repeats.ts";
+import { checkEnum, checkName, checkNonNegative, checkRange } from "../checks/values.ts";
+import { defineKind } from "../define-kind.ts";
+import { checkDriverName } from "./driver-name.ts";
+
+const MAX_NODE_ID_LENGTH = 256;
+
+export const csiDriver = defineKind<ObjectHeader & storage.CSIDriver>({
+  name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
+
+  defaults({ spec }) {
+    spec.attachRequired ??= true;
+    spec.podInfoOnMount ??= false;
+    spec.storageCapacity ??= false;
+    spec.requiresRepublish ??= false;
+    spec.seLinuxMount ??= false;
+    spec.fsGroupPolicy ??= "ReadWriteOnceWithFSType";
+    spec.volumeLifecycleModes ??= ["Persistent"];
+  },
+
+  prepare({ spec }, { old, server }) {
+    if (server.minor < 34 && !old?.spec.nodeAllocatableUpdatePeriodSeconds)
+      delete spec.nodeAllocatableUpdatePeriodSeconds;
+  },
+
+  check({ spec }, errors) {
+    const { nodeAllocatableUpdatePeriodSeconds: period = 10, tokenRequests } = spec;
+    checkEnum("spec.fsGroupPolicy", spec.fsGroupPolicy, ["File", "None", "ReadWriteOnceWithFSType"], errors);
+    for (const mode of spec.volumeLifecycleModes ?? []) {
+      checkEnum("spec.volumeLifecycleModes", mode, ["Persistent", "Ephemeral"], errors);
+    }
+    if (period < 10) errors.invalid("spec.nodeAllocatableUpdatePeriodSeconds", period, "expected 10 or more");
+    checkDistinct("spec.tokenRequests", tokenRequests, "audience", ({ audience }) => audience, errors);
+    errors.each("spec.tokenRequests", tokenRequests, ({ expirationSeconds }) => {
+      checkRange("expirationSeconds", expirationSeconds, 600, 2 ** 32, errors);
+    });
+  },
+
+  // The server misspells the first of these paths.
+  checkUpdate({ spec }, old, errors) {
+    checkImmutable("spec.attachedRequired", spec.attachRequired, old.spec.attachRequired, errors);
+    checkImmutable("spec.volumeLifecycleModes", spec.volumeLifecycleModes, old.spec.volumeLifecycleModes, errors);
+  },
+});
+
+export const csiNode = defineKind<ObjectHeader & storage.CSINode>({
+  name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
+
+  check({ spec: { drivers } }, errors) {
+    errors.each("spec.drivers", drivers, checkNodeDriver);
+    checkDistinct("spec.drivers", drivers, "name", ({ name }) => name, errors);
+  },
+
+  checkUpdate({ spec: { drivers } }, old, errors, { server }) {
+    const fixedPart = (driver: storage.CSINodeDriver): object =>
+      server.minor >= 34 ? { ...driver, allocatable: undefined } : driver;
+    const oldDrivers = new Map(old.spec.drivers?.map((driver) => [driver.name, driver]));
+    for (const driver of drivers ?? []) {
+      checkImmutable("CSINodeDriver", fixedPart(driver), fixedPart(oldDrivers.get(driver.name) ?? driver), errors);
+    }
+  },
+});
+
+export const csiStorageCapacity = defineKind<ObjectHeader & storage.CSIStorageCapacity>({
+  name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
+
+  check({ nodeTopology, storageClassName, capacity }, errors, { old }) {
+    errors.at("nodeTopology", nodeTopology, labelSelectorCheck(old?.nodeTopology));
+    checkName("storageClassName", storageClassName, dnsSubdomainFault, errors);
+    if (quantityOf(capacity).sign < 0) errors.invalid("capacity", capacity, "expected 0 or more");
+  },
+
+  checkUpdate(object, old, errors) {
+    for (const field of ["nodeTopology", "storageClassName"] as const)
+      checkImmutable(field, object[field], old[field], errors);
+  },
+});
+
+export const volumeAttachment = defineKind<ObjectHeader & storage.VolumeAttachment>({
+  name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
+  status: { attached: false },
+
+  check({ spec: { attacher, nodeName, source } }, errors, { old }) {
+    const { persistentVolumeName: volume, inlineVolumeSpec } = source;
+    if (!old) checkDriverName("spec.attacher", attacher, errors);
+    else if (!attacher) errors.required("spec.attacher");
+    checkName("spec.nodeName", nodeName, dnsSubdomainFault, errors);
+    const remedy = "set exactly one of persistentVolumeName and inlineVolumeSpec";
+    if (volume === undefined && !inlineVolumeSpec) errors.required("spec.source", remedy);
+    else if (volume !== undefined && inlineVolumeSpec) errors.forbidden("spec.source", remedy);
+    else if (volume === "") errors.required("spec.source.persistentVolumeName");
+    if (!old && volume !== undefined) checkName("spec.source.persistentVolumeName", volume, dnsSubdomainFault, errors);
+    if (volume === undefined && inlineVolumeSpec && !inlineVolumeSpec.csi)
+      errors.required("spec.source.inlineVolumeSpec.csi");
+  },
+
+  checkUpdate({ spec }, old, errors) {
+    checkImmutable("spec", spec, old.spec, errors);
+  },
+});
+
+// The server leaves the index out of a topology key's path.
+function checkNodeDriver(
+  { name, nodeID, allocatable, topologyKeys }: storage.CSINodeDriver,
+  errors: FieldErrors,
+): void {
+  checkDriverName("name", name, errors);
+  if (!nodeID) errors.required("nodeID");
+  else if (nodeID.length > MAX_NODE_ID_LENGTH)
+    errors.invalid("nodeID", nodeID, `expected at most ${MAX_NODE_ID_LENGTH} characters`);
+  checkNonNegative("allocatable.count", allocatable?.count, errors);
+  const seen = new Set<string>();
+  for (const key of topologyKeys ?? []) {
+    if (!key) errors.required("", "a topology key cannot be empty");
+    if (seen.has(key)) errors.duplicate("", key);
+    seen.add(key);
+    checkName("", key, qualifiedNameFault, errors);
+  }
+}
