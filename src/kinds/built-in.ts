@@ -10,6 +10,8 @@ import { mutatingAdmissionPolicy, validatingAdmissionPolicy } from "./admission-
 import { mutatingWebhookConfiguration, validatingWebhookConfiguration } from "./admission-control/webhooks.ts";
 import { apiService } from "./api-service.ts";
 import { autoscalerV1, autoscalerV2 } from "./autoscaling/autoscaler.ts";
+import { cronJob } from "./batch/cron-job.ts";
+import { job } from "./batch/job.ts";
 import { configMap } from "./data/config-map.ts";
 import { secret } from "./data/secret.ts";
 import { defineKind } from "./define-kind.ts";
@@ -26,6 +28,11 @@ import { ipAddress, serviceCidr } from "./networking/allocation.ts";
 import { ingress } from "./networking/ingress.ts";
 import { ingressClass } from "./networking/ingress-class.ts";
 import { networkPolicy } from "./networking/network-policy.ts";
+import { podEphemeralContainers } from "./pod/ephemeral-containers.ts";
+import { pod } from "./pod/pod.ts";
+import { podResize } from "./pod/resize.ts";
+import { podStatus } from "./pod/status.ts";
+import { podTemplate } from "./pod/template.ts";
 import { lease } from "./scheduling/lease.ts";
 import { node } from "./scheduling/node.ts";
 import { priorityClass } from "./scheduling/priority-class.ts";
@@ -35,10 +42,30 @@ import { service } from "./service/service.ts";
 import { persistentVolumeClaim } from "./storage/claim.ts";
 import { csiDriver, csiNode, csiStorageCapacity, volumeAttachment } from "./storage/csi.ts";
 import { storageClass, volumeAttributesClass } from "./storage/storage-class.ts";
+import { controllerRevision } from "./workloads/controller-revision.ts";
+import { daemonSet } from "./workloads/daemon-set.ts";
+import { deployment } from "./workloads/deployment.ts";
+import { replicaSet } from "./workloads/replica-set.ts";
+import { replicationController } from "./workloads/replication-controller.ts";
+import { statefulSet } from "./workloads/stateful-set.ts";
 
 /** By `apiVersion/Kind`, or `apiVersion/Kind/subresource`. */
 const RULES: Record<string, KindRules> = {
   // Workloads
+  "v1/Pod": pod,
+  "v1/Pod/ephemeralcontainers": podEphemeralContainers,
+  "v1/Pod/resize": podResize,
+  "v1/Pod/status": podStatus,
+  "v1/PodTemplate": podTemplate,
+  "v1/ReplicationController": replicationController,
+  "apps/v1/ControllerRevision": controllerRevision,
+  "apps/v1/DaemonSet": daemonSet,
+  "apps/v1/Deployment": deployment,
+  "apps/v1/ReplicaSet": replicaSet,
+  "apps/v1/StatefulSet": statefulSet,
+  "batch/v1/CronJob": cronJob,
+  "batch/v1/Job": job,
+
   // Everything else
   "v1/ConfigMap": configMap,
   "v1/Endpoints": endpoints,

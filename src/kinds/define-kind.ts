@@ -17,6 +17,8 @@ export interface KindDefinition<T> {
   readonly status?: JsonObject;
   /** The part of the object whose change raises `generation`. Without it, the kind keeps no count. */
   generation?(object: T): unknown;
+  /** The first minor version that keeps the count, if older ones did not. */
+  readonly generationSince?: number;
   defaults?(object: T, server: Server): void;
   /** Runs after the status is reset, and before the generation is counted. */
   prepare?(object: T, write: Write<T>): void;
@@ -38,7 +40,7 @@ export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefini
       if (kind.status) object.status = copy(old?.status ?? kind.status);
       kind.prepare?.(object, write);
 
-      if (!kind.generation) return;
+      if (!kind.generation || write.server.minor < (kind.generationSince ?? 0)) return;
       const metadata: { generation?: number } = object.metadata;
       if (!old) metadata.generation = 1;
       else if (!isUnchanged(kind.generation(object), kind.generation(old))) {

@@ -10,6 +10,12 @@ export function isUnchanged(value: unknown, old: unknown): boolean {
   return equal(value, old) || meansTheSame(value, old, false);
 }
 
+export function changedFields<T extends object>(value: T, old: T): string[] {
+  return Object.keys({ ...value, ...old }).filter(
+    (key) => !isUnchanged({ [key]: value[key as keyof T] }, { [key]: old[key as keyof T] }),
+  );
+}
+
 export function checkImmutable(step: PathStep, value: unknown, old: unknown, errors: FieldErrors): void {
   // Users and their tools search for "field is immutable".
   if (!isUnchanged(value, old)) errors.invalid(step, value, "field is immutable: to change it, create the object anew");

@@ -1,5 +1,5 @@
 // Checks of single values. Each takes the field's step, its value, what is expected, and the errors last.
-import type { FieldErrors, PathStep } from "../../kube/field-errors.ts";
+import { FieldErrors, type PathStep } from "../../kube/field-errors.ts";
 import { type NameRule, portNameFault } from "../../kube/names.ts";
 
 /** An absent name is checked as the empty one. */
@@ -77,4 +77,24 @@ export function checkAtMost100Percent(step: PathStep, value: number | string | u
 /** The length that the server's limits count: bytes of UTF-8. */
 export function byteLength(text: string): number {
   return /[\u0080-\uffff]/.test(text) ? new TextEncoder().encode(text).length : text.length;
+}
+
+/** Reports each of these fields that is absent or empty. */
+export function checkPresent<T>(object: T, fields: readonly (keyof T & string)[], errors: FieldErrors): void {
+  for (const field of fields) {
+    const value = object[field];
+    if (!value || (Array.isArray(value) && value.length === 0)) errors.required(field);
+  }
+}
+
+/** Tries a check without reporting what it finds. */
+export function fails<T>(value: T, check: (value: T, errors: FieldErrors) => void): boolean {
+  const errors = new FieldErrors();
+  check(value, errors);
+  return errors.causes.length > 0;
+}
+
+/** Whether `seen` already held the key. Afterwards it does. */
+export function isRepeat<T>(seen: Set<T>, key: T): boolean {
+  return seen.size === seen.add(key).size;
 }

@@ -1,0 +1,91 @@
+import type { JobSpec } from "kubernetes-types/batch/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
+import type { Kinds } from "../../kube/objects.ts";
+import { checkImmutable } from "../checks/changes.ts";
+import { defineKind } from "../define-kind.ts";
+import { defaultTemplate } from "../pod/defaults.ts";
+import { SINCE } from "../pod/features.ts";
+import { withoutPlacement } from "../pod/update.ts";
+import { checkSelectsTemplate, prepareTemplate } from "../workloads/controller.ts";
+import { defaultFailurePolicy } from "./failure-policy.ts";
+import { checkGeneratedSelector, generateSelector, inheritLabels } from "./job-selector.ts";
+import { checkJobSpec } from "./job-spec.ts";
+
+const IMMUTABLE_FIELDS = [
+  "selector",
+  "completionMode",
+  "podFailurePolicy",
+  "backoffLimitPerIndex",
+  "managedBy",
+  "successPolicy",
+] as const;
+
+export const job = defineKind<Kinds["batch/v1/Job"]>({
+  name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
+  status: {},
+  generation: ({ spec }) => spec,
+
+  defaults(job) {
+    const { spec } = job;
+    if (spec.parallelism === undefined) spec.completions ??= 1;
+    spec.parallelism ??= 1;
+    spec.backoffLimit ??= spec.backoffLimitPerIndex === undefined ? 6 : 2 ** 31 - 1;
+    spec.manualSelector ??= false;
+    spec.completionMode ??= "NonIndexed";
+    spec.suspend ??= false;
+    spec.podReplacementPolicy ??= spec.podFailurePolicy ? "Failed" : "TerminatingOrFailed";
+    defaultFailurePolicy(spec);
+    defaultTemplate(spec.template);
+    inheritLabels(job);
+  },
+
+  prepare(job, write) {
+    const { old, server } = write;
+    if (!old && !job.spec.manualSelector) generateSelector(job);
+    if (server.minor < SINCE.jobManagedBy && old?.spec.managedBy === undefined) delete job.spec.managedBy;
+    prepareTemplate(job, write);
+  },
+
+  check(job, errors, { old, server }) {
+    const { metadata, spec } = job;
+    if (!spec.manualSelector) checkGeneratedSelector(job, old, errors);
+    errors.at("spec", spec, () => {
+      checkJobSpec(spec, old?.spec, errors, server);
+      if (!spec.selector) errors.required("selector");
+      checkSelectsTemplate(spec, errors);
+    });
+
+    const completions = spec.completionMode === "Indexed" ? (spec.completions ?? 0) : 0;
+    const fault = completions > 0 && dnsLabelFault(`${metadata.name}-${completions - 1}`);
+    if (fault) errors.invalid("metadata.name", metadata.name, `each Pod's hostname will be <name>-<index>: ${fault}`);
+  },
+
+  checkUpdate({ spec }, old, errors) {
+    for (const field of IMMUTABLE_FIELDS) checkImmutable(`spec.${field}`, spec[field], old.spec[field], errors);
+    checkCompletions(spec, old.spec, errors);
+    const hasNotStarted = old.spec.suspend && !old.status?.startTime;
+    if (hasNotStarted) checkImmutable("spec.template", fixedBeforeStart(spec), fixedBeforeStart(old.spec), errors);
+    else checkImmutable("spec.template", spec.template, old.spec.template, errors);
+  },
+});
+
+function checkCompletions(
+  { completionMode, completions, parallelism }: JobSpec,
+  old: JobSpec,
+  errors: FieldErrors,
+): void {
+  if (completionMode !== "Indexed") checkImmutable("spec.completions", completions, old.completions, errors);
+  else if (completions !== undefined && completions !== old.completions && completions !== parallelism) {
+    errors.invalid("spec.completions", completions, "it can only change together with parallelism, to the same value");
+  }
+}
+
+/** A queue may still decide where a suspended Job runs, if it never has. */
+function fixedBeforeStart({ template: { metadata, spec } }: JobSpec): object {
+  return {
+    metadata: { ...metadata, labels: undefined, annotations: undefined },
+    spec: spec && { ...withoutPlacement(spec), tolerations: undefined, schedulingGates: undefined },
+  };
+}

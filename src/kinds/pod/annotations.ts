@@ -1,0 +1,96 @@
+// Annotations that have a meaning on a Pod.
+import type { PodTemplateSpec, Toleration } from "kubernetes-types/core/v1.js";
+import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { isObject } from "../../kube/json.ts";
+import { allContainers } from "../../kube/pods.ts";
+import { checkName } from "../checks/values.ts";
+import {
+  APPARMOR_PREFIX,
+  appArmorAnnotationFault,
+  POD_SECCOMP,
+  SECCOMP_PREFIX,
+  seccompAnnotationFault,
+} from "./profiles.ts";
+import { checkToleration } from "./tolerations.ts";
+
+const MIRROR = "kubernetes.io/config.mirror";
+const TOLERATIONS = "scheduler.alpha.kubernetes.io/tolerations";
+const DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
+const RETIRED = /^pod\.(?:alpha|beta)\.kubernetes\.io\/init-container(?:s|-statuses)$/;
+
+/** The API's copy of a static Pod, which a kubelet runs from a file. */
+export function isMirrorPod({ annotations }: ObjectMeta): boolean {
+  return annotations?.[MIRROR] !== undefined;
+}
+
+/** Init containers once lived in annotations. The server drops those, as an old kubelet would run them unchecked. */
+export function dropRetiredAnnotations(metadata: ObjectMeta | undefined): void {
+  for (const key in metadata?.annotations) {
+    if (!RETIRED.test(key)) continue;
+    delete metadata.annotations[key];
+    if (Object.keys(metadata.annotations).length === 0) delete metadata.annotations;
+  }
+}
+
+/** Paths start inside the annotations. */
+export function checkPodAnnotations(pod: PodTemplateSpec, old: PodTemplateSpec | undefined, errors: FieldErrors): void {
+  const annotations = pod.metadata?.annotations;
+  let containers: Set<string> | undefined;
+  for (const key in annotations) {
+    const value = annotations[key] as string;
+    if (key === MIRROR) {
+      if (!pod.spec?.nodeName) errors.invalid(`[${key}]`, value, "a mirror Pod needs spec.nodeName");
+    } else if (key === DELETION_COST) {
+      if (!isDeletionCost(value) && isDeletionCost(old?.metadata?.annotations?.[key] ?? "0")) {
+        errors.invalid(`[${key}]`, value, "expected a 32-bit whole number, without a plus or leading zeros");
+      }
+    } else if (key === TOLERATIONS) {
+      if (value) checkAnnotatedTolerations(value, errors);
+    } else if (key === POD_SECCOMP || key.startsWith(SECCOMP_PREFIX)) {
+      checkName(key, value, seccompAnnotationFault, errors);
+    } else if (key.startsWith(APPARMOR_PREFIX)) {
+      const name = key.slice(APPARMOR_PREFIX.length);
+      containers ??= new Set(allContainers(pod).map((container) => container.name));
+      if (!containers.has(name)) errors.invalid(`[${key}]`, name, "the Pod has no container of this name");
+      checkName(`[${key}]`, value, appArmorAnnotationFault, errors);
+    }
+  }
+}
+
+export function checkFixedAnnotations(metadata: ObjectMeta, old: ObjectMeta, errors: FieldErrors): void {
+  for (const key in { ...old.annotations, ...metadata.annotations }) {
+    const isFixed = key === MIRROR || key.startsWith(APPARMOR_PREFIX);
+    if (isFixed && metadata.annotations?.[key] !== old.annotations?.[key]) {
+      errors.forbidden(`metadata.annotations[${key}]`, "this cannot be added, changed or removed once the Pod exists");
+    }
+  }
+}
+
+function isDeletionCost(text: string): boolean {
+  return /^(?:0|[1-9]\d*|-\d+)$/.test(text) && Number(text) >= -(2 ** 31) && Number(text) < 2 ** 31;
+}
+
+function checkAnnotatedTolerations(text: string, errors: FieldErrors): void {
+  const tolerations = parseTolerations(text);
+  if (tolerations) errors.each(TOLERATIONS, tolerations, checkToleration);
+  else errors.invalid("", TOLERATIONS, "expected a JSON list of tolerations");
+}
+
+function parseTolerations(text: string): Toleration[] | undefined {
+  try {
+    const list: unknown = JSON.parse(text, (_, value) => value ?? undefined) ?? [];
+    const items = Array.isArray(list) ? Array.from(list, (item) => item ?? {}) : undefined;
+    return items?.every(isToleration) ? items : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function isToleration(item: unknown): item is Toleration {
+  if (!isObject(item)) return false;
+  const { key = "", operator = "", value = "", effect = "", tolerationSeconds = 0 } = item;
+  return (
+    [key, operator, value, effect].every((text) => typeof text === "string") && Number.isInteger(tolerationSeconds)
+  );
+}

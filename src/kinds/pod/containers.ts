@@ -1,0 +1,112 @@
+import type { Container, EphemeralContainer } from "kubernetes-types/core/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { dnsLabelFault } from "../../kube/names.ts";
+import { isSidecar } from "../../kube/pods.ts";
+import { checkEnum, checkRequiredName, isRepeat } from "../checks/values.ts";
+import { checkEnvironment } from "./environment.ts";
+import { SINCE } from "./features.ts";
+import { checkHostPortsAreUnique, checkPorts } from "./ports.ts";
+import { checkProbesAndHooks } from "./probes.ts";
+import { checkContainerResources, checkResizePolicy } from "./resources.ts";
+import type { PodScope } from "./scope.ts";
+import { checkContainerSecurity } from "./security-context.ts";
+import { checkDevices, checkMounts } from "./volumes/mounts.ts";
+
+const PULL_POLICIES = ["Always", "IfNotPresent", "Never"];
+const MESSAGE_POLICIES = ["File", "FallbackToLogsOnError"];
+const LONG_RUNNING_FIELDS = ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"] as const;
+const NOT_FOR_EPHEMERAL = [
+  ...LONG_RUNNING_FIELDS,
+  "ports",
+  "resizePolicy",
+  "restartPolicy",
+  "restartPolicyRules",
+] as const;
+
+export function checkContainers(errors: FieldErrors, scope: PodScope): void {
+  const { containers, initContainers, ephemeralContainers } = scope.spec;
+  const names = new Set<string>();
+
+  if (!containers?.length) errors.required("containers", "expected at least one container");
+  let hostPorts: Set<string> | undefined;
+  errors.each("containers", containers, (container) => {
+    checkContainer(container, errors, scope);
+    if (isRepeat(names, container.name)) errors.duplicate("name", container.name);
+    checkProbesAndHooks(container, errors, scope);
+    hostPorts = checkHostPortsAreUnique(container, hostPorts, errors);
+    if (container.restartPolicy !== undefined && forbidsRestartPolicy(scope)) {
+      errors.forbidden("restartPolicy", "only an init container can have its own restartPolicy");
+    }
+  });
+
+  errors.each("initContainers", initContainers, (container) => {
+    checkContainer(container, errors, scope);
+    checkInitContainer(container, errors, scope);
+    if (names.has(container.name)) errors.duplicate("name", container.name);
+    else if (container.name) names.add(container.name);
+  });
+  // Init containers run in turn, so each may reuse a port. The server reports each as if it were the first.
+  for (const container of initContainers ?? []) {
+    if (container.ports)
+      errors.at("initContainers[0]", container, () => checkHostPortsAreUnique(container, undefined, errors));
+  }
+
+  if (!ephemeralContainers) return;
+  const targets = new Set(names);
+  errors.each("ephemeralContainers", ephemeralContainers, (container) => {
+    checkContainer(container, errors, scope);
+    checkEphemeralContainer(container, targets, errors);
+    if (isRepeat(names, container.name)) errors.duplicate("name", container.name);
+  });
+}
+
+function checkContainer(container: Container, errors: FieldErrors, scope: PodScope): void {
+  checkRequiredName("name", container.name, dnsLabelFault, errors);
+  if (!container.image) errors.required("image");
+  // Some tools put a space in a template's image, for a trigger to replace.
+  else if (scope.pod) checkImageIsTrimmed(container, errors);
+  checkEnum("imagePullPolicy", container.imagePullPolicy, PULL_POLICIES, errors);
+  checkEnum("terminationMessagePolicy", container.terminationMessagePolicy, MESSAGE_POLICIES, errors);
+  checkPorts(container, errors);
+  checkEnvironment(container, errors, scope);
+  checkMounts(container, errors, scope);
+  checkDevices(container, errors, scope);
+  checkContainerResources(container, errors, scope);
+  checkResizePolicy(container, errors, scope);
+  checkContainerSecurity(container, errors, scope);
+}
+
+function checkImageIsTrimmed({ image }: Container, errors: FieldErrors): void {
+  if (image !== image?.trim()) errors.invalid("image", image, "remove the white space around the image's name");
+}
+
+function checkInitContainer(container: Container, errors: FieldErrors, scope: PodScope): void {
+  if (isSidecar(container)) checkProbesAndHooks(container, errors, scope);
+  else {
+    if (container.restartPolicy !== undefined && forbidsRestartPolicy(scope)) {
+      errors.notSupported("restartPolicy", container.restartPolicy, ["Always"]);
+    }
+    for (const field of LONG_RUNNING_FIELDS) {
+      if (container[field]) errors.forbidden(field, "an init container needs restartPolicy: Always to have this");
+    }
+  }
+  if (container.resizePolicy && scope.server.minor < SINCE.inPlaceResize && scope.enforces("init-resize-policy")) {
+    errors.invalid("resizePolicy", undefined, "an init container cannot be resized");
+  }
+}
+
+function forbidsRestartPolicy(scope: PodScope): boolean {
+  return scope.server.minor < SINCE.containerRestartRules && scope.enforces("container-restart-policy");
+}
+
+function checkEphemeralContainer(container: EphemeralContainer, targets: Set<string>, errors: FieldErrors): void {
+  const unsupported = "an ephemeral container cannot have this";
+  const { targetContainerName: target, resources } = container;
+  if (target && !targets.has(target)) errors.notFound("targetContainerName", target, "the Pod has no such container");
+  for (const field of NOT_FOR_EPHEMERAL) if (container[field] !== undefined) errors.forbidden(field, unsupported);
+  if (resources?.limits || resources?.requests || resources?.claims) errors.forbidden("resources", unsupported);
+  errors.each("volumeMounts", container.volumeMounts, ({ subPath, subPathExpr }) => {
+    if (subPath) errors.forbidden("subPath", unsupported);
+    if (subPathExpr) errors.forbidden("subPathExpr", unsupported);
+  });
+}

@@ -1,0 +1,54 @@
+import type { HostAlias, PodDNSConfig } from "kubernetes-types/core/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
+import { ipFault } from "../checks/addresses.ts";
+import { byteLength, checkEnum, checkName } from "../checks/values.ts";
+import { SINCE } from "./features.ts";
+import type { PodScope } from "./scope.ts";
+
+const POLICIES = ["ClusterFirstWithHostNet", "ClusterFirst", "Default", "None"];
+const RELAXED_PART = /^_?[a-z0-9](?:[-_a-z0-9]*[a-z0-9])?$/;
+
+export function checkDns(errors: FieldErrors, scope: PodScope): void {
+  const { hostname, subdomain, hostAliases, dnsPolicy, dnsConfig } = scope.spec;
+  if (hostname) checkName("hostname", hostname, dnsLabelFault, errors);
+  if (subdomain) checkName("subdomain", subdomain, dnsLabelFault, errors);
+  errors.each("hostAliases", hostAliases, checkHostAlias);
+
+  checkEnum("dnsPolicy", dnsPolicy, POLICIES, errors);
+  if (dnsPolicy === "None" && !dnsConfig?.nameservers) {
+    errors.required(dnsConfig ? "dnsConfig.nameservers" : "dnsConfig", "dnsPolicy: None needs at least one nameserver");
+  } else if (dnsConfig) errors.at("dnsConfig", dnsConfig, () => checkDnsConfig(dnsConfig, errors, scope));
+}
+
+export function checkIp(ip: string, errors: FieldErrors): void {
+  checkName("", ip, ipFault, errors);
+}
+
+function checkHostAlias({ ip, hostnames }: HostAlias, errors: FieldErrors): void {
+  checkName("ip", ip, ipFault, errors);
+  errors.each("hostnames", hostnames, (name) => checkName("", name, dnsSubdomainFault, errors));
+}
+
+function checkDnsConfig(config: PodDNSConfig, errors: FieldErrors, scope: PodScope): void {
+  const { nameservers = [], searches = [], options } = config;
+  if (nameservers.length > 3) errors.invalid("nameservers", undefined, "expected at most 3 nameservers");
+  errors.each("nameservers", nameservers, checkIp);
+
+  if (searches.length > 32 || byteLength(searches.join(" ")) > 2048) {
+    errors.invalid("searches", undefined, "expected at most 32 domains, and 2048 characters with spaces between them");
+  }
+  errors.each("searches", searches, (search) => {
+    const domain = search.endsWith(".") ? search.slice(0, -1) : search;
+    const fault = dnsSubdomainFault(domain);
+    if (!fault) return;
+    const isRelaxedName =
+      search === "." || (domain.length <= 253 && domain.split(".").every((part) => RELAXED_PART.test(part)));
+    const isStrict = scope.server.minor < SINCE.relaxedDnsSearches;
+    if (!isRelaxedName || (isStrict && scope.enforces("strict-dns-searches"))) errors.invalid("", search, fault);
+  });
+
+  errors.each("options", options, ({ name }) => {
+    if (!name) errors.required("", "an option needs a name");
+  });
+}

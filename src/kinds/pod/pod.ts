@@ -1,0 +1,86 @@
+import type { PodStatus, Volume } from "kubernetes-types/core/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { copy } from "../../kube/json.ts";
+import { dnsSubdomainFault } from "../../kube/names.ts";
+import type { Kinds } from "../../kube/objects.ts";
+import { defineKind, type KindDefinition } from "../define-kind.ts";
+import type { Write } from "../kind.ts";
+import { checkPodAnnotations } from "./annotations.ts";
+import { defaultPod } from "./defaults.ts";
+import { dropDisabledFields } from "./disabled-fields.ts";
+import { mergeLabelKeys } from "./label-keys.ts";
+import { checkProfilesAgree, syncAppArmor } from "./profiles.ts";
+import { qosClassOf } from "./qos.ts";
+import { checkPodSpec } from "./spec.ts";
+import { checkPodUpdate } from "./update.ts";
+
+export type Pod = Omit<Kinds["v1/Pod"], "status"> & { status?: PodStatus };
+
+/** What a Pod shares with the subresources that change its spec. */
+export const podBasics: KindDefinition<Pod> = {
+  name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
+  generation: ({ spec }) => spec,
+  generationSince: 33,
+  defaults: defaultPod,
+  check: checkPod,
+};
+
+export const pod = defineKind<Pod>({
+  ...podBasics,
+
+  prepare(pod, write) {
+    const { old, server } = write;
+    pod.status = old ? copy(old.status) : firstStatus(pod, write);
+    dropDisabledFields(pod.spec, old?.spec, server);
+    if (old) return;
+    mergeLabelKeys(pod, server);
+    syncAppArmor(pod, server);
+  },
+
+  checkUpdate: checkPodUpdate,
+});
+
+function firstStatus({ spec, status }: Pod, { server }: Write<Pod>): PodStatus {
+  const first: PodStatus = { phase: "Pending", qosClass: status?.qosClass ?? qosClassOf(spec, server) };
+  if (!spec.schedulingGates) return first;
+  const gated = {
+    type: "PodScheduled",
+    status: "False",
+    lastTransitionTime: `${server.now().toISOString().slice(0, 19)}Z`,
+    reason: "SchedulingGated",
+    message: "The Pod waits for its scheduling gates to be removed",
+  };
+  return { ...first, conditions: [gated] };
+}
+
+function checkPod(pod: Pod, errors: FieldErrors, { old, server }: Write<Pod>): void {
+  const { metadata } = pod;
+  errors.at("metadata.annotations", metadata.annotations, () => checkPodAnnotations(pod, old, errors));
+  errors.at("spec", pod.spec, (spec) => {
+    checkPodSpec(spec, old?.spec, metadata, errors, server);
+    if (!spec.serviceAccountName) errors.each("volumes", spec.volumes, checkHasNoToken);
+    if (old) return;
+
+    if (metadata.annotations) checkProfilesAgree(spec, metadata.annotations, errors);
+    if (spec.ephemeralContainers) {
+      errors.forbidden(
+        "ephemeralContainers",
+        "add them to the running Pod, through its ephemeralcontainers subresource",
+      );
+    }
+    if (spec.nodeName && spec.schedulingGates) errors.forbidden("nodeName", "remove the schedulingGates first");
+  });
+}
+
+function checkHasNoToken({ projected }: Volume, errors: FieldErrors): void {
+  errors.each("projected.sources", projected?.sources, ({ serviceAccountToken }) => {
+    if (serviceAccountToken) errors.forbidden("serviceAccountToken", "it needs spec.serviceAccountName");
+  });
+}
+
+/** A subresource of the spec changes neither metadata nor status. */
+export function keepAllButSpec(pod: Pod, old: Pod): void {
+  pod.metadata = copy({ ...old.metadata, resourceVersion: pod.metadata.resourceVersion });
+  pod.status = copy(old.status);
+}

@@ -1,0 +1,29 @@
+import type { PodSpec, ResourceRequirements } from "kubernetes-types/core/v1.js";
+import { quantityOf } from "../../kube/quantity.ts";
+import type { Server } from "../kind.ts";
+import { SINCE } from "./features.ts";
+
+export function qosClassOf(spec: PodSpec, { minor }: Server): string {
+  const all =
+    spec.resources && minor >= SINCE.podLevelResources
+      ? [spec.resources]
+      : [...(spec.containers ?? []), ...(spec.initContainers ?? [])].map(({ resources }) => resources ?? {});
+  if (!all.some(asksForCompute)) return "BestEffort";
+  return all.every(isGuaranteed) ? "Guaranteed" : "Burstable";
+}
+
+function asksForCompute({ requests, limits }: ResourceRequirements): boolean {
+  return isSet(requests?.cpu) || isSet(requests?.memory) || isSet(limits?.cpu) || isSet(limits?.memory);
+}
+
+function isGuaranteed({ requests, limits }: ResourceRequirements): boolean {
+  return meetsLimit(requests?.cpu, limits?.cpu) && meetsLimit(requests?.memory, limits?.memory);
+}
+
+function meetsLimit(request: string | undefined, limit: string | undefined): boolean {
+  return isSet(limit) && (request === limit || quantityOf(request).compare(quantityOf(limit)) === 0);
+}
+
+function isSet(amount: string | undefined): boolean {
+  return amount !== undefined && quantityOf(amount).sign > 0;
+}

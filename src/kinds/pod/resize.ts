@@ -1,0 +1,107 @@
+import type { Container, PodSpec, ResourceRequirements } from "kubernetes-types/core/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { copy, getKey } from "../../kube/json.ts";
+import { isSidecar } from "../../kube/pods.ts";
+import { quantityOf } from "../../kube/quantity.ts";
+import { isUnchanged } from "../checks/changes.ts";
+import { defineKind } from "../define-kind.ts";
+import { isMirrorPod } from "./annotations.ts";
+import { keepAllButSpec, type Pod, podBasics } from "./pod.ts";
+import { qosClassOf } from "./qos.ts";
+
+const LISTS = ["containers", "initContainers"] as const;
+
+/** The subresource that changes containers' cpu and memory in place. All else that the request changes is ignored. */
+export const podResize = defineKind<Pod>({
+  ...podBasics,
+
+  prepare(pod, { old }) {
+    if (!old) return;
+    const wanted = pod.spec;
+    keepAllButSpec(pod, old);
+    if (!hasSameContainers(wanted, old.spec)) return;
+    pod.spec = copy(old.spec);
+    for (const list of LISTS) {
+      for (const [index, container] of pod.spec[list]?.entries() ?? []) {
+        const { resources, resizePolicy } = wanted[list]?.[index] ?? container;
+        container.resources = resources;
+        if (resizePolicy) container.resizePolicy = resizePolicy;
+        else delete container.resizePolicy;
+      }
+    }
+  },
+
+  checkUpdate({ spec }, old, errors, { server }) {
+    const obstacle = obstacleTo(old);
+    if (obstacle) errors.forbidden("spec", `this Pod cannot be resized: ${obstacle}`);
+    if (qosClassOf(spec, server) !== (old.status?.qosClass ?? qosClassOf(old.spec, server))) {
+      errors.invalid("spec", undefined, "a resize cannot change the Pod's quality of service class");
+    }
+    if (!hasSameContainers(spec, old.spec)) {
+      checkSameContainers(spec, old.spec, errors);
+      return;
+    }
+
+    let changesMore = false;
+    for (const list of LISTS) {
+      errors.each(`spec.${list}`, spec[list], (container, _, index) => {
+        const before = old.spec[list]?.[index] as Container;
+        if (list === "initContainers" && !isSidecar(before)) changesMore ||= !isUnchanged(container, before);
+        else {
+          checkNothingIsRemoved(container, before, errors);
+          if (server.minor < 34) checkMemoryOnlyGrows(container, before, errors);
+          changesMore ||= !isUnchanged(fixedPart(container), fixedPart(before));
+        }
+      });
+    }
+    if (changesMore) errors.forbidden("spec", "a resize changes only the cpu and memory of containers and sidecars");
+  },
+});
+
+function obstacleTo({ metadata, spec, status }: Pod): string | undefined {
+  if (spec.resources?.limits || spec.resources?.requests) return "it sets spec.resources";
+  if (isMirrorPod(metadata)) return "it is a static Pod";
+  if (spec.os?.name === "windows") return "it runs on Windows";
+  const running = status?.containerStatuses?.find(({ state }) => state?.running);
+  return running && !running.resources ? "its node does not support resizing" : undefined;
+}
+
+function hasSameContainers(spec: PodSpec, old: PodSpec): boolean {
+  const namesOf = (containers: Container[] | undefined): string[] | undefined => containers?.map(({ name }) => name);
+  return LISTS.every((list) => isUnchanged(namesOf(spec[list]), namesOf(old[list])));
+}
+
+function checkSameContainers(spec: PodSpec, old: PodSpec, errors: FieldErrors): void {
+  for (const list of LISTS) {
+    if (spec[list]?.length !== old[list]?.length) {
+      errors.forbidden(`spec.${list}`, "a resize cannot add or remove containers");
+      continue;
+    }
+    errors.each(`spec.${list}`, spec[list], ({ name }, _, index) => {
+      if (name !== old[list]?.[index]?.name) errors.forbidden("name", "a resize cannot rename or reorder containers");
+    });
+  }
+}
+
+function checkNothingIsRemoved({ resources }: Container, old: Container, errors: FieldErrors): void {
+  for (const side of ["requests", "limits"] as const) {
+    const removed = Object.keys(old.resources?.[side] ?? {}).find((name) => !getKey(resources?.[side], name));
+    if (removed) errors.forbidden(`resources.${side}`, `a resize cannot remove ${removed}`);
+  }
+}
+
+function checkMemoryOnlyGrows({ resources, resizePolicy }: Container, old: Container, errors: FieldErrors): void {
+  const limit = resources?.limits?.memory;
+  const oldLimit = old.resources?.limits?.memory;
+  const policy = resizePolicy?.find(({ resourceName }) => resourceName === "memory")?.restartPolicy;
+  if (!limit || policy === "RestartContainer") return;
+  if (!oldLimit || quantityOf(limit).compare(quantityOf(oldLimit)) < 0) {
+    errors.forbidden("resources.limits[memory]", "adding or lowering it needs the resizePolicy RestartContainer");
+  }
+}
+
+function fixedPart({ resources, resizePolicy }: Container): object {
+  const { limits, requests, claims }: ResourceRequirements = resources ?? {};
+  const resizable = { cpu: undefined, memory: undefined };
+  return { limits: { ...limits, ...resizable }, requests: { ...requests, ...resizable }, claims, resizePolicy };
+}

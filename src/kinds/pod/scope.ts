@@ -1,0 +1,32 @@
+import type { PodSpec, Volume } from "kubernetes-types/core/v1.js";
+import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
+import type { Server } from "../kind.ts";
+
+/** A rule that stored objects may predate. The server waives it for an update if the old object broke it too. */
+export type WaivableRule =
+  | "affinity-selector-values"
+  | "container-restart-policy"
+  | "devices-without-user-namespace"
+  | "host-sysctls"
+  | "init-resize-policy"
+  | "local-token-path"
+  | "node-affinity-values"
+  | "positive-sleep"
+  | "recursive-selinux-policy"
+  | "spread-selector"
+  | "strict-dns-searches"
+  | "strict-env-names"
+  | "whole-huge-pages";
+
+/** What the check of one part of a pod spec needs to know about the rest. */
+export interface PodScope {
+  readonly spec: PodSpec;
+  /** The Pod's own metadata. Absent for a template. */
+  readonly pod: ObjectMeta | undefined;
+  readonly server: Server;
+  readonly volumes: Map<string, Volume>;
+  /** The names in `spec.resourceClaims`, if there are any. */
+  readonly claimNames: ReadonlySet<string> | undefined;
+  /** Ask only once the rule is broken: the answer may take a check of the old object. */
+  enforces(rule: WaivableRule): boolean;
+}

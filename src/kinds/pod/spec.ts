@@ -1,0 +1,93 @@
+import type { PodSpec } from "kubernetes-types/core/v1.js";
+import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
+import { FieldErrors } from "../../kube/field-errors.ts";
+import { dnsSubdomainFault, qualifiedNameFault } from "../../kube/names.ts";
+import { checkLabels } from "../checks/labels.ts";
+import { checkEnum, checkName, checkRange, checkRequiredEnum, isRepeat } from "../checks/values.ts";
+import type { Server } from "../kind.ts";
+import { checkAffinity } from "./affinity.ts";
+import { checkContainers } from "./containers.ts";
+import { checkDns } from "./dns.ts";
+import { checkHostNetworkPorts } from "./ports.ts";
+import { checkResourceClaims } from "./resource-claims.ts";
+import { checkOverhead, checkPodLevelResources } from "./resources.ts";
+import type { PodScope, WaivableRule } from "./scope.ts";
+import { checkPodSecurity } from "./security-context.ts";
+import { checkToleration } from "./tolerations.ts";
+import { checkTopologySpread } from "./topology-spread.ts";
+import { checkVolumes } from "./volumes/volumes.ts";
+import { checkHostProcesses, checkOperatingSystem } from "./windows.ts";
+
+const RESTART_POLICIES = ["Always", "OnFailure", "Never"];
+const OBJECT_NAMES = ["serviceAccountName", "nodeName", "priorityClassName", "runtimeClassName"] as const;
+
+/** Paths start inside the spec. `pod` is the metadata of a Pod, and is absent for a template. */
+export function checkPodSpec(
+  spec: PodSpec,
+  old: PodSpec | undefined,
+  pod: ObjectMeta | undefined,
+  errors: FieldErrors,
+  server: Server,
+): void {
+  let waived: Set<WaivableRule> | undefined;
+  const enforces = (rule: WaivableRule): boolean => !old || !(waived ??= rulesBrokenBy(old, server)).has(rule);
+  checkParts(errors, scopeOf(spec, pod, server, enforces));
+}
+
+function rulesBrokenBy(spec: PodSpec, server: Server): Set<WaivableRule> {
+  const broken = new Set<WaivableRule>();
+  const record = (rule: WaivableRule): boolean => {
+    broken.add(rule);
+    return false;
+  };
+  checkParts(new FieldErrors(), scopeOf(spec, undefined, server, record));
+  return broken;
+}
+
+function scopeOf(spec: PodSpec, pod: ObjectMeta | undefined, server: Server, enforces: PodScope["enforces"]): PodScope {
+  const claimNames = spec.resourceClaims && new Set(spec.resourceClaims.map(({ name }) => name));
+  return { spec, pod, server, volumes: new Map(), claimNames, enforces };
+}
+
+function checkParts(errors: FieldErrors, scope: PodScope): void {
+  const { spec } = scope;
+  // Volumes come first: containers mount only the valid ones.
+  checkVolumes(errors, scope);
+  checkContainers(errors, scope);
+  checkHostNetworkPorts(errors, scope);
+  checkResourceClaims(errors, scope);
+  checkPodLevelResources(errors, scope);
+  checkOverhead(errors, scope);
+  checkDns(errors, scope);
+  checkPodSecurity(errors, scope);
+  checkOperatingSystem(spec, errors);
+  checkHostProcesses(spec, errors);
+  checkScheduling(errors, scope);
+
+  checkEnum("restartPolicy", spec.restartPolicy, RESTART_POLICIES, errors);
+  checkRange("activeDeadlineSeconds", spec.activeDeadlineSeconds, 1, 2 ** 31 - 1, errors);
+  for (const field of OBJECT_NAMES) {
+    if (spec[field] !== undefined) checkName(field, spec[field], dnsSubdomainFault, errors);
+  }
+  errors.each("readinessGates", spec.readinessGates, ({ conditionType }) => {
+    checkName("conditionType", conditionType, qualifiedNameFault, errors);
+  });
+}
+
+function checkScheduling(errors: FieldErrors, scope: PodScope): void {
+  const { nodeSelector, tolerations, preemptionPolicy, schedulingGates } = scope.spec;
+  errors.at("nodeSelector", nodeSelector, checkLabels);
+  checkAffinity(errors, scope);
+  checkTopologySpread(errors, scope);
+  errors.each("tolerations", tolerations, checkToleration);
+  if (preemptionPolicy !== undefined) {
+    checkRequiredEnum("preemptionPolicy", preemptionPolicy, ["PreemptLowerPriority", "Never"], errors);
+  }
+
+  if (!schedulingGates) return;
+  const names = new Set<string>();
+  errors.each("schedulingGates", schedulingGates, ({ name }) => {
+    checkName("", name, qualifiedNameFault, errors);
+    if (isRepeat(names, name)) errors.duplicate("", name);
+  });
+}

@@ -1,0 +1,49 @@
+import type { PodTemplateSpec } from "kubernetes-types/core/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { dnsSubdomainFault } from "../../kube/names.ts";
+import type { Kinds } from "../../kube/objects.ts";
+import { checkAnnotations, checkLabels } from "../checks/labels.ts";
+import { defineKind } from "../define-kind.ts";
+import type { Server } from "../kind.ts";
+import { checkPodAnnotations } from "./annotations.ts";
+import { defaultTemplate } from "./defaults.ts";
+import { dropDisabledFields } from "./disabled-fields.ts";
+import { checkProfilesAgree } from "./profiles.ts";
+import { checkPodSpec } from "./spec.ts";
+
+export const podTemplate = defineKind<Kinds["v1/PodTemplate"]>({
+  name: dnsSubdomainFault,
+  generation: ({ template }) => template,
+  defaults: ({ template }) => defaultTemplate(template),
+  prepare: ({ template }, { old, server }) => dropDisabledFields(template.spec, old?.template.spec, server),
+  check: ({ template }, errors, { old, server }) => checkTemplate(template, old?.template, errors, server),
+});
+
+/** Checks the field `template` of the current one. */
+export function checkTemplate(
+  template: PodTemplateSpec,
+  old: PodTemplateSpec | undefined,
+  errors: FieldErrors,
+  server: Server,
+): void {
+  checkTemplateMetadata(template, old, errors);
+  errors.at("template.spec", template.spec, (spec) => {
+    checkPodSpec(spec, old?.spec, undefined, errors, server);
+    const annotations = template.metadata?.annotations;
+    if (annotations) checkProfilesAgree(spec, annotations, errors);
+    if (spec.ephemeralContainers) errors.forbidden("ephemeralContainers", "they can only be added to a running Pod");
+  });
+}
+
+// The server leaves `metadata` out of these paths.
+export function checkTemplateMetadata(
+  template: PodTemplateSpec,
+  old: PodTemplateSpec | undefined,
+  errors: FieldErrors,
+): void {
+  errors.at("template.labels", template.metadata?.labels, checkLabels);
+  errors.at("template.annotations", template.metadata?.annotations, (annotations) => {
+    checkAnnotations(annotations, errors);
+    checkPodAnnotations(template, old, errors);
+  });
+}

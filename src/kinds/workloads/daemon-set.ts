@@ -1,0 +1,89 @@
+import type { DaemonSetUpdateStrategy, RollingUpdateDaemonSet } from "kubernetes-types/apps/v1.js";
+import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { dnsSubdomainFault } from "../../kube/names.ts";
+import type { Kinds } from "../../kube/objects.ts";
+import { isUnchanged } from "../checks/changes.ts";
+import { checkAtMost100Percent, checkCountOrPercent, checkNonNegative } from "../checks/values.ts";
+import { defineKind } from "../define-kind.ts";
+import { defaultTemplate } from "../pod/defaults.ts";
+import { checkTemplate } from "../pod/template.ts";
+import {
+  checkRunsForever,
+  checkSelectorIsKept,
+  checkSelectsSomething,
+  checkSelectsTemplate,
+  isZero,
+  prepareTemplate,
+} from "./controller.ts";
+
+/** A field of an earlier API version, which counts changes of the template. The server still keeps it, here. */
+const TEMPLATE_GENERATION = "deprecated.daemonset.template.generation";
+
+export const daemonSet = defineKind<Kinds["apps/v1/DaemonSet"]>({
+  name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
+  status: { currentNumberScheduled: 0, numberMisscheduled: 0, desiredNumberScheduled: 0, numberReady: 0 },
+  generation: ({ spec }) => spec,
+
+  defaults({ metadata, spec }) {
+    (metadata.annotations ??= {})[TEMPLATE_GENERATION] ??= "0";
+    const strategy = (spec.updateStrategy ??= {});
+    if ((strategy.type ??= "RollingUpdate") === "RollingUpdate") {
+      const rolling = (strategy.rollingUpdate ??= {});
+      rolling.maxUnavailable ??= 1;
+      rolling.maxSurge ??= 0;
+    }
+    spec.revisionHistoryLimit ??= 10;
+    defaultTemplate(spec.template);
+  },
+
+  prepare(daemonSet, write) {
+    const { metadata, spec } = daemonSet;
+    const { old } = write;
+    prepareTemplate(daemonSet, write);
+    const sent = templateGenerationOf(metadata);
+    if (sent === undefined) return;
+    let count = sent > 1n ? sent : 1n;
+    if (old)
+      count = (templateGenerationOf(old.metadata) ?? 0n) + (isUnchanged(spec.template, old.spec.template) ? 0n : 1n);
+    (metadata.annotations ??= {})[TEMPLATE_GENERATION] = String(count);
+  },
+
+  check({ metadata, spec }, errors, { old, server }) {
+    if (templateGenerationOf(metadata) === undefined) {
+      errors.invalid(`metadata.annotations[${TEMPLATE_GENERATION}]`, undefined, "expected a whole number");
+    }
+    errors.at("spec", spec, () => {
+      checkSelectsSomething(spec, errors);
+      checkSelectsTemplate(spec, errors);
+      checkTemplate(spec.template, old?.spec.template, errors, server);
+      checkRunsForever(spec.template, errors);
+      errors.at("updateStrategy", spec.updateStrategy, checkStrategy);
+      checkNonNegative("minReadySeconds", spec.minReadySeconds, errors);
+      checkNonNegative("revisionHistoryLimit", spec.revisionHistoryLimit, errors);
+    });
+  },
+
+  checkUpdate: checkSelectorIsKept,
+});
+
+function templateGenerationOf({ annotations }: ObjectMeta): bigint | undefined {
+  const text = annotations?.[TEMPLATE_GENERATION] ?? "0";
+  return /^[-+]?\d{1,19}$/.test(text) ? BigInt(text) : undefined;
+}
+
+function checkStrategy({ type, rollingUpdate }: DaemonSetUpdateStrategy, errors: FieldErrors): void {
+  if (type === "RollingUpdate") errors.at("rollingUpdate", rollingUpdate, checkRollingUpdate);
+  else if (type !== "OnDelete") errors.notSupported("", type, ["RollingUpdate", "OnDelete"]);
+}
+
+function checkRollingUpdate(rolling: RollingUpdateDaemonSet, errors: FieldErrors): void {
+  for (const field of ["maxUnavailable", "maxSurge"] as const) {
+    checkCountOrPercent(field, rolling[field], errors);
+    checkAtMost100Percent(field, rolling[field], errors);
+  }
+  if (isZero(rolling.maxUnavailable) !== isZero(rolling.maxSurge)) return;
+  if (isZero(rolling.maxSurge)) errors.required("maxUnavailable", "it cannot be 0 while maxSurge is 0");
+  else errors.invalid("maxSurge", rolling.maxSurge, "to use maxSurge, set maxUnavailable to 0");
+}

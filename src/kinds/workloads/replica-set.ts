@@ -1,0 +1,29 @@
+import { dnsSubdomainFault } from "../../kube/names.ts";
+import type { Kinds } from "../../kube/objects.ts";
+import { checkNonNegative } from "../checks/values.ts";
+import { defineKind } from "../define-kind.ts";
+import { defaultTemplate } from "../pod/defaults.ts";
+import { checkReplicatedPods, checkSelectorIsKept, prepareTemplate } from "./controller.ts";
+
+export const replicaSet = defineKind<Kinds["apps/v1/ReplicaSet"]>({
+  name: dnsSubdomainFault,
+  status: { replicas: 0 },
+  generation: ({ spec }) => spec,
+
+  defaults({ spec }) {
+    spec.replicas ??= 1;
+    defaultTemplate(spec.template);
+  },
+
+  prepare: prepareTemplate,
+
+  check(replicaSet, errors, { old, server }) {
+    errors.at("spec", replicaSet.spec, (spec) => {
+      checkNonNegative("replicas", spec.replicas, errors);
+      checkNonNegative("minReadySeconds", spec.minReadySeconds, errors);
+      checkReplicatedPods(spec, old?.spec, errors, server);
+    });
+  },
+
+  checkUpdate: checkSelectorIsKept,
+});

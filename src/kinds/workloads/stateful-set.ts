@@ -1,0 +1,113 @@
+import type { StatefulSetSpec, StatefulSetUpdateStrategy } from "kubernetes-types/apps/v1.js";
+import type { PersistentVolumeClaim, PodTemplateSpec } from "kubernetes-types/core/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { dnsLabelFault } from "../../kube/names.ts";
+import type { Kinds } from "../../kube/objects.ts";
+import { isUnchanged } from "../checks/changes.ts";
+import { checkEnum, checkName, checkNonNegative, fails } from "../checks/values.ts";
+import { defineKind } from "../define-kind.ts";
+import type { Server } from "../kind.ts";
+import { defaultTemplate } from "../pod/defaults.ts";
+import { SINCE } from "../pod/features.ts";
+import { checkTemplate, checkTemplateMetadata } from "../pod/template.ts";
+import { checkClaimSpec, defaultClaimSpec } from "../storage/claim-spec.ts";
+import { checkRequiredSelector, checkRunsForever, prepareTemplate } from "./controller.ts";
+
+const RETENTION_POLICIES = ["Retain", "Delete"];
+const IMMUTABLE_FIELDS = ["selector", "serviceName", "podManagementPolicy", "volumeClaimTemplates"] as const;
+
+export const statefulSet = defineKind<Kinds["apps/v1/StatefulSet"]>({
+  // The name starts each Pod's hostname.
+  name: dnsLabelFault,
+  status: { replicas: 0, availableReplicas: 0 },
+  generation: ({ spec }) => spec,
+
+  defaults({ spec }) {
+    spec.replicas ??= 1;
+    spec.podManagementPolicy ??= "OrderedReady";
+    const strategy = (spec.updateStrategy ??= {});
+    if (!strategy.type) strategy.rollingUpdate ??= {};
+    strategy.type ??= "RollingUpdate";
+    if (strategy.rollingUpdate) strategy.rollingUpdate.partition ??= 0;
+    spec.revisionHistoryLimit ??= 10;
+    const retention = (spec.persistentVolumeClaimRetentionPolicy ??= {});
+    retention.whenDeleted ??= "Retain";
+    retention.whenScaled ??= "Retain";
+    spec.volumeClaimTemplates?.forEach(defaultClaimTemplate);
+    defaultTemplate(spec.template);
+  },
+
+  prepare(statefulSet, write) {
+    prepareTemplate(statefulSet, write);
+    const wasUsed = write.old?.spec.updateStrategy?.rollingUpdate?.maxUnavailable !== undefined;
+    if (write.server.minor >= SINCE.statefulSetMaxUnavailable || wasUsed) return;
+    delete statefulSet.spec.updateStrategy?.rollingUpdate?.maxUnavailable;
+  },
+
+  check(statefulSet, errors, { old, server }) {
+    errors.at("spec", statefulSet.spec, (spec) => {
+      const { podManagementPolicy: policy, persistentVolumeClaimRetentionPolicy: retention } = spec;
+      if (policy !== "OrderedReady" && policy !== "Parallel") {
+        errors.invalid("podManagementPolicy", policy, "expected OrderedReady or Parallel");
+      }
+      errors.at("updateStrategy", spec.updateStrategy, checkStrategy);
+      checkEnum("persistentVolumeClaimRetentionPolicy.whenDeleted", retention?.whenDeleted, RETENTION_POLICIES, errors);
+      checkEnum("persistentVolumeClaimRetentionPolicy.whenScaled", retention?.whenScaled, RETENTION_POLICIES, errors);
+      checkNonNegative("replicas", spec.replicas, errors);
+      checkNonNegative("minReadySeconds", spec.minReadySeconds, errors);
+      checkNonNegative("ordinals.start", spec.ordinals?.start, errors);
+      if (checkRequiredSelector(spec, errors)) checkPods(spec, old?.spec, errors, server);
+      checkRunsForever(spec.template, errors);
+
+      // These cannot change, so an old object's faults in them must not block its updates.
+      if (old) return;
+      if (server.minor >= 33 && spec.serviceName) checkName("serviceName", spec.serviceName, dnsLabelFault, errors);
+      if (server.minor >= 34) errors.each("volumeClaimTemplates", spec.volumeClaimTemplates, checkClaimTemplate);
+    });
+  },
+
+  checkUpdate({ spec }, old, errors) {
+    const changed = IMMUTABLE_FIELDS.filter((field) => !isUnchanged(spec[field], old.spec[field]));
+    if (changed.length > 0)
+      errors.forbidden("spec", `${changed.join(", ")} cannot change: create the StatefulSet anew`);
+  },
+});
+
+function defaultClaimTemplate(claim: PersistentVolumeClaim): void {
+  Object.assign(claim, {
+    apiVersion: "v1",
+    kind: "PersistentVolumeClaim",
+    status: { phase: "Pending", ...claim.status },
+  });
+  if (claim.spec) defaultClaimSpec(claim.spec);
+}
+
+function checkClaimTemplate({ spec }: PersistentVolumeClaim, errors: FieldErrors): void {
+  errors.at("spec", spec, checkClaimSpec);
+}
+
+function checkStrategy({ type, rollingUpdate }: StatefulSetUpdateStrategy, errors: FieldErrors): void {
+  if (type === "RollingUpdate") checkNonNegative("rollingUpdate.partition", rollingUpdate?.partition, errors);
+  else if (type !== "OnDelete") errors.invalid("", type, "expected the type RollingUpdate or OnDelete");
+  else if (rollingUpdate) errors.invalid("rollingUpdate", undefined, "remove it, or use type: RollingUpdate");
+}
+
+/** Servers check the pod spec from 1.34, and then not if the old one has faults. */
+function checkPods(spec: StatefulSetSpec, old: StatefulSetSpec | undefined, errors: FieldErrors, server: Server): void {
+  const checkOld = (pods: PodTemplateSpec, oldErrors: FieldErrors): void =>
+    checkTemplate(pods, pods, oldErrors, server);
+  if (server.minor < 34 || (old && fails(asCreated(old), checkOld))) {
+    checkTemplateMetadata(spec.template, old?.template, errors);
+  } else checkTemplate(asCreated(spec), old?.template, errors, server);
+}
+
+/** The template as the controller completes it: with a volume for each claim, and its own hostname and subdomain. */
+function asCreated({ template, volumeClaimTemplates: claims = [] }: StatefulSetSpec): PodTemplateSpec {
+  if (!template.spec) return template;
+  const names = new Set(claims.map(({ metadata }) => metadata?.name ?? ""));
+  const volumes = [
+    ...Array.from(names, (name) => ({ name, persistentVolumeClaim: { claimName: name } })),
+    ...(template.spec.volumes ?? []).filter(({ name }) => !names.has(name)),
+  ];
+  return { ...template, spec: { ...template.spec, volumes, hostname: undefined, subdomain: undefined } };
+}
