@@ -19,7 +19,7 @@ const COMMANDS: Record<string, Entry> = {
   audit: { summary: "Show what the policies would do to a cluster's objects", load: () => import("./audit.ts") },
   webhooks: { summary: "Print the webhook registrations for a cluster", load: () => import("./webhooks.ts") },
   bundle: { summary: "Build one module for an edge worker", load: () => import("./bundle.ts") },
-  // schemas: { summary: "Compile a schema pack from a cluster or from files", load: () => import("./schemas.ts") },
+  schemas: { summary: "Compile a schema pack from a cluster or from files", load: () => import("./schemas.ts") },
 };
 
 /** Runs a command line, and resolves to its exit code. It never rejects. */

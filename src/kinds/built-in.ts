@@ -15,6 +15,7 @@ import { job } from "./batch/job.ts";
 import { configMap } from "./data/config-map.ts";
 import { secret } from "./data/secret.ts";
 import { defineKind } from "./define-kind.ts";
+import { customResourceDefinition } from "./definition/definition.ts";
 import { deviceClass } from "./devices/device-class.ts";
 import { resourceClaim, resourceClaimTemplate } from "./devices/resource-claim.ts";
 import { resourceSlice } from "./devices/resource-slice.ts";
@@ -86,6 +87,7 @@ const RULES: Record<string, KindRules> = {
   "admissionregistration.k8s.io/v1beta1/MutatingAdmissionPolicy": mutatingAdmissionPolicy,
   "admissionregistration.k8s.io/v1beta1/MutatingAdmissionPolicyBinding": mutatingAdmissionPolicyBinding,
   "apiregistration.k8s.io/v1/APIService": apiService,
+  "apiextensions.k8s.io/v1/CustomResourceDefinition": customResourceDefinition,
   "autoscaling/v1/HorizontalPodAutoscaler": autoscalerV1,
   "autoscaling/v2/HorizontalPodAutoscaler": autoscalerV2,
   "certificates.k8s.io/v1/CertificateSigningRequest": certificateSigningRequest,

@@ -1,7 +1,7 @@
 import { parseIp, parseLegacyCidr, parseLegacyIp } from "../kube/ip.ts";
+import { isRequestUri } from "../kube/url.ts";
 import { parseDuration } from "./duration.ts";
 import { isEmailAddress } from "./email.ts";
-import { isRequestUri } from "./request-uri.ts";
 import { isDate } from "./time.ts";
 
 type FormatCheck = (text: string) => boolean;

@@ -1,0 +1,28 @@
+import { isObject } from "../../../src/kube/json.ts";
+import { parseJson } from "../../../src/kube/json-text.ts";
+import { messageOf } from "../../../src/kube/status.ts";
+import { compilePack } from "../../../src/schema/compile/compile-pack.ts";
+import type { OpenApiDocument } from "../../../src/schema/compile/served-kinds.ts";
+import type { SchemaPack } from "../../../src/schema/pack.ts";
+import { describeReadError, findFiles, type Input, textOf } from "../manifests/files.ts";
+
+/** From OpenAPI v3 documents in JSON, one for each group version. */
+export function packFromFiles(version: string, paths: readonly string[], cwd: string): SchemaPack {
+  const inputs = findFiles(paths, cwd).filter(({ name, isInFolder }) => !isInFolder || /\.json$/i.test(name));
+  const documents = inputs.map(readDocument);
+  try {
+    return compilePack(version, documents);
+  } catch (cause) {
+    throw new Error(`${paths.join(", ")}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function readDocument(input: Input): OpenApiDocument {
+  try {
+    const document = parseJson([...textOf(input)].join(""));
+    if (isObject(document) && String(document.openapi).startsWith("3.")) return document as OpenApiDocument;
+    throw new Error("expected OpenAPI v3, as `kubectl get --raw /openapi/v3/api/v1` prints it");
+  } catch (cause) {
+    throw new Error(`${input.name}: ${describeReadError(cause)}`, { cause });
+  }
+}

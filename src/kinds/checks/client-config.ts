@@ -1,0 +1,33 @@
+import type { ServiceReference, WebhookClientConfig } from "kubernetes-types/admissionregistration/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { dnsSubdomainFault } from "../../kube/names.ts";
+import { parseUrl } from "../../kube/url.ts";
+import { checkRange } from "./values.ts";
+
+/** Where the API server finds a webhook. */
+export function checkClientConfig({ url, service }: WebhookClientConfig, errors: FieldErrors): void {
+  if ((url === undefined) === (service === undefined)) errors.required("", "set either url or service");
+  else if (url === undefined) errors.at("service", service, checkService);
+  else checkUrl(url, errors);
+}
+
+// The URL is not shown: its path may be a secret.
+function checkUrl(text: string, errors: FieldErrors): void {
+  const url = parseUrl(text);
+  const form = "expected https://host[:port][/path], with no user, query or fragment";
+  if (!url) errors.required("url", form);
+  else if (url.scheme !== "https" || !url.host || url.user !== undefined || url.query || url.fragment) {
+    errors.invalid("url", undefined, form);
+  }
+}
+
+function checkService({ name, namespace, path = "", port }: ServiceReference, errors: FieldErrors): void {
+  if (!name) errors.required("name");
+  if (!namespace) errors.required("namespace");
+  checkRange("port", port, 1, 65535, errors);
+  if (path === "" || path === "/") return;
+  const [lead, ...segments] = path.replace(/\/$/, "").split("/");
+  if (lead !== "" || segments.some(dnsSubdomainFault)) {
+    errors.invalid("path", path, 'expected a path such as "/convert", whose parts are lowercase DNS names');
+  }
+}

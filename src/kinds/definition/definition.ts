@@ -1,0 +1,122 @@
+import type { CustomResourceDefinitionNames } from "kubernetes-types/apiextensions/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { getKey } from "../../kube/json.ts";
+import { dns1035LabelFault, dnsSubdomainFault } from "../../kube/names.ts";
+import { isRequestUri, parseUrl } from "../../kube/url.ts";
+import { checkImmutable } from "../checks/changes.ts";
+import { checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
+import { checkKindName } from "../custom/embedded.ts";
+import { defineKind } from "../define-kind.ts";
+import { checkConversion } from "./conversion.ts";
+import type { Crd } from "./types.ts";
+import { checkVersions } from "./versions.ts";
+
+const APPROVAL = "api-approved.kubernetes.io";
+
+export const customResourceDefinition = defineKind<Crd>({
+  name: dnsSubdomainFault,
+  allowsBareFinalizers: true,
+  status: { conditions: null, acceptedNames: { plural: "", kind: "" }, storedVersions: null },
+  generation: ({ spec }) => spec,
+
+  defaults(crd) {
+    const { names, conversion } = crd.spec;
+    if (names.kind) names.singular ??= names.kind.toLowerCase();
+    if (names.kind) names.listKind ??= `${names.kind}List`;
+    crd.spec.conversion = conversion ?? { strategy: "None" };
+    const service = conversion?.webhook?.clientConfig?.service;
+    if (service) service.port ??= 443;
+    if (!crd.status.storedVersions?.length) recordStorageVersion(crd);
+  },
+
+  prepare: recordStorageVersion,
+
+  check(crd, errors, { old }) {
+    const { metadata, spec } = crd;
+    const name = `${spec.names.plural}.${spec.group}`;
+    for (const field of old ? [] : (["generateName", "name"] as const)) {
+      const given = metadata[field];
+      if (given && given !== name)
+        errors.invalid(`metadata.${field}`, given, `expected ${name}: the plural, then the group`);
+    }
+    errors.at("spec", spec, checkSpec);
+    checkStoredVersions(crd, errors);
+    checkApproval(crd, old, errors);
+    if (spec.preserveUnknownFields && !old?.spec.preserveUnknownFields) {
+      errors.invalid(
+        "spec.preserveUnknownFields",
+        true,
+        "set x-kubernetes-preserve-unknown-fields in the schema instead",
+      );
+    }
+  },
+
+  checkUpdate({ spec }, old, errors) {
+    checkImmutable("spec.group", spec.group, old.spec.group, errors);
+    checkImmutable("spec.names.plural", spec.names.plural, old.spec.names.plural, errors);
+    if (!old.status.conditions?.some(({ type, status }) => type === "Established" && status === "True")) return;
+    checkImmutable("spec.scope", spec.scope, old.spec.scope, errors);
+    checkImmutable("spec.names.kind", spec.names.kind, old.spec.names.kind, errors);
+  },
+});
+
+function recordStorageVersion({ spec, status }: Crd): void {
+  const name = spec.versions?.find(({ storage }) => storage)?.name;
+  const stored = status.storedVersions ?? [];
+  if (name !== undefined && !stored.includes(name)) status.storedVersions = [...stored, name];
+}
+
+function checkSpec(spec: Crd["spec"], errors: FieldErrors): void {
+  const groupFault = (group: string): string | undefined =>
+    dnsSubdomainFault(group) ??
+    (group.includes(".") ? undefined : 'expected a domain with a dot, such as "example.com"');
+  checkRequiredName("group", spec.group, groupFault, errors);
+  checkRequiredEnum("scope", spec.scope, ["Cluster", "Namespaced"], errors);
+  errors.at("names", spec.names, checkNames);
+  checkVersions(spec.versions ?? [], errors);
+  errors.at("conversion", spec.conversion, checkConversion);
+  if (spec.preserveUnknownFields && spec.conversion?.strategy !== "None") {
+    errors.invalid("conversion.strategy", spec.conversion?.strategy, "expected None, as preserveUnknownFields is set");
+  }
+}
+
+function checkNames(names: CustomResourceDefinitionNames, errors: FieldErrors): void {
+  checkRequiredName("plural", names.plural, dns1035LabelFault, errors);
+  checkRequiredName("singular", names.singular, dns1035LabelFault, errors);
+  for (const field of ["kind", "listKind"] as const) {
+    const kind = names[field];
+    if (kind) checkKindName(field, kind, errors);
+    else errors.required(field);
+  }
+  if (names.kind && names.kind === names.listKind) errors.invalid("listKind", names.listKind, "must differ from kind");
+  for (const field of ["shortNames", "categories"] as const) {
+    errors.each(field, names[field], (name) => checkName("", name, dns1035LabelFault, errors));
+  }
+}
+
+function checkStoredVersions({ spec, status }: Crd, errors: FieldErrors): void {
+  const field = "status.storedVersions";
+  const [versions, stored] = [spec.versions ?? [], status.storedVersions ?? []];
+  if (stored.length === 0 || versions.some(({ name, storage }) => storage && !stored.includes(name))) {
+    errors.invalid(field, undefined, "follows from spec.versions, of which exactly one needs storage: true");
+  }
+  errors.each(field, stored, (version) => {
+    if (versions.some(({ name }) => name === version)) return;
+    errors.invalid("", version, "objects may still be stored in this version: keep it until they are migrated");
+  });
+}
+
+/** Kubernetes' own domains are for APIs that its project has reviewed, or that say it has not. */
+function checkApproval(crd: Crd, old: Crd | undefined, errors: FieldErrors): void {
+  const approvalOf = ({ metadata }: Crd): string => {
+    const text = getKey(metadata.annotations, APPROVAL);
+    if (!text) return "missing";
+    return text.startsWith("unapproved") || (isRequestUri(text) && parseUrl(text)?.host) ? "valid" : "invalid";
+  };
+  const approval = approvalOf(crd);
+  if (!/(?:^|\.)(?:k8s|kubernetes)\.io$/.test(crd.spec.group) || (old && approvalOf(old) === approval)) return;
+  const field = `metadata.annotations[${APPROVAL}]`;
+  const remedy = `a CRD in ${crd.spec.group} needs the URL of its approval, or text that starts with "unapproved"`;
+  if (approval === "missing") errors.required(field, remedy);
+  if (approval === "invalid") errors.invalid(field, undefined, remedy);
+}

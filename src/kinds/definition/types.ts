@@ -1,0 +1,37 @@
+import type {
+  CustomResourceDefinitionSpec,
+  CustomResourceDefinitionStatus,
+} from "kubernetes-types/apiextensions/v1.js";
+import { isObject } from "../../kube/json.ts";
+import type { ObjectHeader } from "../../kube/objects.ts";
+import type { OpenApiSchema } from "../../schema/node.ts";
+
+export type Version = CustomResourceDefinitionSpec["versions"][number] & { selectableFields?: { jsonPath: string }[] };
+
+export interface Crd extends ObjectHeader {
+  spec: Omit<CustomResourceDefinitionSpec, "versions"> & { versions: Version[] | null };
+  status: CustomResourceDefinitionStatus;
+}
+
+/** A decoded node of a schema. Unlike a loaded CRD's, it may use any keyword of JSON Schema. */
+export type Node = OpenApiSchema & { readonly [keyword: string]: unknown };
+
+export type Child = readonly [step: string, node: Node];
+
+/** The nodes that describe the parts of a value. */
+export function partsOf({ properties, additionalProperties, items }: Node): Child[] {
+  const fields = Object.entries(properties ?? {}).map(([name, field]) => [`properties[${name}]`, field] as const);
+  return schemasAmong([...fields, ["additionalProperties", additionalProperties], ["items", items]]);
+}
+
+/** The nodes that further constrain the value itself. */
+export function branchesOf(node: Node): Child[] {
+  const branches = (["allOf", "anyOf", "oneOf"] as const).flatMap((junctor) =>
+    (node[junctor] ?? []).map((branch, index) => [`${junctor}[${index}]`, branch] as const),
+  );
+  return schemasAmong([...branches, ["not", node.not]]);
+}
+
+function schemasAmong(children: (readonly [string, unknown])[]): Child[] {
+  return children.filter((child): child is Child => isObject(child[1]));
+}
