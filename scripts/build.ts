@@ -1,6 +1,8 @@
 // Joins the sources into a few modules: loading hundreds of small ones would double the time to the first answer.
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { build, type Plugin } from "esbuild";
+
+const PACKS = readdirSync("schemas").filter((file) => /^\d/.test(file));
 
 const ENTRIES = {
   index: "src/index.ts",
@@ -15,6 +17,7 @@ const ENTRIES = {
   worker: "adapters/worker/index.ts",
   packs: "schemas/index.ts",
   "no-packs": "schemas/none.ts",
+  ...Object.fromEntries(PACKS.map((file) => [`schemas/${file.slice(0, -3)}`, `schemas/${file}`])),
 };
 
 // Whoever runs or bundles the package chooses between `packs` and `no-packs`, by the conditions in package.json.

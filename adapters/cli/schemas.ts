@@ -6,8 +6,9 @@ import { createSchemas } from "../../src/schema/catalog.ts";
 import { withDefinitions } from "../../src/schema/compile/compile-pack.ts";
 import { packText } from "../../src/schema/compile/pack-text.ts";
 import type { SchemaPack } from "../../src/schema/pack.ts";
+import { connect } from "../node/connect.ts";
 import { defineCommand, type Flags, type Io } from "./command.ts";
-import { CONNECTION_OPTIONS, connectBy } from "./connection.ts";
+import { CONNECTION_OPTIONS } from "./connection.ts";
 import { UsageError } from "./flags.ts";
 import { describeReadError } from "./manifests/files.ts";
 import { ResourceFiles } from "./project/resources.ts";
@@ -62,13 +63,13 @@ export const command = defineCommand({
 });
 
 async function startingPack(flags: Flags<typeof OPTIONS>, io: Io): Promise<SchemaPack> {
-  const { "kubernetes-version": version, openapi } = flags;
+  const { "kubernetes-version": version, openapi, kubeconfig, context } = flags;
   if (version === undefined) {
     if (openapi.length > 0)
       throw new UsageError("--openapi needs --kubernetes-version, which the documents do not state");
-    return packFromCluster(await connectBy(flags, io), (message) => notify(io, message));
+    const connection = await connect({ kubeconfig: kubeconfig && resolve(io.cwd, kubeconfig), context, env: io.env });
+    return packFromCluster(connection, (message) => notify(io, message));
   }
-  if (flags.kubeconfig || flags.context)
-    throw new UsageError("a cluster has its own version: drop --kubernetes-version");
+  if (kubeconfig || context) throw new UsageError("a cluster has its own version: drop --kubernetes-version");
   return openapi.length > 0 ? packFromFiles(version, openapi, io.cwd) : loadPack(version);
 }
