@@ -26,7 +26,7 @@ export function checkResourceClaims(errors: FieldErrors, { spec, pod }: PodScope
 }
 
 /** A container uses a claim once as a whole, or once for each of its requests. */
-export function checkClaimUses(uses: ResourceClaim[], errors: FieldErrors, { claimNames }: PodScope): void {
+export function checkClaimUses(uses: ResourceClaim[], declared: PodScope["claimNames"], errors: FieldErrors): void {
   const requestsByClaim = new Map<string, Set<string>>();
   errors.each("claims", uses, ({ name, request = "" }) => {
     if (!name) {
@@ -41,7 +41,7 @@ export function checkClaimUses(uses: ResourceClaim[], errors: FieldErrors, { cla
       if (request ? used.has(request) : used.size > 0) errors.duplicate("", name);
       used.add(request);
     }
-    if (!claimNames?.has(name)) errors.notFound("", name, "the Pod's resourceClaims do not have it");
+    if (!declared?.has(name)) errors.notFound("", name, "the Pod's resourceClaims do not have it");
   });
 }
 

@@ -16,15 +16,17 @@ import { checkClaimUses } from "./resource-claims.ts";
 import type { PodScope } from "./scope.ts";
 
 type NameCheck = (step: string, name: string, errors: FieldErrors) => void;
+type Leeway = Pick<PodScope, "claimNames" | "enforces">;
+
+const NO_LEEWAY: Leeway = { claimNames: undefined, enforces: () => true };
 
 export function checkContainerResources({ resources }: Container, errors: FieldErrors, scope: PodScope): void {
   errors.at("resources", resources, (own) => checkRequirements(own, checkContainerResourceName, errors, scope));
 }
 
-export function checkOverhead(errors: FieldErrors, scope: PodScope): void {
-  errors.at("overhead", scope.spec.overhead, (limits) => {
-    checkRequirements({ limits }, checkContainerResourceName, errors, scope);
-  });
+/** The overhead of a Pod or RuntimeClass, which the server checks as if it were a container's limits. */
+export function checkOverheadList(limits: ResourceList, errors: FieldErrors, scope: Leeway = NO_LEEWAY): void {
+  checkRequirements({ limits }, checkContainerResourceName, errors, scope);
 }
 
 export function checkPodLevelResources(errors: FieldErrors, scope: PodScope): void {
@@ -75,7 +77,7 @@ function checkRequirements(
   { limits, requests, claims }: ResourceRequirements,
   checkResourceName: NameCheck,
   errors: FieldErrors,
-  scope: PodScope,
+  scope: Leeway,
 ): void {
   let hasHugePages = checkList("limits", limits, checkResourceName, errors, scope);
   if (checkList("requests", requests, checkResourceName, errors, scope)) hasHugePages = true;
@@ -83,7 +85,7 @@ function checkRequirements(
     errors.forbidden("", "huge pages need a cpu or memory request or limit beside them");
   }
   for (const name in requests) checkAgainstLimit(name, requests[name] as string, getKey(limits, name), errors);
-  if (claims) checkClaimUses(claims, errors, scope);
+  if (claims) checkClaimUses(claims, scope.claimNames, errors);
 }
 
 /** Gives whether the list has huge pages. */
@@ -92,7 +94,7 @@ function checkList(
   list: ResourceList | undefined,
   checkResourceName: NameCheck,
   errors: FieldErrors,
-  scope: PodScope,
+  scope: Leeway,
 ): boolean {
   let hasHugePages = false;
   for (const name in list) {

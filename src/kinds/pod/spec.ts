@@ -10,7 +10,7 @@ import { checkContainers } from "./containers.ts";
 import { checkDns } from "./dns.ts";
 import { checkHostNetworkPorts } from "./ports.ts";
 import { checkResourceClaims } from "./resource-claims.ts";
-import { checkOverhead, checkPodLevelResources } from "./resources.ts";
+import { checkOverheadList, checkPodLevelResources } from "./resources.ts";
 import type { PodScope, WaivableRule } from "./scope.ts";
 import { checkPodSecurity } from "./security-context.ts";
 import { checkToleration } from "./tolerations.ts";
@@ -57,7 +57,7 @@ function checkParts(errors: FieldErrors, scope: PodScope): void {
   checkHostNetworkPorts(errors, scope);
   checkResourceClaims(errors, scope);
   checkPodLevelResources(errors, scope);
-  checkOverhead(errors, scope);
+  errors.at("overhead", spec.overhead, (overhead) => checkOverheadList(overhead, errors, scope));
   checkDns(errors, scope);
   checkPodSecurity(errors, scope);
   checkOperatingSystem(spec, errors);
