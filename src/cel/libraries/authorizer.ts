@@ -74,7 +74,7 @@ function refuseBlank(name: string, text: string): CelError | undefined {
 }
 
 function narrowed(type: string, { content }: Check, attributes: ResourceAttributes): Check {
-  return new Opaque(type, { ...content, resource: { ...content.resource, ...attributes } });
+  return new Opaque<Question>(type, { ...content, resource: { ...content.resource, ...attributes } });
 }
 
 function serviceAccount({ content }: Check, namespace: string, name: string): Value {

@@ -31,7 +31,7 @@ function equalLists(a: List, b: List, depth: number): boolean | CelError {
   if (a.length !== b.length) return false;
   descend(depth, a.length);
   const behaviour = behaviourOf(a);
-  if (behaviour) return behaviour.equals(a, b, depth + 1);
+  if (behaviour) return behaviour.equals(b, depth + 1);
   return a.every((item, index) => equals(item, b[index] as Value, depth + 1) !== false);
 }
 

@@ -4,8 +4,8 @@ import type { CelError, List } from "./value.ts";
 /** How a list that a schema calls a set or a map compares and joins, when it is the left operand. */
 export interface ListBehaviour {
   /** The two lists are of one length. */
-  equals(list: List, other: List, depth: number): boolean | CelError;
-  concat(list: List, other: List): List;
+  equals(other: List, depth: number): boolean | CelError;
+  concat(other: List): List | CelError;
 }
 
 type Marked = List & { behaviour?: ListBehaviour };
@@ -20,7 +20,7 @@ export function behaviourOf(list: Marked): ListBehaviour | undefined {
   return list.behaviour;
 }
 
-export function concat(list: List, other: List): List {
+export function concat(list: List, other: List): List | CelError {
   allocate(list.length + other.length);
-  return behaviourOf(list)?.concat(list, other) ?? list.concat(other);
+  return behaviourOf(list)?.concat(other) ?? list.concat(other);
 }

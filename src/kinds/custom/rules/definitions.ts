@@ -1,0 +1,71 @@
+import { CompileError } from "../../../cel/compile-error.ts";
+import { trimSpace } from "../../../cel/values/text.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import type { Schema, ValidationRule } from "../../../schema/node.ts";
+import { resolveFieldPath } from "./field-path.ts";
+import type { Rule } from "./rule.ts";
+import { RuleNode } from "./rule-tree.ts";
+
+const RULES = "x-kubernetes-validations";
+const REASONS = ["FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired"];
+
+/** Compiles every rule of a CRD's schema, and reports the broken ones. `errors` stands at `openAPIV3Schema`. */
+export function checkRuleDefinitions(root: Schema, errors: FieldErrors): void {
+  const tree = RuleNode.of(root, "");
+  if (tree) checkNode(tree, errors, true);
+}
+
+/** A node has a past if it lies in no list but map lists. */
+function checkNode(node: RuleNode, errors: FieldErrors, hasPast: boolean): void {
+  const { schema } = node;
+  for (const [name, child] of node.properties)
+    errors.at(`properties[${name}]`, child, () => checkNode(child, errors, hasPast));
+  errors.at("additionalProperties", node.values, (child) => checkNode(child, errors, hasPast));
+  errors.at("items", node.items, (child) => checkNode(child, errors, hasPast && schema.listType === "map"));
+  if (!node.hasRules) return;
+
+  const ownStart = errors.causes.length;
+  errors.each(RULES, schema.source?.[RULES], (rule) => checkWording(rule, schema, errors));
+  if (errors.causes.length > ownStart) return;
+  if (!node.view.type)
+    errors.add("InternalError", RULES, "rules need a schema with a type, down to any items or values");
+  errors.each(RULES, node.rules, (rule) => checkExpressions(rule, errors, hasPast));
+}
+
+function checkWording(written: ValidationRule, schema: Schema, errors: FieldErrors): void {
+  const { message, messageExpression, reason, fieldPath } = written;
+  const rule = trimSpace(written.rule ?? "");
+  const text = trimSpace(message ?? "");
+  if (!rule) errors.required("rule");
+  else if (message && (!text || /[\r\n]/.test(text))) errors.invalid("message", message, "expected one line of text");
+  else if (!text && /[\r\n]/.test(rule)) errors.required("message", "a rule of several lines needs a message");
+
+  if (messageExpression && !trimSpace(messageExpression)) errors.required("messageExpression", "it cannot be blank");
+  if (typeof reason === "string" && !REASONS.includes(reason)) errors.notSupported("reason", reason, REASONS);
+  if (fieldPath && (/[\r\n]/.test(fieldPath) || resolveFieldPath(fieldPath, schema) === undefined)) {
+    errors.invalid(
+      "fieldPath",
+      fieldPath,
+      "expected the path of a field below this one, such as .a.b or .labels['a.b']",
+    );
+  }
+}
+
+function checkExpressions(
+  { written, condition, message, isTransition }: Rule,
+  errors: FieldErrors,
+  hasPast: boolean,
+): void {
+  if (condition instanceof CompileError) errors.invalid("rule", undefined, condition.message);
+  else if (message instanceof CompileError) errors.invalid("messageExpression", undefined, message.message);
+
+  if (isTransition && !hasPast) {
+    errors.invalid(
+      "rule",
+      written.rule,
+      "oldSelf has no value inside a list, unless its x-kubernetes-list-type is map",
+    );
+  } else if (!isTransition && typeof written.optionalOldSelf === "boolean") {
+    errors.invalid("optionalOldSelf", written.optionalOldSelf, "only a rule that reads oldSelf can set this");
+  }
+}

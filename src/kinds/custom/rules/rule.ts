@@ -1,0 +1,37 @@
+import { BOOL, named, STRING, type Type } from "../../../cel/check/types.ts";
+import { CompileError } from "../../../cel/compile-error.ts";
+import { compile, type Program } from "../../../cel/program.ts";
+import type { Schema, ValidationRule } from "../../../schema/node.ts";
+import { resolveFieldPath } from "./field-path.ts";
+
+/** One of `x-kubernetes-validations`, compiled. */
+export interface Rule {
+  readonly written: ValidationRule;
+  readonly condition: Program | CompileError;
+  readonly message: Program | CompileError | undefined;
+  /** It reads `oldSelf`. */
+  readonly isTransition: boolean;
+  /** From the rule's node to the field that is blamed. */
+  readonly fieldPath: string | undefined;
+}
+
+export function compileRule(written: ValidationRule, schema: Schema, self: Type): Rule {
+  const oldSelf = written.optionalOldSelf ? named("optional", self) : self;
+  const environment = { declared: new Map(Object.entries({ self, oldSelf })) };
+  const attempt = (source: string, result: Type): Program | CompileError => {
+    try {
+      return compile(source, environment, [result]);
+    } catch (error) {
+      if (error instanceof CompileError) return error;
+      throw error;
+    }
+  };
+  const condition = attempt(written.rule ?? "", BOOL);
+  return {
+    written,
+    condition,
+    message: written.messageExpression ? attempt(written.messageExpression, STRING) : undefined,
+    isTransition: !(condition instanceof CompileError) && condition.reads.has("oldSelf"),
+    fieldPath: resolveFieldPath(written.fieldPath ?? "", schema),
+  };
+}
