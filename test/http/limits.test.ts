@@ -1,0 +1,79 @@
+import { expect, test } from "vitest";
+import { reviewOf } from "../../src/testing/index.ts";
+import { appWith, post } from "../support/app.ts";
+import { configMap } from "../support/objects.ts";
+import { until } from "../support/processes.ts";
+
+const review = reviewOf(configMap());
+const sized = (bytes) => ({ ...review, padding: "x".repeat(bytes) });
+const stream = (app, source) =>
+  app.request("/validate", { method: "POST", body: new ReadableStream(source), duplex: "half" });
+
+/** An app whose validator holds each request until it is released. */
+async function holdingApp(limits) {
+  const held = [];
+  const plugins = [{ name: "hold", validate: () => new Promise((release) => held.push(release)) }];
+  return { app: await appWith({ plugins }, { limits }), held };
+}
+
+test("a review of 12.6 MB is judged", async () => {
+  expect((await post(await appWith(), "/validate", sized(12_600_000))).response.allowed).toBe(true);
+});
+
+test("a declared length past the limit gets 413", async () => {
+  const { json } = await post(await appWith(), "/validate", "{}", { "content-length": "40000001" });
+  expect(json).toMatchObject({ code: 413, reason: "RequestEntityTooLarge" });
+});
+
+test("an endless chunked body gets 413 without being read on", async () => {
+  let chunks = 0;
+  const pull = (controller) => controller.enqueue(new Uint8Array(1000).fill(32, 0, ++chunks));
+  const answer = await stream(await appWith({}, { limits: { maxBodyBytes: 10_000 } }), { pull });
+  expect(answer.status).toBe(413);
+  expect(chunks).toBeLessThan(15);
+});
+
+test("a character split between chunks is kept", async () => {
+  const app = await appWith({ plugins: [{ name: "echo", validate: ({ object, warn }) => warn(object.data.k) }] });
+  const bytes = [...Buffer.from(JSON.stringify(reviewOf(configMap({ k: "é😀" }))))];
+  const answer = await stream(app, {
+    pull: (out) => (bytes.length ? out.enqueue(Uint8Array.of(bytes.shift())) : out.close()),
+  });
+  expect((await answer.json()).response.warnings).toEqual(["é😀"]);
+});
+
+test("a body of millions of tiny values gets 413 before it is parsed", async () => {
+  expect((await post(await appWith(), "/validate", `[${"{},".repeat(1_300_000)}{}]`)).code).toBe(413);
+});
+
+test("a stalled body gets 408, and frees its place", async () => {
+  const app = await appWith({}, { limits: { bodyTimeoutMs: 200, maxRequestsInFlight: 1 } });
+  expect((await stream(app, {})).status).toBe(408);
+  expect((await post(app, "/validate", review)).code).toBe(200);
+});
+
+test("one request too many gets 429 with Retry-After", async () => {
+  const { app, held } = await holdingApp({ maxRequestsInFlight: 1 });
+  const first = post(app, "/validate", review);
+  await until("the first request", () => held.length);
+  const { code, headers } = await post(app, "/mutate", review);
+  expect([code, headers.get("retry-after")]).toEqual([429, "1"]);
+  held[0]();
+  await first;
+  expect((await post(app, "/mutate", review)).code).toBe(200);
+});
+
+test("large bodies cannot shut out small ones", async () => {
+  const { app, held } = await holdingApp({ maxBytesInFlight: 1_000_000 });
+  const first = post(app, "/validate", sized(700_000));
+  await until("the first request", () => held.length);
+  expect((await post(app, "/mutate", sized(200_000))).code).toBe(429);
+  expect((await post(app, "/mutate", sized(100_000))).code).toBe(200);
+  held[0]();
+  await first;
+});
+
+test("a limit must be a known one, above zero", async () => {
+  await expect(appWith({}, { limits: { maxBodyBytes: Number.NaN } })).rejects.toThrow("limits.maxBodyBytes");
+  await expect(appWith({}, { limits: { maxBytes: 1 } })).rejects.toThrow("no such limit");
+});
