@@ -123,7 +123,11 @@ describe("failure", () => {
 
   test("the signal aborts at the deadline", async () => {
     let seen;
-    await admit([{ name: "slow", validate: ({ signal }) => ((seen = signal), never()) }], {}, {}, { timeoutMs: 5 });
+    const validate = ({ signal }) => {
+      seen = signal;
+      return never();
+    };
+    await admit([{ name: "slow", validate }], {}, {}, { timeoutMs: 5 });
     expect(seen.aborted).toBe(true);
   });
 });

@@ -129,6 +129,7 @@ export async function startApiServer({ version = "1.34", flags = [] }: ApiServer
     kubectl,
     apply,
     log,
+    pid: () => server.pid,
     restart,
     stop,
   };

@@ -1,0 +1,45 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { ApiServer } from "../test/support/api-server.ts";
+import type { Figure } from "./figure.ts";
+import { inOwnProcess } from "./measure.ts";
+
+export type Curve = [requests: number, mb: number][];
+
+export interface Curves {
+  readonly postern: Curve;
+  readonly baseline: Curve;
+}
+
+/** Saves every OpenAPI v3 document that the server offers, and gives the file's path. */
+export async function saveOpenApi(server: ApiServer, folder: string): Promise<string> {
+  const { paths } = (await server.request("GET", "/openapi/v3")).body;
+  const documents = await Promise.all(Object.keys(paths).map((path) => server.request("GET", `/openapi/v3/${path}`)));
+  const file = join(folder, "openapi.json");
+  writeFileSync(file, JSON.stringify(documents.map(({ body }) => body)));
+  return file;
+}
+
+export function heapCurves(openApiFile: string): Curves {
+  return { postern: inOwnProcess("requests.ts"), baseline: inOwnProcess("requests.ts", openApiFile) };
+}
+
+export function* memory({ postern, baseline }: Curves): Generator<Figure> {
+  const [first, last, kept] = [postern[0], postern.at(-1), baseline.at(-1)].map((point) => point?.[1] ?? Number.NaN);
+  const detail = `${first.toFixed(2)} to ${last.toFixed(2)} MB; keeping the OpenAPI takes ${kept.toFixed(2)} MB`;
+  yield { name: "Heap growth from 10,000 to 500,000 requests", value: last - first, atMost: 1, unit: "MB", detail };
+  yield {
+    name: "Heap of 1,000 clusters",
+    value: inOwnProcess("clusters.ts"),
+    atMost: 10,
+    unit: "MB",
+    detail: "on 30 shared policies",
+  };
+  yield {
+    name: "Heap of 500 unused CRDs",
+    value: inOwnProcess("definitions.ts"),
+    atMost: 15,
+    unit: "MB",
+    detail: "of 9 kB of JSON each",
+  };
+}
