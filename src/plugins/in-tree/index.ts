@@ -36,9 +36,12 @@ const FACTORIES = [
 /** ServiceAccount makes results random, and needs accounts that a controller creates. */
 const OFF_BY_DEFAULT = ["ServiceAccount"];
 
+// They hold no state, so every admission can use the same ones.
+let shared: readonly Plugin[] | undefined;
+
 /** The admission plugins that are built into the API server. */
 export function inTreePlugins({ enable = [], disable = [] }: InTreeOptions = {}): Plugin[] {
-  const plugins = FACTORIES.map((create) => create());
+  const plugins = (shared ??= FACTORIES.map((create) => create()));
   const names = plugins.map(({ name }) => name);
   for (const [option, listed] of Object.entries({ enable, disable })) {
     const unknown = listed.find((name) => !names.includes(name));

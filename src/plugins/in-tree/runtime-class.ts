@@ -21,8 +21,8 @@ export function runtimeClass(): Plugin {
     mutate(context) {
       const { spec } = context.object;
       return withClass(context, (found) => {
-        if (found.overhead?.podFixed) spec.overhead ??= { ...found.overhead.podFixed };
-        if (found.overhead && !checkOverhead(context, found)) return;
+        if (found.overhead && spec.overhead && !checkOverhead(context, found)) return;
+        if (found.overhead?.podFixed) spec.overhead = { ...found.overhead.podFixed };
         if (found.scheduling) addScheduling(context, found.scheduling);
       });
     },

@@ -52,9 +52,9 @@ export function reviewPod(context: ValidateContext<PodHolder>, { enforce, warn, 
   const unlessEnforced = (standard: Standard): string | undefined =>
     isPod && isSame(standard, enforce) ? refusal : describeViolations(pod, standard);
 
-  if (isPod) context.audit("enforce-policy", `${enforce.level}:${enforce.version}`);
+  if (isPod) context.audit("pod-security.kubernetes.io/enforce-policy", `${enforce.level}:${enforce.version}`);
   const finding = unlessEnforced(audit);
-  if (finding) context.audit("audit-violations", `would violate ${finding}`);
+  if (finding) context.audit("pod-security.kubernetes.io/audit-violations", `would violate ${finding}`);
   const warning = refusal ? undefined : unlessEnforced(warn);
   if (warning) context.warn(`would violate ${warning}`);
   if (refusal) context.deny(`the pod violates ${refusal}`);

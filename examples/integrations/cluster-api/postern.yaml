@@ -1,0 +1,3 @@
+version: 1
+plugins: [cluster-api]
+resources: [crds.yaml]
