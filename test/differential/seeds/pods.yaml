@@ -100,3 +100,79 @@ spec:
     podAntiAffinity:
       preferredDuringSchedulingIgnoredDuringExecution:
         - { weight: 10, podAffinityTerm: { topologyKey: zone, labelSelector: { matchLabels: { app: web } } } }
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: annotated
+  annotations:
+    container.apparmor.security.beta.kubernetes.io/web: localhost/web
+    container.apparmor.security.beta.kubernetes.io/log: runtime/default
+    container.seccomp.security.alpha.kubernetes.io/web: unconfined
+    seccomp.security.alpha.kubernetes.io/pod: docker/default
+    scheduler.alpha.kubernetes.io/tolerations: '[{"key":"spot","operator":"Exists"}]'
+    controller.kubernetes.io/pod-deletion-cost: "-5"
+spec:
+  securityContext: { seccompProfile: { type: RuntimeDefault }, appArmorProfile: { type: RuntimeDefault } }
+  containers:
+    - { name: web, image: web, securityContext: { seccompProfile: { type: Unconfined } } }
+    - { name: log, image: log }
+---
+apiVersion: v1
+kind: Pod
+metadata: { name: windows }
+spec:
+  os: { name: windows }
+  hostNetwork: true
+  securityContext: { windowsOptions: { hostProcess: true, runAsUserName: 'NT AUTHORITY\SYSTEM' } }
+  containers:
+    - name: web
+      image: "web:1"
+      ports: [{ containerPort: 80 }]
+      securityContext: { windowsOptions: { hostProcess: true, gmsaCredentialSpecName: web } }
+---
+apiVersion: v1
+kind: Pod
+metadata: { name: shared-budget }
+spec:
+  hostUsers: false
+  securityContext: { supplementalGroupsPolicy: Strict, seLinuxChangePolicy: Recursive }
+  resources: { limits: { cpu: "2", memory: 2Gi } }
+  resourceClaims: [{ name: gpu, resourceClaimTemplateName: gpu }]
+  readinessGates: [{ conditionType: example.com/ready }]
+  initContainers:
+    - { name: proxy, image: proxy, restartPolicy: Always, resources: { requests: { cpu: 100m } } }
+    - { name: setup, image: setup, ports: [{ containerPort: 80, hostPort: 80 }], resources: { limits: { cpu: "1" } } }
+  containers:
+    - name: web
+      image: "web:1"
+      securityContext: { procMount: Unmasked }
+      resources: { limits: { memory: 1Gi, hugepages-2Mi: 64Mi }, claims: [{ name: gpu, request: first }] }
+---
+apiVersion: v1
+kind: Pod
+metadata: { name: keyed, labels: { app: web, revision: "2", a: b } }
+spec:
+  containers: [{ name: web, image: "web:1", resources: { limits: { cpu: "1", memory: 1Gi } } }]
+  topologySpreadConstraints:
+    - maxSkew: 1
+      minDomains: 2
+      topologyKey: zone
+      whenUnsatisfiable: DoNotSchedule
+      labelSelector: { matchExpressions: [{ key: app, operator: In, values: [web] }] }
+      matchLabelKeys: [revision]
+  affinity:
+    nodeAffinity:
+      preferredDuringSchedulingIgnoredDuringExecution:
+        - weight: 1
+          preference:
+            matchExpressions: [{ key: cores, operator: Gt, values: ["4"] }]
+            matchFields: [{ key: metadata.name, operator: In, values: [node-1] }]
+    podAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+        - topologyKey: zone
+          namespaces: [shop]
+          namespaceSelector: { matchLabels: { team: shop } }
+          labelSelector: { matchLabels: { app: web } }
+          matchLabelKeys: [revision]
+          mismatchLabelKeys: [a]

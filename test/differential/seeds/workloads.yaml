@@ -83,3 +83,38 @@ spec:
     spec:
       template:
         spec: { restartPolicy: Never, containers: [{ name: web, image: "web:1" }] }
+---
+apiVersion: batch/v1
+kind: Job
+metadata: { name: labelled }
+spec:
+  managedBy: example.com/queue
+  suspend: true
+  template:
+    metadata: { labels: { app: web } }
+    spec: { restartPolicy: Never, nodeSelector: { disk: ssd }, containers: [{ name: web, image: "web:1" }] }
+---
+apiVersion: batch/v1
+kind: Job
+metadata: { name: manual, labels: { team: shop } }
+spec:
+  manualSelector: true
+  selector: { matchExpressions: [{ key: app, operator: In, values: [web] }] }
+  template:
+    metadata: { labels: { app: web } }
+    spec: { restartPolicy: Never, containers: [{ name: web, image: "web:1" }] }
+---
+apiVersion: v1
+kind: PodTemplate
+metadata: { name: web }
+template:
+  metadata: { annotations: { container.apparmor.security.beta.kubernetes.io/web: runtime/default } }
+  spec:
+    hostNetwork: true
+    containers: [{ name: web, image: web, ports: [{ containerPort: 80 }], resources: { limits: { cpu: "1" } } }]
+---
+apiVersion: apps/v1
+kind: ControllerRevision
+metadata: { name: web-1 }
+revision: 1
+data: { spec: { replicas: 1 } }
