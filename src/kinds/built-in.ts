@@ -43,6 +43,7 @@ import { service } from "./service/service.ts";
 import { persistentVolumeClaim } from "./storage/claim.ts";
 import { csiDriver, csiNode, csiStorageCapacity, volumeAttachment } from "./storage/csi.ts";
 import { storageClass, volumeAttributesClass } from "./storage/storage-class.ts";
+import { persistentVolume } from "./storage/volume.ts";
 import { controllerRevision } from "./workloads/controller-revision.ts";
 import { daemonSet } from "./workloads/daemon-set.ts";
 import { deployment } from "./workloads/deployment.ts";
@@ -73,6 +74,7 @@ const RULES: Record<string, KindRules> = {
   "v1/LimitRange": limitRange,
   "v1/Namespace": namespace,
   "v1/Node": node,
+  "v1/PersistentVolume": persistentVolume,
   "v1/PersistentVolumeClaim": persistentVolumeClaim,
   "v1/ResourceQuota": resourceQuota,
   "v1/Secret": secret,

@@ -1,10 +1,12 @@
-import type { MatchResources, NamedRuleWithOperations } from "kubernetes-types/admissionregistration/v1.js";
+import type { MatchResources, RuleWithOperations } from "kubernetes-types/admissionregistration/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { pathSegmentFault } from "../../kube/names.ts";
 import { checkLabelSelector } from "../checks/labels.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName } from "../checks/values.ts";
 import { checkWildcardList } from "../checks/wildcards.ts";
+
+type NamedRule = RuleWithOperations & { resourceNames?: string[] };
 
 /** What a webhook shares with a policy's `matchConstraints` and a binding's `matchResources`. */
 type Matching = Pick<MatchResources, "matchPolicy" | "namespaceSelector" | "objectSelector">;
@@ -15,7 +17,7 @@ export const REINVOCATION_POLICIES: readonly string[] = ["IfNeeded", "Never"];
 
 const OPERATIONS = ["*", "CONNECT", "CREATE", "DELETE", "UPDATE"];
 
-export function defaultMatching(matching: Matching, rules: NamedRuleWithOperations[] = []): void {
+export function defaultMatching(matching: Matching, rules: RuleWithOperations[] = []): void {
   matching.matchPolicy ??= "Equivalent";
   matching.namespaceSelector ??= {};
   matching.objectSelector ??= {};
@@ -34,13 +36,13 @@ export function checkMatchResources(match: MatchResources, errors: FieldErrors):
   errors.each("excludeResourceRules", match.excludeResourceRules, checkNamedRule);
 }
 
-function checkNamedRule(rule: NamedRuleWithOperations, errors: FieldErrors): void {
+function checkNamedRule(rule: NamedRule, errors: FieldErrors): void {
   errors.each("resourceNames", rule.resourceNames, (name) => checkName("", name, pathSegmentFault, errors));
   checkDistinct("resourceNames", rule.resourceNames, "", String, errors);
   checkRule(rule, errors);
 }
 
-export function checkRule(rule: NamedRuleWithOperations, errors: FieldErrors): void {
+export function checkRule(rule: RuleWithOperations, errors: FieldErrors): void {
   for (const field of ["operations", "apiGroups", "apiVersions"] as const)
     checkWildcardList(field, rule[field], errors);
   errors.each("operations", rule.operations, (operation) => checkEnum("", operation, OPERATIONS, errors));

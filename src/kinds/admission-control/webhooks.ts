@@ -2,11 +2,11 @@ import type { MutatingWebhook } from "kubernetes-types/admissionregistration/v1.
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dns1035LabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
+import { checkClientConfig } from "../checks/client-config.ts";
 import { labelSelectorCheck } from "../checks/old-selectors.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName, checkRange, checkRequiredName } from "../checks/values.ts";
 import { defineKind, type KindDefinition } from "../define-kind.ts";
-import { checkClientConfig } from "./client-config.ts";
 import { checkConditions } from "./expressions.ts";
 import { checkRule, defaultMatching, FAILURE_POLICIES, MATCH_POLICIES, REINVOCATION_POLICIES } from "./matching.ts";
 

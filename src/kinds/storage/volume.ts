@@ -1,0 +1,111 @@
+import type { PersistentVolumeSpec, VolumeNodeAffinity } from "kubernetes-types/core/v1.js";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { dnsSubdomainFault, labelValueFault } from "../../kube/names.ts";
+import type { Kinds } from "../../kube/objects.ts";
+import { quantityOf } from "../../kube/quantity.ts";
+import { checkImmutable, isUnchanged } from "../checks/changes.ts";
+import { checkNodeSelector, checkNodeSelectorValues } from "../checks/node-selector.ts";
+import { roundResources } from "../checks/resources.ts";
+import { checkEnum, checkName, checkRequiredName } from "../checks/values.ts";
+import { defineKind } from "../define-kind.ts";
+import { defaultExternalSource } from "../pod/volumes/defaults.ts";
+import { checkAccessModes, VOLUME_MODES } from "./claim-spec.ts";
+import { checkSource, isSameSource } from "./volume-sources.ts";
+
+/** A volume's affinity is immutable, except that these keys can give way to their successors. */
+const RENAMED_LABELS = new Map([
+  ["failure-domain.beta.kubernetes.io/zone", "topology.kubernetes.io/zone"],
+  ["failure-domain.beta.kubernetes.io/region", "topology.kubernetes.io/region"],
+  ["beta.kubernetes.io/os", "kubernetes.io/os"],
+  ["beta.kubernetes.io/arch", "kubernetes.io/arch"],
+  ["beta.kubernetes.io/instance-type", "node.kubernetes.io/instance-type"],
+]);
+
+export const persistentVolume = defineKind<Kinds["v1/PersistentVolume"]>({
+  name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
+  status: { phase: "Pending" },
+
+  defaults({ spec, status = {} }) {
+    status.phase ||= "Pending";
+    spec.persistentVolumeReclaimPolicy ||= "Retain";
+    spec.volumeMode ??= "Filesystem";
+    roundResources(spec.capacity);
+    defaultExternalSource(spec);
+  },
+
+  prepare({ metadata, spec, status = {} }, { old, server }) {
+    if (!old) status.lastPhaseTransitionTime = metadata.creationTimestamp;
+    if (server.minor < 34 && old?.spec.volumeAttributesClassName === undefined) delete spec.volumeAttributesClassName;
+  },
+
+  check({ metadata, spec }, errors, { old, server }) {
+    errors.at("spec", spec, () => {
+      checkAccessModes(spec.accessModes, errors);
+      checkCapacity(spec, errors);
+      checkSource(spec, metadata.name ?? "", errors);
+      checkReclaimPolicy(spec, errors);
+      checkEnum("volumeMode", spec.volumeMode, VOLUME_MODES, errors);
+      checkClasses(spec, errors);
+      const checksValues = server.minor >= 33 && !hasInvalidValue(old?.spec.nodeAffinity);
+      errors.at("nodeAffinity", spec.nodeAffinity, ({ required }) => {
+        if (!required) errors.required("required", "say which nodes can reach the volume");
+        errors.at("required", required, checkNodeSelector);
+        if (checksValues) errors.at("required", required, checkNodeSelectorValues);
+      });
+    });
+  },
+
+  checkUpdate({ spec }, { spec: old }, errors) {
+    if (!isSameSource(spec, old)) errors.forbidden("spec.persistentvolumesource", "a volume's source is immutable");
+    checkImmutable("volumeMode", spec.volumeMode, old.volumeMode, errors);
+    if (old.nodeAffinity && !isUnchanged(withNewLabels(spec.nodeAffinity), withNewLabels(old.nodeAffinity))) {
+      errors.invalid("nodeAffinity", undefined, "field is immutable once it is set");
+    }
+    if (old.volumeAttributesClassName !== undefined && spec.volumeAttributesClassName === undefined) {
+      errors.forbidden("spec.volumeAttributesClassName", "the class can be changed, but not removed");
+    }
+  },
+});
+
+function checkCapacity({ capacity }: PersistentVolumeSpec, errors: FieldErrors): void {
+  const entries = Object.entries(capacity ?? {});
+  if (!capacity) errors.required("capacity", 'set storage to a size such as "1Gi"');
+  if (!capacity?.storage || entries.length > 1) errors.notSupported("capacity", undefined, ["storage"]);
+  for (const [name, size] of entries) {
+    if (quantityOf(size).sign <= 0) errors.invalid(`capacity[${name}]`, size, "expected a size above 0");
+  }
+}
+
+function checkReclaimPolicy(
+  { persistentVolumeReclaimPolicy: policy, hostPath }: PersistentVolumeSpec,
+  errors: FieldErrors,
+): void {
+  checkEnum("persistentVolumeReclaimPolicy", policy, ["Delete", "Recycle", "Retain"], errors);
+  const isRoot =
+    hostPath?.path.startsWith("/") && hostPath.path.split("/").every((part) => part === "" || part === ".");
+  if (isRoot && policy === "Recycle")
+    errors.forbidden("persistentVolumeReclaimPolicy", "Recycle would wipe the node's root");
+}
+
+function checkClasses(
+  { storageClassName, volumeAttributesClassName, csi }: PersistentVolumeSpec,
+  errors: FieldErrors,
+): void {
+  if (storageClassName) checkName("storageClassName", storageClassName, dnsSubdomainFault, errors);
+  if (volumeAttributesClassName === undefined) return;
+  checkRequiredName("volumeAttributesClassName", volumeAttributesClassName, dnsSubdomainFault, errors);
+  if (!csi) errors.required("csi", "only a CSI volume can have a volumeAttributesClassName");
+}
+
+function hasInvalidValue(affinity: VolumeNodeAffinity | undefined): boolean {
+  const expressions = affinity?.required?.nodeSelectorTerms?.flatMap(({ matchExpressions = [] }) => matchExpressions);
+  return expressions?.some(({ values }) => values?.some(labelValueFault)) ?? false;
+}
+
+function withNewLabels(affinity: VolumeNodeAffinity | undefined): unknown {
+  return affinity?.required?.nodeSelectorTerms?.map(({ matchFields, matchExpressions }) => ({
+    matchFields,
+    matchExpressions: matchExpressions?.map((each) => ({ ...each, key: RENAMED_LABELS.get(each.key) ?? each.key })),
+  }));
+}
