@@ -1,4 +1,4 @@
-import type { MatchResources, RuleWithOperations } from "kubernetes-types/admissionregistration/v1.js";
+import type { MatchResources, NamedRuleWithOperations } from "kubernetes-types/admissionregistration/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { pathSegmentFault } from "../../kube/names.ts";
 import { checkLabelSelector } from "../checks/labels.ts";
@@ -6,7 +6,8 @@ import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName } from "../checks/values.ts";
 import { checkWildcardList } from "../checks/wildcards.ts";
 
-type NamedRule = RuleWithOperations & { resourceNames?: string[] };
+/** The published type lacks these two fields. */
+type Rule = NamedRuleWithOperations & { resources?: string[]; scope?: string };
 
 /** What a webhook shares with a policy's `matchConstraints` and a binding's `matchResources`. */
 type Matching = Pick<MatchResources, "matchPolicy" | "namespaceSelector" | "objectSelector">;
@@ -17,7 +18,7 @@ export const REINVOCATION_POLICIES: readonly string[] = ["IfNeeded", "Never"];
 
 const OPERATIONS = ["*", "CONNECT", "CREATE", "DELETE", "UPDATE"];
 
-export function defaultMatching(matching: Matching, rules: RuleWithOperations[] = []): void {
+export function defaultMatching(matching: Matching, rules: Rule[] = []): void {
   matching.matchPolicy ??= "Equivalent";
   matching.namespaceSelector ??= {};
   matching.objectSelector ??= {};
@@ -36,13 +37,13 @@ export function checkMatchResources(match: MatchResources, errors: FieldErrors):
   errors.each("excludeResourceRules", match.excludeResourceRules, checkNamedRule);
 }
 
-function checkNamedRule(rule: NamedRule, errors: FieldErrors): void {
+function checkNamedRule(rule: Rule, errors: FieldErrors): void {
   errors.each("resourceNames", rule.resourceNames, (name) => checkName("", name, pathSegmentFault, errors));
   checkDistinct("resourceNames", rule.resourceNames, "", String, errors);
   checkRule(rule, errors);
 }
 
-export function checkRule(rule: RuleWithOperations, errors: FieldErrors): void {
+export function checkRule(rule: Rule, errors: FieldErrors): void {
   for (const field of ["operations", "apiGroups", "apiVersions"] as const)
     checkWildcardList(field, rule[field], errors);
   errors.each("operations", rule.operations, (operation) => checkEnum("", operation, OPERATIONS, errors));
