@@ -6,7 +6,6 @@ import { until } from "../support/processes.ts";
 import { deployChart } from "../support/replicas.ts";
 
 const WRITERS = 4;
-const REGISTRATIONS = "/apis/admissionregistration.k8s.io/v1";
 
 // It matches every kind, so that only the registration's exemptions can spare one.
 const STAMP = `export default {
@@ -42,8 +41,8 @@ afterAll(async () => {
 const create = (collection, metadata, rest = {}) => server.request("POST", collection, { metadata, ...rest });
 const onEach = (ask) => Promise.all(deployment.replicas().map(ask));
 const certificates = async () => new Set(await onEach((replica) => replica.certificate()));
-const webhookOf = async (kind) =>
-  (await server.request("GET", `${REGISTRATIONS}/${kind}webhookconfigurations/postern`)).body.webhooks[0];
+const pathOf = (kind) => `/apis/admissionregistration.k8s.io/v1/${kind}webhookconfigurations/postern`;
+const webhookOf = async (kind) => (await server.request("GET", pathOf(kind))).body.webhooks[0];
 const caBundles = () =>
   Promise.all(["mutating", "validating"].map(async (kind) => atob((await webhookOf(kind)).clientConfig.caBundle)));
 
@@ -122,6 +121,19 @@ test("no write fails while policies are reloaded, once with a broken file", asyn
   });
 });
 
+test("an upgrade keeps the certificate and the rules", async () => {
+  const state = () =>
+    Promise.all([
+      server.kubectl(["get", "--namespace=postern", "secret/postern-tls", "--output=jsonpath={.data}"]),
+      webhookOf("validating"),
+    ]);
+  const before = await state();
+
+  await installChart(server, { ...deployment.values, replicas: 3 });
+
+  expect(await state()).toEqual(before);
+});
+
 test("the chart's service account has every right that the replicas used", () => {
   for (const { log } of deployment.replicas()) expect(log()).not.toContain("the API server answered 403");
 });
@@ -142,20 +154,24 @@ test("with Postern down, what a cluster needs to start can still be written", as
   expect(await write()).toContain("failed calling webhook");
 });
 
-test("an upgrade keeps the certificate and the rules", async () => {
-  const state = () =>
-    Promise.all([
-      server.kubectl(["get", "--namespace=postern", "secret/postern-tls", "--output=jsonpath={.data}"]),
-      webhookOf("validating"),
-    ]);
-  const before = await state();
+test("the emergency command lets writes through, and an upgrade after it does not block them again", async () => {
+  const kinds = ["mutating", "validating"];
+  const before = await Promise.all(kinds.map(webhookOf));
 
-  await installChart(server, { ...deployment.values, replicas: 3 });
+  await server.kubectl(["delete", "mutatingwebhookconfiguration,validatingwebhookconfiguration", "postern"]);
+  await until("writes to pass", async () => (await write()) === "written");
+  await installChart(server, deployment.values);
 
-  expect(await state()).toEqual(before);
+  expect(await write()).toBe("written");
+  expect(await webhookOf("validating")).not.toHaveProperty("rules");
+  // The next test needs the outage back.
+  for (const [index, kind] of kinds.entries())
+    await server.request("PATCH", pathOf(kind), { webhooks: [before[index]] });
 });
 
 test("uninstalling needs no running replica, and leaves nothing behind", async () => {
+  await until("writes to fail", async () => (await write()).includes("failed calling webhook"));
+
   await helm(["uninstall", "postern"], { kubeconfig: server.kubeconfig });
 
   await until("writes to pass", async () => (await write()) === "written");

@@ -31,7 +31,8 @@ labels:
 {{- range list "registration" "reader" "clusters" }}
 {{- if hasKey $config . }}{{ fail (printf "config.%s cannot be set: the chart serves the cluster it is installed in, as values.yaml describes" .) }}{{ end }}
 {{- end }}
-{{- $tls := dict "cert" "/etc/postern/tls/tls.crt" "key" "/etc/postern/tls/tls.key" }}
+{{- $ca := eq $values.tls.source "secret" | ternary "/etc/postern/config/ca.crt" "/etc/postern/tls/ca.crt" }}
+{{- $tls := dict "cert" "/etc/postern/tls/tls.crt" "key" "/etc/postern/tls/tls.key" "ca" $ca }}
 {{- if eq $values.tls.source "postern" }}
 {{- $tls = dict "secret" (include "postern.tlsSecret" .) "overlapSeconds" $values.tls.overlapSeconds }}
 {{- end }}

@@ -6,6 +6,9 @@ metadata:
 data:
   postern.yaml: |
     {{- include "postern.config" . | nindent 4 }}
+  {{- if eq .Values.tls.source "secret" }}
+  ca.crt: {{ toJson .Values.tls.ca }}
+  {{- end }}
   {{- range $name, $text := .Values.pluginFiles }}
   {{ $name | quote }}: {{ toJson $text }}
   {{- end }}
