@@ -13,12 +13,14 @@ export interface ApiServerOptions {
   version?: Minor;
   /** More flags for kube-apiserver. */
   flags?: string[];
+  /** Leaves the ServiceAccount admission plugin on. */
+  serviceAccounts?: boolean;
 }
 
 export type ApiServer = Awaited<ReturnType<typeof startApiServer>>;
 
 /** A real kube-apiserver and etcd on loopback, with RBAC, and with no nodes or controllers. */
-export async function startApiServer({ version = "1.34", flags = [] }: ApiServerOptions = {}) {
+export async function startApiServer({ version = "1.34", flags = [], serviceAccounts = false }: ApiServerOptions = {}) {
   const programs = { etcd: kubeProgram("etcd", version), server: kubeProgram("kube-apiserver", version) };
   const directory = mkdtempSync(join(tmpdir(), "postern-api-server-"));
   const [port, etcdPort, peerPort] = await freePorts(3);
@@ -92,7 +94,9 @@ export async function startApiServer({ version = "1.34", flags = [] }: ApiServer
   }
 
   async function start(): Promise<void> {
-    server = startProcess(programs.server, [...serverFlags(version, port, etcdPort), ...flags], { cwd: directory });
+    server = startProcess(programs.server, [...serverFlags(version, port, etcdPort, serviceAccounts), ...flags], {
+      cwd: directory,
+    });
     const answers = async (path) => (await request("GET", path)).status === 200;
     const ready = async () => (await answers("/readyz")) && answers("/api/v1/namespaces/default");
     await until("kube-apiserver", async () => !server.running() || ready(), 170_000);
@@ -147,7 +151,7 @@ function etcdFlags(port: number, peerPort: number): string[] {
   ];
 }
 
-function serverFlags(version: Minor, port: number, etcdPort: number): string[] {
+function serverFlags(version: Minor, port: number, etcdPort: number, serviceAccounts: boolean): string[] {
   const mutatingPolicies = [
     "--feature-gates=MutatingAdmissionPolicy=true",
     "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
@@ -167,7 +171,7 @@ function serverFlags(version: Minor, port: number, etcdPort: number): string[] {
     "--service-account-key-file=accounts.key",
     "--service-account-signing-key-file=accounts.key",
     // No controller runs to give each namespace its default account.
-    "--disable-admission-plugins=ServiceAccount",
+    ...(serviceAccounts ? [] : ["--disable-admission-plugins=ServiceAccount"]),
     "--allow-privileged",
     ...(version === "1.34" ? mutatingPolicies : []),
   ];
