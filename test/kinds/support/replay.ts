@@ -1,0 +1,14 @@
+// Checks the rows themselves against a real API server: tsx test/kinds/support/replay.ts [VERSION] [TEST_PATH...]
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { startApiServer } from "../../support/api-server.ts";
+
+const [version = "1.34", ...paths] = process.argv.slice(2);
+const server = await startApiServer({ version });
+try {
+  const args = ["vitest", "run", "--project=unit", "--no-file-parallelism", ...(paths.length ? paths : ["test/kinds"])];
+  const env = { ...process.env, REPLAY_KUBECONFIG: server.kubeconfig };
+  [process.exitCode] = await once(spawn("npx", args, { env, stdio: "inherit" }), "exit");
+} finally {
+  await server.stop();
+}

@@ -1,0 +1,95 @@
+// What answers the rows: Postern for each version or, under `replay.ts`, one real API server.
+import { randomUUID } from "node:crypto";
+import { connect } from "../../../adapters/node/connect.ts";
+import { createAdmission } from "../../../src/admission.ts";
+import { ApiError } from "../../../src/cluster/api-error.ts";
+import { sendJson } from "../../../src/cluster/connection.ts";
+
+export interface Answer {
+  /** Absent if the write was refused. */
+  object?: any;
+  /** Sorted. A refusal that names no field has its status code here. */
+  faults: string[];
+  message: string;
+}
+
+type Change = (stored) => object;
+
+interface Server {
+  minor: number;
+  create(object): Promise<Answer>;
+  update(manifest, setStatus: Change | undefined, change: Change, subResource?: string): Promise<Answer>;
+}
+
+const MINORS = [31, 32, 33, 34];
+
+export function serversUnderTest(): Promise<Server[]> {
+  const kubeconfig = process.env.REPLAY_KUBECONFIG;
+  return Promise.all(kubeconfig ? [realServer(kubeconfig)] : MINORS.map(postern));
+}
+
+async function postern(minor: number): Promise<Server> {
+  const admission = await createAdmission({ kubernetesVersion: `1.${minor}` });
+  async function admit(request): Promise<Answer> {
+    const result = await admission.admit({ ...request, fieldValidation: "Strict" });
+    return result.allowed ? admitted(result.object) : refused(result.status);
+  }
+  return {
+    minor,
+    create: (object) => admit({ object }),
+    async update(manifest, setStatus, change, subResource) {
+      const created = storedBy(await admit({ object: manifest }));
+      const oldObject = setStatus?.(created) ?? created;
+      return admit({ operation: "UPDATE", object: change(oldObject), oldObject, subResource });
+    },
+  };
+}
+
+async function realServer(kubeconfig: string): Promise<Server> {
+  const connection = await connect({ kubeconfig });
+  const get = (path: string) => sendJson<any>(connection, { path });
+  const write = (method, path: string, body, dryRun?: "All") =>
+    sendJson(connection, { method, path, body, query: { dryRun, fieldValidation: "Strict" } }).then(
+      admitted,
+      (error) => (error instanceof ApiError ? refused(error.status) : Promise.reject(error)),
+    );
+
+  async function collectionOf({ apiVersion, kind }, namespace: string): Promise<string> {
+    const root = apiVersion === "v1" ? "/api/v1" : `/apis/${apiVersion}`;
+    const { name, namespaced } = (await get(root)).resources.find((each) => each.kind === kind);
+    return `${root}${namespaced ? `/namespaces/${namespace}` : ""}/${name}`;
+  }
+
+  return {
+    minor: Number((await get("/version")).gitVersion.split(".")[1]),
+    create: async (object) => write("POST", await collectionOf(object, "default"), object, "All"),
+    async update(manifest, setStatus, change, subResource) {
+      const namespace = randomUUID();
+      await write("POST", "/api/v1/namespaces", { metadata: { name: namespace } });
+      const collection = await collectionOf(manifest, namespace);
+      let old = storedBy(await write("POST", collection, manifest));
+      const path = `${collection}/${encodeURIComponent(old.metadata.name)}`;
+      if (setStatus) old = storedBy(await write("PUT", `${path}/status`, setStatus(old)));
+      const answer = await write("PUT", subResource ? `${path}/${subResource}` : path, change(old), "All");
+      // The next row may store an object of the same name, or claim the same address.
+      await write("PUT", path, { ...old, metadata: { ...old.metadata, finalizers: [] } });
+      await write("DELETE", path, undefined);
+      return answer;
+    },
+  };
+}
+
+function admitted(object): Answer {
+  return { object, faults: [], message: "admitted" };
+}
+
+function refused({ code, message, details }): Answer {
+  const causes = code === 422 ? (details?.causes ?? []) : [];
+  const faults = causes.map(({ field, reason }) => `${field} ${reason.replace("FieldValue", "")}`);
+  return { faults: faults.length > 0 ? [...new Set<string>(faults)].sort() : [String(code)], message };
+}
+
+function storedBy({ object, message }: Answer) {
+  if (!object) throw new Error(`the old object was refused: ${message}`);
+  return object;
+}
