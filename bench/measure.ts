@@ -1,6 +1,3 @@
-import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
-
 const ROUNDS = 9;
 const ROUND_MS = 200;
 
@@ -25,14 +22,6 @@ export function heapMb(): number {
   globalThis.gc?.();
   globalThis.gc?.();
   return process.memoryUsage().heapUsed / 1e6;
-}
-
-/** Runs one of bench/heaps/ in a process of its own, so that nothing else is on its heap, and gives what it prints. */
-export function inOwnProcess<T>(script: string, ...args: string[]): T {
-  const path = fileURLToPath(new URL(`heaps/${script}`, import.meta.url));
-  return JSON.parse(
-    execFileSync(process.execPath, ["--expose-gc", "--import=tsx", path, ...args], { encoding: "utf8" }),
-  );
 }
 
 export function microseconds(value: number): string {

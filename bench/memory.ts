@@ -1,8 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { buildSync } from "esbuild";
 import type { ApiServer } from "../test/support/api-server.ts";
 import type { Figure } from "./figure.ts";
-import { inOwnProcess } from "./measure.ts";
 
 export type Curve = [requests: number, mb: number][];
 
@@ -13,7 +14,7 @@ export interface Curves {
 
 /** Saves every OpenAPI v3 document that the server offers, and gives the file's path. */
 export async function saveOpenApi(server: ApiServer, folder: string): Promise<string> {
-  const { paths } = (await server.request("GET", "/openapi/v3")).body;
+  const { paths } = JSON.parse(await server.kubectl(["get", "--raw", "/openapi/v3"]));
   const documents = await Promise.all(Object.keys(paths).map((path) => server.request("GET", `/openapi/v3/${path}`)));
   const file = join(folder, "openapi.json");
   writeFileSync(file, JSON.stringify(documents.map(({ body }) => body)));
@@ -42,4 +43,18 @@ export function* memory({ postern, baseline }: Curves): Generator<Figure> {
     unit: "MB",
     detail: "of 9 kB of JSON each",
   };
+}
+
+/** Runs one of bench/heaps/ in a process of its own, and gives what it prints. tsx would keep its caches on that heap. */
+function inOwnProcess<T>(script: string, ...args: string[]): T {
+  const [{ contents }] = buildSync({
+    entryPoints: [`bench/heaps/${script}`],
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    packages: "external",
+    write: false,
+  }).outputFiles;
+  const flags = ["--expose-gc", "--input-type=module", "-"];
+  return JSON.parse(execFileSync(process.execPath, [...flags, ...args], { input: contents, encoding: "utf8" }));
 }

@@ -1,10 +1,9 @@
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import type { Admission, KubeObject } from "postern";
 import { globSync } from "tinyglobby";
 import { parseAllDocuments } from "yaml";
 
-export const OWN_POLICIES = fileURLToPath(new URL("policies", import.meta.url));
+export const OWN_POLICIES = "bench/policies";
 
 /** A Pod as a careful team writes it. It meets every policy in bench/policies. */
 export function pod(containers = 2): KubeObject {

@@ -12,43 +12,53 @@ const LOOKAHEAD = 32;
  * prepended container into dozens of operations, and it throws on a `bigint`.
  */
 export function diff(before: unknown, after: unknown): PatchOperation[] {
-  const patch: PatchOperation[] = [];
-  diffValues(before as Json, after as Json, "", patch);
-  return patch;
+  const difference = new Difference();
+  difference.ofValues(before as Json, after as Json);
+  return difference.patch;
 }
 
-function diffValues(before: Json, after: Json, path: string, patch: PatchOperation[]): void {
-  if (isObject(before) && isObject(after)) diffObjects(before, after, path, patch);
-  else if (Array.isArray(before) && Array.isArray(after)) diffLists(before, after, path, patch);
-  else if (before !== after) patch.push({ op: "replace", path, value: copy(after) });
-}
+class Difference {
+  readonly patch: PatchOperation[] = [];
+  /** Joined into a path only when there is something to report. */
+  readonly #steps: (string | number)[] = [];
 
-function diffObjects(before: JsonObject, after: JsonObject, path: string, patch: PatchOperation[]): void {
-  const pathTo = (key: string): string => `${path}/${jsonPatch.escapePathComponent(key)}`;
-  for (const key in before) {
-    if (before[key] !== undefined && getKey(after, key) === undefined) patch.push({ op: "remove", path: pathTo(key) });
+  ofValues(before: Json, after: Json): void {
+    if (isObject(before) && isObject(after)) this.#ofObjects(before, after);
+    else if (Array.isArray(before) && Array.isArray(after)) this.#ofLists(before, after);
+    else if (before !== after) this.patch.push({ op: "replace", path: this.#path(), value: copy(after) });
   }
-  for (const key in after) {
-    const value = after[key];
-    const old = getKey(before, key);
-    if (value === undefined || value === old) continue;
-    if (old === undefined) patch.push({ op: "add", path: pathTo(key), value: copy(value) });
-    else diffValues(old, value, pathTo(key), patch);
-  }
-}
 
-function diffLists(before: Json[], after: Json[], path: string, patch: PatchOperation[]): void {
-  let from = 0;
-  let to = 0;
-  while (from < before.length || to < after.length) {
-    const old = before[from];
-    const item = after[to];
-    const step = from === before.length ? "add" : to === after.length ? "remove" : nextStep(before, from, after, to);
-    if (step === "add") patch.push({ op: "add", path: `${path}/${to}`, value: copy(item ?? null) });
-    else if (step === "remove") patch.push({ op: "remove", path: `${path}/${to}` });
-    else if (old !== item) diffValues(old ?? null, item ?? null, `${path}/${to}`, patch);
-    if (step !== "add") from++;
-    if (step !== "remove") to++;
+  #ofObjects(before: JsonObject, after: JsonObject): void {
+    for (const key in before) {
+      if (before[key] !== undefined && getKey(after, key) === undefined) this.#at(key, before[key], undefined);
+    }
+    for (const key in after) if (after[key] !== undefined) this.#at(key, getKey(before, key), after[key]);
+  }
+
+  #ofLists(before: Json[], after: Json[]): void {
+    let from = 0;
+    let to = 0;
+    while (from < before.length || to < after.length) {
+      const step = from === before.length ? "add" : to === after.length ? "remove" : nextStep(before, from, after, to);
+      const old = step === "add" ? undefined : (before[from++] ?? null);
+      if (step === "remove") this.#at(to, old, undefined);
+      else this.#at(to, old, after[to++] ?? null);
+    }
+  }
+
+  #at(step: string | number, before: Json | undefined, after: Json | undefined): void {
+    if (before === after) return;
+    this.#steps.push(step);
+    if (after === undefined) this.patch.push({ op: "remove", path: this.#path() });
+    else if (before === undefined) this.patch.push({ op: "add", path: this.#path(), value: copy(after) });
+    else this.ofValues(before, after);
+    this.#steps.pop();
+  }
+
+  #path(): string {
+    let path = "";
+    for (const step of this.#steps) path += `/${typeof step === "string" ? jsonPatch.escapePathComponent(step) : step}`;
+    return path;
   }
 }
 

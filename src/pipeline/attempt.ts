@@ -81,7 +81,7 @@ export class Attempt implements Findings {
       return plugin.validate?.(new Context(this, run, isUsers ? copy(before) : before, oldObject, cluster));
     }
 
-    const draft = this.#needsDraft() ? copy(before) : before;
+    const draft = this.#draftOf(before);
     return after(plugin.mutate?.(new Context(this, run, draft, oldObject, cluster)), () => {
       if (draft === before || this.overran || this.reasons.length > 0 || equal(before, draft)) return;
       // The API server does not apply defaults again after its own plugins.
@@ -89,10 +89,14 @@ export class Attempt implements Findings {
     });
   }
 
-  /** An in-tree plugin edits the object itself, unless its work might have to be undone or shown. */
-  #needsDraft(): boolean {
+  #draftOf(object: KubeObject): KubeObject {
     const { actor, mode } = this.#step;
-    return actor.type !== "in-tree" || mode !== "enforce" || this.#run.noticesEveryChange || !!this.#run.reader.cached;
+    // A policy replaces whole top-level fields. What it leaves stays shared, and so is passed over when comparing.
+    if (actor.type === "policy") return { ...object };
+    // An in-tree plugin edits the object itself, unless its work might have to be undone or shown.
+    const { noticesEveryChange, reader } = this.#run;
+    const isFinal = actor.type === "in-tree" && mode === "enforce" && !noticesEveryChange && !reader.cached;
+    return isFinal ? object : copy(object);
   }
 
   #cluster(): Cluster {

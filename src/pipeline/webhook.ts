@@ -31,13 +31,8 @@ function settlerFor({ environment }: Pipeline, { request: { kind } }: Subjects):
     isWebhook: true,
     settle(mutated, before) {
       const schema = environment.schemas.find(apiVersionOf(kind), kind.kind);
-      let typeErrors = schema ? mistypedFields(schema.root, mutated) : [];
-      if (schema && typeErrors.length > 0) {
-        // What the API server itself sent is right, whatever an older schema says.
-        const sent = new Set(mistypedFields(schema.root, before).map(({ field }) => field));
-        typeErrors = typeErrors.filter(({ field }) => !sent.has(field));
-      }
-      checkMutation(mutated, before, typeErrors);
+      // What the API server itself sent is right, whatever an older schema says.
+      checkMutation(mutated, before, schema ? mistypedFields(schema.root, mutated, before) : []);
       return mutated;
     },
   };

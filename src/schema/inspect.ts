@@ -1,5 +1,5 @@
 import type { Cause } from "../kube/field-errors.ts";
-import { isObject, MAX_DEPTH } from "../kube/json.ts";
+import { equal, getKey, isObject, MAX_DEPTH } from "../kube/json.ts";
 import { Findings } from "./findings.ts";
 import { fieldOf, type Schema } from "./node.ts";
 import { readScalar } from "./scalars.ts";
@@ -7,10 +7,13 @@ import type { Decoded } from "./schemas.ts";
 
 type IsPlaceholder = (text: string) => boolean;
 
-/** The known fields of `value` that hold what the server could not read. Unknown fields and nulls pass. */
-export function mistypedFields(schema: Schema, value: unknown): readonly Cause[] {
+/**
+ * The known fields of `value` that hold what the server could not read. Unknown fields and nulls pass, and so does
+ * whatever `trusted` holds in the same place.
+ */
+export function mistypedFields(schema: Schema, value: unknown, trusted?: unknown): readonly Cause[] {
   const inspection = new Inspection(false, undefined);
-  inspection.visit(schema, value, false, 0);
+  inspection.visit(schema, value, trusted, false, 0);
   return inspection.typeErrors;
 }
 
@@ -24,7 +27,7 @@ export function inspectPartial(
   isPlaceholder?: IsPlaceholder,
 ): Omit<Decoded<unknown>, "object"> {
   const inspection = new Inspection(true, isPlaceholder);
-  inspection.visit(schema, value, false, 0);
+  inspection.visit(schema, value, undefined, false, 0);
   return { typeErrors: inspection.typeErrors, unknownFields: inspection.unknownFields };
 }
 
@@ -38,28 +41,42 @@ class Inspection extends Findings {
     this.#isPlaceholder = isPlaceholder;
   }
 
-  visit(schema: Schema, value: unknown, keeps: boolean, depth: number): void {
-    if (value === null || value === undefined || (schema.type === "string" && typeof value === "string")) return;
+  visit(schema: Schema, value: unknown, trusted: unknown, keeps: boolean, depth: number): void {
+    if (value === trusted || value === null || value === undefined) return;
+    if (schema.type === "string" && typeof value === "string") return;
     const keepsHere = keeps || schema.preservesUnknown;
     const isOpen = schema.type === "any";
     if (depth > MAX_DEPTH) this.tooDeep(depth);
     else if (isObject(value) && (isOpen || schema.type === "object")) {
-      this.#visitObject(schema.whenObject ?? schema, value, keepsHere || (isOpen && !schema.whenObject), depth);
+      this.#visitObject(
+        schema.whenObject ?? schema,
+        value,
+        trusted,
+        keepsHere || (isOpen && !schema.whenObject),
+        depth,
+      );
     } else if (Array.isArray(value) && (isOpen || schema.type === "array")) {
       for (let index = 0; schema.items && index < value.length; index++) {
         this.path[depth] = index;
-        this.visit(schema.items, value[index], keepsHere, depth + 1);
+        this.visit(
+          schema.items,
+          value[index],
+          Array.isArray(trusted) ? trusted[index] : undefined,
+          keepsHere,
+          depth + 1,
+        );
       }
-    } else if (!isOpen && readScalar(schema, value) === undefined) {
+    } else if (!isOpen && readScalar(schema, value) === undefined && !equal(value, trusted)) {
       if (typeof value !== "string" || !this.#isPlaceholder?.(value)) this.mistyped(depth, schema, value);
     }
   }
 
-  #visitObject(schema: Schema, object: Record<string, unknown>, keeps: boolean, depth: number): void {
+  #visitObject(schema: Schema, object: Record<string, unknown>, trusted: unknown, keeps: boolean, depth: number): void {
     for (const name in object) {
       const field = fieldOf(schema, name);
       this.path[depth] = name;
-      if (field) this.visit(field, object[name], false, depth + 1);
+      if (field)
+        this.visit(field, object[name], isObject(trusted) ? getKey(trusted, name) : undefined, false, depth + 1);
       else if (this.#reportsUnknown && !keeps && object[name] !== undefined) this.unknown(depth, schema, name);
     }
   }

@@ -96,7 +96,7 @@ export class MutatingPolicy extends Policy implements Dispatch {
     const { binding, version } = invocation;
     const { object, request } = context;
     // Under Fail the request is over anyway.
-    const untouched = this.spec.failurePolicy === "Ignore" ? copy(object) : undefined;
+    const untouched = this.spec.failurePolicy === "Ignore" ? { ...object } : undefined;
     try {
       if (result instanceof CelError) throw new Error(describeFailure(program, result));
       if (version !== request.resource.version && !convertsBack(request)) {
