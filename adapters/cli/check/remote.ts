@@ -40,7 +40,7 @@ export async function judgeRemotely(pipeline: Pipeline, remote: Remote, write: W
 }
 
 async function judgeServed(pipeline: Pipeline, remote: Remote, write: Write, resource: Resource): Promise<Judgement> {
-  const outcome = await remote.runner.try(resource, write.namespace, write.object);
+  const outcome = await remote.runner.try(resource, write.namespace, write.object, pipeline.environment.schemas);
   const asked = { ...write, oldObject: outcome.oldObject };
   if ("refusal" in outcome) {
     const awaited = remote.pending.find((object) => isMissing(object, outcome.refusal));

@@ -3,9 +3,12 @@ import { ApiClient } from "../../../src/cluster/client.ts";
 import { type Call, type Connection, parseAnswer, send, sendJson } from "../../../src/cluster/connection.ts";
 import { isPathSegment, type Resource, resourcePath, tidy } from "../../../src/cluster/resource.ts";
 import type { Cause } from "../../../src/kube/field-errors.ts";
+import { diff } from "../../../src/kube/json-diff.ts";
 import { type KubeObject, kindNameOf } from "../../../src/kube/objects.ts";
 import { messageOf, type Status } from "../../../src/kube/status.ts";
 import { minorOf } from "../../../src/schema/pack.ts";
+import type { Schemas } from "../../../src/schema/schemas.ts";
+import { applyTo } from "./apply.ts";
 
 /** What a cluster would store, or why it would not. */
 export type DryRun = { readonly oldObject?: KubeObject } & (
@@ -50,7 +53,7 @@ export class DryRunner {
   }
 
   /** Creates the object or, if it exists, applies it. Rejects if the cluster gives no verdict on it. */
-  async try(resource: Resource, namespace: string, body: KubeObject): Promise<DryRun> {
+  async try(resource: Resource, namespace: string, body: KubeObject, schemas: Schemas): Promise<DryRun> {
     const created = await this.#write(resource, {
       method: "POST",
       path: resourcePath(resource, namespace),
@@ -64,9 +67,8 @@ export class DryRunner {
     const applied = await this.#write(resource, {
       method: "PATCH",
       path: resourcePath(resource, namespace, name),
-      query: { force: "true" },
-      headers: { "content-type": "application/apply-patch+yaml" },
-      body: { ...body, metadata: { ...body.metadata, managedFields: undefined, uid: undefined } },
+      headers: { "content-type": "application/json-patch+json" },
+      body: diff(oldObject, applyTo(oldObject, withoutIdentity(body), schemas)),
     }).catch(asRefusal);
     return verdict({ ...applied, oldObject });
   }
@@ -86,6 +88,12 @@ export class DryRunner {
       warnings: warningsIn(response.headers.get("warning") ?? ""),
     }));
   }
+}
+
+/** An export may be of an earlier object of the same name, or of another cluster's. */
+function withoutIdentity(object: KubeObject): KubeObject {
+  const { uid, creationTimestamp, generation, managedFields, ...metadata } = object.metadata;
+  return { ...object, metadata };
 }
 
 /** The faults in a refusal. A strict decoding error has its fields only in its message. */
