@@ -19,6 +19,7 @@ import { customResourceDefinition } from "./definition/definition.ts";
 import { deviceClass } from "./devices/device-class.ts";
 import { resourceClaim, resourceClaimTemplate } from "./devices/resource-claim.ts";
 import { resourceSlice } from "./devices/resource-slice.ts";
+import { coreEvent, event } from "./event.ts";
 import { flowSchema } from "./flow-control/flow-schema.ts";
 import { priorityLevelConfiguration } from "./flow-control/priority-level.ts";
 import type { KindRules } from "./kind.ts";
@@ -37,6 +38,7 @@ import { podTemplate } from "./pod/template.ts";
 import { lease } from "./scheduling/lease.ts";
 import { node } from "./scheduling/node.ts";
 import { priorityClass } from "./scheduling/priority-class.ts";
+import { runtimeClass } from "./scheduling/runtime-class.ts";
 import { endpointSlice } from "./service/endpoint-slice.ts";
 import { endpoints } from "./service/endpoints.ts";
 import { service } from "./service/service.ts";
@@ -71,6 +73,7 @@ const RULES: Record<string, KindRules> = {
   // Everything else
   "v1/ConfigMap": configMap,
   "v1/Endpoints": endpoints,
+  "v1/Event": coreEvent,
   "v1/LimitRange": limitRange,
   "v1/Namespace": namespace,
   "v1/Node": node,
@@ -95,6 +98,7 @@ const RULES: Record<string, KindRules> = {
   "certificates.k8s.io/v1/CertificateSigningRequest": certificateSigningRequest,
   "coordination.k8s.io/v1/Lease": lease,
   "discovery.k8s.io/v1/EndpointSlice": endpointSlice,
+  "events.k8s.io/v1/Event": event,
   "flowcontrol.apiserver.k8s.io/v1/FlowSchema": flowSchema,
   "flowcontrol.apiserver.k8s.io/v1/PriorityLevelConfiguration": priorityLevelConfiguration,
   "networking.k8s.io/v1/IPAddress": ipAddress,
@@ -102,6 +106,7 @@ const RULES: Record<string, KindRules> = {
   "networking.k8s.io/v1/IngressClass": ingressClass,
   "networking.k8s.io/v1/NetworkPolicy": networkPolicy,
   "networking.k8s.io/v1/ServiceCIDR": serviceCidr,
+  "node.k8s.io/v1/RuntimeClass": runtimeClass,
   "policy/v1/PodDisruptionBudget": disruptionBudget,
   "rbac.authorization.k8s.io/v1/ClusterRole": clusterRole,
   "rbac.authorization.k8s.io/v1/ClusterRoleBinding": clusterRoleBinding,

@@ -1,13 +1,9 @@
 // Sends variations of the seed manifests to a real API server and to Postern, and prints where they disagree.
 import { parseArgs } from "node:util";
-import { connect } from "../../adapters/node/connect.ts";
-import { ApiError } from "../../src/cluster/api-error.ts";
-import { send } from "../../src/cluster/connection.ts";
-import { parseJson } from "../../src/kube/json-text.ts";
 import { startApiServer } from "../support/api-server.ts";
+import { callsTo } from "./call.ts";
 import { describeFinding, summarize } from "./report.ts";
 import { runDifferential } from "./run.ts";
-import type { Call } from "./seeds.ts";
 
 const { values } = parseArgs({
   options: {
@@ -23,16 +19,6 @@ const { values } = parseArgs({
 function wholeNumber(flag: string): number {
   if (!/^\d+$/.test(values[flag])) throw new Error(`--${flag} is "${values[flag]}": expected a whole number`);
   return Number(values[flag]);
-}
-
-async function callsTo(kubeconfig: string): Promise<Call> {
-  const connection = await connect({ kubeconfig });
-  const read = async (response) => ({ status: response.status, body: parseJson(await response.text()) });
-  return (method, path, body) =>
-    send(connection, { method, path, body }, read).catch((error) => {
-      if (error instanceof ApiError) return { status: error.status.code, body: error.status };
-      throw error;
-    });
 }
 
 const [cases, seed, show] = ["cases", "seed", "show"].map(wholeNumber);

@@ -1,9 +1,10 @@
 import { createAdmission } from "../../src/admission.ts";
+import { type Call, versionOf } from "./call.ts";
 import { type Answer, compare, type Difference } from "./compare.ts";
 import { edited } from "./edits.ts";
 import { knownLimit } from "./limits.ts";
 import { seededRandom } from "./random.ts";
-import { type Call, loadSeeds, type Seed } from "./seeds.ts";
+import { loadSeeds, type Seed } from "./seeds.ts";
 import { type Case, shrink } from "./shrink.ts";
 import { createStore } from "./store.ts";
 import { createVarier } from "./vary.ts";
@@ -34,7 +35,7 @@ const UPDATES_PER_OLD_OBJECT = 12;
 const QUERY = "?dryRun=All&fieldValidation=Strict";
 
 export async function runDifferential({ call, isDisposable, seed, cases, kinds }: RunOptions) {
-  const version = (await call("GET", "/version")).body.gitVersion.match(/\d+\.\d+/)[0];
+  const version = await versionOf(call);
   const admission = await createAdmission({ kubernetesVersion: version });
   const { userInfo } = (await call("POST", "/apis/authentication.k8s.io/v1/selfsubjectreviews", {})).body.status;
   const seeds = await loadSeeds(call, kinds);
@@ -48,7 +49,7 @@ export async function runDifferential({ call, isDisposable, seed, cases, kinds }
     const object = edited(base, edits);
     const namespace = seed.namespaced ? (old?.metadata.namespace ?? scratch) : "";
     const path = seed.collection(namespace) + (old ? `/${encodeURIComponent(old.metadata.name)}` : "");
-    const { status, body } = await call(old ? "PUT" : "POST", path + QUERY, object);
+    const { status, body } = await call(old ? "PUT" : "POST", path + QUERY, object).catch(hangUp);
     const server: Answer = status < 300 ? { allowed: true, object: body } : { allowed: false, status: body };
     const request = { object, oldObject: old, namespace, userInfo, dryRun: true, fieldValidation: "Strict" };
     const postern = await admission
@@ -74,7 +75,8 @@ export async function runDifferential({ call, isDisposable, seed, cases, kinds }
     const kept = random.chance(UPDATE_SHARE) && (seed.namespaced || isDisposable) && (await oldObjectOf(seed));
     if (!kept) return { seed, base: seed.object, edits: vary(seed.object, seed.shape, false) };
     // Clients either edit what they read, or send their manifest again.
-    const { manifest, old } = kept;
+    const { manifest } = kept;
+    const old = await store.reread(seed, kept.old);
     const { resourceVersion } = old.metadata;
     const base = random.chance(0.5) ? old : { ...manifest, metadata: { ...manifest.metadata, resourceVersion } };
     return { seed, base, old, edits: vary(base, seed.shape, true) };
@@ -110,4 +112,10 @@ export async function runDifferential({ call, isDisposable, seed, cases, kinds }
     await admission.close();
   }
   return { version, seed, ...tally, findings: [...findings.values()].sort((a, b) => b.count - a.count) };
+}
+
+/** Some requests make the server's handler panic, and it drops the connection. */
+function hangUp(error) {
+  if (![error.code, error.cause?.code].includes("ECONNRESET")) throw error;
+  return { status: 500, body: { code: 500, message: "the server hung up" } };
 }

@@ -1,8 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { parseAllDocuments } from "yaml";
+import { type Call, collectionOf, rootOf } from "./call.ts";
 import { fitted, type Shape, shapeOfKind } from "./shapes.ts";
-
-export type Call = (method: string, path: string, body?: unknown) => Promise<{ status: number; body: any }>;
 
 /** A valid manifest, with what the server says of its kind. */
 export interface Seed {
@@ -36,13 +35,10 @@ export async function loadSeeds(call: Call, kinds?: string[]): Promise<Seed[]> {
   const seeds: Seed[] = [];
   for (const manifest of manifests.filter(({ kind }) => kinds?.includes(kind) ?? true)) {
     const { apiVersion, kind } = manifest;
-    const root = apiVersion === "v1" ? "/api/v1" : `/apis/${apiVersion}`;
-    const resource = (await read(root)).resources?.find((each) => each.kind === kind && !each.name.includes("/"));
-    if (!resource) continue;
-    const { name, namespaced } = resource;
-    const shape = shapeOfKind(await read(`/openapi/v3${root}`), apiVersion, kind);
-    const collection = (namespace) => `${root}${namespaced ? `/namespaces/${namespace}` : ""}/${name}`;
-    seeds.push({ object: fitted(manifest, shape), shape, namespaced, collection });
+    const place = await collectionOf(call, manifest);
+    if (!place) continue;
+    const shape = shapeOfKind(await read(`/openapi/v3${rootOf(apiVersion)}`), apiVersion, kind);
+    seeds.push({ object: fitted(manifest, shape), shape, ...place });
   }
   return seeds;
 }

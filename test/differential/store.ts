@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import type { Call, Seed } from "./seeds.ts";
+import type { Call } from "./call.ts";
+import type { Seed } from "./seeds.ts";
 
 /** Keeps the old objects of updates: the only writes that are not dry runs. */
 export function createStore(call: Call) {
@@ -17,14 +18,23 @@ export function createStore(call: Call) {
   /** Each object gets a namespace of its own, so that a LimitRange or a quota touches no other case. */
   async function add(seed: Seed, object) {
     const { status, body } = await call("POST", seed.collection(seed.namespaced ? await newNamespace() : ""), object);
-    if (status !== 201) return undefined;
-    delete body.metadata.managedFields;
-    return body;
+    return status === 201 ? withoutManagers(body) : undefined;
+  }
+
+  /** The server's own controllers write the status of some cluster-scoped kinds. */
+  async function reread(seed: Seed, old) {
+    if (seed.namespaced) return old;
+    return withoutManagers((await call("GET", `${seed.collection("")}/${old.metadata.name}`)).body);
   }
 
   async function clear(): Promise<void> {
     for (const name of namespaces) await call("DELETE", `/api/v1/namespaces/${name}`);
   }
 
-  return { newNamespace, add, clear };
+  return { newNamespace, add, reread, clear };
+}
+
+function withoutManagers(object) {
+  delete object.metadata.managedFields;
+  return object;
 }

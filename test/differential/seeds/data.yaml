@@ -38,3 +38,25 @@ metadata:
   name: token
   annotations: { kubernetes.io/service-account.name: web }
 type: kubernetes.io/service-account-token
+---
+apiVersion: v1
+kind: Event
+metadata: { name: web.1 }
+involvedObject: { kind: Pod, name: web, namespace: shop }
+eventTime: "2020-01-02T03:04:05.000000Z"
+reportingComponent: example.com/scheduler
+reportingInstance: scheduler-0
+action: Bind
+reason: Scheduled
+---
+apiVersion: events.k8s.io/v1
+kind: Event
+metadata: { name: web.2 }
+regarding: { kind: Pod, name: web, namespace: shop }
+eventTime: "2020-01-02T03:04:05.000000Z"
+reportingController: example.com/scheduler
+reportingInstance: scheduler-0
+action: Bind
+reason: Scheduled
+type: Normal
+series: { count: 2, lastObservedTime: "2020-01-02T03:04:06.000000Z" }

@@ -1,0 +1,35 @@
+import type { Toleration } from "kubernetes-types/core/v1.js";
+import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
+import type { Kinds } from "../../kube/objects.ts";
+import { checkImmutable } from "../checks/changes.ts";
+import { checkLabels } from "../checks/labels.ts";
+import { checkDistinct } from "../checks/repeats.ts";
+import { checkName } from "../checks/values.ts";
+import { defineKind } from "../define-kind.ts";
+import { checkOverheadList } from "../pod/resources.ts";
+import { checkToleration } from "../pod/tolerations.ts";
+
+export const runtimeClass = defineKind<Kinds["node.k8s.io/v1/RuntimeClass"]>({
+  name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
+  allowsBareFinalizers: true,
+
+  check({ handler, overhead, scheduling }, errors) {
+    checkName("handler", handler, dnsLabelFault, errors);
+    errors.at("overhead", overhead?.podFixed, (amounts) => checkOverheadList(amounts, errors));
+    errors.at("scheduling", scheduling, ({ nodeSelector, tolerations }) => {
+      errors.at("nodeSelector", nodeSelector, checkLabels);
+      // The server doubles this step.
+      errors.each("tolerations.tolerations", tolerations, checkToleration);
+      checkDistinct("tolerations", tolerations, "", identityOf, errors);
+    });
+  },
+
+  checkUpdate({ handler }, old, errors) {
+    checkImmutable("handler", handler, old.handler, errors);
+  },
+});
+
+function identityOf({ key = "", operator = "", value = "", effect = "" }: Toleration): string {
+  return `${key} ${operator} ${value}:${effect}`;
+}
