@@ -1,6 +1,7 @@
 import type { FieldErrors } from "../kube/field-errors.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import type { UserInfo } from "../kube/request.ts";
+import type { Schema } from "../schema/node.ts";
 
 /** What a kind's rules may ask of the server that they stand in for. */
 export interface Server {
@@ -15,6 +16,7 @@ export interface Server {
 export interface Write<T> {
   /** Decoded and defaulted. Absent on create. */
   readonly old: T | undefined;
+  readonly schema: Schema;
   readonly server: Server;
   readonly user: UserInfo;
   /** The name came from `generateName`. */

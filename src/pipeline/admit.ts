@@ -92,6 +92,7 @@ function prepareAndCheck({ server }: Pipeline, run: Run, { schema, rules }: Kind
   if (old) keepIdentity(metadata, old.metadata);
   const write: Write<KubeObject> = {
     old,
+    schema: schema.root,
     server,
     user: request.userInfo,
     hasGeneratedName,

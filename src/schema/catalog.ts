@@ -1,5 +1,5 @@
 import { apiVersionOf, parseKindName } from "../kube/objects.ts";
-import { assertDefinition, type Definition } from "./definition.ts";
+import { assertDefinition, type Definition, type DefinitionVersion } from "./definition.ts";
 import { fromOpenApi } from "./from-open-api.ts";
 import type { Schema } from "./node.ts";
 import { assertPack, type SchemaPack } from "./pack.ts";
@@ -39,7 +39,7 @@ function openPack(pack: SchemaPack): OpenPack {
     const { group, version } = parseKindName(`${apiVersion}/${kind}`);
     const { namespaced = false, subResources = [], isSubResource = false } = traits;
     const names = { group, version, kind, resource, namespaced, subResources, isSubResource };
-    return new Kind({ ...names, definition: undefined }, () => nodeAt(node));
+    return new Kind({ ...names, definition: undefined, storedAs: undefined }, () => nodeAt(node));
   });
   const open = { schemas: layer([...builtIn, ...(pack.definitions ?? []).flatMap(kindsOf)]), kindsOf };
   openPacks.set(pack, open);
@@ -47,15 +47,18 @@ function openPack(pack: SchemaPack): OpenPack {
 }
 
 function customKinds({ spec }: Definition, objectMeta: () => Schema): KindSchema[] {
-  const { group, names, scope, versions } = spec;
+  const { group, names, scope, versions, conversion } = spec;
   const shared = { group, kind: names.kind, resource: names.plural, namespaced: scope === "Namespaced" };
+  const kindOf = (definition: DefinitionVersion, storedAs?: KindSchema): KindSchema => {
+    const subResources = (["scale", "status"] as const).filter((name) => definition.subresources?.[name]);
+    const traits = { ...shared, version: definition.name, subResources, isSubResource: false, definition, storedAs };
+    return new Kind(traits, () => fromOpenApi(definition.schema.openAPIV3Schema, objectMeta(), true));
+  };
+  const storage = conversion?.strategy === "Webhook" ? undefined : versions.find((version) => version.storage);
+  const stored = storage && kindOf(storage);
   return versions
     .filter(({ served }) => served)
-    .map((definition) => {
-      const subResources = (["scale", "status"] as const).filter((name) => definition.subresources?.[name]);
-      const traits = { ...shared, version: definition.name, subResources, isSubResource: false, definition };
-      return new Kind(traits, () => fromOpenApi(definition.schema.openAPIV3Schema, objectMeta(), true));
-    });
+    .map((version) => (stored && version === storage ? stored : kindOf(version, stored)));
 }
 
 class Kind implements KindSchema {
@@ -69,6 +72,7 @@ class Kind implements KindSchema {
   readonly subResources: readonly string[];
   readonly isSubResource: boolean;
   readonly definition: KindSchema["definition"];
+  readonly storedAs: KindSchema | undefined;
   readonly #unpack: () => Schema;
   #root: Schema | undefined;
 
@@ -83,6 +87,7 @@ class Kind implements KindSchema {
     this.subResources = traits.subResources;
     this.isSubResource = traits.isSubResource;
     this.definition = traits.definition;
+    this.storedAs = traits.storedAs;
     this.#unpack = unpack;
   }
 

@@ -68,13 +68,14 @@ function decodeList(items: Schema, input: Json[], depth: number, found: Findings
   return result;
 }
 
-function decodeAny({ whenObject }: Schema, value: Json, depth: number, found: Findings): Json {
-  if (whenObject && typeof value !== "object" && typeof value !== "boolean")
-    return found.mistyped(depth, whenObject, value);
-  if (!whenObject || !isObject(value)) return nestsTooDeep(value) ? found.tooDeep(depth) : copy(value);
+function decodeAny({ whenObject, items }: Schema, value: Json, depth: number, found: Findings): Json {
+  if (!whenObject) return nestsTooDeep(value) ? found.tooDeep(depth) : copy(value);
   // Such a type reads itself, and drops unknown fields without a word.
   const reported = found.unknownFields.length;
-  const result = decodeStruct(whenObject, value, depth, found);
+  let result: Json = null;
+  if (isObject(value)) result = decodeStruct(whenObject, value, depth, found);
+  else if (!items) result = typeof value === "boolean" ? value : found.mistyped(depth, whenObject, value);
+  else if (Array.isArray(value) && value.length > 0) result = decodeList(items, value, depth, found);
   found.unknownFields.length = reported;
   return result;
 }

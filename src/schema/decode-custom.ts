@@ -1,6 +1,6 @@
 import { copy, isObject, type Json, type JsonObject, MAX_DEPTH, setKey } from "../kube/json.ts";
 import { decodeStruct } from "./decode-built-in.ts";
-import type { Findings } from "./findings.ts";
+import { Findings } from "./findings.ts";
 import { fieldOf, type Schema } from "./node.ts";
 
 /**
@@ -54,7 +54,11 @@ function fillDefaults(schema: Schema, object: JsonObject, depth: number, found: 
     found.path[depth] = name;
     const field = schema.properties?.get(name) as Schema;
     const isMetadata = schema.objectMeta !== undefined && name === "metadata";
-    setKey(object, name, isMetadata ? copy(field.default) : defaultOf(field, depth + 1, found));
+    setKey(
+      object,
+      name,
+      isMetadata ? decodeHeader(schema, name, null, depth + 1, found) : defaultOf(field, depth + 1, found),
+    );
   }
 }
 
@@ -71,11 +75,19 @@ function decodeHeader(resource: Schema, name: string, value: Json, depth: number
   const schema = fieldOf(resource, name) as Schema;
   if (name !== "metadata") return typeof value === "string" ? value : found.mistyped(depth, schema, value);
   if (value !== null && !isObject(value)) return found.mistyped(depth, schema, value);
-  const metadata = decodeStruct(schema, value ?? {}, depth, found);
-  const isEmbedded = depth > 1;
-  if (isEmbedded && metadata.creationTimestamp === null) delete metadata.creationTimestamp;
   const declared = resource.properties?.get(name);
-  if (declared) fillMetadataDefaults(declared, metadata);
+  const fallback = isObject(declared?.default) ? declared.default : undefined;
+  let metadata = value
+    ? decodeStruct(schema, value, depth, found)
+    : decodeStruct(schema, fallback ?? {}, 0, new Findings());
+  if (depth === 1) return metadata;
+
+  // Only an embedded resource's metadata can have defaults. Storage reads them as it reads what was sent.
+  if (declared?.properties) {
+    fillMetadataDefaults(declared, metadata);
+    metadata = decodeStruct(schema, metadata, 0, new Findings());
+  }
+  if (metadata.creationTimestamp === null) delete metadata.creationTimestamp;
   return metadata;
 }
 

@@ -10,12 +10,14 @@ export interface Definition {
     readonly scope: string;
     readonly names: { readonly kind: string; readonly plural: string };
     readonly versions: readonly DefinitionVersion[];
+    readonly conversion?: { readonly strategy?: string };
   };
 }
 
 export interface DefinitionVersion {
   readonly name: string;
   readonly served?: boolean;
+  readonly storage?: boolean;
   readonly deprecated?: boolean;
   readonly deprecationWarning?: string;
   readonly schema: { readonly openAPIV3Schema: OpenApiSchema };

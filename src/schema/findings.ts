@@ -1,4 +1,4 @@
-import { type Cause, joinPath, type PathStep } from "../kube/field-errors.ts";
+import type { Cause, PathStep } from "../kube/field-errors.ts";
 import { MAX_DEPTH } from "../kube/json.ts";
 import { suggest } from "../kube/suggest.ts";
 import type { Schema } from "./node.ts";
@@ -26,16 +26,20 @@ export class Findings {
   /** The object `depth` steps down has a field that `schema` lacks. */
   unknown(depth: number, schema: Schema | undefined, name: string): void {
     if (this.unknownFields.length === MOST_FINDINGS) return;
-    const parent = joinPath(this.path.slice(0, depth));
     const suggestion = suggest(name, schema?.properties?.keys() ?? []);
-    this.unknownFields.push({ path: depth === 0 ? name : `${parent}.${name}`, suggestion });
+    this.unknownFields.push({ path: dottedPath([...this.path.slice(0, depth), name]), suggestion });
   }
 
   #fault(depth: number, message: string): null {
     if (this.typeErrors.length === MOST_FINDINGS) return null;
-    this.typeErrors.push({ reason: "FieldValueTypeInvalid", field: joinPath(this.path.slice(0, depth)), message });
+    this.typeErrors.push({ reason: "FieldValueTypeInvalid", field: dottedPath(this.path.slice(0, depth)), message });
     return null;
   }
+}
+
+/** As the server writes it: every key follows a dot, whatever it holds. */
+export function dottedPath(path: readonly PathStep[]): string {
+  return path.map((step, index) => (typeof step === "number" ? `[${step}]` : index > 0 ? `.${step}` : step)).join("");
 }
 
 export function mismatch(schema: Schema, value: unknown): string {

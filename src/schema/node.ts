@@ -32,7 +32,7 @@ export interface Schema {
   readonly preservesUnknown: boolean;
   /** On a custom or embedded resource, whose `apiVersion`, `kind` and `metadata` are implied: what `metadata` is. */
   readonly objectMeta: Schema | undefined;
-  /** What an `any` must be if it is an object, as with a CRD's `additionalProperties`. */
+  /** What an `any` must be if it is an object, as in a CRD's own schema. Else it is a list of `items`, or a boolean. */
   readonly whenObject: Schema | undefined;
   /** As a field of a Go struct, it is left out when it is "", 0, false, or an empty list or map. */
   readonly omitsEmpty: boolean;

@@ -20,7 +20,7 @@ export function readScalar(schema: Schema, value: unknown): Json | undefined {
     case "int-or-string":
       return typeof value === "string" ? value : readInteger(value, schema);
     case "number":
-      return typeof value === "bigint" || Number.isFinite(value) ? (value as number | bigint) : undefined;
+      return typeof value === "bigint" || Number.isFinite(value) ? Number(value) : undefined;
     case "quantity":
       return readQuantity(value);
     case "bytes":

@@ -1,6 +1,8 @@
-import { isObject, type Json } from "../kube/json.ts";
+import { isObject, type Json, type JsonObject } from "../kube/json.ts";
 import type { KubeObject } from "../kube/objects.ts";
+import { decode } from "./decode.ts";
 import type { Schema } from "./node.ts";
+import { pruned } from "./prune.ts";
 import type { KindSchema } from "./schemas.ts";
 
 const fieldsToVisit = new WeakMap<Schema, readonly (readonly [string, Schema])[]>();
@@ -10,7 +12,11 @@ const fieldsToVisit = new WeakMap<Schema, readonly (readonly [string, Schema])[]
  * which admission saw, returns as null. It copies only what it changes.
  */
 export function asStored(kind: KindSchema, object: KubeObject): KubeObject {
-  return kind.custom ? object : (stored(kind.root, object as Json) as KubeObject);
+  if (!kind.custom) return stored(kind.root, object as Json) as KubeObject;
+  if (!kind.storedAs) return object;
+  // Without a webhook, a conversion only prunes. The stored version adds its defaults as it is read.
+  const read = decode(kind.storedAs, object as JsonObject);
+  return read.typeErrors.length > 0 ? object : (pruned(kind.root, read.object as Json) as KubeObject);
 }
 
 function stored(schema: Schema, value: Json): Json {

@@ -1,8 +1,9 @@
-import { FieldErrors, joinPath } from "../../kube/field-errors.ts";
+import { FieldErrors } from "../../kube/field-errors.ts";
 import { copy, equal, type JsonObject, setKey } from "../../kube/json.ts";
 import { dnsSubdomainFault, pathSegmentFault } from "../../kube/names.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { DefinitionVersion } from "../../schema/definition.ts";
+import { dottedPath } from "../../schema/findings.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import { selectiveWalk } from "../../schema/select.ts";
 import type { KindRules, Write } from "../kind.ts";
@@ -38,8 +39,12 @@ function compile(kind: KindSchema): Record<"whole" | "status", KindRules> {
     for (const { path, ownerDepth, report } of faultsOf(object)) {
       if (isStatus && (path[0] !== "status" || ownerDepth === 0)) continue;
       correlation ??= old && new Correlation(root, object, old);
-      if (!correlation?.isUnchangedAt(path.slice(0, ownerDepth))) report(errors, joinPath(path));
+      // The old object was converted to this version, so its type only seems unchanged.
+      const top = isStatus ? 1 : 0;
+      const depth = path[top] === "apiVersion" || path[top] === "kind" ? top : ownerDepth;
+      if (!correlation?.isUnchangedAt(path.slice(0, depth))) report(errors, dottedPath(path));
     }
+    if (isStatus) for (const cause of errors.causes) cause.field ??= "status";
     if (scale?.specReplicasPath && !isStatus) checkReplicas(object, scale.specReplicasPath, errors);
     if (scale?.statusReplicasPath) checkReplicas(object, scale.statusReplicasPath, errors);
     if (scale?.labelSelectorPath) checkSelector(object, scale.labelSelectorPath, errors);

@@ -1,4 +1,4 @@
-import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
+import type { ManagedFieldsEntry, ObjectMeta } from "kubernetes-types/meta/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { isObject, type Json } from "../../kube/json.ts";
 import { dns1035LabelFault, pathSegmentFault } from "../../kube/names.ts";
@@ -16,7 +16,15 @@ export function checkEmbeddedResource(resource: Json, errors: FieldErrors): void
   else checkKindName("kind", kind, errors);
   errors.at("metadata", metadata as ObjectMeta | undefined, (given) => {
     checkMetadata({ ...given, name: given.name || "unnamed" }, pathSegmentFault, errors);
+    errors.each("managedFields", given.managedFields, checkManager);
   });
+}
+
+/** The server rewrites an object's own `managedFields`, but takes an embedded resource's as they are. */
+function checkManager({ operation, fieldsType }: ManagedFieldsEntry, errors: FieldErrors): void {
+  if (operation !== "Apply" && operation !== "Update")
+    errors.invalid("operation", operation, "expected Apply or Update");
+  if (fieldsType && fieldsType !== "FieldsV1") errors.invalid("fieldsType", fieldsType, "expected FieldsV1");
 }
 
 export function checkKindName(field: string, kind: Json, errors: FieldErrors): void {

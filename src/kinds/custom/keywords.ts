@@ -49,13 +49,15 @@ export function stringKeyword(source: OpenApiSchema, patterns: Patterns): Keywor
 export function numberKeywords(source: OpenApiSchema): Keyword<Numeric>[] {
   const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf } = source;
   const bounded = (
-    bound: number,
+    written: number,
     words: string,
     holds: (value: Numeric, bound: Numeric) => boolean,
   ): Keyword<Numeric> => {
-    // Against an integer, the server drops the bound's fraction.
-    const whole = typeof bound === "bigint" ? bound : Math.trunc(bound);
-    return (value) => (holds(value, isInt64(value) ? whole : bound) ? undefined : invalid(value, `${words} ${bound}`));
+    const bound = Number(written);
+    const whole = toInt64(bound);
+    const note = whole === Math.trunc(bound) ? "" : `, which Kubernetes reads as ${BigInt(whole)} for an integer`;
+    return (value) =>
+      holds(value, isInt64(value) ? whole : bound) ? undefined : invalid(value, `${words} ${written}${note}`);
   };
   const keywords: Keyword<Numeric>[] = [];
   if (isSet(multipleOf)) {
@@ -77,25 +79,29 @@ export function numberKeywords(source: OpenApiSchema): Keyword<Numeric>[] {
   return keywords;
 }
 
-export function listKeyword({ minItems, maxItems }: OpenApiSchema): Keyword<Json[]> | undefined {
-  return countKeyword(minItems, maxItems, (list) => list.length);
+export function listKeywords({ minItems, maxItems }: OpenApiSchema): Keyword<Json[]>[] {
+  return countKeywords(minItems, maxItems, (list) => list.length);
 }
 
-export function objectKeyword({ minProperties, maxProperties }: OpenApiSchema): Keyword<JsonObject> | undefined {
-  return countKeyword(minProperties, maxProperties, (object) => Object.keys(object).length);
+export function objectKeywords({ minProperties, maxProperties }: OpenApiSchema): Keyword<JsonObject>[] {
+  return countKeywords(minProperties, maxProperties, (object) => Object.keys(object).length);
 }
 
-function countKeyword<T>(
+function countKeywords<T>(
   least: number | undefined,
   most: number | undefined,
   count: (value: T) => number,
-): Keyword<T> | undefined {
-  if (!isSet(least) && !isSet(most)) return undefined;
-  return (value) => {
-    const size = count(value);
-    if (isSet(most) && size > most) return (errors, field) => errors.tooMany(field, size, most);
-    return isSet(least) && size < least ? invalid(size, `at least ${least} items`) : undefined;
-  };
+): Keyword<T>[] {
+  const keywords: Keyword<T>[] = [];
+  if (isSet(least)) {
+    keywords.push((value) => (count(value) < least ? invalid(count(value), `at least ${least} items`) : undefined));
+  }
+  if (isSet(most)) {
+    keywords.push((value) =>
+      count(value) > most ? (errors, field) => errors.tooMany(field, count(value), most) : undefined,
+    );
+  }
+  return keywords;
 }
 
 /** Null is never among the choices, even where it is listed. */
@@ -121,8 +127,13 @@ function isInt64(value: Numeric): boolean {
   return typeof value === "bigint" || (Number.isInteger(value) && Math.abs(value) < 2 ** 63);
 }
 
+/** Against an integer, the server drops a bound's fraction. On x86-64, a bound beyond an int64 becomes the least one. */
+function toInt64(bound: number): number {
+  return Math.abs(bound) < 2 ** 63 ? Math.trunc(bound) : -(2 ** 63);
+}
+
 function isMultiple(value: Numeric, factor: number): boolean {
-  if (isInt64(value)) return factor >= 1 && BigInt(value) % BigInt(Math.trunc(factor)) === 0n;
+  if (isInt64(value)) return toInt64(factor) > 0 && BigInt(value) % BigInt(toInt64(factor)) === 0n;
   const quotient = factor < 1 ? (1 / factor) * Number(value) : Number(value) / factor;
   return factor > 0 && Math.abs(quotient) <= Number.MAX_SAFE_INTEGER && isWhole(quotient);
 }

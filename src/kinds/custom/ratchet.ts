@@ -56,19 +56,25 @@ export class Correlation {
   }
 
   #field(name: string): Correlation | undefined {
-    const schema = this.#schema.properties?.get(name) ?? this.#schema.values;
+    const { properties, values, source } = this.#schema;
+    const schema = properties?.get(name) ?? (isObject(source?.additionalProperties) ? values : undefined);
     if (!schema || !isObject(this.#value) || !isObject(this.#old)) return undefined;
     const [value, old] = [getKey(this.#value, name), getKey(this.#old, name)];
     return value === undefined || old === undefined ? undefined : new Correlation(schema, value, old);
   }
 
-  /** Only the items of a map list can be followed from one version to the next. */
+  /** Only the items of a map list can be followed from one version to the next, and only by a whole key. */
   #item(index: number): Correlation | undefined {
     const [list, value, old] = [this.#schema, this.#value, this.#old];
     if (list.listType !== "map" || !list.items || !Array.isArray(value) || !Array.isArray(old)) return undefined;
     this.#oldItems ??= new Map(old.map((item) => [itemKey(list, item), item] as const).reverse());
     const item = value[index] as Json;
+    if (!list.listMapKeys?.every((name) => isScalar(isObject(item) ? getKey(item, name) : undefined))) return undefined;
     const oldItem = this.#oldItems.get(itemKey(list, item));
     return oldItem === undefined ? undefined : new Correlation(list.items, item, oldItem);
   }
+}
+
+function isScalar(value: Json | undefined): boolean {
+  return value !== undefined && typeof value !== "object";
 }

@@ -8,9 +8,9 @@ import {
   enumKeyword,
   isWhole,
   type Keyword,
-  listKeyword,
+  listKeywords,
   numberKeywords,
-  objectKeyword,
+  objectKeywords,
   type Patterns,
   patternCache,
   type Report,
@@ -63,8 +63,8 @@ class Validator {
   readonly #format: ((text: string) => boolean) | undefined;
   readonly #string: Keyword<string> | undefined;
   readonly #numbers: Keyword<number | bigint>[];
-  readonly #list: Keyword<Json[]> | undefined;
-  readonly #object: Keyword<JsonObject> | undefined;
+  readonly #list: Keyword<Json[]>[];
+  readonly #object: Keyword<JsonObject>[];
   readonly #enum: Keyword<Json> | undefined;
   readonly #required: readonly string[];
   readonly #isClosed: boolean;
@@ -77,8 +77,8 @@ class Validator {
     this.#format = schema.format ? formatCheck(schema.format) : undefined;
     this.#string = stringKeyword(source, patterns);
     this.#numbers = numberKeywords(source);
-    this.#list = listKeyword(source);
-    this.#object = objectKeyword(source);
+    this.#list = listKeywords(source);
+    this.#object = objectKeywords(source);
     this.#enum = enumKeyword(source);
     this.#required = source.required ?? [];
     this.#isClosed = source.additionalProperties === false;
@@ -135,12 +135,12 @@ class Validator {
     walk.score += 2;
     const { items } = this.#schema;
     for (let index = 0; items && index < list.length; index++) this.#descend(items, index, list[index] ?? null, walk);
-    if (this.#list) walk.add(this.#list(list));
+    for (const keyword of this.#list) walk.add(keyword(list));
   }
 
   #checkObject(object: JsonObject, walk: Walk): void {
     walk.score += 1;
-    if (this.#object) walk.add(this.#object(object));
+    for (const keyword of this.#object) walk.add(keyword(object));
     const { properties, values } = this.#schema;
     for (const name in object) {
       const value = object[name];

@@ -3,6 +3,7 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { getKey } from "../../kube/json.ts";
 import { dns1035LabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import { isRequestUri, parseUrl } from "../../kube/url.ts";
+import { fieldOf, type Schema } from "../../schema/node.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
 import { checkKindName } from "../custom/embedded.ts";
@@ -31,7 +32,7 @@ export const customResourceDefinition = defineKind<Crd>({
 
   prepare: recordStorageVersion,
 
-  check(crd, errors, { old }) {
+  check(crd, errors, { old, schema }) {
     const { metadata, spec } = crd;
     const name = `${spec.names.plural}.${spec.group}`;
     for (const field of old ? [] : (["generateName", "name"] as const)) {
@@ -39,7 +40,7 @@ export const customResourceDefinition = defineKind<Crd>({
       if (given && given !== name)
         errors.invalid(`metadata.${field}`, given, `expected ${name}: the plural, then the group`);
     }
-    errors.at("spec", spec, checkSpec);
+    errors.at("spec", spec, () => checkSpec(spec, fieldOf(schema, "metadata") as Schema, errors));
     checkStoredVersions(crd, errors);
     checkApproval(crd, old, errors);
     if (spec.preserveUnknownFields && !old?.spec.preserveUnknownFields) {
@@ -66,14 +67,14 @@ function recordStorageVersion({ spec, status }: Crd): void {
   if (name !== undefined && !stored.includes(name)) status.storedVersions = [...stored, name];
 }
 
-function checkSpec(spec: Crd["spec"], errors: FieldErrors): void {
+function checkSpec(spec: Crd["spec"], objectMeta: Schema, errors: FieldErrors): void {
   const groupFault = (group: string): string | undefined =>
     dnsSubdomainFault(group) ??
     (group.includes(".") ? undefined : 'expected a domain with a dot, such as "example.com"');
   checkRequiredName("group", spec.group, groupFault, errors);
   checkRequiredEnum("scope", spec.scope, ["Cluster", "Namespaced"], errors);
   errors.at("names", spec.names, checkNames);
-  checkVersions(spec.versions ?? [], errors);
+  checkVersions(spec.versions ?? [], objectMeta, errors);
   errors.at("conversion", spec.conversion, checkConversion);
   if (spec.preserveUnknownFields && spec.conversion?.strategy !== "None") {
     errors.invalid("conversion.strategy", spec.conversion?.strategy, "expected None, as preserveUnknownFields is set");

@@ -1,8 +1,8 @@
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { getKey, isObject } from "../../kube/json.ts";
+import { getKey } from "../../kube/json.ts";
 import { JSON_TYPES } from "../../schema/node.ts";
 import { checkEnum } from "../checks/values.ts";
-import { branchesOf, type Node, partsOf } from "./types.ts";
+import { branchesOf, type Node, partsOf, unsupportedPartsOf } from "./types.ts";
 
 const UNSUPPORTED = ["id", "additionalItems", "patternProperties", "definitions", "dependencies", "$ref"];
 const HEADER_STEPS = ["properties[apiVersion]", "properties[kind]", "properties[metadata]"];
@@ -14,7 +14,7 @@ const PRESERVES = "x-kubernetes-preserve-unknown-fields";
 
 /** Whether a schema goes so far beyond what a CRD may say that the server does not look at its structure. */
 export function hasUnsupportedKeyword(node: Node): boolean {
-  if (node[PRESERVES] === false || node.$schema || (node.items !== undefined && !isObject(node.items))) return true;
+  if (node[PRESERVES] === false || node.$schema || Array.isArray(node.items)) return true;
   if (UNSUPPORTED.some((keyword) => node[keyword] !== undefined)) return true;
   return [...partsOf(node), ...branchesOf(node)].some(([, child]) => hasUnsupportedKeyword(child));
 }
@@ -27,7 +27,7 @@ export function checkKeywords(root: Node, errors: FieldErrors): void {
     if (node.default !== undefined && !takesDefault)
       errors.forbidden("default", "this part of metadata takes no default");
     if (node[EMBEDDED] && isInHeader) errors.forbidden(EMBEDDED, "metadata cannot embed a resource");
-    for (const [step, child] of [...partsOf(node), ...branchesOf(node)]) {
+    for (const [step, child] of [...partsOf(node), ...branchesOf(node), ...unsupportedPartsOf(node)]) {
       const isHeader = (node === root || node[EMBEDDED] === true) && HEADER_STEPS.includes(step);
       const losesDefault = isInHeader ? step === "additionalProperties" : isHeader && node === root;
       errors.at(step, child, () => visit(child, isInHeader || isHeader, takesDefault && !losesDefault));
@@ -41,7 +41,7 @@ function checkSupported(node: Node, errors: FieldErrors): void {
   if (node.type === "null") errors.forbidden("type", "use nullable: true");
   for (const keyword of UNSUPPORTED)
     if (node[keyword] !== undefined) errors.forbidden(keyword, "a CRD cannot use this");
-  if (Array.isArray(node.items) && node.items.length > 0) errors.forbidden("items", "expected one schema, not a list");
+  if (Array.isArray(node.items)) errors.forbidden("items", "expected one schema, not a list");
   if (node.uniqueItems) errors.forbidden("uniqueItems", `use ${LIST_TYPE}: set`);
   if (node.properties && node.additionalProperties !== undefined && node.additionalProperties !== true) {
     errors.forbidden("additionalProperties", "an object has either properties or additionalProperties");

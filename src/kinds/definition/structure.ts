@@ -79,7 +79,10 @@ function checkConstraints(node: Node, exempt: readonly unknown[], patterns: Patt
 
 function checkBranch(branch: Node, exempt: readonly unknown[], patterns: Patterns, errors: FieldErrors): void {
   const problem = "cannot be set inside allOf, anyOf, oneOf or not: move it outside them";
-  for (const keyword of NOT_IN_BRANCHES) if (branch[keyword] !== undefined) errors.forbidden(keyword, problem);
+  for (const keyword of NOT_IN_BRANCHES) {
+    const isHarmless = keyword === "additionalProperties" && branch[keyword] === false;
+    if (branch[keyword] !== undefined && !isHarmless) errors.forbidden(keyword, problem);
+  }
   if (branch.properties?.metadata) errors.forbidden("properties[metadata]", problem);
   checkConstraints(branch, exempt, patterns, errors);
   for (const [step, part] of partsOf(branch)) {

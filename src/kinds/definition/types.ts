@@ -32,6 +32,17 @@ export function branchesOf(node: Node): Child[] {
   return schemasAmong([...branches, ["not", node.not]]);
 }
 
+/** The nodes under keywords that a CRD cannot use. The server reports their faults all the same. */
+export function unsupportedPartsOf(node: Node): Child[] {
+  const under = (keyword: string): (readonly [string, unknown])[] =>
+    Object.entries(node[keyword] ?? {}).map(([key, child]) => [`${keyword}[${key}]`, child]);
+  return schemasAmong([
+    ...under("definitions"),
+    ...under("dependencies"),
+    ...(Array.isArray(node.items) ? under("items") : []),
+  ]);
+}
+
 function schemasAmong(children: (readonly [string, unknown])[]): Child[] {
   return children.filter((child): child is Child => isObject(child[1]));
 }

@@ -5,6 +5,7 @@ import type {
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { equal, getKey } from "../../kube/json.ts";
 import { dns1035LabelFault } from "../../kube/names.ts";
+import type { Schema } from "../../schema/node.ts";
 import { byteLength, checkName } from "../checks/values.ts";
 import { checkRootSchema } from "./root-schema.ts";
 import type { Node, Version } from "./types.ts";
@@ -14,7 +15,7 @@ const COLUMN_FORMATS = ["byte", "date", "date-time", "double", "float", "int32",
 const MOST_SELECTABLE_FIELDS = 8;
 
 /** Paths start inside `spec`. */
-export function checkVersions(versions: Version[], errors: FieldErrors): void {
+export function checkVersions(versions: Version[], objectMeta: Schema, errors: FieldErrors): void {
   if (new Set(versions.map(({ name }) => name)).size < versions.length) {
     errors.invalid("versions", undefined, "expected each version to have a name of its own");
   }
@@ -39,7 +40,7 @@ export function checkVersions(versions: Version[], errors: FieldErrors): void {
 
   checkPart("schema", "validation", (version, isShared) => {
     const hasStatus = (isShared ? versions : [version]).some(({ subresources }) => subresources?.status);
-    errors.at("openAPIV3Schema", schemaOf(version), (schema) => checkRootSchema(schema, hasStatus, errors));
+    errors.at("openAPIV3Schema", schemaOf(version), (schema) => checkRootSchema(schema, hasStatus, objectMeta, errors));
   });
   checkPart("subresources", "subresources", ({ subresources }) => errors.at("scale", subresources?.scale, checkScale));
   checkPart("additionalPrinterColumns", "additionalPrinterColumns", ({ additionalPrinterColumns }) => {

@@ -37,7 +37,9 @@ export function withDefinitions(pack: SchemaPack, crds: readonly object[]): Sche
   });
   const names = new Set(added.map(nameOf));
   const kept = (pack.definitions ?? []).filter((definition) => !names.has(nameOf(definition)));
-  const definitions = [...kept, ...sortedByName(added, nameOf)].filter(({ spec }) => spec.versions.length > 0);
+  const definitions = [...kept, ...sortedByName(added, nameOf)].filter(({ spec }) =>
+    spec.versions.some(({ served }) => served),
+  );
   return definitions.length > 0 ? { ...pack, definitions } : pack;
 }
 

@@ -20,21 +20,17 @@ export function definitionOf(served: ServedKind, type: OpenApiSchema): Definitio
   return { spec: { group, scope, names: { kind, plural: served.resource }, versions } };
 }
 
-/** Only what admission reads: no prose, no status, no unserved version. */
-export function slimDefinition({ spec: { group, scope, names, versions } }: Definition): Definition {
-  const served = versions.filter((version) => version.served).map(slimVersion);
-  return { spec: { group, scope, names: { kind: names.kind, plural: names.plural }, versions: served } };
+/** Only what admission reads: no prose, no status, no version that is neither served nor stored. */
+export function slimDefinition({ spec: { group, scope, names, ...spec } }: Definition): Definition {
+  const versions = spec.versions.filter(({ served, storage }) => served || storage).map(slimVersion);
+  const conversion = spec.conversion?.strategy === "Webhook" ? { strategy: "Webhook" } : undefined;
+  return { spec: { group, scope, names: { kind: names.kind, plural: names.plural }, versions, conversion } };
 }
 
-function slimVersion({
-  name,
-  deprecated,
-  deprecationWarning,
-  subresources,
-  schema,
-}: DefinitionVersion): DefinitionVersion {
+function slimVersion(version: DefinitionVersion): DefinitionVersion {
+  const { name, served, storage, deprecated, deprecationWarning, subresources, schema } = version;
   const openAPIV3Schema = slimSchema(schema.openAPIV3Schema);
-  return { name, served: true, deprecated, deprecationWarning, subresources, schema: { openAPIV3Schema } };
+  return { name, served, storage, deprecated, deprecationWarning, subresources, schema: { openAPIV3Schema } };
 }
 
 function slimSchema(node: OpenApiSchema): OpenApiSchema {

@@ -55,8 +55,12 @@ export class NodeTable {
   #compileNamed(name: string): PackedNode {
     const type = getKey(this.#types, name);
     if (!type) throw new Error(`the OpenAPI refers to the type ${name}, but does not define it`);
-    const [, schemaType] = /^(.*\.JSONSchemaProps)Or[A-Za-z]+$/.exec(name) ?? [];
-    if (schemaType) return { type: "any", whenObject: this.named(schemaType) };
+    const [, schemaType, other] = /^(.*\.JSONSchemaProps)Or(Bool|Array|StringArray)$/.exec(name) ?? [];
+    if (schemaType) {
+      const whenObject = this.named(schemaType);
+      if (other === "Bool") return { type: "any", whenObject };
+      return { type: "any", whenObject, items: other === "Array" ? whenObject : this.#add({ type: "string" }) };
+    }
     return getKey(SELF_READING, name.split(".").slice(-2).join(".")) ?? this.#compile(type, name);
   }
 
