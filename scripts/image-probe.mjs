@@ -3,37 +3,36 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
+import { createInterface } from "node:readline";
 
 assert.notEqual(process.getuid(), 0);
 assert.throws(() => mkdirSync("/tmp/written", { recursive: true }));
 
 const [command, ...entryArguments] = process.argv.slice(2);
-const port = process.env.PORT ?? "17580";
-const flags = ["--config", "/example/postern.yaml", "--host", "127.0.0.1", "--port", port];
-const server = spawn(command, [...entryArguments, "serve", ...flags], { stdio: "inherit" });
+const server = spawn(command, [...entryArguments, "serve", "--config", "/example/postern.yaml", "--port", "0"], {
+  stdio: ["ignore", "pipe", "inherit"],
+  timeout: 60_000,
+});
 const exited = once(server, "exit");
 
-async function admit(image) {
-  const object = {
-    apiVersion: "v1",
-    kind: "Pod",
-    metadata: { name: "web" },
-    spec: { containers: [{ name: "web", image }] },
-  };
-  const init = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify({ object }) };
-  return (await fetch(`http://127.0.0.1:${port}/admit`, init)).json();
+async function listening() {
+  for await (const line of createInterface(server.stdout)) {
+    const { message, url } = JSON.parse(line);
+    if (message === "listening") return url;
+  }
+  throw new Error("postern serve ended without listening");
+}
+
+async function admit(url, image) {
+  const spec = { containers: [{ name: "web", image }] };
+  const body = JSON.stringify({ object: { apiVersion: "v1", kind: "Pod", metadata: { name: "web" }, spec } });
+  return (await fetch(`${url}/admit`, { method: "POST", body })).json();
 }
 
 try {
-  const isReady = () =>
-    fetch(`http://127.0.0.1:${port}/readyz`).then(
-      ({ ok }) => ok,
-      () => false,
-    );
-  for (let tries = 0; tries < 300 && server.exitCode === null && !(await isReady()); tries++) await sleep(100);
-  assert.equal((await admit("web:1.0")).object.metadata.labels.team, "unowned");
-  assert.match((await admit("web:latest")).status.message, /pinned-images/);
+  const url = await listening();
+  assert.equal((await admit(url, "web:1.0")).object.metadata.labels.team, "unowned");
+  assert.match((await admit(url, "web:latest")).status.message, /pinned-images/);
 } finally {
   server.kill("SIGTERM");
 }

@@ -8,6 +8,9 @@ image:
 
 # Keys of postern.yaml, such as plugins, modes and exemptions. A change replaces the Pods.
 config: {}
+# Or the text of the postern.yaml that `postern check` uses: --set-file configFile=postern.yaml.
+# `config` overrides it, and `policies` takes the place of its `resources`.
+configFile: ""
 # Your own plugins, by file name. They lie beside postern.yaml: name them there as ./NAME.
 pluginFiles: {}
 # Policies, bindings and CRDs, by file name. A change is loaded without a restart.
@@ -51,6 +54,8 @@ resources:
   # No CPU limit: throttling would delay every write in the cluster.
   limits:
     memory: 512Mi
+# Makes Node collect garbage in good time. Keep the old space at half the memory limit.
+nodeOptions: --max-old-space-size=256 --max-semi-space-size=16
 
 # In an IPv6 cluster: "::".
 host: 0.0.0.0

@@ -6,7 +6,10 @@ export async function call(port: number, path: string, { body, ...options }: Req
   const method = body === undefined ? "GET" : "POST";
   const headers = { "content-type": "application/json", ...options.headers };
   const outgoing = request({ host: "127.0.0.1", port, path, method, agent: false, ...options, headers });
-  const [response] = await once(outgoing.end(typeof body === "object" ? JSON.stringify(body) : body), "response");
+  const [response] = await once(
+    outgoing.end(typeof body === "object" && !Buffer.isBuffer(body) ? JSON.stringify(body) : body),
+    "response",
+  );
   // A refusal may close the connection before the whole body has been sent.
   outgoing.on("error", () => {});
   const serial = response.socket.getPeerCertificate()?.serialNumber;

@@ -24,10 +24,17 @@ labels:
 {{- end }}
 {{- end }}
 
-{{/* postern.yaml: `config`, and what must agree with the rest of the chart. */}}
+{{/* The user's keys of postern.yaml. The file's `resources` are paths on the user's machine. */}}
+{{- define "postern.ownConfig" -}}
+{{- $file := fromYaml .Values.configFile }}
+{{- with $file.Error }}{{ fail (printf "configFile: %s" .) }}{{ end }}
+{{- toYaml (mergeOverwrite (omit $file "resources") (deepCopy .Values.config)) }}
+{{- end }}
+
+{{/* postern.yaml: the user's keys, and what must agree with the rest of the chart. */}}
 {{- define "postern.config" -}}
 {{- $values := .Values }}
-{{- $config := deepCopy $values.config }}
+{{- $config := include "postern.ownConfig" . | fromYaml }}
 {{- range list "registration" "reader" "clusters" }}
 {{- if hasKey $config . }}{{ fail (printf "config.%s cannot be set: the chart serves the cluster it is installed in, as values.yaml describes" .) }}{{ end }}
 {{- end }}

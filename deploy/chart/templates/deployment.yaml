@@ -71,10 +71,11 @@ spec:
           image: {{ print .Values.image.repository (hasPrefix "sha256:" $tag | ternary "@" ":") $tag | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args: [serve, --config, /etc/postern/config/postern.yaml]
-          {{- with .Values.env }}
           env:
+            - {name: NODE_OPTIONS, value: {{ .Values.nodeOptions | quote }}}
+            {{- with .Values.env }}
             {{- toYaml . | nindent 12 }}
-          {{- end }}
+            {{- end }}
           ports:
             - {name: https, containerPort: {{ .Values.port }}}
             - {name: metrics, containerPort: {{ .Values.metricsPort }}}

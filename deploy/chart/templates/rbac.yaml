@@ -1,6 +1,6 @@
 {{- $builtIn := .Files.Get "plugin-reads.yaml" | fromYaml }}
 {{- $reads := prepend .Values.rbac.reads (dict "apiGroup" "" "resources" (list "namespaces")) }}
-{{- range .Values.config.plugins }}
+{{- range (include "postern.ownConfig" . | fromYaml).plugins }}
 {{- $name := . }}
 {{- if kindIs "map" . }}{{ $name = .use }}{{ end }}
 {{- $reads = concat $reads (get $builtIn $name | default list) }}
