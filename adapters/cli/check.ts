@@ -8,7 +8,7 @@ import { type Judgement, userNamed } from "./judgement.ts";
 import type { Input } from "./manifests/files.ts";
 import { readManifests } from "./manifests/read.ts";
 import { readResources } from "./manifests/resources.ts";
-import { describeNotice } from "./project/resources.ts";
+import { describeNotice, ResourceFiles } from "./project/resources.ts";
 import { openProject } from "./project.ts";
 import { replay } from "./report/changes.ts";
 import { describe, describeFailure, describeMalformed } from "./report/describe.ts";
@@ -60,6 +60,10 @@ async function check(inputs: readonly Input[], flags: CheckFlags, io: Io): Promi
       }
     }
   }
+  if (checker.withoutDefinition > 0) {
+    const lack = counted(checker.withoutDefinition, "object");
+    report.notify(`no CRD for ${lack}: see --resources and --ignore-missing-schemas`);
+  }
   if (report.count > 0) return report.end();
   const { skippedFiles } = report.summary;
   throw new Error(`found no manifests to check${skippedFiles ? `, only ${counted(skippedFiles, "other file")}` : ""}`);
@@ -71,7 +75,12 @@ async function prepare(
   io: Io,
 ): Promise<{ checker: Checker; rules: RuleBook }> {
   const project = await openProject({ ...flags, kubernetesVersion: flags["kubernetes-version"] }, io.cwd);
-  const options = await project.options(flags.cluster);
+  const files = new ResourceFiles(io.cwd);
+  const options = await project.options(flags.cluster, files);
+  // Without its policies a check passes, and nobody looks at why.
+  for (const path of project.settings(flags.cluster).resources) {
+    if (files.read([path]).length === 0) notify(io, `${path} holds no objects to load`);
+  }
   const cluster = flags.server ? await (await import("./check/cluster.ts")).openCluster(flags, project, io) : undefined;
   const namespace = cluster?.namespace ?? flags.namespace ?? "default";
 

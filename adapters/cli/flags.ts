@@ -9,6 +9,8 @@ export class UsageError extends Error {}
 type Value = string | string[] | boolean | undefined;
 type Token = { rawName: string; value: string | undefined; inlineValue: boolean | undefined };
 
+const KUBECTL_PATH_FLAGS = new Set(["-f", "--filename", "-R", "--recursive"]);
+
 export function parseFlags(command: Command, args: string[]): { flags: Record<string, Value>; operands: string[] } {
   const entries = Object.entries(command.options);
   const flags: Record<string, Value> = Object.fromEntries(entries.map(([name, option]) => [name, unset(option)]));
@@ -20,7 +22,9 @@ export function parseFlags(command: Command, args: string[]): { flags: Record<st
     if (!option) {
       const known = [...entries.map(([name]) => `--${name}`), "--help"];
       const typed = token.rawName.startsWith("--") ? token.rawName : (args[token.index] as string);
-      throw new UsageError(`unknown option ${typed}${didYouMean(suggest(typed, known))}`);
+      const isHabit = command.operands && KUBECTL_PATH_FLAGS.has(typed);
+      const hint = isHabit ? ": name files and folders without it" : didYouMean(suggest(typed, known));
+      throw new UsageError(`unknown option ${typed}${hint}`);
     }
     flags[token.name] = readValue(option, token, flags[token.name]);
   }

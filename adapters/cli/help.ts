@@ -1,9 +1,9 @@
 import type { Command, Option } from "./command.ts";
-import type { Palette } from "./terminal.ts";
+import { type Palette, wrap } from "./terminal.ts";
 
 type Row = readonly [term: string, meaning: string];
 
-const WIDTH = 100;
+const WIDTH = 80;
 const HELP: Row = ["-h, --help", "Show this help"];
 
 export function overview(commands: readonly Row[], { bold }: Palette): string {
@@ -20,7 +20,7 @@ export function helpFor(name: string, command: Command, { bold, dim }: Palette):
   const examples = command.examples.map(({ about, command }) => `  ${dim(`# ${about}`)}\n  ${command}`);
   return sections([
     `${bold("Usage:")} postern ${name} [OPTIONS] ${command.operands ?? ""}`.trimEnd(),
-    wrap(command.description, 0),
+    wrap(command.description, WIDTH).join("\n"),
     `${bold("Options:")}\n${table([...Object.entries(command.options).map(rowOf), HELP])}`,
     `${bold("Examples:")}\n${examples.join("\n\n")}`,
   ]);
@@ -33,13 +33,9 @@ function rowOf([name, { short, value, multiple, choices, help }]: [string, Optio
 
 function table(rows: readonly Row[]): string {
   const width = Math.max(...rows.map(([term]) => term.length));
-  return rows.map(([term, meaning]) => `  ${term.padEnd(width)}  ${wrap(meaning, width + 4)}`).join("\n");
-}
-
-/** Breaks `text` at spaces, for a place that starts `indent` columns in. */
-export function wrap(text: string, indent: number, width: number = WIDTH): string {
-  const lines = text.match(new RegExp(`\\S.{0,${width - indent - 1}}(?=\\s|$)|\\S+|(?<=\\n)(?=\\n)`, "g")) ?? [];
-  return lines.join(`\n${" ".repeat(indent)}`);
+  const indent = " ".repeat(width + 4);
+  const cell = (meaning: string): string => wrap(meaning, WIDTH - indent.length).join(`\n${indent}`);
+  return rows.map(([term, meaning]) => `  ${term.padEnd(width)}  ${cell(meaning)}`).join("\n");
 }
 
 function sections(parts: readonly string[]): string {

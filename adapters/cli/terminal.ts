@@ -38,3 +38,8 @@ export function printable(text: string): string {
 export function printableLines(text: string): string {
   return text.split("\n").map(printable).join("\n");
 }
+
+/** Breaks `text` at spaces into lines of at most `width`. A longer word stays whole, and so does an empty line. */
+export function wrap(text: string, width: number): string[] {
+  return text.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S+|(?<=\\n)(?=\\n)`, "g")) ?? [""];
+}

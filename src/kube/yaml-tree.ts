@@ -14,6 +14,10 @@ export const TEMPLATE = "this looks like a template: render it first, or quote t
 
 const OPTIONS = { schema: "failsafe", uniqueKeys: false, resolveKnownTags: false } as const;
 const CONTROL = /[^\P{Cc}\t\n\r\x85]|[\ufffe\uffff]/u;
+/** In characters. Twice the largest object, for indentation: reading YAML takes about a second for each MiB. */
+const MAX_OBJECT_LENGTH = 6 * 1024 * 1024;
+// In a value, or in the first quoted string of one.
+const TEMPLATE_LINE = /^\s*(?:[^\s"']+\s+){0,2}(?:"[^"]*)?\{\{/;
 const END_MARKER = /\n\.\.\.(?:\s|$)/;
 // These replace the parser's words where those would not tell a user what to do.
 const PROBLEMS: { readonly [code: string]: string } = {
@@ -40,8 +44,13 @@ function readablePart(document: DocumentText): string {
     const offset = document.text.search(pattern);
     if (offset !== -1) throw new YamlError(problem, positionAt(document, offset));
   };
+  refuseAny(/\0/, "this is not text");
+  if (document.text.length > MAX_OBJECT_LENGTH && !/^items:/m.test(document.text)) {
+    refuseAny(/^/, "the document is longer than 6 MiB, and no List: an API server takes no object that large");
+  }
   refuseAny(CONTROL, "a control character must be written as an escape, in double quotes");
   refuseAny(/(?<=^|\n)---/, 'only a comment may follow "---" on its line');
+  refuseAny(/\r---/, 'kubectl would drop all that follows this "---": end the lines with LF or CRLF, not CR');
   refuseAny(/^\.\.\.(?:\s|$)/, 'a document cannot start with "..."');
   const end = document.text.search(END_MARKER);
   return (end === -1 ? document.text : document.text.slice(0, end + 1)).replace(/\r(?!\n)/g, "\n");
@@ -50,13 +59,17 @@ function readablePart(document: DocumentText): string {
 function compose(document: DocumentText, { text, originalOffset }: Indented): Tree {
   const refuse: Refuse = (problem, offset) => {
     const [line = ""] = text.slice(text.lastIndexOf("\n", offset) + 1).split("\n", 1);
-    const isTemplate = /^\s*(?:[^\s"']+\s+){0,2}\{\{/.test(line);
-    throw new YamlError(isTemplate ? TEMPLATE : problem, positionAt(document, originalOffset(offset)));
+    throw new YamlError(likelyCause(line) ?? problem, positionAt(document, originalOffset(offset)));
   };
   const [parsed] = new Composer(OPTIONS).compose(scan(text, refuse), true, text.length);
   const error = parsed?.errors.find(({ message }) => !message.startsWith("Comments must be separated"));
   if (error) refuse(describe(error), error.pos[0]);
   return { root: parsed?.contents ?? null, originalOffset };
+}
+
+function likelyCause(line: string): string | undefined {
+  if (TEMPLATE_LINE.test(line)) return TEMPLATE;
+  return /^\s*\u00a0|[:-]\u00a0/.test(line) ? "this line has a no-break space where YAML needs a plain one" : undefined;
 }
 
 /** Without the text that the parser quotes: it could be a Secret's. */

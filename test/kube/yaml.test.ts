@@ -37,6 +37,8 @@ describe("limits", () => {
   test.each([
     ["an alias bomb", bomb.join("\n"), "aliases expand"],
     ["nesting through aliases", tower.join("\n"), "nests more than 200"],
+    ["a long object", `a:\n${"- x\n".repeat(2_000_000)}`, "longer than 6 MiB"],
+    ["documents that kubectl would drop in silence", "a: 1\r---\rb: 2\r", "not CR"],
     ["nested brackets", "[".repeat(100_000), "nests more than 200"],
     ["nested dashes", "- ".repeat(1000), "nests more than 200"],
     ["nested JSON", `${'{"a":'.repeat(1001)}1${"}".repeat(1001)}`, "nests more than 1000"],

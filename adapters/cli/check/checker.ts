@@ -19,6 +19,8 @@ export interface CheckSettings {
 
 /** Judges manifests as the writes that kubectl would make of them. */
 export class Checker {
+  /** How many objects were denied only for want of their CRD. */
+  withoutDefinition = 0;
   readonly #pipeline: Pipeline;
   readonly #world: World;
   readonly #settings: CheckSettings;
@@ -54,11 +56,10 @@ export class Checker {
     const old = this.#old.size > 0 ? this.#old.get(identityKey(creation)) : undefined;
     const write = old ? await asUpdate(this.#pipeline, creation, old) : creation;
     const judgement = await (remotely ? remotely(write) : judgeLocally(this.#pipeline, write));
-    const isExcused =
-      ignoresMissingSchemas &&
-      judgement.faults[0]?.by.name === "schema" &&
-      lacksDefinition(this.#pipeline, write.object);
-    return isExcused ? judgeWithoutSchema(this.#pipeline, write) : judgement;
+    if (judgement.faults[0]?.by.name !== "schema" || !lacksDefinition(this.#pipeline, write.object)) return judgement;
+    if (ignoresMissingSchemas) return judgeWithoutSchema(this.#pipeline, write);
+    if (!remotely) this.withoutDefinition++;
+    return judgement;
   }
 
   #writeOf(written: KubeObject): Write {

@@ -35,7 +35,9 @@ export class World {
     const pipeline = await this.#load();
 
     const steps = [...pipeline.admit.mutate.steps, ...pipeline.admit.validate.steps];
-    const reads = ["v1/Namespace", "v1/ServiceAccount", ...steps.flatMap(({ plugin }) => plugin.reads ?? [])];
+    const reads = ["v1/Namespace", ...steps.flatMap(({ plugin }) => plugin.reads ?? [])];
+    // A real cluster refuses a Pod whose account it lacks.
+    if (this.#options.cluster) reads.push("v1/ServiceAccount");
     const kinds = [...new Set(reads.map((name) => parseKindName(name).kind))];
     const before = this.#adopted.size;
     for (const manifest of named(inputs, kinds)) {

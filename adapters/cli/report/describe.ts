@@ -18,6 +18,7 @@ export interface Detail {
 }
 
 const INPUT: Actor = { type: "server", name: "input" };
+const HELM_SOURCE = /^# Source: (\S+)/;
 // The API server starts many of its warnings with a field's path.
 const LEADING_FIELD = /^((?:spec|metadata|data)[.[]\S*): /;
 
@@ -55,6 +56,7 @@ export function describe(
     verdict,
     file: manifest?.file,
     span: manifest && hasRemarks ? locate(manifest) : undefined,
+    template: manifest && HELM_SOURCE.exec(manifest.document.text)?.[1],
     object: identityOf(object, judgement.namespace),
     operation: manifest && (oldObject ? "UPDATE" : "CREATE"),
     findings,
@@ -66,7 +68,8 @@ export function describe(
 /** Text that kubectl would not send is denied, as an object would be. */
 export function describeMalformed({ file, document, position, problem }: Malformed, rules: RuleBook): Result {
   const span = { ...position, length: 1 };
-  const excerpt = document && !mayHoldSecret(document.text) ? lineAt(document, position) : undefined;
+  const isShown = document && !document.text.includes("\0") && !mayHoldSecret(document.text);
+  const excerpt = isShown ? lineAt(document, position) : undefined;
   return {
     verdict: "denied",
     file,

@@ -29,10 +29,11 @@ export function safeJson(value: unknown): string {
   return printable(stringifyJson(value));
 }
 
-function plainResult({ verdict, file, object, operation, findings, changes, steps }: Result): object {
+function plainResult({ verdict, file, template, object, operation, findings, changes, steps }: Result): object {
   return {
     verdict,
     file,
+    template,
     object,
     operation,
     findings: findings.map(({ severity, message, field, span, rule }) => ({

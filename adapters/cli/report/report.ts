@@ -9,7 +9,6 @@ import { sarifFormat } from "./sarif.ts";
 import { textFormat } from "./text.ts";
 
 const FOR_PROGRAMS = { json: jsonFormat, junit: junitFormat, sarif: sarifFormat, github: githubFormat };
-const WIDEST = 120;
 
 export const OUTPUT_OPTION = {
   value: "FORMAT",
@@ -31,12 +30,13 @@ export class Report {
   };
   count = 0;
   readonly #format: Format;
+  readonly #io: Io;
   readonly #output: Output;
   readonly #progress: Progress;
 
   constructor(format: (typeof OUTPUT_OPTION.choices)[number] = "text", io: Io, output: Output = io.stdout) {
-    const columns = Math.min(Math.max(output.columns || 100, 40), WIDEST);
-    this.#format = format === "text" ? textFormat(paletteFor(output, io.env), columns) : FOR_PROGRAMS[format]();
+    this.#format = format === "text" ? textFormat(paletteFor(output, io.env), output.columns) : FOR_PROGRAMS[format]();
+    this.#io = io;
     this.#output = output;
     this.#progress = new Progress(io.stderr);
   }
@@ -52,6 +52,11 @@ export class Report {
     if (!text) return;
     this.#progress.clear();
     output.write(text);
+  }
+
+  notify(message: string): void {
+    this.#progress.clear();
+    notify(this.#io, message);
   }
 
   /** Closes the report, and gives the exit code. */

@@ -53,6 +53,8 @@ export interface Result {
   readonly file?: string;
   /** Where the object starts. It is looked up only if there is something to say. */
   readonly span?: Span;
+  /** The template that Helm says it came from. */
+  readonly template?: string;
   readonly object?: Identity;
   readonly operation?: "CREATE" | "UPDATE";
   readonly findings: readonly Finding[];
@@ -78,11 +80,6 @@ export function placeIn(file: string | undefined, span: Span | undefined): strin
   return span ? `${file}:${span.line}:${span.column}` : (file ?? "");
 }
 
-/** The API server does these to nearly every object. */
-export function isRoutine({ type }: Actor): boolean {
-  return type === "server" || type === "in-tree";
-}
-
 /** The findings, then a note for each change: for formats that know only messages. */
 export function remarksOf({ findings, changes = [], span }: Result): Finding[] {
   const notes = changes.map(({ rule, edits }): Finding => {
@@ -94,7 +91,8 @@ export function remarksOf({ findings, changes = [], span }: Result): Finding[] {
 
 /** A finding that stands alone: its object, field, message and rule. */
 export function sentenceOf(result: Result, { field, message, rule }: Finding): string {
-  const about = [result.object && titleOf(result), field, message].filter(Boolean).join(": ");
+  const title = result.template ? `${titleOf(result)} from ${result.template}` : titleOf(result);
+  const about = [result.object && title, field, message].filter(Boolean).join(": ");
   return rule.description ? `${about} (${rule.description}${rule.source ? `, ${rule.source}` : ""})` : about;
 }
 

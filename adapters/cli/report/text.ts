@@ -1,20 +1,14 @@
-import type { Json } from "../../../src/kube/json.ts";
-import { stringifyYaml } from "../../../src/kube/yaml.ts";
 import type { Span } from "../../../src/kube/yaml-locate.ts";
-import { wrap } from "../help.ts";
-import { type Palette, printable } from "../terminal.ts";
-import {
-  type Change,
-  describeSummary,
-  type Edit,
-  type Finding,
-  type Format,
-  isRoutine,
-  placeIn,
-  type Result,
-  type Rule,
-  titleOf,
-} from "./result.ts";
+import { type Palette, printable, wrap } from "../terminal.ts";
+import { describeSummary, type Finding, type Format, placeIn, type Result, type Rule, titleOf } from "./result.ts";
+import { briefLines, diffLines } from "./text-changes.ts";
+
+interface Page extends Palette {
+  /** What is left of a line after the indent under a heading. */
+  readonly width: number;
+  /** In a log, a message stays on one line, where a search finds it. */
+  readonly wraps: boolean;
+}
 
 const MARKS = {
   admitted: ["✓", "green"],
@@ -23,108 +17,95 @@ const MARKS = {
   unchecked: ["?", "yellow"],
   failed: ["✗", "red"],
 } as const;
-const EXCERPT_WIDTH = 100;
 const MOST_FINDINGS = 50;
 
-/** For people. An object that is admitted without a remark takes no room. */
-export function textFormat(palette: Palette, columns: number): Format {
+/** For people. An object that is admitted without a remark takes no room. Only a terminal has `columns`. */
+export function textFormat(palette: Palette, columns: number | undefined): Format {
   const { bold, dim, red, green } = palette;
+  const page: Page = { ...palette, width: Math.max(columns || 100, 40) - 2, wraps: Boolean(columns) };
   return {
     result(result) {
-      const { verdict, findings, changes = [], steps } = result;
+      const { verdict, findings } = result;
       const more = findings.length - MOST_FINDINGS;
       const body = [
-        ...findings.slice(0, MOST_FINDINGS).flatMap((finding) => findingLines(result, finding, palette)),
+        ...findings.slice(0, MOST_FINDINGS).flatMap((finding) => findingLines(result, finding, page)),
         ...(more > 0 ? [dim(`and ${more} more, which --output json lists`)] : []),
-        ...changes.filter(({ by }) => steps || !isRoutine(by)).flatMap((change) => changeLines(change, palette)),
-        ...changes
-          .filter(({ by }) => !steps && verdict !== "denied" && isRoutine(by))
-          .flatMap((change) => briefLines(change, columns).map(dim)),
-        ...stepLines(result, palette),
+        ...changeLines(result, page),
+        ...stepLines(result, page),
       ];
-      return body.length === 0 && verdict === "admitted"
-        ? ""
-        : `${[heading(result, palette), ...body].join("\n  ")}\n\n`;
+      if (body.length === 0 && verdict === "admitted") return "";
+      return `${[heading(result, page), ...body].join("\n  ")}\n\n`;
     },
     end: (summary) => `${bold((summary.denied + summary.failed > 0 ? red : green)(describeSummary(summary)))}\n`,
   };
 }
 
-function heading(result: Result, palette: Palette): string {
-  const [mark, colour] = MARKS[result.verdict];
-  const words = [palette[colour](mark), palette.bold(printable(titleOf(result)))];
-  if (result.operation === "UPDATE") words.push("(update)");
-  if (result.object && result.file) words.push(palette.dim(` ${printable(placeIn(result.file, result.span))}`));
+function heading(result: Result, page: Page): string {
+  const { verdict, operation, object, file, span, template, findings } = result;
+  const [mark, colour] = MARKS[verdict];
+  const words = [page[colour](mark), page.bold(printable(titleOf(result)))];
+  if (operation === "UPDATE") words.push("(update)");
+  const place = template ?? (findings.some((finding) => finding.span) ? "" : placeIn(file, span));
+  if (object && place) words.push(page.dim(` ${printable(place)}`));
   return words.join(" ");
 }
 
-function findingLines({ file }: Result, finding: Finding, palette: Palette): string[] {
+function findingLines({ file }: Result, finding: Finding, page: Page): string[] {
   const { severity, message, field, span, excerpt, rule } = finding;
-  const paint = severity === "error" ? palette.red : palette.yellow;
-  const place = [span && palette.cyan(printable(placeIn(file, span))), field && printable(field)].filter(Boolean);
+  const paint = severity === "error" ? page.red : page.yellow;
+  const label = `${severity}:`;
+  const [first, ...rest] = page.wraps ? wrap(printable(message), page.width - label.length - 1) : [printable(message)];
+  const place = [span && page.cyan(printable(placeIn(file, span))), field && printable(field)].filter(Boolean);
   const details = [
     ...(place.length > 0 ? [`at ${place.join("  ")}`] : []),
-    ...(span && excerpt?.trim() ? excerptLines(excerpt, span, palette.dim, paint) : []),
-    ...(rule.description ? [palette.dim(`by ${describeRule(rule)}`)] : []),
+    ...(span && excerpt?.trim() ? excerptLines(excerpt, span, page, paint) : []),
+    ...(rule.description ? [page.dim(byLine(rule))] : []),
   ];
-  return [`${paint(`${severity}:`)} ${printable(message)}`, ...details.map((line) => `  ${line}`)];
+  return [
+    `${paint(label)} ${first}`,
+    ...rest.map((line) => `${" ".repeat(label.length)} ${line}`),
+    ...details.map((line) => `  ${line}`),
+  ];
 }
 
-function excerptLines(
-  text: string,
-  { line, column, length }: Span,
-  dim: Palette["dim"],
-  paint: Palette["red"],
-): string[] {
+/** The part of a line around `span`, and carets below it. */
+function excerptLines(text: string, { line, column, length }: Span, page: Page, paint: Palette["red"]): string[] {
+  const room = page.width - `  ${line} │ ……`.length;
+  const indent = text.length - text.trimStart().length;
   const start = column - 1;
-  const from = Math.max(0, start - EXCERPT_WIDTH / 2);
-  const to = from + EXCERPT_WIDTH;
-  const before = `${from > 0 ? "…" : ""}${printable(text.slice(from, start).trimStart())}`;
+  const from = Math.min(start, text.length - indent > room ? Math.max(indent, start - (room >> 1)) : indent);
+  const to = from + room;
+  const before = `${from > indent ? "…" : ""}${printable(text.slice(from, start))}`;
   const rest = `${printable(text.slice(start, to))}${text.length > to ? "…" : ""}`;
   const carets = "^".repeat(Math.max(1, printable(text.slice(start, Math.min(to, start + length))).length));
   return [
-    `${dim(`${line} │`)} ${before}${rest}`,
-    `${dim(`${" ".repeat(String(line).length)} │`)} ${" ".repeat(before.length)}${paint(carets)}`,
+    `${page.dim(`${line} │`)} ${before}${rest}`,
+    `${page.dim(`${" ".repeat(String(line).length)} │`)} ${" ".repeat(before.length)}${paint(carets)}`,
   ];
 }
 
-function describeRule({ description, source }: Rule): string {
-  return printable(source ? `${description}  ${source}` : description);
+function byLine({ description, source }: Rule): string {
+  return printable(source ? `by ${description}  ${source}` : `by ${description}`);
 }
 
-function changeLines({ rule, edits }: Change, { red, green, dim }: Palette): string[] {
-  const signed = (sign: string, field: string, value: Json | undefined): string[] =>
-    value === undefined
-      ? []
-      : fieldLines(field, value).map((line) => (sign === "+" ? green : red)(`${sign} ${printable(line)}`));
+/** The user's own rules come first. What the API server does to nearly every object is left out beside a denial. */
+function changeLines({ changes = [], verdict, steps }: Result, page: Page): string[] {
+  const own = changes.filter(({ by }) => by.type === "policy" || by.type === "plugin");
+  const routine = verdict === "denied" && !steps ? [] : changes.filter((change) => !own.includes(change));
   return [
-    ...edits.flatMap(({ field, from, to }) => [...signed("-", field, from), ...signed("+", field, to)]),
-    dim(`  by ${describeRule(rule)}`),
+    ...own.flatMap((change) => [...diffLines(change, page), page.dim(`  ${byLine(change.rule)}`)]),
+    ...routine
+      .flatMap((change) => [...briefLines(change, page.width), `  ${byLine(change.rule)}`])
+      .map((line) => page.dim(line)),
   ];
 }
 
-function fieldLines(field: string, value: Json): string[] {
-  return `${field}${stringifyYaml({ v: value }).slice(1, -1)}`.split("\n");
-}
-
-/** One paragraph of `name=value`, so that a dozen defaults do not drown the one change that the user wrote. */
-function briefLines({ by, edits }: Change, columns: number): string[] {
-  const words = [...new Set(edits.map(briefly))].join(" ");
-  return wrap(`${printable(by.name)}: ${printable(words)}`, 2, columns - 2).split("\n");
-}
-
-function briefly({ field, to }: Edit): string {
-  const name = /[^.[]*(?:\[[^[]*\])?$/.exec(field.slice(-200))?.[0];
-  if (to === undefined) return `-${name}`;
-  return typeof to === "object" || !/^\S{1,40}$/.test(String(to)) ? `+${name}` : `${name}=${to}`;
-}
-
-function stepLines({ steps = [] }: Result, { dim }: Palette): string[] {
+function stepLines({ steps = [] }: Result, { dim, red, green }: Page): string[] {
   const names = steps.map(({ actor }) => printable(`${actor.type}/${actor.name}`));
   const width = Math.max(0, ...names.map((name) => name.length));
+  const paints: Record<string, Palette["dim"]> = { skipped: dim, denied: red, failed: red, mutated: green };
   return steps.map(({ phase, outcome, notes }, index) => {
     const line = `${phase.padEnd(8)}  ${names[index]?.padEnd(width)}  ${outcome}`;
-    const whole = notes.length > 0 ? `${line}: ${printable(notes.join("; "))}` : line;
-    return outcome === "skipped" ? dim(whole) : whole;
+    return (paints[outcome] ?? String)(notes.length > 0 ? `${line}: ${printable(notes.join("; "))}` : line);
   });
 }

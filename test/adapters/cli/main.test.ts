@@ -29,6 +29,7 @@ test.each([
   ["--verison", 'unknown option --verison (did you mean "--version"?)'],
   ["check --dif .", 'unknown option --dif (did you mean "--diff"?)'],
   ["check -diff .", 'unknown option -diff (did you mean "--diff"?)'],
+  ["check -f web.yaml", "name files and folders without it"],
   ["check --constructor", "unknown option --constructor"],
   ["check --output sarfi .", 'not "sarfi" (did you mean "sarif"?)'],
   ["check . --config", "--config needs a value"],
