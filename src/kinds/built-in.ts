@@ -10,6 +10,7 @@ import { mutatingAdmissionPolicy, validatingAdmissionPolicy } from "./admission-
 import { mutatingWebhookConfiguration, validatingWebhookConfiguration } from "./admission-control/webhooks.ts";
 import { apiService } from "./api-service.ts";
 import { autoscalerV1, autoscalerV2 } from "./autoscaling/autoscaler.ts";
+import { scale } from "./autoscaling/scale.ts";
 import { cronJob } from "./batch/cron-job.ts";
 import { job } from "./batch/job.ts";
 import { configMap } from "./data/config-map.ts";
@@ -42,8 +43,9 @@ import { runtimeClass } from "./scheduling/runtime-class.ts";
 import { endpointSlice } from "./service/endpoint-slice.ts";
 import { endpoints } from "./service/endpoints.ts";
 import { service } from "./service/service.ts";
+import { volumeAttachment } from "./storage/attachment.ts";
 import { persistentVolumeClaim } from "./storage/claim.ts";
-import { csiDriver, csiNode, csiStorageCapacity, volumeAttachment } from "./storage/csi.ts";
+import { csiDriver, csiNode, csiStorageCapacity } from "./storage/csi.ts";
 import { storageClass, volumeAttributesClass } from "./storage/storage-class.ts";
 import { persistentVolume } from "./storage/volume.ts";
 import { controllerRevision } from "./workloads/controller-revision.ts";
@@ -89,11 +91,10 @@ const RULES: Record<string, KindRules> = {
   "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy": validatingAdmissionPolicy,
   "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicyBinding": validatingAdmissionPolicyBinding,
   "admissionregistration.k8s.io/v1/ValidatingWebhookConfiguration": validatingWebhookConfiguration,
-  "admissionregistration.k8s.io/v1beta1/MutatingAdmissionPolicy": mutatingAdmissionPolicy,
-  "admissionregistration.k8s.io/v1beta1/MutatingAdmissionPolicyBinding": mutatingAdmissionPolicyBinding,
   "apiregistration.k8s.io/v1/APIService": apiService,
   "apiextensions.k8s.io/v1/CustomResourceDefinition": customResourceDefinition,
   "autoscaling/v1/HorizontalPodAutoscaler": autoscalerV1,
+  "autoscaling/v1/Scale/scale": scale,
   "autoscaling/v2/HorizontalPodAutoscaler": autoscalerV2,
   "certificates.k8s.io/v1/CertificateSigningRequest": certificateSigningRequest,
   "coordination.k8s.io/v1/Lease": lease,
@@ -125,6 +126,19 @@ const RULES: Record<string, KindRules> = {
   "storage.k8s.io/v1/VolumeAttributesClass": volumeAttributesClass,
 };
 
+/** Versions on the way to v1 whose kinds already had its fields and rules. */
+const LIKE_V1 = new Map(
+  [
+    "admissionregistration.k8s.io/v1alpha1",
+    "admissionregistration.k8s.io/v1beta1",
+    "flowcontrol.apiserver.k8s.io/v1beta3",
+    "networking.k8s.io/v1beta1",
+    "resource.k8s.io/v1beta2",
+    "storage.k8s.io/v1alpha1",
+    "storage.k8s.io/v1beta1",
+  ].map((apiVersion) => [apiVersion, apiVersion.replace(/\/.*/, "/v1")]),
+);
+
 const metadataOnly = defineKind({ name: pathSegmentFault, allowsBareFinalizers: true });
 
 const statusOnly = defineKind({
@@ -137,8 +151,9 @@ const statusOnly = defineKind({
 
 /** A kind without rules of its own is held only to what every object's metadata must satisfy. */
 export function builtInRules(apiVersion: string, kind: string, subResource = ""): KindRules {
-  const rules = RULES[`${apiVersion}/${kind}`] ?? metadataOnly;
+  const key = `${LIKE_V1.get(apiVersion) ?? apiVersion}/${kind}`;
+  const rules = RULES[key] ?? metadataOnly;
   if (!subResource) return rules;
-  const own = RULES[`${apiVersion}/${kind}/${subResource}`] ?? (subResource === "status" ? statusOnly : metadataOnly);
+  const own = RULES[`${key}/${subResource}`] ?? (subResource === "status" ? statusOnly : metadataOnly);
   return { ...own, defaults: rules.defaults };
 }

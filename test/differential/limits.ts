@@ -4,6 +4,7 @@ import type { Answer } from "./compare.ts";
 const LIMITS: [string, RegExp][] = [
   ["address and port allocation", /failed to allocate|already allocated|not in the valid range|duplicate nodePort/],
   ["the cluster's IP families", /not configured (on this cluster|for dual-stack)/],
+  ["admin access to devices", /admin access to devices requires/],
   ["a panic in the server", /the server hung up|request caused apiserver to panic/],
   ["objects in storage", /already exists$|the object has been modified/],
 ];

@@ -8,6 +8,7 @@ const NAME_LABEL = "kubernetes.io/metadata.name";
 
 export const namespace = defineKind<Kinds["v1/Namespace"]>({
   name: dnsLabelFault,
+  checksNameOnUpdate: true,
   status: { phase: "Active" },
 
   defaults(object) {

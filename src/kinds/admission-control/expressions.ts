@@ -1,7 +1,8 @@
-import type { MatchCondition } from "kubernetes-types/admissionregistration/v1.js";
-import { CompileError, PolicyCompiler, type Role } from "../../cel/index.ts";
+import type { MatchCondition, Variable } from "kubernetes-types/admissionregistration/v1.js";
+import { PolicyCompiler, type Role } from "../../cel/index.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { qualifiedNameFault } from "../../kube/names.ts";
+import { checkCompiles } from "../checks/expressions.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkRequiredName } from "../checks/values.ts";
 
@@ -10,20 +11,30 @@ const MAX_CONDITIONS = 64;
 export function checkExpression(
   field: string,
   source: string | undefined,
-  compile: (source: string) => unknown,
+  role: Role,
+  compiler: PolicyCompiler,
   errors: FieldErrors,
 ): void {
-  try {
-    if (source?.trim()) compile(source);
-    else errors.required(field, "expected a CEL expression");
-  } catch (error) {
-    if (!(error instanceof CompileError)) throw error;
-    errors.invalid(field, undefined, error.message);
+  if (!source?.trim()) {
+    errors.required(field, "expected a CEL expression");
+    return;
+  }
+  const type = checkCompiles(field, () => compiler.compile(source, role), errors)?.type;
+  if (type && [type, ...type.params].some(({ name }) => name === "dyn")) {
+    errors.invalid(
+      field,
+      undefined,
+      "the result's type must be certain: compare the value, or convert it as with string()",
+    );
   }
 }
 
-export function compilerOf(compiler: PolicyCompiler, role: Role): (source: string) => unknown {
-  return (source) => compiler.compile(source, role);
+/** A variable that does not compile is still declared, so that its uses are not blamed too. */
+export function checkVariable({ name, expression }: Variable, compiler: PolicyCompiler, errors: FieldErrors): void {
+  const faults = errors.causes.length;
+  if (expression.trim()) checkCompiles("expression", () => compiler.defineVariable(name, expression), errors);
+  else errors.required("expression", "expected a CEL expression");
+  if (expression.trim() && errors.causes.length > faults) compiler.defineVariable(name, "object");
 }
 
 /** Conditions run before a policy's variables exist, so they get a compiler of their own. */
@@ -34,10 +45,10 @@ export function checkConditions(
 ): void {
   if (!conditions) return;
   if (conditions.length > MAX_CONDITIONS) errors.tooMany("matchConditions", conditions.length, MAX_CONDITIONS);
-  const compile = compilerOf(new PolicyCompiler({ hasParams }), "condition");
+  const compiler = new PolicyCompiler({ hasParams });
   errors.each("matchConditions", conditions, ({ name, expression }) => {
     checkRequiredName("name", name, qualifiedNameFault, errors);
-    checkExpression("expression", expression, compile, errors);
+    checkExpression("expression", expression, "condition", compiler, errors);
   });
   checkDistinct("matchConditions", conditions, "name", ({ name }) => name || undefined, errors);
 }

@@ -6,7 +6,7 @@ import type { ObjectHeader } from "../../kube/objects.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { byteLength, checkEnum, checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
 import { defineKind, type KindDefinition } from "../define-kind.ts";
-import { checkConditions, checkExpression, compilerOf } from "./expressions.ts";
+import { checkConditions, checkExpression, checkVariable } from "./expressions.ts";
 import { checkMatchResources, defaultMatchResources, FAILURE_POLICIES, REINVOCATION_POLICIES } from "./matching.ts";
 
 interface Mutation {
@@ -68,11 +68,10 @@ export const mutatingAdmissionPolicy = defineKind<Policy>({
 });
 
 export function checkMutableOperations({ resourceRules }: v1.MatchResources, errors: FieldErrors): void {
-  errors.each("resourceRules", resourceRules, ({ operations }) => {
-    errors.each("operations", operations, (operation) => {
-      if (operation === "DELETE") errors.notSupported("", operation, ["*", "CONNECT", "CREATE", "UPDATE"]);
-    });
-  });
+  // The server leaves the indexes out of this path.
+  if (resourceRules?.some(({ operations }) => operations?.includes("DELETE"))) {
+    errors.notSupported("resourceRules.operations", "DELETE", ["*", "CONNECT", "CREATE", "UPDATE"]);
+  }
 }
 
 /** Returns a compiler that knows the policy's variables. */
@@ -91,7 +90,7 @@ function checkCommonFields(spec: Policy["spec"], errors: FieldErrors): PolicyCom
   const compiler = new PolicyCompiler({ hasParams: Boolean(paramKind) });
   errors.each("variables", spec.variables, ({ name, expression }) => {
     checkRequiredName("name", name.trim() && name, identifierFault, errors);
-    checkExpression("expression", expression, (source) => compiler.defineVariable(name, source), errors);
+    checkVariable({ name, expression }, compiler, errors);
   });
   return compiler;
 }
@@ -109,9 +108,8 @@ function identifierFault(name: string): string | undefined {
 
 function checkValidation(validation: v1.Validation, compiler: PolicyCompiler, errors: FieldErrors): void {
   const { expression, message, messageExpression, reason } = validation;
-  checkExpression("expression", expression, compilerOf(compiler, "condition"), errors);
-  if (messageExpression?.trim())
-    checkExpression("messageExpression", messageExpression, compilerOf(compiler, "message"), errors);
+  checkExpression("expression", expression, "condition", compiler, errors);
+  if (messageExpression?.trim()) checkExpression("messageExpression", messageExpression, "message", compiler, errors);
   else if (messageExpression) errors.invalid("messageExpression", messageExpression, "expected a CEL expression");
   if (message && !/^[^\r\n]+$/.test(message.trim())) errors.invalid("message", message, "expected one line of text");
   checkEnum("reason", reason, REASONS, errors);
@@ -130,7 +128,7 @@ function checkAuditAnnotations(
     checkName("key", `${policyName ?? ""}/${key}`, qualifiedNameFault, errors);
     if (byteLength(valueExpression.trim()) > MAX_AUDIT_EXPRESSION_BYTES) {
       errors.required("valueExpression", `expected at most ${MAX_AUDIT_EXPRESSION_BYTES} bytes`);
-    } else checkExpression("valueExpression", valueExpression, compilerOf(compiler, "auditAnnotation"), errors);
+    } else checkExpression("valueExpression", valueExpression, "auditAnnotation", compiler, errors);
   });
   checkDistinct("auditAnnotations", annotations, "key", ({ key }) => key, errors);
 }
@@ -144,6 +142,6 @@ function checkMutation(mutation: Mutation, compiler: PolicyCompiler, errors: Fie
       ? (["jsonPatch", "applyConfiguration"] as const)
       : (["applyConfiguration", "jsonPatch"] as const);
   if (mutation[other]) errors.invalid(other, undefined, `patchType ${patchType} takes only ${own}`);
-  if (mutation[own]) checkExpression(`${own}.expression`, mutation[own].expression, compilerOf(compiler, own), errors);
+  if (mutation[own]) checkExpression(`${own}.expression`, mutation[own].expression, own, compiler, errors);
   else errors.required(own, `patchType ${patchType} needs it`);
 }

@@ -14,12 +14,15 @@ type Spec = HorizontalPodAutoscalerSpec;
 const DEFAULT_CPU_PERCENT = 80;
 /** In v1, what only v2 can express is kept as JSON in annotations with this prefix. */
 const V2_ANNOTATIONS = "autoscaling.alpha.kubernetes.io/";
+const SPEC_ANNOTATIONS = ["metrics", "behavior"];
+const STATUS_ANNOTATIONS = ["conditions", "current-metrics"];
 
 export const autoscalerV2 = defineKind<Kinds["autoscaling/v2/HorizontalPodAutoscaler"]>({
   name: dnsSubdomainFault,
   status: { desiredReplicas: 0, currentMetrics: null },
 
-  defaults({ spec }) {
+  defaults({ metadata, spec }) {
+    dropAnnotations(metadata, [...SPEC_ANNOTATIONS, ...STATUS_ANNOTATIONS]);
     spec.minReplicas ??= 1;
     spec.metrics ??= [cpuMetric(DEFAULT_CPU_PERCENT)];
     if (spec.behavior) defaultBehavior(spec.behavior);
@@ -44,6 +47,14 @@ export const autoscalerV1 = defineKind<ObjectHeader & { spec: v1.HorizontalPodAu
       spec.targetCPUUtilizationPercentage ??= DEFAULT_CPU_PERCENT;
   },
 
+  prepare({ metadata }, { old }) {
+    dropAnnotations(metadata, STATUS_ANNOTATIONS);
+    for (const name of STATUS_ANNOTATIONS) {
+      const kept = old?.metadata.annotations?.[V2_ANNOTATIONS + name];
+      if (kept) (metadata.annotations ??= {})[V2_ANNOTATIONS + name] = kept;
+    }
+  },
+
   // The server checks the v2 form, and reports its paths.
   check({ spec }, errors, { old, server }) {
     const percent = spec.targetCPUUtilizationPercentage;
@@ -51,6 +62,12 @@ export const autoscalerV1 = defineKind<ObjectHeader & { spec: v1.HorizontalPodAu
     errors.at("spec", converted, () => checkSpec(converted, old?.spec, server, errors));
   },
 });
+
+function dropAnnotations(metadata: ObjectHeader["metadata"], names: string[]): void {
+  if (!metadata.annotations) return;
+  for (const name of names) delete metadata.annotations[V2_ANNOTATIONS + name];
+  if (Object.keys(metadata.annotations).length === 0) delete metadata.annotations;
+}
 
 function cpuMetric(averageUtilization: number): MetricSpec {
   return { type: "Resource", resource: { name: "cpu", target: { type: "Utilization", averageUtilization } } };

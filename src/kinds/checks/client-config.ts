@@ -22,8 +22,9 @@ function checkUrl(text: string, errors: FieldErrors): void {
 }
 
 function checkService({ name, namespace, path = "", port }: ServiceReference, errors: FieldErrors): void {
-  if (!name) errors.required("name");
-  if (!namespace) errors.required("namespace");
+  // The server reports each of these at the other's path.
+  if (!name) errors.required("namespace", "set the service's name");
+  if (!namespace) errors.required("name", "set the service's namespace");
   checkRange("port", port, 1, 65535, errors);
   if (path === "" || path === "/") return;
   const [lead, ...segments] = path.replace(/\/$/, "").split("/");

@@ -1,7 +1,8 @@
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
 import { defineKind } from "../define-kind.ts";
-import { checkConfig, checkList, checkSelector, type DeviceConfig, type DeviceSelector } from "./parts.ts";
+import { checkConfig, checkList, type DeviceConfig } from "./parts.ts";
+import { checkSelector, type DeviceSelector } from "./selector.ts";
 
 interface DeviceClass extends ObjectHeader {
   spec: { selectors?: DeviceSelector[]; config?: DeviceConfig[]; extendedResourceName?: string };
@@ -16,8 +17,8 @@ export const deviceClass = defineKind<DeviceClass>({
     if (server.minor <= 34 && !old?.spec.extendedResourceName) delete spec.extendedResourceName;
   },
 
-  check({ spec }, errors) {
-    checkList("spec.selectors", spec.selectors, checkSelector, errors);
+  check({ spec }, errors, { server }) {
+    checkList("spec.selectors", spec.selectors, (selector) => checkSelector(selector, server.minor, errors), errors);
     checkList("spec.config", spec.config, checkConfig, errors);
   },
 });

@@ -1,12 +1,7 @@
 // What device classes, claims and slices share.
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { isObject } from "../../kube/json.ts";
-import { byteLength } from "../checks/values.ts";
 import { checkDriverName } from "../storage/driver-name.ts";
-
-export interface DeviceSelector {
-  cel?: { expression: string };
-}
 
 export interface DeviceConfig {
   opaque?: { driver: string; parameters?: unknown };
@@ -14,7 +9,6 @@ export interface DeviceConfig {
 
 const MAX_ITEMS = 32;
 const MAX_ID_LENGTH = 32;
-const MAX_EXPRESSION_BYTES = 10 * 1024;
 
 /** Checks each item of a list, and that there are not too many. */
 export function checkList<T>(
@@ -26,13 +20,6 @@ export function checkList<T>(
 ): void {
   if (items && items.length > most) errors.tooLong(field, most, "items");
   errors.each(field, items, (item) => check(item, errors));
-}
-
-/** The expression is not compiled: it has an environment of its own. */
-export function checkSelector({ cel }: DeviceSelector, errors: FieldErrors): void {
-  if (!cel) errors.required("cel");
-  else if (!cel.expression.trim()) errors.invalid("cel.expression", cel.expression, "expected a CEL expression");
-  else if (byteLength(cel.expression) > MAX_EXPRESSION_BYTES) errors.tooLong("cel.expression", MAX_EXPRESSION_BYTES);
 }
 
 export function checkConfig({ opaque }: DeviceConfig, errors: FieldErrors): void {
@@ -49,9 +36,9 @@ export function checkAttributeName(step: string, name: string, errors: FieldErro
   const slash = name.indexOf("/");
   const id = name.slice(slash + 1);
   if (id.includes("/")) return;
-  if (slash >= 0) checkDriverName(step, name.slice(0, slash), errors);
+  if (slash === 0) errors.required(step, 'expected a domain before the "/"');
+  else if (slash > 0) checkDriverName(step, name.slice(0, slash), errors);
   if (!id) errors.required(step);
-  else if (!/^[A-Za-z_]\w*$/.test(id))
-    errors.typeInvalid(step, id, 'expected letters, digits and "_", and no digit first');
+  else if (!/^[A-Za-z_]\w*$/.test(id)) errors.invalid(step, id, 'expected letters, digits and "_", and no digit first');
   if (id.length > MAX_ID_LENGTH) errors.tooLong(step, MAX_ID_LENGTH);
 }

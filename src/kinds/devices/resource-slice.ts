@@ -7,12 +7,13 @@ import { checkNodeSelector, checkNodeSelectorValues } from "../checks/node-selec
 import { checkDistinct } from "../checks/repeats.ts";
 import { byteLength, checkName, checkNonNegative, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { countChange } from "../generation.ts";
 import { checkDriverName } from "../storage/driver-name.ts";
 import { checkAttributeName, checkList } from "./parts.ts";
 
 interface Device {
   name: string;
-  attributes?: Record<string, { string?: string }>;
+  attributes?: Record<string, { string?: string; version?: string }>;
   capacity?: Record<string, { requestPolicy?: unknown }>;
 }
 
@@ -29,6 +30,7 @@ interface Spec {
 
 const MAX_DEVICES = 128;
 const MAX_ATTRIBUTE_BYTES = 64;
+const VERSION = /^(?:(?:0|[1-9]\d*)\.){2}(?:0|[1-9]\d*)(?:-[-\dA-Za-z.]+)?(?:\+[-\dA-Za-z.]+)?$/;
 /** Behind feature gates that are off up to 1.34. */
 const GATED_DEVICE_FIELDS = [
   ...["consumesCounters", "nodeName", "nodeSelector", "allNodes", "taints", "allowMultipleAllocations"],
@@ -39,7 +41,9 @@ export const resourceSlice = defineKind<ObjectHeader & { spec: Spec }>({
   name: dnsSubdomainFault,
   generation: ({ spec }) => spec,
 
-  prepare({ spec }, { server }) {
+  prepare(object, { old, server }) {
+    const { spec } = object;
+    countChange(object, old, "spec");
     if (server.minor > 34) return;
     delete spec.perDeviceNodeSelection;
     delete spec.sharedCounters;
@@ -97,6 +101,11 @@ function checkDevice({ name, attributes = {}, capacity = {} }: Device, errors: F
     const types = Object.keys(value).length;
     if (types === 0) errors.required(step, "set one of int, bool, string and version");
     if (types > 1) errors.invalid(step, undefined, "set only one of int, bool, string and version");
-    if (byteLength(value.string ?? "") > MAX_ATTRIBUTE_BYTES) errors.tooLong(`${step}.string`, MAX_ATTRIBUTE_BYTES);
+    for (const field of ["string", "version"] as const) {
+      if (byteLength(value[field] ?? "") > MAX_ATTRIBUTE_BYTES) errors.tooLong(`${step}.${field}`, MAX_ATTRIBUTE_BYTES);
+    }
+    if (value.version !== undefined && !VERSION.test(value.version)) {
+      errors.invalid(`${step}.version`, value.version, 'expected a semantic version such as "1.2.0"');
+    }
   }
 }

@@ -11,7 +11,6 @@ type Parent = { group?: string; resource?: string; namespace?: string; name?: st
 
 export const serviceCidr = defineKind<ObjectHeader & { spec: { cidrs?: string[] } }>({
   name: dnsSubdomainFault,
-  status: {},
 
   check({ spec: { cidrs = [] } }, errors, { old }) {
     if (old) return;
@@ -24,7 +23,7 @@ export const serviceCidr = defineKind<ObjectHeader & { spec: { cidrs?: string[] 
     const isWidened = oldCidrs.length === 1 && cidrs.length === 2;
     if (!isWidened && cidrs.length !== oldCidrs.length) checkImmutable("spec.cidrs", cidrs, oldCidrs, errors);
     else errors.each("spec.cidrs", oldCidrs, (range, _, index) => checkImmutable("", cidrs[index], range, errors));
-    if (isWidened && cidrs[0] === oldCidrs[0]) errors.at("spec.cidrs", cidrs, checkServiceRanges);
+    if (isWidened) errors.at("spec.cidrs", cidrs, checkServiceRanges);
   },
 });
 

@@ -1,14 +1,16 @@
 import type { Endpoint, EndpointSlice } from "kubernetes-types/discovery/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
+import { formatIp, parseLegacyIp } from "../../kube/ip.ts";
 import { equal } from "../../kube/json.ts";
 import { dnsLabelFault, dnsSubdomainFault, labelValueFault, type NameRule } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
-import { checkRoutableIp, familyOf, ipFault } from "../checks/addresses.ts";
+import { checkRoutableIp, familyOf } from "../checks/addresses.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { domainNameFault } from "../checks/domains.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { countChange } from "../generation.ts";
 import { checkNamedPort } from "./ports.ts";
 
 type Hint = { name: string };
@@ -30,11 +32,11 @@ export const endpointSlice = defineKind<EndpointSlice & ObjectHeader>({
     }
   },
 
-  prepare({ endpoints }, { server }) {
-    for (const endpoint of endpoints ?? []) {
-      delete endpoint.deprecatedTopology;
-      if (server.minor < 34) delete (endpoint.hints as Hints | undefined)?.forNodes;
-    }
+  prepare(object, { old, server }) {
+    const endpoints = object.endpoints ?? [];
+    if (server.minor < 34) for (const { hints } of endpoints) delete (hints as Hints | undefined)?.forNodes;
+    countChange(object, old, "endpoints");
+    for (const endpoint of endpoints) delete endpoint.deprecatedTopology;
   },
 
   check({ addressType, endpoints, ports }, errors, { old, server }) {
@@ -65,7 +67,11 @@ function checkEndpoint(
     if (type === "FQDN") checkRequiredName(step, address, domainNameFault, errors);
     if (type !== "IPv4" && type !== "IPv6") continue;
     checkRoutableIp(step, address, errors);
-    if (!ipFault(address) && familyOf(address) !== type) {
+    const ip = parseLegacyIp(address);
+    if (!ip) continue;
+    if (minor >= 33 && type === "IPv6" && formatIp(ip) !== address) {
+      errors.invalid(step, address, `expected the canonical form, "${formatIp(ip)}"`);
+    } else if (familyOf(address) !== type) {
       errors.invalid(minor >= 33 ? "addresses" : step, address, `expected an ${type} address`);
     }
   }

@@ -8,6 +8,7 @@ import { labelSelectorCheck } from "../checks/old-selectors.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName, checkNonNegative, checkRange } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { countChange } from "../generation.ts";
 import { checkDriverName } from "./driver-name.ts";
 
 const MAX_NODE_ID_LENGTH = 256;
@@ -26,9 +27,12 @@ export const csiDriver = defineKind<ObjectHeader & storage.CSIDriver>({
     spec.volumeLifecycleModes ??= ["Persistent"];
   },
 
-  prepare({ spec }, { old, server }) {
-    if (server.minor < 34 && !old?.spec.nodeAllocatableUpdatePeriodSeconds)
-      delete spec.nodeAllocatableUpdatePeriodSeconds;
+  prepare(object, { old, server }) {
+    // Allocatable counts that change are behind a feature gate that is off up to 1.34.
+    if (server.minor <= 34 && !old?.spec.nodeAllocatableUpdatePeriodSeconds) {
+      delete object.spec.nodeAllocatableUpdatePeriodSeconds;
+    }
+    countChange(object, old, "spec");
   },
 
   check({ spec }, errors) {
@@ -62,10 +66,15 @@ export const csiNode = defineKind<ObjectHeader & storage.CSINode>({
 
   checkUpdate({ spec: { drivers } }, old, errors, { server }) {
     const fixedPart = (driver: storage.CSINodeDriver): object =>
-      server.minor >= 34 ? { ...driver, allocatable: undefined } : driver;
+      server.minor > 34 ? { ...driver, allocatable: undefined } : driver;
     const oldDrivers = new Map(old.spec.drivers?.map((driver) => [driver.name, driver]));
     for (const driver of drivers ?? []) {
-      checkImmutable("CSINodeDriver", fixedPart(driver), fixedPart(oldDrivers.get(driver.name) ?? driver), errors);
+      checkImmutable(
+        server.minor >= 33 ? "spec.drivers" : "CSINodeDriver",
+        fixedPart(driver),
+        fixedPart(oldDrivers.get(driver.name) ?? driver),
+        errors,
+      );
     }
   },
 });
@@ -83,30 +92,6 @@ export const csiStorageCapacity = defineKind<ObjectHeader & storage.CSIStorageCa
   checkUpdate(object, old, errors) {
     for (const field of ["nodeTopology", "storageClassName"] as const)
       checkImmutable(field, object[field], old[field], errors);
-  },
-});
-
-export const volumeAttachment = defineKind<ObjectHeader & storage.VolumeAttachment>({
-  name: dnsSubdomainFault,
-  checksNameOnUpdate: true,
-  status: { attached: false },
-
-  check({ spec: { attacher, nodeName, source } }, errors, { old }) {
-    const { persistentVolumeName: volume, inlineVolumeSpec } = source;
-    if (!old) checkDriverName("spec.attacher", attacher, errors);
-    else if (!attacher) errors.required("spec.attacher");
-    checkName("spec.nodeName", nodeName, dnsSubdomainFault, errors);
-    const remedy = "set exactly one of persistentVolumeName and inlineVolumeSpec";
-    if (volume === undefined && !inlineVolumeSpec) errors.required("spec.source", remedy);
-    else if (volume !== undefined && inlineVolumeSpec) errors.forbidden("spec.source", remedy);
-    else if (volume === "") errors.required("spec.source.persistentVolumeName");
-    if (!old && volume !== undefined) checkName("spec.source.persistentVolumeName", volume, dnsSubdomainFault, errors);
-    if (volume === undefined && inlineVolumeSpec && !inlineVolumeSpec.csi)
-      errors.required("spec.source.inlineVolumeSpec.csi");
-  },
-
-  checkUpdate({ spec }, old, errors) {
-    checkImmutable("spec", spec, old.spec, errors);
   },
 });
 

@@ -36,6 +36,7 @@ const SOURCES: SourceChecks = {
   csi: checkCsi,
 };
 const SOURCE_NAMES = Object.keys(SOURCES) as (keyof Spec)[];
+const WITHOUT_MOUNT_ANNOTATION = "csi fc flexVolume flocker hostPath local portworxVolume scaleIO storageos".split(" ");
 const CSI_SECRETS = [
   "controllerPublishSecretRef",
   "controllerExpandSecretRef",
@@ -65,6 +66,10 @@ export function checkSource(spec: Spec, volumeName: string, errors: FieldErrors)
     const remedy = "with an initiatorName, the volume's name and targetPortal together must be under 64 characters";
     errors.invalid("iscsi.targetportal", iscsi.targetPortal, remedy);
   }
+}
+
+export function takesMountAnnotation(spec: Spec): boolean {
+  return SOURCE_NAMES.some((name) => spec[name] && !WITHOUT_MOUNT_ANNOTATION.includes(name));
 }
 
 /** The one change allowed is to give a CSI volume the secret for expanding it. */

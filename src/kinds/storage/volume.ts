@@ -1,5 +1,6 @@
 import type { PersistentVolumeSpec, VolumeNodeAffinity } from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
+import { copy } from "../../kube/json.ts";
 import { dnsSubdomainFault, labelValueFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { quantityOf } from "../../kube/quantity.ts";
@@ -10,7 +11,9 @@ import { checkEnum, checkName, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { defaultExternalSource } from "../pod/volumes/defaults.ts";
 import { checkAccessModes, VOLUME_MODES } from "./claim-spec.ts";
-import { checkSource, isSameSource } from "./volume-sources.ts";
+import { checkSource, isSameSource, takesMountAnnotation } from "./volume-sources.ts";
+
+const MOUNT_OPTIONS = "volume.beta.kubernetes.io/mount-options";
 
 /** A volume's affinity is immutable, except that these keys can give way to their successors. */
 const RENAMED_LABELS = new Map([
@@ -40,6 +43,9 @@ export const persistentVolume = defineKind<Kinds["v1/PersistentVolume"]>({
   },
 
   check({ metadata, spec }, errors, { old, server }) {
+    if (metadata.annotations?.[MOUNT_OPTIONS] !== undefined && !takesMountAnnotation(spec)) {
+      errors.forbidden(`metadata.annotations.${MOUNT_OPTIONS}`, "this source does not read it: use spec.mountOptions");
+    }
     errors.at("spec", spec, () => {
       checkAccessModes(spec.accessModes, errors);
       checkCapacity(spec, errors);
@@ -59,7 +65,7 @@ export const persistentVolume = defineKind<Kinds["v1/PersistentVolume"]>({
   checkUpdate({ spec }, { spec: old }, errors) {
     if (!isSameSource(spec, old)) errors.forbidden("spec.persistentvolumesource", "a volume's source is immutable");
     checkImmutable("volumeMode", spec.volumeMode, old.volumeMode, errors);
-    if (old.nodeAffinity && !isUnchanged(withNewLabels(spec.nodeAffinity), withNewLabels(old.nodeAffinity))) {
+    if (old.nodeAffinity && !isSameAffinity(spec.nodeAffinity, old.nodeAffinity)) {
       errors.invalid("nodeAffinity", undefined, "field is immutable once it is set");
     }
     if (old.volumeAttributesClassName !== undefined && spec.volumeAttributesClassName === undefined) {
@@ -103,9 +109,14 @@ function hasInvalidValue(affinity: VolumeNodeAffinity | undefined): boolean {
   return expressions?.some(({ values }) => values?.some(labelValueFault)) ?? false;
 }
 
-function withNewLabels(affinity: VolumeNodeAffinity | undefined): unknown {
-  return affinity?.required?.nodeSelectorTerms?.map(({ matchFields, matchExpressions }) => ({
-    matchFields,
-    matchExpressions: matchExpressions?.map((each) => ({ ...each, key: RENAMED_LABELS.get(each.key) ?? each.key })),
-  }));
+function isSameAffinity(affinity: VolumeNodeAffinity | undefined, old: VolumeNodeAffinity): boolean {
+  const terms = affinity?.required?.nodeSelectorTerms;
+  const renamed = copy(old);
+  renamed.required?.nodeSelectorTerms?.forEach(({ matchExpressions }, term) => {
+    matchExpressions?.forEach((expression, index) => {
+      const key = terms?.[term]?.matchExpressions?.[index]?.key;
+      if (key === (RENAMED_LABELS.get(expression.key) ?? "")) expression.key = key;
+    });
+  });
+  return isUnchanged(affinity, renamed);
 }

@@ -1,0 +1,30 @@
+import { BOOL, DYN, named, objectType, STRING, type Type } from "../../cel/check/types.ts";
+import { compile } from "../../cel/program.ts";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { checkCompiles } from "../checks/expressions.ts";
+import { byteLength } from "../checks/values.ts";
+
+export interface DeviceSelector {
+  cel?: { expression: string };
+}
+
+const MAX_EXPRESSION_BYTES = 10 * 1024;
+
+export function checkSelector({ cel }: DeviceSelector, minor: number, errors: FieldErrors): void {
+  if (!cel) errors.required("cel");
+  else if (byteLength(cel.expression) > MAX_EXPRESSION_BYTES) errors.tooLong("cel.expression", MAX_EXPRESSION_BYTES);
+  // Only selectors have cel.bind, which Postern's CEL lacks. A newer server's devices have more fields.
+  else if (minor <= 34 && !cel.expression.includes("cel.bind")) {
+    const declared = new Map([["device", deviceType()]]);
+    checkCompiles("cel.expression", () => compile(cel.expression, { declared }, [BOOL]), errors);
+  }
+}
+
+function deviceType(): Type {
+  const byDomainAndName = (value: Type): Type => named("map", STRING, named("map", STRING, value));
+  return objectType("Device", {
+    driver: STRING,
+    attributes: byDomainAndName(DYN),
+    capacity: byDomainAndName(named("Quantity")),
+  });
+}
