@@ -20,7 +20,8 @@ export function decodeCustomObject(
     if (sent === undefined) continue;
     found.path[depth] = name;
     if (schema?.objectMeta && (name === "metadata" || name === "apiVersion" || name === "kind")) {
-      const isPruned = sent === null && schema.properties?.get(name)?.nullable === false;
+      const declared = schema.properties?.get(name);
+      const isPruned = sent === null && declared?.nullable === false && declared.default === undefined;
       if (!isPruned) result[name] = decodeHeader(schema, name, sent, depth + 1, found);
       continue;
     }
@@ -57,7 +58,9 @@ function fillDefaults(schema: Schema, object: JsonObject, depth: number, found: 
     setKey(
       object,
       name,
-      isMetadata ? decodeHeader(schema, name, null, depth + 1, found) : defaultOf(field, depth + 1, found),
+      isMetadata
+        ? decodeHeader(schema, name, field.default as Json, depth + 1, new Findings())
+        : defaultOf(field, depth + 1, found),
     );
   }
 }
@@ -75,14 +78,11 @@ function decodeHeader(resource: Schema, name: string, value: Json, depth: number
   const schema = fieldOf(resource, name) as Schema;
   if (name !== "metadata") return typeof value === "string" ? value : found.mistyped(depth, schema, value);
   if (value !== null && !isObject(value)) return found.mistyped(depth, schema, value);
-  const declared = resource.properties?.get(name);
-  const fallback = isObject(declared?.default) ? declared.default : undefined;
-  let metadata = value
-    ? decodeStruct(schema, value, depth, found)
-    : decodeStruct(schema, fallback ?? {}, 0, new Findings());
+  let metadata = decodeStruct(schema, value ?? {}, depth, found);
   if (depth === 1) return metadata;
 
   // Only an embedded resource's metadata can have defaults. Storage reads them as it reads what was sent.
+  const declared = resource.properties?.get(name);
   if (declared?.properties) {
     fillMetadataDefaults(declared, metadata);
     metadata = decodeStruct(schema, metadata, 0, new Findings());

@@ -11,7 +11,8 @@ export function itemKey(list: Schema, item: Json): unknown {
 }
 
 export function keyField(list: Schema, item: Json, name: string): Json | undefined {
-  const value = isObject(item) ? getKey(item, name) : undefined;
+  if (!isObject(item)) return undefined;
+  const value = getKey(item, name);
   return value === undefined ? list.items?.properties?.get(name)?.default : value;
 }
 

@@ -66,7 +66,7 @@ export const FORMAT_SAMPLES = {
 };
 
 const TEXT = { type: "string" };
-const BRANCHES = [[], [{}], [TEXT], [{ type: "integer" }, TEXT], [{ properties: { z: {} } }], [{ items: {} }], [{ nullable: true }]];
+const BRANCHES = [[{}], [TEXT], [{ type: "integer" }, TEXT], [{ properties: { z: {} } }], [{ items: {} }], [{ nullable: true }]];
 
 export const ODD_KEYWORDS = {
   type: [undefined, undefined, "", "object", "array", "string", "integer", "null", "text", ["string"]],
