@@ -31,6 +31,7 @@ import { ipAddress, serviceCidr } from "./networking/allocation.ts";
 import { ingress } from "./networking/ingress.ts";
 import { ingressClass } from "./networking/ingress-class.ts";
 import { networkPolicy } from "./networking/network-policy.ts";
+import { binding } from "./pod/binding.ts";
 import { podEphemeralContainers } from "./pod/ephemeral-containers.ts";
 import { pod } from "./pod/pod.ts";
 import { podResize } from "./pod/resize.ts";
@@ -53,15 +54,15 @@ import { daemonSet } from "./workloads/daemon-set.ts";
 import { deployment } from "./workloads/deployment.ts";
 import { replicaSet } from "./workloads/replica-set.ts";
 import { replicationController } from "./workloads/replication-controller.ts";
+import { scale } from "./workloads/scale.ts";
 import { statefulSet } from "./workloads/stateful-set.ts";
+import { deploymentStatus, workloadStatus } from "./workloads/status.ts";
 
 /** By `apiVersion/Kind`, or `apiVersion/Kind/subresource`. */
 const RULES: Record<string, KindRules> = {
   // Workloads
+  "v1/Binding": binding,
   "v1/Pod": pod,
-  "v1/Pod/ephemeralcontainers": podEphemeralContainers,
-  "v1/Pod/resize": podResize,
-  "v1/Pod/status": podStatus,
   "v1/PodTemplate": podTemplate,
   "v1/ReplicationController": replicationController,
   "apps/v1/ControllerRevision": controllerRevision,
@@ -71,6 +72,19 @@ const RULES: Record<string, KindRules> = {
   "apps/v1/StatefulSet": statefulSet,
   "batch/v1/CronJob": cronJob,
   "batch/v1/Job": job,
+
+  // Their subresources
+  "v1/Binding/binding": binding,
+  "v1/Pod/ephemeralcontainers": podEphemeralContainers,
+  "v1/Pod/resize": podResize,
+  "v1/Pod/status": podStatus,
+  "v1/ReplicationController/status": workloadStatus,
+  "apps/v1/DaemonSet/status": workloadStatus,
+  "apps/v1/Deployment/status": deploymentStatus,
+  "apps/v1/ReplicaSet/status": workloadStatus,
+  "apps/v1/StatefulSet/status": workloadStatus,
+  "autoscaling/v1/Scale/scale": scale,
+  "batch/v1/Job/status": workloadStatus,
 
   // Everything else
   "v1/ConfigMap": configMap,

@@ -79,6 +79,11 @@ export function byteLength(text: string): number {
   return /[\u0080-\uffff]/.test(text) ? new TextEncoder().encode(text).length : text.length;
 }
 
+/** White space as Go sees it, which is not quite what `trim` removes. */
+export function hasOuterSpace(text: string): boolean {
+  return /^\p{White_Space}|\p{White_Space}$/u.test(text);
+}
+
 /** Reports each of these fields that is absent or empty. */
 export function checkPresent<T>(object: T, fields: readonly (keyof T & string)[], errors: FieldErrors): void {
   for (const field of fields) {

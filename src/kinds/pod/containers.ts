@@ -2,7 +2,7 @@ import type { Container, EphemeralContainer } from "kubernetes-types/core/v1.js"
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault } from "../../kube/names.ts";
 import { isSidecar } from "../../kube/pods.ts";
-import { checkEnum, checkRequiredName, isRepeat } from "../checks/values.ts";
+import { checkEnum, checkRequiredName, hasOuterSpace, isRepeat } from "../checks/values.ts";
 import { checkEnvironment } from "./environment.ts";
 import { SINCE } from "./features.ts";
 import { checkHostPortsAreUnique, checkPorts } from "./ports.ts";
@@ -64,7 +64,9 @@ function checkContainer(container: Container, errors: FieldErrors, scope: PodSco
   checkRequiredName("name", container.name, dnsLabelFault, errors);
   if (!container.image) errors.required("image");
   // Some tools put a space in a template's image, for a trigger to replace.
-  else if (scope.pod) checkImageIsTrimmed(container, errors);
+  else if (scope.pod && hasOuterSpace(container.image)) {
+    errors.invalid("image", container.image, "remove the white space around the image's name");
+  }
   checkEnum("imagePullPolicy", container.imagePullPolicy, PULL_POLICIES, errors);
   checkEnum("terminationMessagePolicy", container.terminationMessagePolicy, MESSAGE_POLICIES, errors);
   checkPorts(container, errors);
@@ -74,10 +76,6 @@ function checkContainer(container: Container, errors: FieldErrors, scope: PodSco
   checkContainerResources(container, errors, scope);
   checkResizePolicy(container, errors, scope);
   checkContainerSecurity(container, errors, scope);
-}
-
-function checkImageIsTrimmed({ image }: Container, errors: FieldErrors): void {
-  if (image !== image?.trim()) errors.invalid("image", image, "remove the white space around the image's name");
 }
 
 function checkInitContainer(container: Container, errors: FieldErrors, scope: PodScope): void {

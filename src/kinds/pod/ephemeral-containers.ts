@@ -3,7 +3,7 @@ import { isUnchanged } from "../checks/changes.ts";
 import { defineKind } from "../define-kind.ts";
 import { isMirrorPod } from "./annotations.ts";
 import { dropDisabledFields } from "./disabled-fields.ts";
-import { keepAllButSpec, type Pod, podBasics } from "./pod.ts";
+import { keepAllButSpec, type Pod, podBasics, WHOLE_POD } from "./pod.ts";
 
 /** The subresource that `kubectl debug` writes. All else that the request changes is ignored. */
 export const podEphemeralContainers = defineKind<Pod>({
@@ -17,13 +17,18 @@ export const podEphemeralContainers = defineKind<Pod>({
     dropDisabledFields(pod.spec, old.spec, server);
   },
 
+  precheck({ metadata }, errors) {
+    if (isMirrorPod(metadata)) errors.forbidden(WHOLE_POD, "a static Pod cannot have ephemeral containers");
+  },
+
   checkUpdate({ spec }, old, errors) {
-    const step = "spec.ephemeralContainers";
-    if (isMirrorPod(old.metadata)) errors.forbidden(step, "a static Pod cannot have ephemeral containers");
     const byName = new Map(spec.ephemeralContainers?.map((container) => [container.name, container]));
     for (const container of old.spec.ephemeralContainers ?? []) {
       if (isUnchanged(byName.get(container.name), container)) continue;
-      errors.forbidden(step, `the existing container "${container.name}" cannot be changed or removed`);
+      errors.forbidden(
+        "spec.ephemeralContainers",
+        `the existing container "${container.name}" cannot be changed or removed`,
+      );
     }
   },
 });

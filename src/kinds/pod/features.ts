@@ -22,6 +22,7 @@ export const SINCE = {
   statefulSetMaxUnavailable: LATER,
   stopSignals: LATER,
   supplementalGroupsPolicy: 33,
+  terminatingReplicas: LATER,
   userNamespaces: 33,
   zeroSleep: 33,
 } as const;

@@ -1,4 +1,4 @@
-import type { PodStatus, Volume } from "kubernetes-types/core/v1.js";
+import type { PodCondition, PodStatus, Volume } from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { copy } from "../../kube/json.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
@@ -15,6 +15,9 @@ import { checkPodSpec } from "./spec.ts";
 import { checkPodUpdate } from "./update.ts";
 
 export type Pod = Omit<Kinds["v1/Pod"], "status"> & { status?: PodStatus };
+
+/** How the server spells the path of a fault of the whole Pod. */
+export const WHOLE_POD = "[]";
 
 /** What a Pod shares with the subresources that change its spec. */
 export const podBasics: KindDefinition<Pod> = {
@@ -47,11 +50,13 @@ function firstStatus({ spec, status }: Pod, { server }: Write<Pod>): PodStatus {
   const gated = {
     type: "PodScheduled",
     status: "False",
+    lastProbeTime: null,
     lastTransitionTime: `${server.now().toISOString().slice(0, 19)}Z`,
     reason: "SchedulingGated",
     message: "The Pod waits for its scheduling gates to be removed",
   };
-  return { ...first, conditions: [gated] };
+  // The types do not know that an unset time is written as null.
+  return { ...first, conditions: [gated as unknown as PodCondition] };
 }
 
 function checkPod(pod: Pod, errors: FieldErrors, { old, server }: Write<Pod>): void {

@@ -4,7 +4,7 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { equal } from "../../kube/json.ts";
 import { allContainers } from "../../kube/pods.ts";
 import { relativePathFault } from "../checks/paths.ts";
-import { byteLength, checkName, checkRequiredEnum } from "../checks/values.ts";
+import { byteLength, checkName, checkRequiredEnum, hasOuterSpace } from "../checks/values.ts";
 import type { Server } from "../kind.ts";
 import { eachContainer } from "./each-container.ts";
 
@@ -34,7 +34,7 @@ export function checkAppArmorProfile({ type, localhostProfile: name }: AppArmorP
     return;
   }
   if (!name) errors.required("localhostProfile");
-  else if (name !== name.trim()) errors.invalid("localhostProfile", name, "remove the white space around the name");
+  else if (hasOuterSpace(name)) errors.invalid("localhostProfile", name, "remove the white space around the name");
   if (byteLength(name ?? "") > MAX_APPARMOR_NAME) errors.tooLong("localhostProfile", MAX_APPARMOR_NAME);
 }
 
@@ -119,5 +119,5 @@ function annotationOf(profile: Profile | undefined): string | undefined {
 }
 
 function fitsAppArmorField({ localhostProfile: name }: Profile): boolean {
-  return name === undefined || (name !== "" && name === name.trim() && byteLength(name) <= MAX_APPARMOR_NAME);
+  return name === undefined || (name !== "" && !hasOuterSpace(name) && byteLength(name) <= MAX_APPARMOR_NAME);
 }

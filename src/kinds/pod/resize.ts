@@ -6,7 +6,7 @@ import { quantityOf } from "../../kube/quantity.ts";
 import { isUnchanged } from "../checks/changes.ts";
 import { defineKind } from "../define-kind.ts";
 import { isMirrorPod } from "./annotations.ts";
-import { keepAllButSpec, type Pod, podBasics } from "./pod.ts";
+import { keepAllButSpec, type Pod, podBasics, WHOLE_POD } from "./pod.ts";
 import { qosClassOf } from "./qos.ts";
 
 const LISTS = ["containers", "initContainers"] as const;
@@ -31,9 +31,14 @@ export const podResize = defineKind<Pod>({
     }
   },
 
+  precheck(pod, errors, { old }) {
+    const obstacle = obstacleTo(old ?? pod);
+    if (obstacle) errors.forbidden(WHOLE_POD, `this Pod cannot be resized: ${obstacle}`);
+  },
+
   checkUpdate({ spec }, old, errors, { server }) {
-    const obstacle = obstacleTo(old);
-    if (obstacle) errors.forbidden("spec", `this Pod cannot be resized: ${obstacle}`);
+    const running = old.status?.containerStatuses?.find(({ state }) => state?.running);
+    if (running && !running.resources) errors.forbidden("spec", "the Pod's node does not support resizing");
     if (qosClassOf(spec, server) !== (old.status?.qosClass ?? qosClassOf(old.spec, server))) {
       errors.invalid("spec", undefined, "a resize cannot change the Pod's quality of service class");
     }
@@ -58,12 +63,10 @@ export const podResize = defineKind<Pod>({
   },
 });
 
-function obstacleTo({ metadata, spec, status }: Pod): string | undefined {
+function obstacleTo({ metadata, spec }: Pod): string | undefined {
   if (spec.resources?.limits || spec.resources?.requests) return "it sets spec.resources";
   if (isMirrorPod(metadata)) return "it is a static Pod";
-  if (spec.os?.name === "windows") return "it runs on Windows";
-  const running = status?.containerStatuses?.find(({ state }) => state?.running);
-  return running && !running.resources ? "its node does not support resizing" : undefined;
+  return spec.os?.name === "windows" ? "it runs on Windows" : undefined;
 }
 
 function hasSameContainers(spec: PodSpec, old: PodSpec): boolean {

@@ -1,21 +1,23 @@
-import type { ContainerStatus, PodSpec, PodStatus } from "kubernetes-types/core/v1.js";
+import type { ContainerStatus, PodCondition, PodSpec, PodStatus } from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { ipFamily, parseLegacyIp } from "../../kube/ip.ts";
 import { copy } from "../../kube/json.ts";
 import { dnsSubdomainFault, pathSegmentFault, qualifiedNameFault } from "../../kube/names.ts";
 import { isSidecar } from "../../kube/pods.ts";
 import { checkImmutable } from "../checks/changes.ts";
+import { checkDistinct } from "../checks/repeats.ts";
 import { checkName, checkNonNegative } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { checkFixedAnnotations, checkPodAnnotations } from "./annotations.ts";
 import { checkIp } from "./dns.ts";
+import { SINCE } from "./features.ts";
 import type { Pod } from "./pod.ts";
 
 /** The subresource that the kubelet writes. It can change labels and annotations too, but not the spec or owners. */
 export const podStatus = defineKind<Pod>({
   name: pathSegmentFault,
 
-  prepare(pod, { old }) {
+  prepare(pod, { old, server }) {
     if (!old) return;
     pod.spec = copy(old.spec);
     if (old.metadata.ownerReferences) pod.metadata.ownerReferences = copy(old.metadata.ownerReferences);
@@ -23,6 +25,7 @@ export const podStatus = defineKind<Pod>({
 
     const status = (pod.status ??= {});
     if (old.status?.qosClass) Object.assign(status, { qosClass: status.qosClass ?? old.status.qosClass });
+    if (server.minor < SINCE.resourceClaims && !old.spec.resourceClaims) delete status.resourceClaimStatuses;
     // podIP is the first of podIPs, and wins if they differ.
     if (status.podIP && status.podIP !== status.podIPs?.[0]?.ip) status.podIPs = [{ ip: status.podIP }];
     if (status.podIPs?.[0]?.ip) status.podIP = status.podIPs[0].ip;
@@ -31,19 +34,37 @@ export const podStatus = defineKind<Pod>({
   checkUpdate(pod, old, errors, { server }) {
     checkFixedAnnotations(pod.metadata, old.metadata, errors);
     errors.at("metadata.annotations", pod.metadata.annotations, () => checkPodAnnotations(pod, old, errors));
+    // Older servers report these under the wrong field.
+    errors.each(
+      server.minor < 33 ? "metadata.conditions" : "status.conditions",
+      pod.status?.conditions,
+      checkCondition,
+    );
     errors.at("status", pod.status, (status) => {
       if (server.minor >= 32) checkImmutable("qosClass", status.qosClass, old.status?.qosClass, errors);
       checkNonNegative("observedGeneration", status.observedGeneration, errors);
       if (status.nominatedNodeName) checkName("nominatedNodeName", status.nominatedNodeName, dnsSubdomainFault, errors);
-      errors.each("conditions", status.conditions, ({ type, observedGeneration }) => {
-        checkName("Type", type, qualifiedNameFault, errors);
-        checkNonNegative("observedGeneration", observedGeneration, errors);
-      });
+      checkClaimStatuses(status, old.spec, errors);
       checkAddresses(status, errors);
       checkStoppedStayStopped(status, old.status ?? {}, old.spec, errors);
     });
   },
 });
+
+function checkCondition({ type, observedGeneration }: PodCondition, errors: FieldErrors): void {
+  checkName("Type", type, qualifiedNameFault, errors);
+  checkNonNegative("observedGeneration", observedGeneration, errors);
+}
+
+function checkClaimStatuses({ resourceClaimStatuses }: PodStatus, spec: PodSpec, errors: FieldErrors): void {
+  if (!resourceClaimStatuses) return;
+  const declared = new Set(spec.resourceClaims?.map(({ name }) => name));
+  checkDistinct("resourceClaimStatuses", resourceClaimStatuses, "name", ({ name }) => name, errors);
+  errors.each("resourceClaimStatuses", resourceClaimStatuses, ({ name, resourceClaimName }) => {
+    if (!declared.has(name)) errors.invalid("name", name, "the Pod's resourceClaims do not have it");
+    if (resourceClaimName !== undefined) checkName("name", resourceClaimName, dnsSubdomainFault, errors);
+  });
+}
 
 function checkAddresses(status: PodStatus, errors: FieldErrors): void {
   if (status.hostIPs && status.hostIPs[0]?.ip !== (status.hostIP ?? "")) {

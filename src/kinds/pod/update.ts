@@ -33,6 +33,9 @@ export function checkPodUpdate(pod: Pod, old: Pod, errors: FieldErrors, { server
   if (isGated) checkPlacementOnlyNarrows(spec, old.spec, errors);
 
   const changed = changedFields(fixedPart(spec, isGated), fixedPart(old.spec, isGated));
+  // The server tells an empty affinity from none, unless the node affinity changes too.
+  const isSamePlace = isUnchanged(spec.affinity?.nodeAffinity, old.spec.affinity?.nodeAffinity);
+  if (changed.length === 0 && isSamePlace && !spec.affinity !== !old.spec.affinity) changed.push("affinity");
   if (changed.length > 0) errors.forbidden("spec", `${changed.join(", ")} changed, but ${WHAT_MAY_CHANGE}`);
 }
 

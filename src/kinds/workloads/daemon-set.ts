@@ -30,9 +30,11 @@ export const daemonSet = defineKind<Kinds["apps/v1/DaemonSet"]>({
     (metadata.annotations ??= {})[TEMPLATE_GENERATION] ??= "0";
     const strategy = (spec.updateStrategy ??= {});
     if ((strategy.type ??= "RollingUpdate") === "RollingUpdate") {
-      const rolling = (strategy.rollingUpdate ??= {});
-      rolling.maxUnavailable ??= 1;
-      rolling.maxSurge ??= 0;
+      (strategy.rollingUpdate ??= {}).maxUnavailable ??= 1;
+    }
+    if (strategy.rollingUpdate) {
+      strategy.rollingUpdate.maxUnavailable ??= 0;
+      strategy.rollingUpdate.maxSurge ??= 0;
     }
     spec.revisionHistoryLimit ??= 10;
     defaultTemplate(spec.template);

@@ -26,7 +26,7 @@ export function writesOf(manifest: object) {
 
 function writes(setting: Setting) {
   const { manifest, prefix, since, until, stored, subResource } = setting;
-  const full = (path: string) => (/^[.[ ]|^$/.test(path) ? prefix + path : path);
+  const full = (path: string) => (/^(?:[. ]|\[[^\]]|$)/.test(path) ? prefix + path : path);
   const changed = (object, fields: Fields) =>
     Object.entries(fields).reduce((result, [path, value]) => withField(result, stepsOf(full(path)), value), object);
 
