@@ -54,7 +54,6 @@ import { daemonSet } from "./workloads/daemon-set.ts";
 import { deployment } from "./workloads/deployment.ts";
 import { replicaSet } from "./workloads/replica-set.ts";
 import { replicationController } from "./workloads/replication-controller.ts";
-import { scale } from "./workloads/scale.ts";
 import { statefulSet } from "./workloads/stateful-set.ts";
 import { deploymentStatus, workloadStatus } from "./workloads/status.ts";
 
@@ -83,7 +82,6 @@ const RULES: Record<string, KindRules> = {
   "apps/v1/Deployment/status": deploymentStatus,
   "apps/v1/ReplicaSet/status": workloadStatus,
   "apps/v1/StatefulSet/status": workloadStatus,
-  "autoscaling/v1/Scale/scale": scale,
   "batch/v1/Job/status": workloadStatus,
 
   // Everything else
