@@ -1,8 +1,8 @@
 import { type Json, type JsonObject, setKey } from "../kube/json.ts";
 import { Bytes } from "./values/bytes.ts";
-import { isMap, mapGet, mapKeys } from "./values/maps.ts";
+import { isMap, KeyedMap, mapGet, mapKeys } from "./values/maps.ts";
 import { descend, meter, toil } from "./values/meter.ts";
-import { narrow, numeric } from "./values/numbers.ts";
+import { narrow, numeric, Uint } from "./values/numbers.ts";
 import { Optional } from "./values/optional.ts";
 import { Struct } from "./values/struct.ts";
 import { Duration, Timestamp } from "./values/time.ts";
@@ -20,7 +20,9 @@ export interface PatchOperation {
 export function toApplyConfiguration(result: Value): JsonObject | CelError {
   return converting(result, () => {
     if (typeName(result) !== "Object") throw mismatch("the result", "Object", result);
-    return toJson(result, "Object", 0) as JsonObject;
+    const configuration = toJson(result, "Object", 0) as JsonObject;
+    checkInitialiser(result, "Object", true);
+    return configuration;
   });
 }
 
@@ -42,7 +44,26 @@ function toOperation(item: Value): PatchOperation {
   const operation: PatchOperation = from ? { op, path, from } : { op, path };
   const value = item.get("value");
   if (value !== undefined) operation.value = toJson(value, value instanceof Struct ? value.typeName : undefined, 0);
+  if (value instanceof Struct) checkInitialiser(value, value.typeName, false);
   return operation;
+}
+
+/**
+ * The server converts only the outermost list or map in each field of an `Object...{}`, and then stumbles over what it
+ * left unconverted. A patch's value goes through JSON, which has a form for two more types.
+ */
+function checkInitialiser(value: Value, place: string, isMerged: boolean, isNested = false): void {
+  const isForeign = value instanceof Uint || value instanceof Bytes;
+  if (value === null || value instanceof Duration || value instanceof Timestamp || (isMerged && isForeign)) {
+    throw new CelError(
+      `${place} cannot be ${value === null ? "null: remove it with a JSON Patch" : `of type ${typeName(value)}`}`,
+    );
+  }
+  if (isList(value)) for (const item of value) checkInitialiser(item, place, isMerged, true);
+  if (!(value instanceof KeyedMap)) return;
+  const isStruct = value instanceof Struct;
+  if (isNested && !isStruct) throw new CelError(`a map cannot stand in a list or another map: write ${place}{...}`);
+  for (const key of value.keys()) checkInitialiser(value.get(key) ?? null, `${place}.${key}`, isMerged, !isStruct);
 }
 
 /** `place` is the name that an `Object...{}` must have here, if the server checks it. */

@@ -22,14 +22,16 @@ interface Slot {
  */
 export function applyPatch(document: JsonObject, patch: readonly UncheckedOperation[]): Json | undefined {
   const holder: JsonObject = { "": copy(document) };
-  for (const { op, path, from = "", value = null } of patch) {
+  for (const { op, path, from, value = null } of patch) {
     if (op === "test") {
       if (!equal(read(slotAt(holder, path)), value)) return undefined;
     } else if (op === "add" || op === "replace" || op === "remove") {
+      if (path === "" && op !== "replace") throw new Error(`"${op}" needs a path`);
       edit(op, slotAt(holder, path), copy(value));
     } else if (op === "copy" || op === "move") {
+      if (!from) throw new Error(`"${op}" needs a from`);
       const source = slotAt(holder, from);
-      const moved = copy(read(source));
+      const moved = copy(read(source) ?? null);
       if (op === "move") edit("remove", source, null);
       edit("add", slotAt(holder, path), moved);
     } else throw new Error(`"${op}" is no operation: expected add, remove, replace, move, copy or test`);
@@ -49,8 +51,8 @@ function slotAt(holder: JsonObject, path: string): Slot {
   return slot;
 }
 
-function read({ parent, key, path }: Slot): Json {
-  if (!Array.isArray(parent)) return getKey(parent, key) ?? null;
+function read({ parent, key, path }: Slot): Json | undefined {
+  if (!Array.isArray(parent)) return getKey(parent, key);
   const item = /^-?\d+$/.test(key) ? parent.at(Number(key)) : undefined;
   if (item === undefined) throw new Error(`"${path}" names an item that its list does not have`);
   return item;

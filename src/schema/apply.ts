@@ -83,6 +83,7 @@ class Merge {
 
   #list(schema: Schema, live: Json | undefined, given: Json[], guards: boolean): Json | undefined {
     const items = Array.isArray(live) ? live : [];
+    if (isKeyed(schema) && given.length === 0) return live;
     if (isKeyed(schema)) return this.#keyedList(schema, items, given, guards);
     if (schema === UNKNOWN) {
       if (items.length === 0 || equal(items, given)) return unlessEqual(live, copy(given));

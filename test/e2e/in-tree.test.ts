@@ -124,20 +124,6 @@ describe.each(VERSIONS.split(","))("the in-tree plugins of %s", (version) => {
     }
     for (const object of classes) await server.request("DELETE", pathOf(object));
 
-    if (process.env.DUMP)
-      (await import("node:fs")).appendFileSync(
-        process.env.DUMP,
-        answers
-          .map(
-            (a) =>
-              JSON.stringify({
-                version,
-                status: a.status,
-                ...(disagreements.some((d) => d.request === a.request) && a),
-              }) + "\n",
-          )
-          .join(""),
-      );
     expect(disagreements.map(({ problem, request }) => `${problem}\n${JSON.stringify(request)}`).slice(0, 3)).toEqual(
       [],
     );

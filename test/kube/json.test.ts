@@ -94,7 +94,7 @@ describe("applyPatch", () => {
       { op: "move", from: "/map/k", path: "/list/0" },
       { map: {}, list: [1, 1, 2] },
     ],
-    [{ op: "test", path: "/map/absent", value: null }, {}],
+    [{ op: "test", path: "/map/k", value: 1 }, {}],
   ])("%j", (operation, changed) => expect(applyPatch(document, [operation])).toEqual({ ...document, ...changed }));
 
   test.each([

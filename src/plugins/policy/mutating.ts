@@ -1,5 +1,6 @@
 import { CelError, type Program, toApplyConfiguration, toJsonPatch, type Value } from "../../cel/index.ts";
 import { type Awaitable, after, inTurn } from "../../kube/awaitable.ts";
+import { joinPath } from "../../kube/field-errors.ts";
 import { copy, isObject, type JsonObject, overwrite } from "../../kube/json.ts";
 import { applyPatch } from "../../kube/json-patch.ts";
 import type { KubeObject } from "../../kube/objects.ts";
@@ -22,6 +23,7 @@ import {
   meetsConditions,
 } from "./invocation.ts";
 import { Policy } from "./policy.ts";
+import { findRepeatedKey } from "./repeated-keys.ts";
 import type { MutatingSpec } from "./spec.ts";
 import { apiVersionUnder, convertsBack } from "./versions.ts";
 
@@ -34,8 +36,8 @@ interface Mutation {
 /** The API server answers this with 500, whatever the failure policy. */
 class Undecodable extends Error {}
 
-// The API server picks its policies before it runs any, so a label that one adds does not bring in another.
-const labelsAtStart = new WeakMap<RequestInfo, Subject["object"]>();
+// The API server picks a pass's policies before it runs any, so a label that one adds does not bring in another.
+const labelsAtStart = new WeakMap<RequestInfo, Subject["object"][]>();
 
 export class MutatingPolicy extends Policy implements Dispatch {
   readonly #mutations: readonly Mutation[];
@@ -55,9 +57,11 @@ export class MutatingPolicy extends Policy implements Dispatch {
   }
 
   hooks(bindings: readonly Binding[], pinsLabels: boolean): Partial<Plugin> {
+    // The API server's second pass evaluates the conditions even of a policy that it will not run again.
+    const mayFailLater = this.conditions.length > 0 && this.spec.failurePolicy === "Fail";
     return {
-      // The API server counts a policy's own change as a reason to run it again.
-      reinvocationPolicy: this.#invoked ? "AfterAnyChange" : "Never",
+      // It also counts a policy's own change as a reason to run it again.
+      reinvocationPolicy: this.#invoked || mayFailLater ? "AfterAnyChange" : "Never",
       mutate: (context) => dispatch(this, bindings, context, pinsLabels ? pinned(context) : context, this),
     };
   }
@@ -85,7 +89,7 @@ export class MutatingPolicy extends Policy implements Dispatch {
   }
 
   #isDue({ binding, param }: Invocation, { request, isReinvocation }: MutateContext): boolean {
-    if (!this.#invoked) return true;
+    if (!this.#invoked) return !isReinvocation;
     const key = `${binding.name}/${param?.metadata.namespace}/${param?.metadata.name}`;
     const invoked = this.#invoked.get(request) ?? new Set();
     if (!isReinvocation) this.#invoked.set(request, invoked.add(key));
@@ -118,11 +122,12 @@ export class MutatingPolicy extends Policy implements Dispatch {
   }
 }
 
-function pinned({ request, object, oldObject, cluster }: MutateContext): Subject {
-  const atStart = labelsAtStart.get(request) ?? {
+function pinned({ request, object, oldObject, cluster, isReinvocation }: MutateContext): Subject {
+  const byPass = labelsAtStart.get(request) ?? [];
+  labelsAtStart.set(request, byPass);
+  const atStart = (byPass[Number(isReinvocation)] ??= {
     metadata: object.metadata && { labels: copy(object.metadata.labels) },
-  };
-  labelsAtStart.set(request, atStart);
+  });
   return { request, object: atStart, oldObject, cluster };
 }
 
@@ -131,6 +136,10 @@ function merge(result: Value, { version }: Invocation, { object, request, schema
   if (converted instanceof CelError) throw new Error(converted.message);
   const { apiVersion: _, kind: __, ...configuration } = converted;
   const schema = schemas.find(apiVersionUnder(request, version), request.kind.kind);
+  // The API server cannot merge into such an object at all. A webhook can, and has no cause to refuse it.
+  const repeated = !isWebhook && findRepeatedKey(schema?.root, object as JsonObject);
+  if (repeated)
+    throw new Error(`no ApplyConfiguration applies while ${joinPath(repeated)} repeats an earlier item's key`);
   try {
     // A cluster may know fields that the pack does not.
     applyConfiguration(schema?.root, object as JsonObject, configuration, isWebhook);

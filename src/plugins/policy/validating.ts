@@ -29,6 +29,8 @@ interface Violation {
   readonly code: number;
   /** An expression failed, rather than gave false. */
   readonly isFailure: boolean;
+  /** It ended the whole evaluation, audit annotations included. */
+  readonly isFatal?: boolean;
 }
 
 const CODES = { Unauthorized: 401, Forbidden: 403, RequestEntityTooLarge: 413, Invalid: 422 };
@@ -66,6 +68,7 @@ export class ValidatingPolicy extends Policy implements Dispatch {
       (violations) => {
         if (!violations) return;
         for (const violation of violations) this.#act(invocation, violation);
+        if (violations[0]?.isFatal) return;
         return values && withAnswers(() => this.#annotate(invocation, values));
       },
     );
@@ -90,7 +93,7 @@ export class ValidatingPolicy extends Policy implements Dispatch {
   /** Gives `undefined` if a match condition is false. */
   #violations(invocation: Invocation): Violation[] | undefined {
     const matches = meetsConditions(invocation);
-    if (matches !== true) return matches ? [failureAt(0, matches)] : undefined;
+    if (matches !== true) return matches ? [fatal(matches)] : undefined;
 
     const evaluation = evaluationOf(invocation);
     const violations: Violation[] = [];
@@ -98,7 +101,7 @@ export class ValidatingPolicy extends Policy implements Dispatch {
       const validation = this.#validations[index] as Validation;
       const result = evaluation.evaluate(validation.test);
       if (result === true) continue;
-      if (evaluation.remaining < 0) return [failureAt(0, "validation failed due to running out of cost budget")];
+      if (evaluation.remaining < 0) return [fatal("validation failed due to running out of cost budget")];
       if (result instanceof CelError) violations.push(failureAt(index, describeFailure(validation.test, result)));
       else
         violations.push({
@@ -148,6 +151,10 @@ export class ValidatingPolicy extends Policy implements Dispatch {
 
 function failureAt(expressionIndex: number, message: string): Violation {
   return { expressionIndex, message, code: CODES.Invalid, isFailure: true };
+}
+
+function fatal(message: string): Violation {
+  return { ...failureAt(0, message), isFatal: true };
 }
 
 function messageFor({ message, messageProgram }: Validation, evaluation: Evaluation): string {

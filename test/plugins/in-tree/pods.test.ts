@@ -136,6 +136,10 @@ describe("RuntimeClass", () => {
   ])("refuses $spec", async ({ spec, text }) => {
     expect(await admit(pod(spec), options)).toMatchObject(denied(text));
   });
+
+  test("answers an empty name with 500, as the server does", async () => {
+    expect(await admit(pod({ runtimeClassName: "" }), options)).toMatchObject(denied("is empty", 500));
+  });
 });
 
 describe("ServiceAccount", () => {
@@ -192,6 +196,11 @@ describe("ServiceAccount", () => {
       spec: { serviceAccountName: "strict", imagePullSecrets: [{ name: "listed" }] },
       want: denied("imagePullSecrets"),
     },
+    {
+      name: "a pull secret without a name",
+      spec: { serviceAccountName: "strict", imagePullSecrets: [{}] },
+      want: denied('Secret ""'),
+    },
     { name: "a mirror pod's Secret", spec: secretVolume("s"), metadata: mirror, want: denied("cannot use a Secret") },
     {
       name: "a mirror pod's account",
@@ -201,5 +210,14 @@ describe("ServiceAccount", () => {
     },
   ])("judges $name", async ({ spec, metadata, want }) => {
     expect(await admit(pod(spec, metadata), options)).toMatchObject(want);
+  });
+
+  test("answers a debug container's unlisted Secret with 500, as the server does", async () => {
+    const oldObject = await admitted(pod({ serviceAccountName: "strict" }), options);
+    const ephemeralContainers = [{ ...secretEnv.containers[0], name: "debug" }];
+    const object = { ...oldObject, spec: { ...oldObject.spec, ephemeralContainers } };
+    expect(await admit(object, options, { oldObject, subResource: "ephemeralcontainers" })).toMatchObject(
+      denied('"other"', 500),
+    );
   });
 });

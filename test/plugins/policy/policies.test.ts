@@ -23,6 +23,17 @@ describe("as the API server answers", async () => {
   });
 });
 
+test.each([
+  { condition: "true", want: { "p/seen": "yes" } },
+  { condition: "object.absent == 1", want: {} },
+])("audit annotations under the condition $condition", async ({ condition, want }) => {
+  const spec = {
+    matchConditions: [{ name: "c", expression: condition }],
+    auditAnnotations: [{ key: "seen", valueExpression: "'yes'" }],
+  };
+  expect((await admit(validatingPolicy("p", spec))).auditAnnotations).toEqual(want);
+});
+
 describe("loading", () => {
   test.each([
     [

@@ -241,6 +241,74 @@ mutating(
   { object: pod() },
 );
 
+const onPods = (spec) => ({ match: on("pods"), mutations: [apply(`Object{spec: Object.spec{${spec}}}`)] });
+for (const [name, spec] of Object.entries({
+  "null in an initialiser": "nodeSelector: null",
+  "null in a map": `nodeSelector: {"a": null}`,
+  "a map in a list": `containers: [{"name": "web", "image": "other"}]`,
+  "a map in a map": `securityContext: {"seccompProfile": {"type": "RuntimeDefault"}}`,
+  "a uint": "activeDeadlineSeconds: 5u",
+  "a duration": `hostname: duration("1s")`,
+})) {
+  mutating(name, onPods(spec), denied(403), {}, { object: pod() });
+}
+mutating(
+  "a map in place of an initialiser",
+  onPods(`securityContext: {"runAsUser": 5}`),
+  { allowed: true },
+  {},
+  { object: pod() },
+);
+mutating(
+  "maps from the object in a list",
+  onPods("containers: object.spec.containers"),
+  { allowed: true },
+  {},
+  { object: pod() },
+);
+mutating(
+  "an object with a repeated key",
+  onPods(`hostname: "web"`),
+  denied(403),
+  {},
+  { object: pod({ imagePullSecrets: [{ name: "a" }, { name: "a" }] }), needsServerSteps: true },
+);
+mutating(
+  "an absent key is not null",
+  {
+    mutations: [
+      jsonPatch(`[JSONPatch{op: "test", path: "/data/a", value: null}, JSONPatch{op: "remove", path: "/data/k"}]`),
+    ],
+  },
+  data({ k: "v" }),
+);
+mutating(
+  "a copy without a source",
+  { mutations: [jsonPatch(`[JSONPatch{op: "copy", path: "/data/a"}]`)] },
+  denied(403),
+);
+mutating(
+  "the second pass evaluates conditions again",
+  {
+    matchConditions: [{ name: "k", expression: "object.data.k == 'v'" }],
+    mutations: [jsonPatch(`[JSONPatch{op: "remove", path: "/data/k"}]`)],
+  },
+  denied(403, "resulted in error"),
+);
+mutating(
+  "but runs no Never policy",
+  { matchConditions: [{ name: "always", expression: "true" }], mutations: [append("'x'")] },
+  data({ k: "vx" }),
+);
+mutating(
+  "the second pass selects by the new labels",
+  {
+    reinvocationPolicy: "IfNeeded",
+    mutations: [append("'x'"), jsonPatch(`[JSONPatch{op: "remove", path: "/metadata/labels"}]`)],
+  },
+  data({ k: "vx" }),
+);
+
 const label = [mutatingPolicy, { mutations: [apply(`Object{metadata: Object.metadata{labels: {"late": "yes"}}}`)] }];
 scenario(
   "a label that one policy adds brings in no other",

@@ -61,6 +61,8 @@ function checkSecrets({ object: { spec }, oldObject, deny }: Context, account: D
   for (const [field, name] of unlistedSecrets(added, account)) {
     deny(
       `Secret "${name}" is not among the ${field} of ServiceAccount "${spec.serviceAccountName}", which allows no others`,
+      // For an ephemeral container, the server does not mark its error as a refusal.
+      { code: oldObject ? 500 : 403 },
     );
   }
 }

@@ -8,7 +8,7 @@ type Spec = DeepReadonly<PodSpec>;
 export function unlistedSecrets(spec: Spec, account: DeepReadonly<ServiceAccount>): [field: string, name: string][] {
   const used = {
     secrets: [...(spec.volumes ?? []).map(({ secret }) => secret?.secretName), ...environmentSecrets(spec)],
-    imagePullSecrets: (spec.imagePullSecrets ?? []).map(({ name }) => name),
+    imagePullSecrets: (spec.imagePullSecrets ?? []).map(({ name = "" }) => name),
   };
   return (["secrets", "imagePullSecrets"] as const).flatMap((field) =>
     [...new Set(used[field])].flatMap((name): [string, string][] =>
