@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { startApiServer } from "../test/support/api-server.ts";
 import { againstApiServer } from "./api-server.ts";
 import { chart } from "./chart.ts";
+import { checkGrowth } from "./check.ts";
 import { type Figure, formatFigure, isMet } from "./figure.ts";
 import { growth } from "./growth.ts";
 import { heapCurves, memory, saveOpenApi } from "./memory.ts";
@@ -38,6 +39,7 @@ try {
 }
 
 await record(growth());
+await record(checkGrowth());
 const curves = heapCurves(openApiFile);
 await record(memory(curves));
 

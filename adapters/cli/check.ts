@@ -56,7 +56,7 @@ async function check(inputs: readonly Input[], flags: CheckFlags, io: Io): Promi
       else {
         const judgement = await checker.judge(entry);
         report.add(describe(judgement, entry, rules, detail));
-        if (flags.print && judgement.faults.length === 0) report.write(manifestOf(judgement), io.stdout);
+        if (flags.print && judgement.faults.length === 0) report.write(manifestOf(judgement, flags), io.stdout);
       }
     }
   }
@@ -98,9 +98,10 @@ async function prepare(
 }
 
 /** Defaulted and mutated, but without what only a cluster may assign, so that it can be applied. */
-function manifestOf({ object: sent, trace }: Judgement): string {
+function manifestOf({ object: sent, trace }: Judgement, flags: CheckFlags): string {
   const { apiVersion, kind, metadata, ...rest } = replay(sent, trace).object;
   const { uid, resourceVersion, creationTimestamp, generation, managedFields, ...written } = metadata;
+  if (!sent.metadata?.namespace && !flags.namespace) delete written.namespace;
   const status = sent.status === undefined ? undefined : rest.status;
   return `---\n${stringifyYaml({ apiVersion, kind, metadata: written, ...rest, status })}`;
 }

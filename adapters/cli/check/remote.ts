@@ -1,10 +1,12 @@
 import type { Resource } from "../../../src/cluster/resource.ts";
+import type { Cause } from "../../../src/kube/field-errors.ts";
 import type { JsonObject } from "../../../src/kube/json.ts";
 import { diff } from "../../../src/kube/json-diff.ts";
 import type { KubeObject } from "../../../src/kube/objects.ts";
 import { messageOf, type Status } from "../../../src/kube/status.ts";
 import type { Actor, TraceEntry } from "../../../src/pipeline/events.ts";
 import type { Pipeline } from "../../../src/pipeline/run.ts";
+import { decode } from "../../../src/schema/decode.ts";
 import { type Judgement, judgeByHooks, type Write, withoutObject } from "../judgement.ts";
 import { judgeLocally } from "./local.ts";
 import { type DryRunner, faultsOf } from "./server.ts";
@@ -45,7 +47,8 @@ async function judgeServed(pipeline: Pipeline, remote: Remote, write: Write, res
   if ("refusal" in outcome) {
     const awaited = remote.pending.find((object) => isMissing(object, outcome.refusal));
     if (awaited) return judgeAhead(pipeline, write, `${awaited.kind} ${awaited.metadata.name}`);
-    return refused(asked, "denied", faultsOf(outcome.refusal));
+    const typeErrors = outcome.refusal.code === 400 ? typeErrorsIn(write.object, pipeline) : [];
+    return refused(asked, "denied", typeErrors.length > 0 ? typeErrors : faultsOf(outcome.refusal));
   }
   const judgement = await judgeByHooks(
     withoutObject(pipeline, write),
@@ -70,6 +73,12 @@ async function judgeServed(pipeline: Pipeline, remote: Remote, write: Write, res
   };
 }
 
+/** The cluster names only the first, and by its Go type, which leads to no line of the file. */
+function typeErrorsIn(object: KubeObject, { environment }: Pipeline): readonly Cause[] {
+  const schema = environment.schemas.find(object.apiVersion, object.kind);
+  return schema && !schema.custom ? decode(schema, object as JsonObject).typeErrors : [];
+}
+
 /** Such as `namespaces "shop" not found`, or `no PriorityClass with name high was found`. */
 function isMissing({ kind, metadata: { name } }: KubeObject, { code, message }: Status): boolean {
   const text = message.toLowerCase();
@@ -83,6 +92,6 @@ async function judgeAhead(pipeline: Pipeline, write: Write, awaited: string): Pr
   return { ...judgement, warnings: [{ message, by: CLUSTER }, ...judgement.warnings] };
 }
 
-function refused(write: Write, verdict: "denied" | "failed", faults: ReturnType<typeof faultsOf>): Judgement {
+function refused(write: Write, verdict: "denied" | "failed", faults: readonly Cause[]): Judgement {
   return { ...write, verdict, faults: faults.map((fault) => ({ ...fault, by: CLUSTER })), warnings: [], trace: [] };
 }

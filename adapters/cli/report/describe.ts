@@ -36,7 +36,7 @@ export function describe(
     message: screen.text(message),
     field,
     rule: rules.find(by, object, message),
-    ...(manifest && pointAt(manifest, locate(manifest, field ?? nearestField(by, message, rules)))),
+    ...(manifest && pointAt(manifest, locate(manifest, field ?? nearestField(by, object, message, rules)))),
   });
 
   const findings = [
@@ -89,9 +89,9 @@ function splitField(message: string): Cause {
 }
 
 /** Where to point when a fault names no field. */
-function nearestField(by: Actor, message: string, rules: RuleBook): string {
+function nearestField(by: Actor, object: KubeObject, message: string, rules: RuleBook): string {
   if (by.type === "server" && by.name === "schema") return "kind";
-  return rules.likelyField(by, message) ?? "metadata.name";
+  return rules.likelyField(by, object, message) ?? "metadata.name";
 }
 
 function pointAt(manifest: Manifest, span: Span): Pick<Finding, "span" | "excerpt"> {

@@ -7,6 +7,14 @@ import type { Rule } from "./result.ts";
 /** `file:line:column` of a field of a loaded resource. */
 export type Place = (resource: KubeObject, field: string) => string | undefined;
 
+interface Validation {
+  readonly expression?: string;
+  readonly message?: string;
+  readonly messageExpression?: string;
+}
+
+// A test of `object.kind` only chooses the objects that the rest applies to.
+const FIELD_READ = /\bobject\.\??(?!kind\b|apiVersion\b)([\w.?]+)/g;
 const TITLES = { "in-tree": "admission plugin", policy: "policy", plugin: "plugin" };
 const SERVER_STEPS: Record<string, string> = {
   "dry-run": "the cluster's dry run",
@@ -41,7 +49,7 @@ export class RuleBook {
       return {
         id,
         description: `${TITLES[type]} ${name}`,
-        source: policy && this.#place(policy, ruleField(policy, message)),
+        source: policy && this.#place(policy, ruleField(policy, object, message)),
       };
     }
     if (name in SERVER_STEPS || !object) return { id, description: SERVER_STEPS[name] ?? name };
@@ -53,12 +61,10 @@ export class RuleBook {
   }
 
   /** A policy names no field, but its expression may be about just one. */
-  likelyField({ type, name }: Actor, message: string): string | undefined {
+  likelyField({ type, name }: Actor, object: KubeObject, message: string): string | undefined {
     const policy = type === "policy" ? this.#policies.get(name) : undefined;
-    const expression = policy && validationsOf(policy)[validationIndex(policy, message)]?.expression;
-    const paths = [...(expression ?? "").matchAll(/\bobject\.\??([\w.?]+)/g)].map(([, path = ""]) =>
-      path.replaceAll("?", ""),
-    );
+    const expression = policy && validationsOf(policy)[validationIndex(policy, object, message)]?.expression;
+    const paths = [...(expression ?? "").matchAll(FIELD_READ)].map(([, path = ""]) => path.replaceAll("?", ""));
     const longest = paths.reduce((a, b) => (b.length > a.length ? b : a), "");
     const parent = longest.slice(0, longest.lastIndexOf(".") + 1);
     return longest && paths.every((path) => path.startsWith(parent) || parent.startsWith(path)) ? longest : undefined;
@@ -66,17 +72,30 @@ export class RuleBook {
 }
 
 /** The index of the validation that gave a message, or -1 if that cannot be told. */
-function validationIndex(policy: KubeObject, message: string): number {
+function validationIndex(policy: KubeObject, object: KubeObject | undefined, message: string): number {
   const validations = validationsOf(policy);
-  const said = (text: string | undefined): boolean => Boolean(text) && message.includes(text?.trim() as string);
-  return validations.length === 1 ? 0 : validations.findIndex((each) => said(each.message) || said(each.expression));
+  if (validations.length === 1) return 0;
+  const said = validations.filter((validation) => couldSay(validation, message));
+  // Libraries repeat a validation, message and all, for each kind that holds a Pod.
+  const namesKind = ({ expression = "" }: Validation): boolean => literalsIn(expression).includes(object?.kind ?? "");
+  const [only, other] = said.length > 1 ? said.filter(namesKind) : said;
+  return only && !other ? validations.indexOf(only) : -1;
 }
 
-function ruleField(policy: KubeObject, message: string): string {
-  const index = validationIndex(policy, message);
+function couldSay({ message, expression, messageExpression }: Validation, said: string): boolean {
+  const [longest] = literalsIn(messageExpression ?? "").sort((a, b) => b.length - a.length);
+  return [message, expression, longest].some((text) => text?.trim() && said.includes(text.trim()));
+}
+
+function literalsIn(expression: string): string[] {
+  return [...expression.matchAll(/'([^']*)'|"([^"]*)"/g)].map(([, single, double]) => single ?? double ?? "");
+}
+
+function ruleField(policy: KubeObject, object: KubeObject | undefined, message: string): string {
+  const index = validationIndex(policy, object, message);
   return index === -1 ? "metadata.name" : `spec.validations[${index}]`;
 }
 
-function validationsOf({ spec }: KubeObject): { message?: string; expression?: string }[] {
-  return (spec as { validations?: object[] }).validations ?? [];
+function validationsOf({ spec }: KubeObject): Validation[] {
+  return (spec as { validations?: Validation[] }).validations ?? [];
 }

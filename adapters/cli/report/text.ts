@@ -28,7 +28,9 @@ export function textFormat(palette: Palette, columns: number | undefined): Forma
       const { verdict, findings } = result;
       const more = findings.length - MOST_FINDINGS;
       const body = [
-        ...findings.slice(0, MOST_FINDINGS).flatMap((finding) => findingLines(result, finding, page)),
+        ...findings
+          .slice(0, MOST_FINDINGS)
+          .flatMap((finding, at) => findingLines(result, finding, findings[at - 1], page)),
         ...(more > 0 ? [dim(`and ${more} more, which --output json lists`)] : []),
         ...changeLines(result, page),
         ...stepLines(result, page),
@@ -50,15 +52,16 @@ function heading(result: Result, page: Page): string {
   return words.join(" ");
 }
 
-function findingLines({ file }: Result, finding: Finding, page: Page): string[] {
+function findingLines({ file }: Result, finding: Finding, previous: Finding | undefined, page: Page): string[] {
   const { severity, message, field, span, excerpt, rule } = finding;
   const paint = severity === "error" ? page.red : page.yellow;
   const label = `${severity}:`;
   const [first, ...rest] = page.wraps ? wrap(printable(message), page.width - label.length - 1) : [printable(message)];
   const place = [span && page.cyan(printable(placeIn(file, span))), field && printable(field)].filter(Boolean);
+  const isRepeat = previous?.span?.line === span?.line && previous?.span?.column === span?.column;
   const details = [
     ...(place.length > 0 ? [`at ${place.join("  ")}`] : []),
-    ...(span && excerpt?.trim() ? excerptLines(excerpt, span, page, paint) : []),
+    ...(span && excerpt?.trim() && !isRepeat ? excerptLines(excerpt, span, page, paint) : []),
     ...(rule.description ? [page.dim(byLine(rule))] : []),
   ];
   return [

@@ -1,0 +1,77 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { stringify } from "yaml";
+import { type Figure, formatFigure, isMet } from "./figure.ts";
+import { OWN_POLICIES, pod } from "./workload.ts";
+
+interface Usage {
+  readonly seconds: number;
+  readonly megabytes: number;
+}
+
+const [FEW, MANY] = [1000, 10_000];
+const FORMS = ["as files", "in one file", "on standard input"] as const;
+const REPORT_USAGE = `import { writeSync } from "node:fs";
+  process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
+
+/** How the CPU time and peak memory of the built `postern check` grow with its input. */
+export function* checkGrowth(): Generator<Figure> {
+  const folder = mkdtempSync(join(tmpdir(), "postern-bench-"));
+  try {
+    for (const count of [FEW, MANY]) writeManifests(join(folder, String(count)), count);
+    for (const form of FORMS) {
+      const [few, many] = [FEW, MANY].map((count) => measure(join(folder, String(count)), count, form));
+      const figure = (what: string, key: keyof Usage, atMost: number, unit: string): Figure => ({
+        name: `check 10,000 ${form}, against 1,000: ${what}`,
+        value: many[key] / few[key],
+        atMost,
+        unit: "×",
+        detail: `${many[key].toPrecision(3)} ${unit} against ${few[key].toPrecision(3)} ${unit}`,
+      });
+      yield figure("CPU", "seconds", 11, "s");
+      yield figure("RSS", "megabytes", 1.5, "MB");
+    }
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/** Pods of different names, in the folder `path` and again in `path.yaml`. One in a hundred has a misspelt field. */
+function writeManifests(path: string, count: number): void {
+  const sample = stringify(pod(), { aliasDuplicateObjects: false });
+  const texts = Array.from({ length: count }, (_, index) => {
+    const text = sample.replace("name: shop", `name: shop-${index}`);
+    return index % 100 === 0 ? text.replace("volumes:", "volume:") : text;
+  });
+  mkdirSync(path);
+  for (const [index, text] of texts.entries()) writeFileSync(join(path, `${index}.yaml`), text);
+  writeFileSync(`${path}.yaml`, texts.join("---\n"));
+}
+
+function measure(path: string, count: number, form: (typeof FORMS)[number]): Usage {
+  const operand = { "as files": path, "in one file": `${path}.yaml`, "on standard input": "-" }[form];
+  const preload = `--import=data:text/javascript,${encodeURIComponent(REPORT_USAGE)}`;
+  const args = [preload, "dist/postern.js", "check", "--resources", OWN_POLICIES, operand];
+  // Linux starts a child's peak RSS at its parent's size, so the parent is a shell and not this process.
+  const { stdout, stderr, output } = spawnSync("sh", ["-c", '"$@"; :', "sh", process.execPath, ...args], {
+    input: operand === "-" ? readFileSync(`${path}.yaml`) : undefined,
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
+    encoding: "utf8",
+  });
+  // Any other outcome would have measured a shorter path.
+  if (!stdout.endsWith(`${count * 0.99} admitted, ${count / 100} denied\n`)) {
+    throw new Error(`postern check did not judge the benchmark's manifests: ${stdout.slice(-500)}${stderr}`);
+  }
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(output[3] as string);
+  return { seconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: (maxRSS * 1024) / 1e6 };
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  for (const figure of checkGrowth()) {
+    console.log(formatFigure(figure));
+    if (!isMet(figure)) process.exitCode = 1;
+  }
+}
