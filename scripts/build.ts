@@ -1,5 +1,5 @@
 // Joins the sources into a few modules: loading hundreds of small ones would double the time to the first answer.
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { build, type Plugin } from "esbuild";
 
 const PACKS = readdirSync("schemas").filter((file) => /^\d/.test(file));
@@ -27,10 +27,12 @@ const conditionalPacks: Plugin = {
     bundler.onResolve({ filter: /\.\.\/schemas\/index\.ts$/ }, () => ({ path: "#packs", external: true })),
 };
 
-rmSync("dist", { recursive: true, force: true });
+// Tests build into a folder of their own.
+const outdir = process.argv[2] ?? "dist";
+if (outdir === "dist") rmSync(outdir, { recursive: true, force: true });
 await build({
-  entryPoints: Object.fromEntries(Object.entries(ENTRIES).filter(([, path]) => existsSync(path))),
-  outdir: "dist",
+  entryPoints: ENTRIES,
+  outdir,
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
   splitting: true,
