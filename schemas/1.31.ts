@@ -375,7 +375,7 @@ const pack: SchemaPack = {
 {"type":"object","properties":{"replicas":17,"selector":5},"zeroes":["replicas"]},
 {"type":"object","properties":{"apiVersion":5,"kind":5,"metadata":14,"spec":280,"status":281},"zeroes":["metadata","spec","status"]},
 {"type":"object","properties":{"periodSeconds":17,"type":0,"value":17},"zeroes":["periodSeconds","type","value"]},
-{"type":"array","items":283,"omitsEmpty":true},
+{"type":"array","items":283},
 {"type":"object","properties":{"policies":284,"selectPolicy":0,"stabilizationWindowSeconds":17}},
 {"type":"object","properties":{"scaleDown":285,"scaleUp":285}},
 {"type":"object","properties":{"averageUtilization":17,"averageValue":110,"type":0,"value":110},"zeroes":["type"]},

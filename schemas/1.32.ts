@@ -384,7 +384,7 @@ const pack: SchemaPack = {
 {"type":"object","properties":{"replicas":37,"selector":5},"zeroes":["replicas"]},
 {"type":"object","properties":{"apiVersion":5,"kind":5,"metadata":14,"spec":287,"status":288},"zeroes":["metadata","spec","status"]},
 {"type":"object","properties":{"periodSeconds":37,"type":0,"value":37},"zeroes":["periodSeconds","type","value"]},
-{"type":"array","items":290,"omitsEmpty":true},
+{"type":"array","items":290},
 {"type":"object","properties":{"policies":291,"selectPolicy":0,"stabilizationWindowSeconds":37}},
 {"type":"object","properties":{"scaleDown":292,"scaleUp":292}},
 {"type":"object","properties":{"averageUtilization":37,"averageValue":117,"type":0,"value":117},"zeroes":["type"]},

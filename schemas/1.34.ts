@@ -404,7 +404,7 @@ const pack: SchemaPack = {
 {"type":"object","properties":{"replicas":37,"selector":5},"zeroes":["replicas"]},
 {"type":"object","properties":{"apiVersion":5,"kind":5,"metadata":14,"spec":297,"status":298},"zeroes":["metadata","spec","status"]},
 {"type":"object","properties":{"periodSeconds":37,"type":0,"value":37},"zeroes":["periodSeconds","type","value"]},
-{"type":"array","items":300,"omitsEmpty":true},
+{"type":"array","items":300},
 {"type":"object","properties":{"policies":301,"selectPolicy":0,"stabilizationWindowSeconds":37,"tolerance":122}},
 {"type":"object","properties":{"scaleDown":302,"scaleUp":302}},
 {"type":"object","properties":{"averageUtilization":37,"averageValue":122,"type":0,"value":122},"zeroes":["type"]},

@@ -9,6 +9,7 @@ import { describeCause, failure } from "../kube/status.ts";
 import { suggest } from "../kube/suggest.ts";
 import { decode } from "../schema/decode.ts";
 import type { KindSchema, Schemas, UnknownField } from "../schema/schemas.ts";
+import { asStored } from "../schema/stored.ts";
 import type { AdmitRequest } from "./admit-request.ts";
 import { randomUid } from "./identity.ts";
 import { OF_PODS } from "./match.ts";
@@ -64,7 +65,7 @@ export function receive(schemas: Schemas, server: Server, input: AdmitRequest): 
     if (stored.kind !== sent.kind) return badRequest(`oldObject is a ${stored.kind}, but object is a ${sent.kind}`);
     const old = decode(schema, { ...(stored as JsonObject), apiVersion: sent.apiVersion });
     if (old.typeErrors.length > 0) return badRequest(`oldObject: ${old.typeErrors.map(describeCause).join(", ")}`);
-    oldObject = old.object;
+    oldObject = schema.custom ? asStored(schema, old.object) : old.object;
   }
 
   const { metadata } = decoded.object;

@@ -54,14 +54,8 @@ function fillDefaults(schema: Schema, object: JsonObject, depth: number, found: 
     if (Object.hasOwn(object, name)) continue;
     found.path[depth] = name;
     const field = schema.properties?.get(name) as Schema;
-    const isMetadata = schema.objectMeta !== undefined && name === "metadata";
-    setKey(
-      object,
-      name,
-      isMetadata
-        ? decodeHeader(schema, name, field.default as Json, depth + 1, new Findings())
-        : defaultOf(field, depth + 1, found),
-    );
+    if (!schema.objectMeta || name !== "metadata") setKey(object, name, defaultOf(field, depth + 1, found));
+    else object.metadata = decodeHeader(schema, name, field.default as Json, depth + 1, new Findings());
   }
 }
 

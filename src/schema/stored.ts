@@ -9,14 +9,19 @@ const fieldsToVisit = new WeakMap<Schema, readonly (readonly [string, Schema])[]
 
 /**
  * An admitted object as it comes back from storage, which cannot tell an empty list from none: a Role's `rules: []`,
- * which admission saw, returns as null. It copies only what it changes.
+ * which admission saw, returns as null. A custom resource gets the defaults of its stored version, those of a status
+ * that was dropped too. It copies only what it changes.
  */
 export function asStored(kind: KindSchema, object: KubeObject): KubeObject {
   if (!kind.custom) return stored(kind.root, object as Json) as KubeObject;
-  if (!kind.storedAs) return object;
-  // Without a webhook, a conversion only prunes. The stored version adds its defaults as it is read.
-  const read = decode(kind.storedAs, object as JsonObject);
-  return read.typeErrors.length > 0 ? object : (pruned(kind.root, read.object as Json) as KubeObject);
+  const { root, storedAs } = kind;
+  if (storedAs) {
+    // Without a webhook, a conversion only prunes.
+    const read = decode(storedAs, object as JsonObject);
+    return read.typeErrors.length > 0 ? object : (pruned(root, read.object as Json) as KubeObject);
+  }
+  const lostStatus = object.status === undefined && root.properties?.get("status")?.default !== undefined;
+  return lostStatus ? { ...object, status: decode(kind, {}).object.status } : object;
 }
 
 function stored(schema: Schema, value: Json): Json {

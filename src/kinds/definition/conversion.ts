@@ -31,3 +31,18 @@ export function checkConversion({ strategy, webhook }: CustomResourceConversion,
     seen.add(version);
   });
 }
+
+/** A placeholder for an injector to fill is taken on create, but cannot replace what works in an established CRD. */
+export function checkBundleUpdate(
+  conversion: CustomResourceConversion,
+  old: CustomResourceConversion | undefined,
+  errors: FieldErrors,
+): void {
+  if (conversion.strategy !== "Webhook" || !hasBadBundle(conversion) || hasBadBundle(old)) return;
+  errors.invalid(`${CLIENT}.caBundle`, undefined, "expected certificates in PEM, or no caBundle");
+}
+
+function hasBadBundle(conversion: CustomResourceConversion | undefined): boolean {
+  const bundle = conversion?.webhook?.clientConfig?.caBundle;
+  return bundle !== undefined && !atob(bundle).includes("-----BEGIN CERTIFICATE-----");
+}

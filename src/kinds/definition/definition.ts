@@ -8,7 +8,7 @@ import { checkImmutable } from "../checks/changes.ts";
 import { checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
 import { checkKindName } from "../custom/embedded.ts";
 import { defineKind } from "../define-kind.ts";
-import { checkConversion } from "./conversion.ts";
+import { checkBundleUpdate, checkConversion } from "./conversion.ts";
 import type { Crd } from "./types.ts";
 import { checkVersions } from "./versions.ts";
 
@@ -58,6 +58,9 @@ export const customResourceDefinition = defineKind<Crd>({
     if (!old.status.conditions?.some(({ type, status }) => type === "Established" && status === "True")) return;
     checkImmutable("spec.scope", spec.scope, old.spec.scope, errors);
     checkImmutable("spec.names.kind", spec.names.kind, old.spec.names.kind, errors);
+    errors.at("spec.conversion", spec.conversion, (conversion) =>
+      checkBundleUpdate(conversion, old.spec.conversion, errors),
+    );
   },
 });
 

@@ -49,7 +49,7 @@ export const GO_EXCEPTIONS = {
     DeviceConstraint:distinctAttribute,matchAttribute DeviceRequestAllocationResult:shareID
     DeviceTaintSelector:device,deviceClassName,driver,pool Endpoint:hostname,nodeName,zone EndpointAddress:nodeName
     EndpointPort:appProtocol EphemeralContainer:restartPolicy GlusterfsPersistentVolumeSource:endpointsNamespace
-    HPAScalingRules:selectPolicy HostPathVolumeSource:type IPAddressSpec:parentRef
+    HPAScalingRules:policies,selectPolicy HostPathVolumeSource:type IPAddressSpec:parentRef
     ISCSIPersistentVolumeSource:initiatorName ISCSIVolumeSource:initiatorName
     IngressClassParametersReference:apiGroup,namespace IngressPortStatus:error IngressSpec:ingressClassName
     JSONSchemaProps:$ref,x-kubernetes-list-type,x-kubernetes-map-type
