@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stringify } from "yaml";
 import { type Figure, formatFigure, isMet } from "./figure.ts";
-import { OWN_POLICIES, pod } from "./workload.ts";
+import { OWN_POLICIES, pod, policiesIn } from "./workload.ts";
 
 interface Usage {
   readonly seconds: number;
@@ -21,9 +21,11 @@ const REPORT_USAGE = `import { writeSync } from "node:fs";
 export function* checkGrowth(): Generator<Figure> {
   const folder = mkdtempSync(join(tmpdir(), "postern-bench-"));
   try {
+    const policies = policiesIn(OWN_POLICIES).map((policy) => JSON.stringify(policy));
+    writeFileSync(join(folder, "policies.json"), policies.join("\n"));
     for (const count of [FEW, MANY]) writeManifests(join(folder, String(count)), count);
     for (const form of FORMS) {
-      const [few, many] = [FEW, MANY].map((count) => measure(join(folder, String(count)), count, form));
+      const [few, many] = [FEW, MANY].map((count) => measure(folder, count, form));
       const figure = (what: string, key: keyof Usage, atMost: number, unit: string): Figure => ({
         name: `check 10,000 ${form}, against 1,000: ${what}`,
         value: many[key] / few[key],
@@ -51,10 +53,11 @@ function writeManifests(path: string, count: number): void {
   writeFileSync(`${path}.yaml`, texts.join("---\n"));
 }
 
-function measure(path: string, count: number, form: (typeof FORMS)[number]): Usage {
+function measure(folder: string, count: number, form: (typeof FORMS)[number]): Usage {
+  const path = join(folder, String(count));
   const operand = { "as files": path, "in one file": `${path}.yaml`, "on standard input": "-" }[form];
   const preload = `--import=data:text/javascript,${encodeURIComponent(REPORT_USAGE)}`;
-  const args = [preload, "dist/postern.js", "check", "--resources", OWN_POLICIES, operand];
+  const args = [preload, "dist/postern.js", "check", "--resources", join(folder, "policies.json"), operand];
   // Linux starts a child's peak RSS at its parent's size, so the parent is a shell and not this process.
   const { stdout, stderr, output } = spawnSync("sh", ["-c", '"$@"; :', "sh", process.execPath, ...args], {
     input: operand === "-" ? readFileSync(`${path}.yaml`) : undefined,

@@ -58,6 +58,7 @@ describe("check --server", () => {
       widget("a", { size: 6 }),
       { verdict: "denied", findings: [{ field: "spec.size", line: 6 }] },
     ],
+    ["a wrong type", service("80"), { verdict: "denied", findings: [{ field: "spec.ports[0].port", line: 8 }] }],
     ["an edit of an existing object", service(81), { verdict: "admitted", operation: "UPDATE" }],
     [
       "an edit that is not allowed",

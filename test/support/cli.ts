@@ -18,9 +18,9 @@ export function folderWith(files = {}) {
 }
 
 /** Runs `postern` in this process, in `cwd` or else in a new folder that holds `files`. */
-export async function postern(args, { files, cwd = folderWith(files), stdin = "", env = {}, isTTY, signal } = {}) {
+export async function postern(args, { files, cwd = folderWith(files), stdin = "", env = {}, isTTY, columns, signal } = {}) {
   const written = { stdout: "", stderr: "" };
-  const output = (name) => ({ isTTY, write: (text) => (written[name] += text) });
+  const output = (name) => ({ isTTY, columns, write: (text) => (written[name] += text) });
   const io = { stdin: Readable.from([Buffer.from(stdin)]), stdout: output("stdout"), stderr: output("stderr") };
   const code = await main(args, { ...io, env, cwd, signal });
   return { code, ...written };

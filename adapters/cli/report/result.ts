@@ -73,7 +73,8 @@ export interface Format {
 /** Such as `Deployment shop/web`. */
 export function titleOf({ object, file }: Result): string {
   if (!object) return file ?? "";
-  return `${object.kind} ${object.namespace ? `${object.namespace}/` : ""}${object.name ?? ""}`.trimEnd();
+  const { kind, namespace, name } = object;
+  return name ? `${kind} ${namespace ? `${namespace}/` : ""}${name}` : kind;
 }
 
 export function placeIn(file: string | undefined, span: Span | undefined): string {

@@ -110,6 +110,10 @@ describe("inputs apply to each other", () => {
     expect(stderr).toMatch(/^postern: rules\.yaml:\d+:\d+: .*spec\.validations\[0\]\.expression/);
   });
 
+  test("resources that hold nothing are not passed over in silence", async () => {
+    expect((await checkWith([], [pod("a")])).stderr).toBe("postern: rules.yaml holds no objects to load\n");
+  });
+
   test("an input replaces the project's CRD, but not its policy", async () => {
     const inputs = [
       widget("a", { size: 6 }),
@@ -157,6 +161,11 @@ describe("missing schemas", () => {
     expect(verdicts).toEqual(["a: denied"]);
   });
 
+  test("the remedies are named once", async () => {
+    const { stderr } = await check([widget("a"), widget("b")]);
+    expect(stderr).toBe("postern: no CRD for 2 objects: see --resources and --ignore-missing-schemas\n");
+  });
+
   test("policies still judge an unchecked kind", async () => {
     const { findings } = await checkWith([policy("p", "widgets", never)], [widget("a")], "--ignore-missing-schemas");
     expect(findings).toMatchObject([{ severity: "error", message: "never" }]);
@@ -196,6 +205,15 @@ describe("faults", () => {
     const lineOf = ({ ruleSource }) => yaml(rules.flat()).split("\n")[ruleSource.split(":")[1] - 1].trim();
     expect(findings.map(lineOf)).toEqual(['- expression: "false"', "- expression: object.spec.hostNetwork == false"]);
     expect(findings[1].line).toBe(yaml(pod("a")).split("\n").length);
+  });
+
+  test("of validations that share a message, the one for the kind is named", async () => {
+    const forKind = (kind) => ({ expression: `object.kind != '${kind}' || object.spec.hostname == 'a'`, messageExpression: "object.kind + ' has another name'" });
+    const rules = [policy("p", "pods", [forKind("Job"), forKind("Pod")])];
+    const input = pod("a", { hostname: "b" });
+    const [{ ruleSource, line }] = (await checkWith(rules, [input])).findings;
+    expect(yaml(rules.flat()).split("\n")[ruleSource.split(":")[1] - 1]).toContain("'Pod'");
+    expect(yaml(input).split("\n")[line - 1]).toContain("hostname: b");
   });
 
   test.each([["Warn"], ["Audit"]])("a binding that is set to %s warns", async (action) => {
@@ -280,7 +298,7 @@ describe("flags", () => {
     expect(parseYamlDocuments(stdout)).toMatchObject([
       { metadata: { labels: { team: "unowned" } }, spec: { backoffLimit: 6 } },
     ]);
-    expect(stdout).not.toMatch(/uid|status/);
+    expect(stdout).not.toMatch(/uid|status|namespace/);
     expect(stderr).toContain("1 admitted, 1 denied");
     expect((await postern(["check"], { stdin: stdout })).code).toBe(0);
   });

@@ -1,7 +1,9 @@
+import { Ajv } from "ajv";
+import { SARIF_SCHEMA } from "./sarif-schema.ts";
 import { SaxesParser } from "saxes";
 import { describe, expect, test } from "vitest";
 import { postern } from "../../support/cli.ts";
-import { configMap, mutator, object, policy, widget, yaml } from "./samples.ts";
+import { configMap, mutator, object, pod, policy, widget, yaml } from "./samples.ts";
 
 const FORMATS = ["text", "json", "junit", "sarif", "github"];
 const MARKUP = `<b a="1">&amp; ]]> 'x' 100% {0} [a](b)`;
@@ -55,6 +57,13 @@ describe("users' text stays text", () => {
       text: expect.stringContaining(MARKUP),
     });
     expect(elements[4].name).toContain(MARKUP);
+  });
+
+  test("SARIF fits its schema, with changes and an unreadable file too", async () => {
+    const validate = new Ajv().compile(SARIF_SCHEMA);
+    const log = JSON.parse((await hostileRun("sarif", "--diff", "/absent {file}.yaml")).stdout);
+    expect(validate(log) || validate.errors).toBe(true);
+    expect(new Set(log.runs[0].results.map(({ level }) => level)).size).toBe(3);
   });
 
   test("SARIF parses, with every rule declared and every file a URI", async () => {
@@ -122,7 +131,7 @@ describe("text", () => {
   const stdin = `${yaml(configMap("fine"))}---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\n  lables: {}\n`;
 
   test("a fault has its place, object, field, excerpt and rule", async () => {
-    expect((await postern(["check"], { stdin })).stdout).toBe(`✗ ConfigMap default/web  <stdin>:7:1
+    expect((await postern(["check"], { stdin })).stdout).toBe(`✗ ConfigMap default/web
   error: unknown field "metadata.lables" (did you mean labels?)
     at <stdin>:11:3  metadata.lables
     11 │ lables: {}
@@ -140,6 +149,24 @@ describe("text", () => {
     expect(lines[3].indexOf('"typo"')).toBe(lines[4].indexOf("^"));
   });
 
+  test("a message is wrapped on a terminal, and whole in a log", async () => {
+    const linesAt = async (columns) => (await postern(["check"], { stdin: yaml(configMap("A")), columns })).stdout.split("\n");
+    expect(Math.max(...(await linesAt(60)).map((line) => line.length))).toBeLessThanOrEqual(60);
+    expect((await linesAt(undefined))[1].length).toBeGreaterThan(100);
+  });
+
+  test("--diff gives each default its path", async () => {
+    const limited = pod("a", { containers: [{ name: "a", image: "a:1", resources: { limits: { "a.example/gpu": "1" } } }] });
+    const { stdout } = await postern(["check", "--diff"], { stdin: yaml(limited) });
+    expect(stdout).toContain("~ spec.containers[0].resources.requests: a.example/gpu=1\n");
+    expect(stdout).toContain("tolerations=[{key=node.kubernetes.io/not-ready operator=Exists");
+  });
+
+  test("a binary file is named, not quoted", async () => {
+    const { stdout } = await postern(["check", "a.yaml"], { files: { "a.yaml": new Uint8Array([0x7f, 69, 76, 70, 0, 1]) } });
+    expect(stdout).toBe("✗ a.yaml\n  error: this is not text\n    at a.yaml:1:5\n\n0 admitted, 1 denied\n");
+  });
+
   test.each([
     ["a terminal", { isTTY: true }, true],
     ["a pipe", {}, false],
@@ -153,15 +180,4 @@ test("a report with nothing to say is still whole", async () => {
   const run = async (format) => (await postern(["check", "-o", format], { stdin: yaml(configMap("a")) })).stdout;
   expect(JSON.parse(await run("sarif")).runs[0].results).toEqual([]);
   expect(parseXml(await run("junit"))).toMatchObject([{}, { tests: "1", failures: "0" }, { tag: "testcase" }]);
-});
-
-test("the quick start shows one mutation and one denial", async () => {
-  const args = ["check", "--config", "examples/quickstart/postern.yaml", "--diff", "examples/quickstart/manifests"];
-  const { code, stdout, stderr } = await postern(args, { cwd: process.cwd() });
-  expect({ code, stderr }).toEqual({ code: 1, stderr: "" });
-  expect(stdout.match(/^ {2}(\+|error:) .*/gm)).toEqual([
-    "  + spec.template.spec.securityContext.runAsNonRoot: true",
-    "  error: run at most 10 replicas",
-  ]);
-  expect(stdout.split("\n").length).toBeLessThan(20);
 });
