@@ -87,15 +87,15 @@ function resemblesManifest(value: Json): boolean {
 }
 
 function* flatten(value: Json, source: Source, duplicates: Manifest["duplicates"]): Generator<Entry> {
-  const problem = isObject(value) && value.kind === "List" ? undefined : headerProblem(value);
+  const problem = headerProblem(value) ?? listProblem(value as KubeObject, source);
   if (problem) {
     const { file, document, path } = source;
     yield malformed(file, document, { problem, position: createLocator(document)(path) });
     return;
   }
   const object = value as KubeObject;
-  const items = object.items ?? [];
-  if (!(object.kind === "List" || (object.kind.endsWith("List") && "items" in object)) || !Array.isArray(items)) {
+  const { items } = object;
+  if (!object.kind.endsWith("List") || !Array.isArray(items)) {
     yield { type: "manifest", ...source, object, duplicates };
     return;
   }
@@ -112,6 +112,12 @@ function headerProblem(value: Json): string | undefined {
   if (!isObject(value)) return "expected an object with apiVersion and kind";
   const problems = ["apiVersion", "kind"].flatMap((key) => keyProblem(value, key) ?? []);
   return problems.length > 0 ? problems.join(", and ") : undefined;
+}
+
+function listProblem({ kind, items }: KubeObject, { path }: Source): string | undefined {
+  if (kind !== "List") return undefined;
+  if (path.length > 0) return "kubectl does not read a List inside a List";
+  return Array.isArray(items) ? undefined : "a List needs a list of items, if only []";
 }
 
 function keyProblem(object: JsonObject, key: string): string | undefined {

@@ -1,9 +1,9 @@
 import { Ajv } from "ajv";
-import { SARIF_SCHEMA } from "./sarif-schema.ts";
 import { SaxesParser } from "saxes";
 import { describe, expect, test } from "vitest";
 import { postern } from "../../support/cli.ts";
 import { configMap, mutator, object, pod, policy, widget, yaml } from "./samples.ts";
+import { SARIF_SCHEMA } from "./sarif-schema.ts";
 
 const FORMATS = ["text", "json", "junit", "sarif", "github"];
 const MARKUP = `<b a="1">&amp; ]]> 'x' 100% {0} [a](b)`;
@@ -107,7 +107,7 @@ describe("a Secret's data is never shown", () => {
     ["at a bad key", yaml(secret({ stringData: { "bad key": PASSWORD } }))],
     [
       "beside a neighbour's fault in a List",
-      JSON.stringify({ kind: "List", items: [{ ...configMap("a"), typo: 1 }, secret({ typo: 1 })] }),
+      JSON.stringify({ apiVersion: "v1", kind: "List", items: [{ ...configMap("a"), typo: 1 }, secret({ typo: 1 })] }),
     ],
     ["in a syntax error", `apiVersion: v1\nkind: Secret\ndata:\n  password: ${PASSWORD}: x\n`],
     ["in an alias that is a password", `apiVersion: v1\nkind: Secret\ndata:\n  password: *${PASSWORD}\n`],
@@ -150,20 +150,25 @@ describe("text", () => {
   });
 
   test("a message is wrapped on a terminal, and whole in a log", async () => {
-    const linesAt = async (columns) => (await postern(["check"], { stdin: yaml(configMap("A")), columns })).stdout.split("\n");
+    const linesAt = async (columns) =>
+      (await postern(["check"], { stdin: yaml(configMap("A")), columns })).stdout.split("\n");
     expect(Math.max(...(await linesAt(60)).map((line) => line.length))).toBeLessThanOrEqual(60);
     expect((await linesAt(undefined))[1].length).toBeGreaterThan(100);
   });
 
   test("--diff gives each default its path", async () => {
-    const limited = pod("a", { containers: [{ name: "a", image: "a:1", resources: { limits: { "a.example/gpu": "1" } } }] });
+    const limited = pod("a", {
+      containers: [{ name: "a", image: "a:1", resources: { limits: { "a.example/gpu": "1" } } }],
+    });
     const { stdout } = await postern(["check", "--diff"], { stdin: yaml(limited) });
     expect(stdout).toContain("~ spec.containers[0].resources.requests: a.example/gpu=1\n");
     expect(stdout).toContain("tolerations=[{key=node.kubernetes.io/not-ready operator=Exists");
   });
 
   test("a binary file is named, not quoted", async () => {
-    const { stdout } = await postern(["check", "a.yaml"], { files: { "a.yaml": new Uint8Array([0x7f, 69, 76, 70, 0, 1]) } });
+    const { stdout } = await postern(["check", "a.yaml"], {
+      files: { "a.yaml": new Uint8Array([0x7f, 69, 76, 70, 0, 1]) },
+    });
     expect(stdout).toBe("✗ a.yaml\n  error: this is not text\n    at a.yaml:1:5\n\n0 admitted, 1 denied\n");
   });
 
