@@ -1,6 +1,7 @@
 import { loadPack } from "../schemas/index.ts";
 import { fixedReader, layered, withEveryNamespace } from "./cluster/fixed.ts";
 import type { Authorizer, ClusterReader } from "./cluster/reader.ts";
+import { loadRules } from "./kinds/custom/rules/load.ts";
 import type { Server } from "./kinds/kind.ts";
 import type { KubeObject } from "./kube/objects.ts";
 import type { Notice } from "./kube/resource-error.ts";
@@ -121,7 +122,9 @@ async function load(pack: SchemaPack, options: AdmissionOptions, resources: read
   const objects = flatten(resources);
   const notices: Notice[] = [];
 
-  const schemas = createSchemas(pack, objects.filter(isDefinition));
+  const definitions = objects.filter(isDefinition);
+  const schemas = createSchemas(pack, definitions);
+  for (const crd of definitions) loadRules(crd, schemas);
   const server: Server = { minor: Number(kubernetesVersion.split(".")[1]), now, random };
   const authorize = options.authorize ?? cluster?.authorize?.bind(cluster);
   const environment: Environment = { kubernetesVersion, schemas, authorize, now, random };

@@ -11,6 +11,7 @@ import { checkMetadata, checkMetadataUpdate, dropRepeatedOwners } from "../metad
 import { checkEmbeddedResource } from "./embedded.ts";
 import { listTypeCheck } from "./list-types.ts";
 import { Correlation } from "./ratchet.ts";
+import { compileRules } from "./rules/check.ts";
 import { checkReplicas, checkSelector } from "./scale.ts";
 import { compileValidator } from "./validator.ts";
 
@@ -28,6 +29,7 @@ function compile(kind: KindSchema): Record<"whole" | "status", KindRules> {
   const { subresources, deprecated, deprecationWarning } = kind.definition as DefinitionVersion;
   const { scale, status: hasStatus } = subresources ?? {};
   const faultsOf = compileValidator(root);
+  const checkRules = compileRules(root);
   const checkLists = selectiveWalk(root, listTypeCheck);
   const checkEmbedded = selectiveWalk(root, (node) =>
     node.objectMeta && node !== root ? checkEmbeddedResource : undefined,
@@ -54,6 +56,7 @@ function compile(kind: KindSchema): Record<"whole" | "status", KindRules> {
     const oldErrors = new FieldErrors();
     if (old) checkLists?.(old, oldErrors);
     if (oldErrors.causes.length === 0) checkLists?.(object, errors);
+    checkRules?.(object, old, errors, (message) => write.warn(message));
   }
 
   const rulesFor = (isStatus: boolean): KindRules => ({

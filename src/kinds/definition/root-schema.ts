@@ -1,5 +1,8 @@
 import type { FieldErrors } from "../../kube/field-errors.ts";
+import { fromOpenApi } from "../../schema/from-open-api.ts";
 import type { Schema } from "../../schema/node.ts";
+import { checkRulesOnDefaults } from "../custom/rules/check.ts";
+import { checkRuleDefinitions } from "../custom/rules/definitions.ts";
 import { checkDefaults } from "./defaults.ts";
 import { checkKeywords, hasUnsupportedKeyword } from "./keywords.ts";
 import { checkStructure } from "./structure.ts";
@@ -21,12 +24,14 @@ export function checkRootSchema(root: Node, hasStatus: boolean, objectMeta: Sche
   if (root.nullable) errors.forbidden("nullable", "the whole object cannot be null");
 
   const isSupported = !hasUnsupportedKeyword(root);
+  const schema = isSupported ? fromOpenApi(root, objectMeta, true) : undefined;
   const beforeStructure = errors.causes.length;
-  if (isSupported) checkStructure(root, errors);
-  if (isSupported && errors.causes.length === beforeStructure) {
-    checkDefaults(root, objectMeta, errors);
-  }
+  if (schema) checkStructure(root, errors);
+  if (schema && errors.causes.length === beforeStructure) checkDefaults(root, objectMeta, errors);
+  if (schema && errors.causes.length === beforeStructure) checkRulesOnDefaults(schema, errors);
+  const isSound = errors.causes.length === beforeStructure;
   checkKeywords(root, errors);
+  if (schema) checkRuleDefinitions(schema, errors, isSound);
   if (!isSupported && errors.causes.length === start) errors.invalid("", undefined, "a CRD cannot use $schema");
 }
 

@@ -11,7 +11,7 @@ import { itemKey } from "../../../schema/list-keys.ts";
 import type { Schema } from "../../../schema/node.ts";
 import { Correlation } from "../ratchet.ts";
 import type { Rule } from "./rule.ts";
-import { RuleNode } from "./rule-tree.ts";
+import { type RuleNode, ruleTree } from "./rule-tree.ts";
 
 export type RuleCheck = (object: JsonObject, old: JsonObject | undefined, errors: FieldErrors, warn: Warn) => void;
 
@@ -19,15 +19,33 @@ type Warn = (message: string) => void;
 
 const MAX_MESSAGE_BYTES = 5120;
 
+/** Rules take for granted the types, sizes and required fields that the schema promises. */
+const BLOCKING_REASONS = /^FieldValue(?:NotSupported|Required|TooLong|TooMany|TypeInvalid)$/;
+
 /** Runs the `x-kubernetes-validations` of a CRD's version, if it has any. */
 export function compileRules(root: Schema): RuleCheck | undefined {
-  const tree = RuleNode.of(root, "");
-  return (
-    tree &&
-    ((object, old, errors, warn) => {
-      new RuleWalk(errors, warn, old && new Correlation(root, object, old)).visit(tree, object, old);
-    })
-  );
+  const tree = ruleTree(root);
+  if (!tree) return undefined;
+  return (object, old, errors, warn) => {
+    if (errors.causes.some(({ reason }) => BLOCKING_REASONS.test(reason ?? ""))) {
+      errors.causes.push({ reason: "FieldValueInvalid", message: "the CRD's rules run once these faults are mended" });
+    } else new RuleWalk(errors, warn, old && new Correlation(root, object, old)).visit(tree, object, old);
+  };
+}
+
+/** A default must pass the rules at and below it, both when it is kept and when it is new. */
+export function checkRulesOnDefaults(root: Schema, errors: FieldErrors): void {
+  function visit(node: RuleNode): void {
+    errors.at("default", node.schema.default, (value) => {
+      const start = errors.causes.length;
+      for (const old of [value, undefined]) {
+        if (errors.causes.length === start) new RuleWalk(errors, () => {}, undefined).visit(node, value, old);
+      }
+    });
+    errors.at("items", node.items, visit);
+    for (const [name, child] of node.properties) errors.at(`properties[${name}]`, child, visit);
+  }
+  errors.at("", ruleTree(root), visit);
 }
 
 class RuleWalk {

@@ -4,32 +4,37 @@ import type { FieldErrors } from "../../../kube/field-errors.ts";
 import type { Schema, ValidationRule } from "../../../schema/node.ts";
 import { resolveFieldPath } from "./field-path.ts";
 import type { Rule } from "./rule.ts";
-import { RuleNode } from "./rule-tree.ts";
+import { type RuleNode, ruleTree } from "./rule-tree.ts";
 
 const RULES = "x-kubernetes-validations";
 const REASONS = ["FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired"];
 
-/** Compiles every rule of a CRD's schema, and reports the broken ones. `errors` stands at `openAPIV3Schema`. */
-export function checkRuleDefinitions(root: Schema, errors: FieldErrors): void {
-  const tree = RuleNode.of(root, "");
-  if (tree) checkNode(tree, errors, true);
-}
+/**
+ * Compiles every rule of a CRD's schema, and reports the broken ones. `errors` stands at `openAPIV3Schema`.
+ * As on the server, no rule is compiled at or above a node that has another fault, nor at all unless `isSound`.
+ */
+export function checkRuleDefinitions(root: Schema, errors: FieldErrors, isSound = true): void {
+  const faults = [...errors.causes];
 
-/** A node has a past if it lies in no list but map lists. */
-function checkNode(node: RuleNode, errors: FieldErrors, hasPast: boolean): void {
-  const { schema } = node;
-  for (const [name, child] of node.properties)
-    errors.at(`properties[${name}]`, child, () => checkNode(child, errors, hasPast));
-  errors.at("additionalProperties", node.values, (child) => checkNode(child, errors, hasPast));
-  errors.at("items", node.items, (child) => checkNode(child, errors, hasPast && schema.listType === "map"));
-  if (!node.hasRules) return;
+  /** A node has a past if it lies in no list but map lists. */
+  function checkNode(node: RuleNode, hasPast: boolean): void {
+    const { schema } = node;
+    for (const [name, child] of node.properties)
+      errors.at(`properties[${name}]`, child, () => checkNode(child, hasPast));
+    errors.at("additionalProperties", node.values, (child) => checkNode(child, hasPast));
+    errors.at("items", node.items, (child) => checkNode(child, hasPast && schema.listType === "map"));
+    if (!node.hasRules) return;
 
-  const ownStart = errors.causes.length;
-  errors.each(RULES, schema.source?.[RULES], (rule) => checkWording(rule, schema, errors));
-  if (errors.causes.length > ownStart) return;
-  if (!node.view.type)
-    errors.add("InternalError", RULES, "rules need a schema with a type, down to any items or values");
-  errors.each(RULES, node.rules, (rule) => checkExpressions(rule, errors, hasPast));
+    const start = errors.causes.length;
+    errors.each(RULES, schema.source?.[RULES], (rule) => checkWording(rule, schema, errors));
+    faults.push(...errors.causes.slice(start));
+    if (!isSound || faults.some(({ field }) => field?.startsWith(`${errors.path()}.`))) return;
+    if (!node.view.type)
+      errors.add("InternalError", RULES, "rules need a schema with a type, down to any items or values");
+    errors.each(RULES, node.rules, (rule) => checkExpressions(rule, errors, hasPast));
+  }
+
+  errors.at("", ruleTree(root), (tree) => checkNode(tree, true));
 }
 
 function checkWording(written: ValidationRule, schema: Schema, errors: FieldErrors): void {

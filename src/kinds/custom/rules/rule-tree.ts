@@ -2,6 +2,14 @@ import type { Schema } from "../../../schema/node.ts";
 import { compileRule, type Rule } from "./rule.ts";
 import { type View, viewOf } from "./view.ts";
 
+const trees = new WeakMap<Schema, RuleNode | undefined>();
+
+/** Nothing if the schema has no rules. Loading and checking share the tree, so a rule is compiled once. */
+export function ruleTree(root: Schema): RuleNode | undefined {
+  if (!trees.has(root)) trees.set(root, RuleNode.of(root, ""));
+  return trees.get(root);
+}
+
 /** A node of a schema that has rules, or has nodes with rules below it. */
 export class RuleNode {
   readonly schema: Schema;
@@ -33,7 +41,7 @@ export class RuleNode {
     return viewOf(this.schema, this.#place);
   }
 
-  /** Compiled on first use: a large CRD has hundreds, most on fields that are seldom set. None on a node without a type. */
+  /** Compiled on first use. None on a node without a type. */
   get rules(): readonly Rule[] {
     if (this.#rules) return this.#rules;
     const { type } = this.view;
