@@ -56,10 +56,18 @@ export interface Admission {
   close(): Promise<void>;
 }
 
+/** The API server's own part. It is passed in, so that a Worker that only answers webhooks is built without it. */
+export const serverSteps = { admit, stored, inTreePlugins };
+export type ServerSteps = typeof serverSteps;
+
 /** Loads schemas, policies and plugins. Rejects, naming the resource and field, if any cannot be used. */
-export async function createAdmission(options: AdmissionOptions = {}): Promise<Admission> {
+export function createAdmission(options: AdmissionOptions = {}): Promise<Admission> {
+  return admissionWith(serverSteps, options);
+}
+
+export async function admissionWith(steps: ServerSteps, options: AdmissionOptions): Promise<Admission> {
   const pack = options.schemas ?? (await loadPack(options.kubernetesVersion));
-  return new LoadedAdmission(pack, options, await load(pack, options, options.resources ?? []));
+  return new LoadedAdmission(steps, pack, options, await load(steps, pack, options, options.resources ?? []));
 }
 
 /** What the app and the command line see of an admission. */
@@ -70,21 +78,28 @@ export function internalsOf(admission: Admission): LoadedAdmission {
 
 export class LoadedAdmission implements Admission {
   pipeline: Pipeline;
+  readonly steps: ServerSteps;
   readonly cluster: ClusterReader | undefined;
   readonly observe: Observer | undefined;
   readonly #load: (resources: readonly object[]) => Promise<Pipeline>;
   #updating: Promise<unknown> = Promise.resolve();
 
-  constructor(pack: SchemaPack, { resources: _, ...options }: AdmissionOptions, pipeline: Pipeline) {
+  constructor(
+    steps: ServerSteps,
+    pack: SchemaPack,
+    { resources: _, ...options }: AdmissionOptions,
+    pipeline: Pipeline,
+  ) {
     this.pipeline = pipeline;
+    this.steps = steps;
     this.cluster = options.cluster;
     this.observe = options.observe && harmless(options.observe);
-    this.#load = (resources) => load(pack, options, resources);
+    this.#load = (resources) => load(steps, pack, options, resources);
     this.cluster?.follow?.(readsOf(pipeline));
   }
 
   async admit(request: AdmitRequest, { timeoutMs, trace }: AdmitOptions = {}): Promise<AdmitResult> {
-    return admit(this.pipeline, request, { timeoutMs, trace, observe: this.observe });
+    return this.steps.admit(this.pipeline, request, { timeoutMs, trace, observe: this.observe });
   }
 
   update(resources: readonly object[]): Promise<void> {
@@ -116,7 +131,12 @@ export function readsOf({ webhook }: Pipeline): string[] {
   return [...new Set(reads)].sort();
 }
 
-async function load(pack: SchemaPack, options: AdmissionOptions, resources: readonly object[]): Promise<Pipeline> {
+async function load(
+  steps: ServerSteps,
+  pack: SchemaPack,
+  options: AdmissionOptions,
+  resources: readonly object[],
+): Promise<Pipeline> {
   const { cluster, now = () => new Date(), random = Math.random } = options;
   const { kubernetesVersion } = pack;
   const objects = flatten(resources);
@@ -130,7 +150,7 @@ async function load(pack: SchemaPack, options: AdmissionOptions, resources: read
   const environment: Environment = { kubernetesVersion, schemas, authorize, now, random };
 
   const isData = (object: KubeObject): boolean => !isDefinition(object) && !isPolicyResource(object);
-  const files = fixedReader(objects.filter(isData).map((object) => stored(object, schemas, server, notices)));
+  const files = fixedReader(objects.filter(isData).map((object) => steps.stored(object, schemas, server, notices)));
   const reader = cluster ? layered(files, cluster) : withEveryNamespace(files);
 
   const rollout: Rollout = { modes: options.modes ?? {}, exemptions: (options.exemptions ?? []).map(loadExemption) };
@@ -139,7 +159,10 @@ async function load(pack: SchemaPack, options: AdmissionOptions, resources: read
     ...policies.map((plugin) => stepOf("policy", plugin, rollout)),
     ...(options.plugins ?? []).map((plugin) => stepOf("plugin", plugin, rollout)),
   ];
-  const all = [...inTreePlugins(options.inTree ?? {}).map((plugin) => stepOf("in-tree", plugin, rollout)), ...own];
+  const all = [
+    ...steps.inTreePlugins(options.inTree ?? {}).map((plugin) => stepOf("in-tree", plugin, rollout)),
+    ...own,
+  ];
   for (const step of all) if (step.plugin.setup) await setUp(step, environment);
 
   for (const notice of [...notices, ...strayNames(rollout, all)]) options.observe?.({ type: "notice", ...notice });

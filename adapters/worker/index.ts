@@ -1,4 +1,4 @@
-import type { Admission } from "../../src/admission.ts";
+import type { Admission, ServerSteps } from "../../src/admission.ts";
 import type { ClusterReader } from "../../src/cluster/reader.ts";
 import { restReader } from "../../src/cluster/rest-reader.ts";
 import {
@@ -17,9 +17,12 @@ import type { Callers } from "../../src/http/callers.ts";
 import { loadCluster } from "../../src/http/cluster-options.ts";
 import { Refusal } from "../../src/http/responses.ts";
 import { type Awaitable, after } from "../../src/kube/awaitable.ts";
+import { deepFreeze } from "../../src/kube/json.ts";
 import { parseJson } from "../../src/kube/json-text.ts";
 import { messageOf } from "../../src/kube/status.ts";
 
+/** For the module that `postern bundle` writes. */
+export { serverSteps } from "../../src/admission.ts";
 export type { Bundle };
 
 export interface Worker {
@@ -28,6 +31,15 @@ export interface Worker {
 
 const NOT_LOADED = new Refusal(503, "the configuration could not be loaded: see the Worker's log");
 
+/** The calling API server does its own steps, and the bundle's resources have been through them. */
+const WEBHOOK_ONLY: ServerSteps = {
+  admit(): never {
+    throw new Error("this Worker was bundled without server.admit");
+  },
+  stored: (resource) => deepFreeze(resource),
+  inTreePlugins: () => [],
+};
+
 /** The default export of a Worker that serves what `postern bundle` wrote. */
 export function createWorker(bundle: Bundle): Worker {
   if (bundle?.format !== BUNDLE_FORMAT) {
@@ -35,13 +47,14 @@ export function createWorker(bundle: Bundle): Worker {
       `expected a bundle of format ${BUNDLE_FORMAT}: run \`postern bundle\` from this release of Postern`,
     );
   }
-  const site = new Site(parseJson(bundle.contents) as unknown as Contents, bundle.modules);
+  const site = new Site(bundle);
   return { fetch: (request, variables) => site.fetch(request, variables) };
 }
 
 class Site {
   readonly #contents: Contents;
   readonly #modules: readonly unknown[];
+  readonly #steps: ServerSteps;
   readonly #log = jsonLog((line) => console.log(line));
   readonly #reported = new Set<Secret>();
   /** The latest request's: the platform may change a secret and keep the isolate. */
@@ -49,8 +62,9 @@ class Site {
   /** Never a promise, as one request must not wait on work that another began. */
   #app: App | undefined;
 
-  constructor(contents: Contents, modules: readonly unknown[]) {
-    this.#contents = contents;
+  constructor({ contents, modules, serverSteps = WEBHOOK_ONLY }: Bundle) {
+    this.#contents = parseJson(contents) as unknown as Contents;
+    this.#steps = serverSteps;
     this.#modules = modules;
   }
 
@@ -63,13 +77,12 @@ class Site {
   async #assemble(): Promise<App | undefined> {
     const { clusters, allowAnonymous, server } = this.#contents;
     // An isolate's counts are a sliver of the whole, and its address is public.
-    const options = { limits: server.limits, admit: server.admit, metrics: false };
+    const options = { limits: server.limits, admit: this.#steps !== WEBHOOK_ONLY, metrics: false };
     const [first] = clusters as [BundledCluster];
     if (first.name === undefined) {
       const admission = await this.#load(first).catch(() => undefined);
       const callers = this.#callers(first);
-      const admit = server.admit ?? callers !== undefined;
-      return (this.#app ??= admission && assemble(admission, { ...options, callers, admit }).app);
+      return (this.#app ??= admission && assemble(admission, { ...options, callers }).app);
     }
     const byName = new Map(clusters.map((cluster) => [cluster.name as string, cluster]));
     const tenants = Object.fromEntries(
@@ -88,14 +101,15 @@ class Site {
       this.#log("error", "a plugin could not be made", { cluster: name, error: messageOf(error) });
       throw error;
     });
-    return loadCluster(name, {
+    const options = {
       ...own,
       schemas: packs[own.pack],
       resources: own.resources.map((index) => resources[index] as object),
       plugins: made.flat(),
       cluster: reader && (() => this.#reader(name, reader)),
       observe: eventLog(this.#log, server),
-    });
+    };
+    return loadCluster(name, options, this.#steps);
   }
 
   #reader(cluster: string, { server, token }: NonNullable<BundledCluster["reader"]>): ClusterReader {

@@ -1,4 +1,4 @@
-import type { AdmissionOptions } from "../admission.ts";
+import type { AdmissionOptions, ServerSteps } from "../admission.ts";
 import type { SchemaPack } from "../schema/pack.ts";
 import type { ClusterConfig, Config } from "./schema.ts";
 
@@ -11,17 +11,20 @@ export interface Bundle {
   readonly contents: string;
   /** What each plugin's module exports. */
   readonly modules: readonly unknown[];
+  /** Only where `/admit` is offered: the rules of the built-in kinds are a quarter of a Worker. */
+  readonly serverSteps?: ServerSteps;
 }
 
 /** Whatever clusters share is held once, and referred to by its index. */
 export interface Contents {
   readonly packs: readonly SchemaPack[];
+  /** As a cluster would hold them: decoded and defaulted. */
   readonly resources: readonly object[];
   readonly profiles: readonly Profile[];
   /** Without `clusters` in postern.yaml there is one, with no name. */
   readonly clusters: readonly BundledCluster[];
   readonly allowAnonymous: boolean | undefined;
-  readonly server: Pick<NonNullable<Config["server"]>, "admit" | "limits" | "logAllowed">;
+  readonly server: Pick<NonNullable<Config["server"]>, "limits" | "logAllowed">;
 }
 
 export interface Profile extends Pick<AdmissionOptions, "inTree" | "modes" | "exemptions"> {

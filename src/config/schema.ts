@@ -147,7 +147,10 @@ function server() {
       ),
       "The serving certificate. Without it Postern speaks plain HTTP.",
     ),
-    admit: key(is.flag(), "Whether to offer /admit. Unless given: only on loopback or behind credentials."),
+    admit: key(
+      is.flag(),
+      "Whether to offer /admit. Unless given: only on loopback or behind credentials, and never in a Worker.",
+    ),
     shutdownDelaySeconds: key(wholeNumber(0), "How long to keep serving after SIGTERM."),
     logAllowed: key(is.flag(), "Logs admitted requests too."),
     limits: key(limits, "Bounds on what callers can make Postern hold."),

@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { type Admission, internalsOf, type LoadedAdmission } from "../admission.ts";
+import { type Admission, internalsOf, type LoadedAdmission, serverSteps } from "../admission.ts";
 import { isObject } from "../kube/json.ts";
 import { type Callers, hasCredentials } from "./callers.ts";
 import { type ClusterOptions, loadCluster, overDefaults, type SharedOptions } from "./cluster-options.ts";
@@ -48,11 +48,12 @@ const ROUTES: readonly Route[] = ["mutate", "validate", "admit"];
 export function createApp(admission: Admission, options?: AppOptions): App;
 export function createApp(options: ManyClustersOptions): App;
 export function createApp(subject: Admission | ManyClustersOptions, options?: AppOptions): App {
-  return (
-    isObject(subject) && "clusters" in subject
-      ? assembleMany(subject as never)
-      : assemble(subject as Admission, options)
-  ).app;
+  if (!(isObject(subject) && "clusters" in subject)) return assemble(subject as Admission, options).app;
+  const many = subject as unknown as ManyClustersOptions;
+  const { clusters, defaults = {} } = many;
+  const load: ClusterLoader = (name) =>
+    loadCluster(name, overDefaults(defaults, clusters[name] as ClusterOptions), serverSteps);
+  return assembleMany(many, load).app;
 }
 
 export function assemble(given: Admission, options: AppOptions = {}): Assembly {
@@ -71,12 +72,9 @@ export function assemble(given: Admission, options: AppOptions = {}): Assembly {
   return build(site, { ...options, metrics: options.metrics ?? true });
 }
 
-export function assembleMany(options: ManyClustersOptions, load?: ClusterLoader): Assembly {
-  const { clusters, defaults = {}, allowAnonymous, admit, maxLoadedClusters = 1000 } = options;
-  const cache = new ClusterCache(
-    load ?? ((name) => loadCluster(name, overDefaults(defaults, clusters[name] as ClusterOptions))),
-    maxLoadedClusters,
-  );
+export function assembleMany(options: ManyClustersOptions, load: ClusterLoader): Assembly {
+  const { clusters, allowAnonymous, admit, maxLoadedClusters = 1000 } = options;
+  const cache = new ClusterCache(load, maxLoadedClusters);
   const tenants = new Map<string | undefined, Tenant>();
   for (const [name, { callers }] of Object.entries(clusters)) {
     if (!/^[a-z0-9][\w.-]{0,252}$/i.test(name)) {

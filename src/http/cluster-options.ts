@@ -1,4 +1,4 @@
-import { type Admission, type AdmissionOptions, createAdmission } from "../admission.ts";
+import { type Admission, type AdmissionOptions, admissionWith, type ServerSteps } from "../admission.ts";
 import type { ClusterReader } from "../cluster/reader.ts";
 import type { Awaitable } from "../kube/awaitable.ts";
 import { messageOf } from "../kube/status.ts";
@@ -39,12 +39,12 @@ export function overDefaults<Own extends SharedOptions>(defaults: SharedOptions,
   };
 }
 
-export async function loadCluster(name: string, options: ClusterOptions): Promise<Admission> {
+export async function loadCluster(name: string, options: ClusterOptions, steps: ServerSteps): Promise<Admission> {
   const observe: Observer | undefined = options.observe && ((event) => options.observe?.({ ...event, cluster: name }));
   let cluster: ClusterReader | undefined;
   try {
     cluster = await options.cluster?.();
-    return await createAdmission({ ...options, cluster, observe });
+    return await admissionWith(steps, { ...options, cluster, observe });
   } catch (error) {
     const message = `the cluster "${name}" could not be loaded: ${messageOf(error)}`;
     if (observe) observe({ type: "notice", message });

@@ -1,7 +1,6 @@
 import type { LoadedAdmission } from "../admission.ts";
 import { type Awaitable, after } from "../kube/awaitable.ts";
 import type { Json } from "../kube/json.ts";
-import { admit } from "../pipeline/admit.ts";
 import { type AdmitRequest, malformed } from "../pipeline/admit-request.ts";
 import type { Phase } from "../pipeline/events.ts";
 import type { RunOptions } from "../pipeline/run.ts";
@@ -20,14 +19,14 @@ const LONGEST_MARGIN_MS = 500;
 /** From a parsed body to the answer. */
 export function exchange(
   route: Route,
-  { pipeline }: LoadedAdmission,
+  { pipeline, steps }: LoadedAdmission,
   body: Json,
   options: RunOptions,
 ): Awaitable<Response | Refusal> {
   if (route === "admit") {
     const unreadable = malformed(body);
     if (unreadable?.code === 400) return new Refusal(400, unreadable.message);
-    return after(admit(pipeline, body as AdmitRequest, options), jsonResponse);
+    return after(steps.admit(pipeline, body as AdmitRequest, options), jsonResponse);
   }
   const sent = readReview(body);
   if (sent instanceof Refusal) return sent;

@@ -7,8 +7,9 @@ import { projectFrom } from "../support/built-package.ts";
 import { writeCertificate } from "../support/certificates.ts";
 import { call } from "../support/https.ts";
 import { startProcess, until } from "../support/processes.ts";
+import { program } from "../support/programs.ts";
 import { startWorkerd } from "../support/workerd.ts";
-import { RUNTIMES } from "./runtimes.ts";
+import { denoPermissions, RUNTIMES } from "./runtimes.ts";
 
 const VARIABLES = { EAST_TOKEN: "east-now", EAST_NEXT_TOKEN: "east-next", WEST_PATH: "west-path" };
 const project = await projectFrom("test/runtimes/fixtures/clusters");
@@ -16,10 +17,18 @@ const certificate = await writeCertificate(project.folder);
 const { ca } = certificate;
 afterAll(project.remove);
 
+const ON_DENO = [
+  program("deno"),
+  "run",
+  "--unstable-net",
+  ...denoPermissions("127.0.0.1", Object.keys(VARIABLES)),
+  "npm:postern",
+];
+
 async function startServe([binary, ...flags]: string[]) {
   const args = ["serve", "--host=127.0.0.1", "--port=0", "--tls-cert=tls.crt", "--tls-key=tls.key"];
   const env = { ...process.env, ...VARIABLES };
-  const server = startProcess(binary, [...flags, project.bin, ...args], { cwd: project.folder, env });
+  const server = startProcess(binary, [...flags, ...args], { cwd: project.folder, env });
   const port = await until("a port", () => !server.running() || /127\.0\.0\.1:(\d+)/.exec(server.output())?.[1]);
   if (!server.running()) throw new Error(server.output());
   return { ...server, port: Number(port) };
@@ -40,7 +49,10 @@ const secret = (name) => ({ apiVersion: "v1", kind: "Secret", metadata: { name }
 const configMap = (value) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "a" }, data: { value } });
 
 describe.each([
-  ...RUNTIMES.map(({ name, command }) => ({ name, start: () => startServe(command) })),
+  ...RUNTIMES.map(({ name, command }) => ({
+    name,
+    start: () => startServe(name === "Deno" ? ON_DENO : [...command, project.bin]),
+  })),
   { name: "workerd", start: startWorker },
 ])("$name", ({ name, start }) => {
   const agent = new Agent({ keepAlive: true });

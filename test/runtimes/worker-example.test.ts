@@ -26,7 +26,8 @@ test("holds one pack", () => {
 test.each([
   { what: "import of Node's", pattern: /["']node:/ },
   { what: "WebAssembly", pattern: /\bWebAssembly\b/ },
-  { what: "generated code", pattern: /(?<![.\w])(eval|Function)\(/ },
+  // re2js has a method named eval.
+  { what: "generated code", pattern: /(?<![.\w])(eval\((?![\w,]*\)\{)|Function\()/ },
   { what: "YAML parser", pattern: /tag:yaml\.org/ },
   { what: "secret", pattern: /swordfish/ },
 ])("has no $what", ({ pattern }) => {

@@ -1,9 +1,13 @@
 import { loadPack } from "../../../schemas/index.ts";
+import { internalsOf } from "../../../src/admission.ts";
 import type { BundledCluster, Contents, Profile } from "../../../src/config/bundle.ts";
 import { clusterNames, profileKey } from "../../../src/config/settings.ts";
 import type { KubeObject } from "../../../src/kube/objects.ts";
 import { noticeAbout } from "../../../src/kube/resource-error.ts";
 import type { Observer } from "../../../src/pipeline/events.ts";
+import { flatten, isDefinition, stored } from "../../../src/pipeline/resources.ts";
+import type { Pipeline } from "../../../src/pipeline/run.ts";
+import { isPolicyResource } from "../../../src/plugins/policy/index.ts";
 import type { SchemaPack } from "../../../src/schema/pack.ts";
 import { describeNotice, ResourceFiles } from "../project/resources.ts";
 import { loadAdmission, type Project } from "../project.ts";
@@ -46,11 +50,12 @@ export async function gatherContents(
     if (profiles[profile]) continue;
 
     const options = await project.options(name, files);
-    options.resources?.forEach(refuseSecret);
-    await (await loadAdmission({ ...options, observe })).close();
+    const objects = flatten(options.resources ?? []);
+    objects.forEach(refuseSecret);
+    const { pipeline } = internalsOf(await loadAdmission({ ...options, observe }));
     profiles.push({
       pack: packs.indexOf(options.schemas ?? (await loadPack(options.kubernetesVersion))),
-      resources: (options.resources ?? []).map((resource) => resources.indexOf(resource)),
+      resources: objects.map((object) => resources.indexOf(asStored(object, pipeline))),
       plugins: plugins.map(({ use, options }) => ({ module: uses.indexOf(use), options })),
       inTree,
       modes,
@@ -58,16 +63,20 @@ export async function gatherContents(
     });
   }
 
-  const { allowAnonymous, server: { admit, limits, logAllowed } = {} } = project.config;
-  const server = { admit, limits, logAllowed };
+  const { allowAnonymous, server: { limits, logAllowed } = {} } = project.config;
+  const server = { limits, logAllowed };
   return {
     contents: { packs: packs.items, resources: resources.items, profiles, clusters, allowAnonymous, server },
     uses: uses.items,
   };
 }
 
-function refuseSecret(resource: object): void {
-  const { apiVersion, kind } = resource as KubeObject;
+function asStored(object: KubeObject, { environment, server }: Pipeline): KubeObject {
+  return isDefinition(object) || isPolicyResource(object) ? object : stored(object, environment.schemas, server, []);
+}
+
+function refuseSecret(resource: KubeObject): void {
+  const { apiVersion, kind } = resource;
   if (apiVersion !== "v1" || kind !== "Secret") return;
   const problem = "a bundle never holds a Secret: keep it in the cluster, and look it up through a reader";
   throw new Error(describeNotice(noticeAbout(resource, "", problem)));

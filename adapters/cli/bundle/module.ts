@@ -25,7 +25,10 @@ export async function moduleText(project: Project, contents: Contents, uses: rea
   );
   const modules = uses.map((_, index) => `plugin${index}`).join(", ");
   const data = JSON.stringify(stringifyJson(contents));
-  const source = `${imports.join("\n")}\nexport default { format: ${BUNDLE_FORMAT}, modules: [${modules}], contents: ${data} };`;
+  const offersAdmit = project.config.server?.admit;
+  if (offersAdmit) imports.push('import { serverSteps } from "postern/worker";');
+  const fields = `format: ${BUNDLE_FORMAT}, modules: [${modules}], contents: ${data}${offersAdmit ? ", serverSteps" : ""}`;
+  const source = `${imports.join("\n")}\nexport default { ${fields} };`;
 
   const { outputFiles } = await build({
     stdin: { contents: source, resolveDir: project.cwd, sourcefile: "postern.yaml" },

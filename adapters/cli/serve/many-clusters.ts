@@ -1,4 +1,4 @@
-import type { Admission, AdmissionOptions } from "../../../src/admission.ts";
+import { type Admission, type AdmissionOptions, serverSteps } from "../../../src/admission.ts";
 import type { ClusterReader } from "../../../src/cluster/reader.ts";
 import { restReader } from "../../../src/cluster/rest-reader.ts";
 import { profileKey } from "../../../src/config/settings.ts";
@@ -35,11 +35,8 @@ export async function serveManyClusters(
     const profile = profileOf.get(name) as Profile;
     const { reader } = project.settings(name);
     const began = profile.options;
-    const admission = await loadCluster(name, {
-      ...began,
-      observe,
-      cluster: reader && (() => read(context, name, reader)),
-    });
+    const cluster = reader && ((): Promise<ClusterReader> => read(context, name, reader));
+    const admission = await loadCluster(name, { ...began, observe, cluster }, serverSteps);
     if (profile.options !== began) await admission.update(profile.options.resources ?? []);
     return admission;
   };
