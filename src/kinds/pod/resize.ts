@@ -1,21 +1,24 @@
-import type { Container, PodSpec, ResourceRequirements } from "kubernetes-types/core/v1.js";
+import type { Container, PodSpec } from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { copy, getKey } from "../../kube/json.ts";
 import { isSidecar } from "../../kube/pods.ts";
 import { quantityOf } from "../../kube/quantity.ts";
 import { isUnchanged } from "../checks/changes.ts";
+import type { ResourceList } from "../checks/resources.ts";
 import { defineKind } from "../define-kind.ts";
 import { isMirrorPod } from "./annotations.ts";
+import { dropDisabledFields } from "./disabled-fields.ts";
 import { keepAllButSpec, type Pod, podBasics, WHOLE_POD } from "./pod.ts";
 import { qosClassOf } from "./qos.ts";
 
 const LISTS = ["containers", "initContainers"] as const;
+const SIDES = ["requests", "limits"] as const;
 
 /** The subresource that changes containers' cpu and memory in place. All else that the request changes is ignored. */
 export const podResize = defineKind<Pod>({
   ...podBasics,
 
-  prepare(pod, { old }) {
+  prepare(pod, { old, server }) {
     if (!old) return;
     const wanted = pod.spec;
     keepAllButSpec(pod, old);
@@ -29,6 +32,7 @@ export const podResize = defineKind<Pod>({
         else delete container.resizePolicy;
       }
     }
+    dropDisabledFields(pod.spec, old.spec, server);
   },
 
   precheck(pod, errors, { old }) {
@@ -55,7 +59,7 @@ export const podResize = defineKind<Pod>({
         else {
           checkNothingIsRemoved(container, before, errors);
           if (server.minor < 34) checkMemoryOnlyGrows(container, before, errors);
-          changesMore ||= !isUnchanged(fixedPart(container), fixedPart(before));
+          changesMore ||= changesMoreThanCompute(container, before);
         }
       });
     }
@@ -87,7 +91,7 @@ function checkSameContainers(spec: PodSpec, old: PodSpec, errors: FieldErrors): 
 }
 
 function checkNothingIsRemoved({ resources }: Container, old: Container, errors: FieldErrors): void {
-  for (const side of ["requests", "limits"] as const) {
+  for (const side of SIDES) {
     const removed = Object.keys(old.resources?.[side] ?? {}).find((name) => !getKey(resources?.[side], name));
     if (removed) errors.forbidden(`resources.${side}`, `a resize cannot remove ${removed}`);
   }
@@ -103,8 +107,14 @@ function checkMemoryOnlyGrows({ resources, resizePolicy }: Container, old: Conta
   }
 }
 
-function fixedPart({ resources, resizePolicy }: Container): object {
-  const { limits, requests, claims }: ResourceRequirements = resources ?? {};
-  const resizable = { cpu: undefined, memory: undefined };
-  return { limits: { ...limits, ...resizable }, requests: { ...requests, ...resizable }, claims, resizePolicy };
+/** Where the old container has no limits or no requests, the server takes any resource there. It never takes claims. */
+function changesMoreThanCompute({ resources, resizePolicy }: Container, old: Container): boolean {
+  const others = (list: ResourceList | undefined): object => ({
+    requests: { ...list, cpu: undefined, memory: undefined },
+  });
+  const changesOthers = (side: (typeof SIDES)[number]): boolean =>
+    old.resources?.[side] !== undefined && !isUnchanged(others(resources?.[side]), others(old.resources[side]));
+  return (
+    old.resources?.claims !== undefined || !isUnchanged(resizePolicy, old.resizePolicy) || SIDES.some(changesOthers)
+  );
 }

@@ -9,8 +9,8 @@ import { checkDistinct } from "../checks/repeats.ts";
 import { checkName, checkNonNegative } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { checkFixedAnnotations, checkPodAnnotations } from "./annotations.ts";
+import { dropDisabledStatus } from "./disabled-status.ts";
 import { checkIp } from "./dns.ts";
-import { SINCE } from "./features.ts";
 import type { Pod } from "./pod.ts";
 
 /** The subresource that the kubelet writes. It can change labels and annotations too, but not the spec or owners. */
@@ -25,7 +25,7 @@ export const podStatus = defineKind<Pod>({
 
     const status = (pod.status ??= {});
     if (old.status?.qosClass) Object.assign(status, { qosClass: status.qosClass ?? old.status.qosClass });
-    if (server.minor < SINCE.resourceClaims && !old.spec.resourceClaims) delete status.resourceClaimStatuses;
+    dropDisabledStatus(status, old.status ?? {}, server);
     // podIP is the first of podIPs, and wins if they differ.
     if (status.podIP && status.podIP !== status.podIPs?.[0]?.ip) status.podIPs = [{ ip: status.podIP }];
     if (status.podIPs?.[0]?.ip) status.podIP = status.podIPs[0].ip;

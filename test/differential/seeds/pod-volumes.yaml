@@ -62,3 +62,29 @@ spec:
     - { name: portworx, portworxVolume: { volumeID: web } }
     - { name: scale-io, scaleIO: { gateway: a, system: b, volumeName: c, secretRef: { name: login } } }
     - { name: storage-os, storageos: { volumeName: web, volumeNamespace: web } }
+---
+apiVersion: v1
+kind: Pod
+metadata: { name: storage-options }
+spec:
+  containers: [{ name: web, image: "web:1" }]
+  volumes:
+    - { name: memory, emptyDir: { medium: Memory } }
+    - { name: fc, fc: { wwids: [a], fsType: xfs, readOnly: true } }
+    - { name: flocker, flocker: { datasetUUID: a } }
+    - { name: azure, azureDisk: { diskName: web, diskURI: /subscriptions/a, kind: Managed, cachingMode: None } }
+    - { name: iscsi, iscsi: { targetPortal: a, iqn: eui.0123456789abcdef, lun: 1, chapAuthSession: true, secretRef: { name: login } } }
+    - name: restored
+      ephemeral:
+        volumeClaimTemplate:
+          metadata: { labels: { app: web } }
+          spec:
+            accessModes: [ReadWriteOncePod]
+            resources: { requests: { storage: 1Gi }, limits: { storage: 2Gi } }
+            dataSource: { kind: PersistentVolumeClaim, name: data }
+            dataSourceRef: { kind: PersistentVolumeClaim, name: data }
+            selector: { matchLabels: { disk: ssd } }
+            storageClassName: fast
+            volumeAttributesClassName: gold
+            volumeMode: Block
+            volumeName: disk

@@ -44,6 +44,7 @@ apiVersion: v1
 kind: Pod
 metadata: { name: volumes }
 spec:
+  serviceAccountName: web
   containers:
     - name: web
       image: "web:1"
@@ -176,3 +177,53 @@ spec:
           labelSelector: { matchLabels: { app: web } }
           matchLabelKeys: [revision]
           mismatchLabelKeys: [a]
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: owned
+  generateName: owned-
+  finalizers: [example.com/keep]
+  ownerReferences: [{ apiVersion: apps/v1, kind: ReplicaSet, name: web, uid: "1", controller: true, blockOwnerDeletion: true }]
+spec:
+  automountServiceAccountToken: false
+  enableServiceLinks: false
+  hostIPC: true
+  hostPID: true
+  shareProcessNamespace: false
+  hostnameOverride: web.example
+  setHostnameAsFQDN: false
+  imagePullSecrets: [{ name: registry }]
+  nodeName: node-1
+  restartPolicy: Never
+  schedulerName: batch
+  serviceAccount: web
+  terminationGracePeriodSeconds: 2
+  resourceClaims: [{ name: gpu, resourceClaimName: gpu }]
+  securityContext: { fsGroupChangePolicy: OnRootMismatch, runAsGroup: 1, runAsNonRoot: true, seLinuxOptions: { level: s0 } }
+  containers:
+    - name: web
+      image: "web:1"
+      imagePullPolicy: Never
+      args: [serve]
+      workingDir: /srv
+      stdin: true
+      stdinOnce: true
+      tty: true
+      terminationMessagePath: /end
+      terminationMessagePolicy: FallbackToLogsOnError
+      restartPolicyRules: [{ action: Restart, exitCodes: { operator: In, values: [42] } }]
+      ports: [{ containerPort: 53, hostPort: 53, hostIP: 192.0.2.1, protocol: UDP }]
+      env: [{ name: MODE, valueFrom: { configMapKeyRef: { name: settings, key: mode, optional: true } } }]
+      securityContext: { readOnlyRootFilesystem: true, runAsUser: 1, runAsGroup: 1, runAsNonRoot: true, seLinuxOptions: { type: web_t } }
+      startupProbe:
+        exec: { command: [started] }
+        initialDelaySeconds: 1
+        timeoutSeconds: 2
+        successThreshold: 1
+        failureThreshold: 30
+        terminationGracePeriodSeconds: 1
+      lifecycle:
+        stopSignal: SIGINT
+        postStart: { tcpSocket: { host: web, port: 80 } }
+        preStop: { httpGet: { host: web, port: 80, scheme: HTTPS } }

@@ -69,6 +69,12 @@ describe("pods/resize", () => {
   resize.refuses("another class of service", { ".limits.cpu": "1", ".requests.memory": "1Gi" }, "spec Invalid");
   resize.refuses("a request's removal", { ".requests.cpu": undefined }, ".requests Forbidden");
   resize.refuses("more storage", { ".requests.ephemeral-storage": "1Gi" }, "spec Forbidden");
+  resize.with({ "": {} }).admits("a first request of any resource", { ".requests.ephemeral-storage": "1Gi" });
+  resize
+    .since(34)
+    .with({ ".claims": [{ name: "a" }], "spec.resourceClaims": [{ name: "a", resourceClaimName: "a" }] })
+    .refuses("a container with a claim", { ".requests.cpu": "2" }, "spec Forbidden");
+  resize.until(33).admits("a claim, and drops it", { ".claims": [{ name: "a" }] }, { ".claims": undefined });
   resize.refuses("a request over its limit", { ".requests.memory": "2Gi" }, ".requests Invalid");
   resize.until(33).refuses("a lower memory limit", { ".limits.memory": "1Mi" }, ".limits[memory] Forbidden");
   resize.since(34).admits("a lower memory limit", { ".limits.memory": "1Mi" });
@@ -112,6 +118,16 @@ describe("pods/status", () => {
     .until(32)
     .refuses("a malformed condition", { ".conditions[0].type": "a b" }, "metadata.conditions[0].Type Invalid");
   status.since(33).refuses("a malformed condition", { ".conditions[0].type": "a b" }, ".conditions[0].Type Invalid");
+  status
+    .since(33)
+    .until(33)
+    .admits("an observedGeneration, and drops it", { ".observedGeneration": 1 }, { ".observedGeneration": undefined });
+  status.since(34).admits("an observedGeneration", { ".observedGeneration": 1 }, { ".observedGeneration": 1 });
+  status.admits(
+    "the health of devices, and drops it",
+    { ".containerStatuses": [{ name: "web", allocatedResourcesStatus: [{ name: "a" }] }] },
+    { ".containerStatuses[0].allocatedResourcesStatus": undefined },
+  );
   status.refuses("a malformed nominated node", { ".nominatedNodeName": "A" }, ".nominatedNodeName Invalid");
   status
     .since(34)
