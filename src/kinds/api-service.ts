@@ -14,13 +14,22 @@ interface Spec {
   insecureSkipTLSVerify?: boolean;
 }
 
-export const apiService = defineKind<ObjectHeader & { spec: Spec }>({
+export const apiService = defineKind<ObjectHeader & { spec: Spec; status?: object }>({
   name: pathSegmentFault,
   allowsBareFinalizers: true,
   status: {},
 
   defaults({ spec: { service } }) {
     if (service) service.port ??= 443;
+  },
+
+  prepare(object, { old }) {
+    if (old || object.spec.service) return;
+    const { creationTimestamp: lastTransitionTime } = object.metadata;
+    const message = "Local APIServices are always available";
+    object.status = {
+      conditions: [{ type: "Available", status: "True", lastTransitionTime, reason: "Local", message }],
+    };
   },
 
   check({ metadata, spec }, errors) {

@@ -20,6 +20,7 @@ export function checkExpression(
     return;
   }
   const type = checkCompiles(field, () => compiler.compile(source, role), errors)?.type;
+  if (type?.name === "null" && role === "applyConfiguration") errors.invalid(field, undefined, "expected an Object");
   if (type && [type, ...type.params].some(({ name }) => name === "dyn")) {
     errors.invalid(
       field,

@@ -69,8 +69,8 @@ export const mutatingAdmissionPolicy = defineKind<Policy>({
 
 export function checkMutableOperations({ resourceRules }: v1.MatchResources, errors: FieldErrors): void {
   // The server leaves the indexes out of this path.
-  if (resourceRules?.some(({ operations }) => operations?.includes("DELETE"))) {
-    errors.notSupported("resourceRules.operations", "DELETE", ["*", "CONNECT", "CREATE", "UPDATE"]);
+  for (const operation of resourceRules?.flatMap(({ operations = [] }) => operations) ?? []) {
+    checkEnum("resourceRules.operations", operation, ["*", "CONNECT", "CREATE", "UPDATE"], errors);
   }
 }
 

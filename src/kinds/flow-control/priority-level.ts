@@ -5,6 +5,7 @@ import type { ObjectHeader } from "../../kube/objects.ts";
 import { checkEnum, checkNonNegative, checkRange } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 
+const KEEPS_ZERO = "flowcontrol.k8s.io/v1beta3-preserve-zero-concurrency-shares";
 const MAX_QUEUES = 10_000_000;
 /** A flow's queues are dealt from a hash of this many bits. */
 const HASH_BITS = 60;
@@ -15,7 +16,10 @@ export const priorityLevelConfiguration = defineKind<ObjectHeader & { spec: flow
   status: {},
   generation: ({ spec }) => spec,
 
-  defaults({ spec: { limited, exempt } }) {
+  defaults({ apiVersion, metadata, spec: { limited, exempt } }) {
+    // v1beta3 cannot tell 0 from absent, but by an annotation.
+    const isZeroAbsent = apiVersion.endsWith("/v1beta3") && metadata.annotations?.[KEEPS_ZERO] === undefined;
+    if (limited && isZeroAbsent) limited.nominalConcurrencyShares ||= 30;
     for (const level of [limited, exempt]) {
       if (!level) continue;
       level.nominalConcurrencyShares ??= level === limited ? 30 : 0;

@@ -3,6 +3,7 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { formatCidr, formatIp, isMappedIpv4, networkAddress, parseCidr, parseIp } from "../../kube/ip.ts";
 import { dnsSubdomainFault, pathSegmentFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
+import { cidrFault } from "../checks/addresses.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { checkName, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
@@ -53,7 +54,7 @@ function networkFault(range: string): string | undefined {
 function checkServiceRanges(ranges: string[], errors: FieldErrors): void {
   if (ranges.length <= 2) errors.each("", ranges, (range) => checkName("", range, networkFault, errors));
   const isOneFamily = ranges.length === 2 && ranges[0]?.includes(":") === ranges[1]?.includes(":");
-  if (ranges.length > 2 || (isOneFamily && !ranges.some(networkFault))) {
+  if (ranges.length > 2 || (isOneFamily && !ranges.some(cidrFault))) {
     errors.invalid("", undefined, "expected at most one range of each IP family");
   }
 }

@@ -24,8 +24,9 @@ export function checkPorts(spec: ServiceSpec, isNew: boolean, errors: FieldError
   checkDistinct("ports", ports, "name", ({ name }) => name, errors);
   // In a new Service, ports with the same number are given the same node port.
   const isShared = isNew && allocatesNodePorts(spec);
+  const asked = new Map(ports.flatMap(({ port, nodePort }) => (nodePort ? [[port, nodePort]] : [])));
   const nodePortOf = ({ nodePort, port, protocol }: ServicePort): string | undefined =>
-    nodePort ? `${nodePort}/${protocol}` : isShared ? `the one for ${port}/${protocol}` : undefined;
+    nodePort || isShared ? `${nodePort ?? asked.get(port) ?? `the one for ${port}`}/${protocol}` : undefined;
   checkDistinct("ports", ports, "nodePort", nodePortOf, errors);
   checkDistinct("ports", ports, "", ({ port, protocol }) => `${port}/${protocol}`, errors);
 }

@@ -6,7 +6,7 @@ import { quantityOf } from "../../kube/quantity.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { labelSelectorCheck } from "../checks/old-selectors.ts";
 import { checkDistinct } from "../checks/repeats.ts";
-import { checkEnum, checkName, checkNonNegative, checkRange } from "../checks/values.ts";
+import { checkEnum, checkName, checkNonNegative, checkRange, isRepeat } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { countChange } from "../generation.ts";
 import { checkDriverName } from "./driver-name.ts";
@@ -42,9 +42,10 @@ export const csiDriver = defineKind<ObjectHeader & storage.CSIDriver>({
       checkEnum("spec.volumeLifecycleModes", mode, ["Persistent", "Ephemeral"], errors);
     }
     if (period < 10) errors.invalid("spec.nodeAllocatableUpdatePeriodSeconds", period, "expected 10 or more");
-    checkDistinct("spec.tokenRequests", tokenRequests, "audience", ({ audience }) => audience, errors);
-    errors.each("spec.tokenRequests", tokenRequests, ({ expirationSeconds }) => {
-      checkRange("expirationSeconds", expirationSeconds, 600, 2 ** 32, errors);
+    const audiences = new Set<string>();
+    errors.each("spec.tokenRequests", tokenRequests, ({ audience, expirationSeconds }) => {
+      if (isRepeat(audiences, audience)) errors.duplicate("audience", audience);
+      else checkRange("expirationSeconds", expirationSeconds, 600, 2 ** 32, errors);
     });
   },
 
@@ -108,8 +109,7 @@ function checkNodeDriver(
   const seen = new Set<string>();
   for (const key of topologyKeys ?? []) {
     if (!key) errors.required("", "a topology key cannot be empty");
-    if (seen.has(key)) errors.duplicate("", key);
-    seen.add(key);
+    if (isRepeat(seen, key)) errors.duplicate("", key);
     checkName("", key, qualifiedNameFault, errors);
   }
 }

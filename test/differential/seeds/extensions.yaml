@@ -82,3 +82,8 @@ apiVersion: flowcontrol.apiserver.k8s.io/v1
 kind: PriorityLevelConfiguration
 metadata: { name: widgets }
 spec: { type: Limited, limited: { limitResponse: { type: Queue, queuing: { queues: 16 } } } }
+---
+apiVersion: flowcontrol.apiserver.k8s.io/v1beta3
+kind: PriorityLevelConfiguration
+metadata: { name: gadgets }
+spec: { type: Limited, limited: { nominalConcurrencyShares: 5, limitResponse: { type: Reject } } }
