@@ -53,9 +53,10 @@ resources:
     memory: 192Mi
   # No CPU limit: throttling would delay every write in the cluster.
   limits:
-    memory: 512Mi
+    # Far above the usual need: it is for bursts of the largest reviews.
+    memory: 1Gi
 # Makes Node collect garbage in good time. Keep the old space at half the memory limit.
-nodeOptions: --max-old-space-size=256 --max-semi-space-size=16
+nodeOptions: --max-old-space-size=512 --max-semi-space-size=16
 
 # In an IPv6 cluster: "::".
 host: 0.0.0.0

@@ -4,10 +4,17 @@ import { messageOf } from "../kube/status.ts";
 import { SMALL_BODY_BYTES, type Ticket } from "./limits.ts";
 import { Refusal } from "./responses.ts";
 
-// Parsed, `[{},{},…]` takes twenty times its text. No pair of objects that the API server accepts comes near this.
-const MAX_VALUES = 2_500_000;
+// Parsed, `[{},{},…]` takes twenty times its text. These are V8's sizes, rounded.
+const PARSED_BYTES = { container: 64, key: 64, item: 16 };
+
+// Two objects of etcd's 1.5 MB, as dense throughout as managedFields, come to 40 MB.
+const MAX_PARSED_BYTES = 48_000_000;
+
+// With less than this in flight, no shape of body can take much memory, so none needs weighing.
+const LIGHT_LOAD_BYTES = 512 * 1024;
 
 export const OVERLOADED = new Refusal(429, "too many requests are in flight: try again shortly");
+const TOO_MANY_VALUES = new Refusal(413, `the body holds too many values: parsed, it would pass ${MAX_PARSED_BYTES} bytes`);
 const BROKEN_OFF = new Refusal(400, "the body broke off before its end");
 
 /** Reads a body within the ticket's limits, refusing it as soon as it passes one. */
@@ -56,9 +63,14 @@ async function readChunks(reader: ReadableStreamDefaultReader<Uint8Array>, ticke
   return text + decoder.decode();
 }
 
-export function parseBody(text: string): Json | Refusal {
-  const excess = mayBeExcessive(text) ? excessIn(text) : undefined;
-  if (excess) return excess;
+/** Parses a body, if the ticket has room for the result too. */
+export function parseBody(text: string, ticket: Ticket): Json | Refusal {
+  if (ticket.bytesInFlight > LIGHT_LOAD_BYTES || mayNestTooDeep(text)) {
+    const parsedBytes = weigh(text);
+    if (parsedBytes instanceof Refusal) return parsedBytes;
+    if (!ticket.fits(text.length + parsedBytes)) return OVERLOADED;
+    ticket.hold(text.length + parsedBytes);
+  }
   try {
     return parseJson(text);
   } catch (error) {
@@ -67,8 +79,7 @@ export function parseBody(text: string): Json | Refusal {
 }
 
 /** Counting brackets with `indexOf` clears an ordinary review in a fraction of the time that a scan takes. */
-function mayBeExcessive(text: string): boolean {
-  if (text.length > MAX_VALUES) return true;
+function mayNestTooDeep(text: string): boolean {
   let brackets = 0;
   for (const bracket of "{[") {
     for (let at = text.indexOf(bracket); at !== -1; at = text.indexOf(bracket, at + 1)) {
@@ -78,20 +89,22 @@ function mayBeExcessive(text: string): boolean {
   return false;
 }
 
-function excessIn(text: string): Refusal | undefined {
+/** About how much memory the objects and lists in a JSON text will take. */
+function weigh(text: string): number | Refusal {
   let depth = 0;
-  let values = 0;
-  for (let at = 0; at < text.length; at++) {
+  let bytes = 0;
+  for (let at = 0; at < text.length && bytes <= MAX_PARSED_BYTES; at++) {
     const char = text[at];
     if (char === '"') at = endOfString(text, at);
+    else if (char === ":") bytes += PARSED_BYTES.key;
+    else if (char === ",") bytes += PARSED_BYTES.item;
     else if (char === "}" || char === "]") depth--;
-    else if (char === "{" || char === "[" || char === ",") {
-      if (char !== "," && ++depth > MAX_DEPTH)
-        return new Refusal(400, `the body nests more than ${MAX_DEPTH} levels deep`);
-      if (++values > MAX_VALUES) return new Refusal(413, `the body holds more than ${MAX_VALUES} JSON values`);
+    else if (char === "{" || char === "[") {
+      if (++depth > MAX_DEPTH) return new Refusal(400, `the body nests more than ${MAX_DEPTH} levels deep`);
+      bytes += PARSED_BYTES.container;
     }
   }
-  return undefined;
+  return bytes > MAX_PARSED_BYTES ? TOO_MANY_VALUES : bytes;
 }
 
 function tooLarge(limit: number): Refusal {

@@ -57,7 +57,7 @@ export class Gate {
       const length = c.req.header("content-length");
       const text = await readBody(c.req.raw, length ? Number(length) : undefined, ticket);
       if (text instanceof Refusal) return this.refuse(text);
-      const body = parseBody(text);
+      const body = parseBody(text, ticket);
       if (body instanceof Refusal) return this.refuse(body);
 
       const loading = tenant.admission(deadline - performance.now());

@@ -1,7 +1,7 @@
 export interface Limits {
   /** 40 MB unless given: the API server escapes `<` sixfold, so a valid write can make a review of 38 MB. */
   readonly maxBodyBytes: number;
-  /** Of all bodies being read or judged. 64 MB unless given. */
+  /** Of all bodies being read or judged, with what they take once parsed. 64 MB unless given. */
   readonly maxBytesInFlight: number;
   /** 1,024 unless given. */
   readonly maxRequestsInFlight: number;
@@ -58,6 +58,11 @@ export class Ticket {
     this.#cluster = cluster;
     total.requests++;
     if (cluster) cluster.requests++;
+  }
+
+  /** Of all requests, this one included. */
+  get bytesInFlight(): number {
+    return this.#total.bytes;
   }
 
   /** Whether there is room for this request's body to reach `bytes`. A body alone always has room. */

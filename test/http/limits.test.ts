@@ -73,6 +73,17 @@ test("large bodies cannot shut out small ones", async () => {
   await first;
 });
 
+test("a body counts for what it takes once parsed", async () => {
+  const { app, held } = await holdingApp({ maxBytesInFlight: 1_000_000 });
+  const dense = { ...review, padding: Array.from({ length: 5000 }, () => ({})) };
+  const first = post(app, "/validate", dense);
+  await until("the first request", () => held.length);
+  expect((await post(app, "/mutate", dense)).code).toBe(429);
+  expect((await post(app, "/mutate", sized(JSON.stringify(dense).length))).code).toBe(200);
+  held[0]();
+  await first;
+});
+
 test("a limit must be a known one, above zero", async () => {
   await expect(appWith({}, { limits: { maxBodyBytes: Number.NaN } })).rejects.toThrow("limits.maxBodyBytes");
   await expect(appWith({}, { limits: { maxBytes: 1 } })).rejects.toThrow("no such limit");
