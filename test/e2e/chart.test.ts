@@ -105,6 +105,16 @@ test("replaces the Pods for a change of configuration, but not of policies", asy
   expect(config).not.toEqual(usual);
 });
 
+test("takes a postern.yaml as text, under `config` and without its resources", async () => {
+  const configFile = "version: 1\nresources: [policies]\nplugins: [koordinator]\nmodes: {a: warn, b: warn}\n";
+
+  const fromFile = await renderChart({ configFile, config: { modes: { b: "audit" } } });
+
+  expect(fromFile).toEqual(
+    await renderChart({ config: { plugins: ["koordinator"], modes: { a: "warn", b: "audit" } } }),
+  );
+});
+
 test("wires cert-manager and the ServiceMonitor to the rest", async () => {
   const tls = { source: "cert-manager", issuerRef: { name: "ca" } };
 
@@ -128,6 +138,7 @@ test.each([
   { values: { policies: { "rules.txt": "" } }, says: "rules.txt" },
   { values: { tls: { source: "cert-manager" } }, says: "needs tls.issuerRef.name" },
   { values: { tls: { source: "secret", secretName: "own" } }, says: "needs tls.ca" },
+  { values: { configFile: "plugins: [" }, says: "configFile: " },
   { values: { config: { registration: {} } }, says: "config.registration cannot be set" },
 ])("refuses bad values, naming $says", async ({ values, says }) => {
   await expect(renderChart(values)).rejects.toThrow(says);

@@ -1,8 +1,11 @@
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { parseYaml } from "../../src/kube/yaml.ts";
 import { type ApiServer, startApiServer } from "../support/api-server.ts";
 import { helm, installChart } from "../support/chart.ts";
-import { until } from "../support/processes.ts";
+import { run, until } from "../support/processes.ts";
+import { program } from "../support/programs.ts";
 import { deployChart } from "../support/replicas.ts";
 
 const WRITERS = 4;
@@ -15,6 +18,17 @@ const STAMP = `export default {
   validate() {},
 };`;
 
+const CARELESS = `export default [
+  { name: "strays", validate({ object }) { Promise.reject(Error(JSON.stringify(object))); } },
+  { name: "denies", validate: ({ object, deny }) => object.metadata.name === "denied" && deny(JSON.stringify(object)) },
+  { name: "throws", validate({ object }) { if (object.metadata.name === "thrown") throw Error(JSON.stringify(object)); } },
+].map((plugin) => ({ ...plugin, match: { kinds: ["v1/Secret"] } }));`;
+
+// A rule that names Nodes is registered apart from the others.
+const NODES = `export default { name: "nodes", match: { kinds: ["v1/Node"] }, validate() {} };`;
+
+const ALERTS_FILE = fileURLToPath(new URL("../../deploy/alerts.yaml", import.meta.url));
+const ALERTS = readFileSync(ALERTS_FILE, "utf8");
 const PROBE = readFileSync(new URL("../../examples/webhook/policies/probe.yaml", import.meta.url), "utf8");
 
 let server: ApiServer;
@@ -23,8 +37,8 @@ let deployment: Awaited<ReturnType<typeof deployChart>>;
 beforeAll(async () => {
   server = await startApiServer();
   deployment = await deployChart(server, {
-    config: { plugins: ["./stamp.mjs"] },
-    pluginFiles: { "stamp.mjs": STAMP },
+    config: { plugins: ["./stamp.mjs", "./careless.mjs", "./nodes.mjs"] },
+    pluginFiles: { "stamp.mjs": STAMP, "careless.mjs": CARELESS, "nodes.mjs": NODES },
     policies: { "probe.yaml": PROBE },
     tls: { overlapSeconds: 2 },
     shutdownDelaySeconds: 2,
@@ -41,6 +55,7 @@ afterAll(async () => {
 const create = (collection, metadata, rest = {}) => server.request("POST", collection, { metadata, ...rest });
 const onEach = (ask) => Promise.all(deployment.replicas().map(ask));
 const certificates = async () => new Set(await onEach((replica) => replica.certificate()));
+const metrics = () => onEach((replica) => replica.metrics());
 const pathOf = (kind) => `/apis/admissionregistration.k8s.io/v1/${kind}webhookconfigurations/postern`;
 const webhookOf = async (kind) => (await server.request("GET", pathOf(kind))).body.webhooks[0];
 const caBundles = () =>
@@ -55,6 +70,8 @@ async function isRefused(name) {
   const { body } = await create("/api/v1/namespaces/default/serviceaccounts?dryRun=All", { name });
   return /Postern is answering/.test(body.message);
 }
+
+const alertMetrics = (prefix) => ALERTS.match(new RegExp(`${prefix}_\\w+`, "g"));
 
 /** Writes without a pause while `change` runs, and expects each write to pass through Postern. */
 async function underLoad(annotate, change) {
@@ -115,10 +132,58 @@ test("no write fails while policies are reloaded, once with a broken file", asyn
     deployment.setPolicies({ "probe.yaml": PROBE.replace("!= 'postern-probe'", "!= !=") });
     await until("the complaints", () => deployment.replicas().every(({ log }) => /"error".*probe\.yaml/.test(log())));
     expect(await isRefused("postern-probe")).toBe(true);
+    for (const page of await metrics()) expect(page).toContain('postern_reload_failing{subject="resources"} 1');
 
     deployment.setPolicies({ "probe.yaml": renamed });
     await until("the new policy", async () => (await isRefused("second")) && (await registered()).includes("secrets"));
   });
+});
+
+test("the log is JSON, and names a Secret but never quotes it", async () => {
+  const [secret, lastApplied] = ["hunter2-hunter2", "kubectl.kubernetes.io/last-applied-configuration"];
+  const log = () =>
+    deployment
+      .replicas()
+      .map(({ log }) => log())
+      .join("");
+
+  for (const name of ["denied", "thrown"]) {
+    const metadata = { name, annotations: { [lastApplied]: secret } };
+    const { body } = await create("/api/v1/namespaces/default/secrets", metadata, { data: { key: btoa(secret) } });
+    expect(body.message).toContain(btoa(secret));
+  }
+  await until("the log", () => log().includes('"by":"throws"') && log().includes("unhandled rejection"));
+
+  const lines = log()
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const about = { kind: "Secret", namespace: "default", uid: expect.any(String) };
+  expect(lines).toContainEqual(expect.objectContaining({ ...about, message: "denied", by: "denies", name: "denied" }));
+  expect(lines).toContainEqual(expect.objectContaining({ ...about, message: "failed", by: "throws", name: "thrown" }));
+  for (const text of [secret, btoa(secret), "PRIVATE KEY"]) expect(log()).not.toContain(text);
+});
+
+test("promtool accepts the metrics and the alerts, which use only metrics that exist", async () => {
+  const pages = await metrics();
+
+  for (const input of pages) {
+    expect(await run(program("promtool"), ["check", "metrics"], { input })).toEqual({
+      code: 0,
+      stdout: "",
+      stderr: "",
+    });
+  }
+  expect(await run(program("promtool"), ["check", "rules", "--lint-fatal", ALERTS_FILE])).toMatchObject({ code: 0 });
+  for (const name of alertMetrics("postern")) expect(pages.join("")).toMatch(new RegExp(`^(# TYPE )?${name}[{ ]`, "m"));
+});
+
+test("the runbook covers each alert", () => {
+  const runbook = readFileSync(new URL("../../docs/runbook.md", import.meta.url), "utf8");
+
+  const alerts = parseYaml(ALERTS).groups[0].rules.map(({ alert }) => alert);
+
+  expect(runbook.match(/(?<=^\| `)Postern\w+/gm)).toEqual(alerts);
 });
 
 test("an upgrade keeps the certificate and the rules", async () => {
@@ -152,6 +217,15 @@ test("with Postern down, what a cluster needs to start can still be written", as
 
   expect(answers.map(({ status }) => status)).toEqual([201, 201, 201, 201, 201]);
   expect(await write()).toContain("failed calling webhook");
+});
+
+test("the API server counts the outage under the names that the alert uses", async () => {
+  const { body: page } = await server.request("GET", "/metrics");
+
+  for (const name of alertMetrics("apiserver")) {
+    expect(page).toMatch(new RegExp(`^${name}{.*name="[\\w-]+\\.postern\\.internal"`, "m"));
+  }
+  expect(page).toContain('error_type="calling_webhook_error"');
 });
 
 test("the emergency command lets writes through, and an upgrade after it does not block them again", async () => {

@@ -24,3 +24,7 @@ export function installChart({ kubeconfig }: { kubeconfig: string }, values: obj
 export async function renderChart(values: object): Promise<any[]> {
   return parseYamlDocuments(await helm(["template", "postern", CHART], { values }));
 }
+
+export function environmentOf(deployment): Record<string, string> {
+  return Object.fromEntries(deployment.spec.template.spec.containers[0].env.map(({ name, value }) => [name, value]));
+}

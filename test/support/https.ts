@@ -1,15 +1,15 @@
 import { once } from "node:events";
 import { type RequestOptions, request } from "node:https";
+import { Readable } from "node:stream";
 
 /** One HTTPS call to loopback, on a connection of its own unless `agent` is given. With a `body` it is a POST. */
 export async function call(port: number, path: string, { body, ...options }: RequestOptions & { body?: unknown }) {
   const method = body === undefined ? "GET" : "POST";
   const headers = { "content-type": "application/json", ...options.headers };
   const outgoing = request({ host: "127.0.0.1", port, path, method, agent: false, ...options, headers });
-  const [response] = await once(
-    outgoing.end(typeof body === "object" && !Buffer.isBuffer(body) ? JSON.stringify(body) : body),
-    "response",
-  );
+  if (body instanceof Readable) body.pipe(outgoing);
+  else outgoing.end(typeof body === "object" ? JSON.stringify(body) : body);
+  const [response] = await once(outgoing, "response");
   // A refusal may close the connection before the whole body has been sent.
   outgoing.on("error", () => {});
   const serial = response.socket.getPeerCertificate()?.serialNumber;

@@ -3,29 +3,32 @@ import { mkdirSync, mkdtempSync, renameSync, symlinkSync, writeFileSync } from "
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "node:tls";
-import { fileURLToPath } from "node:url";
 import { parseYaml } from "../../src/kube/yaml.ts";
 import type { ApiServer } from "./api-server.ts";
 import { startBalancer } from "./balancer.ts";
-import { installChart } from "./chart.ts";
+import { projectFrom } from "./built-package.ts";
+import { environmentOf, installChart } from "./chart.ts";
 import { freePorts, startProcess, until } from "./processes.ts";
+import { program } from "./programs.ts";
 
-const POSTERN = fileURLToPath(new URL("../../adapters/cli/postern.ts", import.meta.url));
 const IN_NAMESPACE = "/api/v1/namespaces/postern";
 const ENDPOINT_LAG_MS = 500;
 
 /**
- * Installs the chart and plays the parts that the test cluster lacks. As the kubelet, it mounts the ConfigMaps and runs
- * replicas under the chart's service account; as kube-proxy, it puts the ready ones behind the Service.
+ * Installs or upgrades the chart, and plays the parts that the test cluster lacks. As the kubelet, it mounts the
+ * ConfigMaps and runs replicas, built and on the image's Node, under the chart's service account. As kube-proxy, it puts
+ * the ready ones behind the Service.
  */
-export async function deployChart(server: ApiServer, ownValues: object) {
+export async function deployChart(server: ApiServer, ownValues: object = {}) {
   const balancer = await startBalancer();
   const values = { ...ownValues, servicePort: balancer.port };
-  const root = mkdtempSync(join(server.directory, "pod-"));
+  const image = await projectFrom();
+  const root = join(image.folder, "pod");
   const policies = join(root, "policies");
   const running = new Set<Awaited<ReturnType<typeof startReplica>>>();
 
-  await installChart(server, values);
+  await installChart(server, values, "--reuse-values");
+  const env = environmentOf((await server.request("GET", "/apis/apps/v1/namespaces/postern/deployments/postern")).body);
   const toBalancer = { type: "ExternalName", externalName: "127.0.0.1" };
   await server.request("PATCH", `${IN_NAMESPACE}/services/postern`, { spec: toBalancer });
   const { body: grant } = await server.request("POST", `${IN_NAMESPACE}/serviceaccounts/postern/token`, { spec: {} });
@@ -42,7 +45,7 @@ export async function deployChart(server: ApiServer, ownValues: object) {
     Object.assign(config.server, { host: "127.0.0.1", port, metricsPort });
     const file = join(root, `postern-${port}.yaml`);
     writeFileSync(file, JSON.stringify(config));
-    const child = startProcess(process.execPath, ["--import=tsx", POSTERN, "serve", "--config", file]);
+    const child = startProcess(program("node24"), [image.bin, "serve", "--config", file], { env });
     const probe = (path) => fetch(`http://127.0.0.1:${metricsPort}${path}`);
 
     const replica = {
@@ -79,6 +82,7 @@ export async function deployChart(server: ApiServer, ownValues: object) {
     async close() {
       await Promise.all([...running].map((replica) => replica.stop("SIGKILL")));
       balancer.close();
+      image.remove();
     },
   };
 }
