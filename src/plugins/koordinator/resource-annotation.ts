@@ -29,13 +29,10 @@ export function annotateResources({ metadata, spec }: Pod): void {
 function print(entries: readonly Entry[], depth: number): string {
   if (depth === 3) return `"${entries[0]?.[3]}"`;
   const keys = [...new Set(entries.map((entry) => entry[depth]))].sort();
-  const members = keys.map(
-    (key) =>
-      `${JSON.stringify(key)}:${print(
-        entries.filter((entry) => entry[depth] === key),
-        depth + 1,
-      )}`,
-  );
+  const members = keys.map((key) => {
+    const below = entries.filter((entry) => entry[depth] === key);
+    return `${JSON.stringify(key)}:${print(below, depth + 1)}`;
+  });
   return `{${members.join(",")}}`;
 }
 

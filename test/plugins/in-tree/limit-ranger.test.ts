@@ -87,3 +87,10 @@ test("leaves a pod that is older than the range alone", async () => {
 test("holds only in its own namespace", async () => {
   expect(await admit(pod({}, { namespace: "other" }), limitedBy(POD_MAX))).toMatchObject(ALLOWED);
 });
+
+test("a container's default request becomes the pod-level request too", async () => {
+  const limits = [{ type: "Container", max: { memory: "4Gi" } }];
+  const resources = [objectOf("v1/LimitRange", "limits", { spec: { limits } })];
+  const { spec } = await admitted(pod({ resources: { limits: { cpu: "8" } } }), { resources });
+  expect(spec.resources.requests).toEqual({ cpu: "8", memory: "4Gi" });
+});

@@ -21,7 +21,11 @@ export function limitRanger(): Plugin {
     mutate(context) {
       const { object } = context;
       if (object.kind !== "Pod") return;
-      return forEachRange(context, ({ spec }) => applyDefaults(object as Pod, spec.limits ?? []));
+      return forEachRange(context, ({ spec }) => {
+        applyDefaults(object as Pod, spec.limits ?? []);
+        // Pod-level requests default to the containers' total, and the server defaults again as it stores the Pod.
+        if ((object as Pod).spec.resources?.limits) context.applyDefaults();
+      });
     },
     validate(context) {
       const { object, deny } = context;
