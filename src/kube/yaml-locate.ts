@@ -1,6 +1,8 @@
 import { isMap, isScalar, isSeq, type Pair, type ParsedNode } from "yaml";
 import type { PathStep } from "./field-errors.ts";
-import { type DocumentText, type Position, positionAt } from "./yaml-documents.ts";
+import { asJson } from "./yaml.ts";
+import type { DocumentText, Position } from "./yaml-documents.ts";
+import { jsonRanges } from "./yaml-locate-json.ts";
 import { readPlain } from "./yaml-scalars.ts";
 import { parseTree } from "./yaml-tree.ts";
 
@@ -16,6 +18,29 @@ type Entry = Pair<ParsedNode, ParsedNode | null>;
 
 /** Parses the document again: positions are needed only for faults, so no reader keeps them. */
 export function createLocator(document: DocumentText): Locator {
+  const { text, line } = document;
+  const rangeOf = asJson(text) === undefined ? yamlRanges(document) : jsonRanges(text);
+  // A List can have a fault in each of thousands of items, so its lines are counted once.
+  const lineStarts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
+  return (path) => {
+    const [start, end] = rangeOf(path);
+    const index = lastAtMost(lineStarts, start);
+    const length = text.slice(start, Math.min(end, lineStarts[index + 1] ?? end)).trimEnd().length;
+    return { line: line + index, column: start - (lineStarts[index] as number) + 1, length: Math.max(1, length) };
+  };
+}
+
+function lastAtMost(ascending: readonly number[], limit: number): number {
+  let [low, high] = [0, ascending.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if ((ascending[middle] as number) <= limit) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+function yamlRanges(document: DocumentText): (path: readonly PathStep[]) => [start: number, end: number] {
   const tree = parseTree(document);
   return (path) => {
     let node = tree.root;
@@ -28,9 +53,7 @@ export function createLocator(document: DocumentText): Locator {
       else break;
       node = entry ? entry.value : (item as ParsedNode);
     }
-    const from = tree.originalOffset(start);
-    const [firstLine = ""] = document.text.slice(from, tree.originalOffset(end)).split("\n", 1);
-    return { ...positionAt(document, from), length: Math.max(1, firstLine.trimEnd().length) };
+    return [tree.originalOffset(start), tree.originalOffset(end)];
   };
 }
 

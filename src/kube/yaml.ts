@@ -32,7 +32,7 @@ export function parseDocument(document: DocumentText, onDuplicate?: DuplicateLis
 }
 
 /** JSON is YAML too, but its own parser is fifty times faster. */
-function asJson(text: string): Json | undefined {
+export function asJson(text: string): Json | undefined {
   if (!/^\s*\{/.test(text)) return undefined;
   try {
     return parseJson(text);

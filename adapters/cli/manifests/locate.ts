@@ -9,9 +9,13 @@ const locators = new WeakMap<DocumentText, Locator>();
 
 /** Where a field such as `spec.containers[0].image` is written, or else the nearest place above it. */
 export function locate({ document, path, object }: Manifest, field = ""): Span {
+  return locatorOf(document)([...path, ...stepsOf(object, field)]);
+}
+
+export function locatorOf(document: DocumentText): Locator {
   const locator = locators.get(document) ?? createLocator(document);
   locators.set(document, locator);
-  return locator([...path, ...stepsOf(object, field)]);
+  return locator;
 }
 
 /** `file:line:column`. */

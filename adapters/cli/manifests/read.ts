@@ -4,8 +4,8 @@ import type { KubeObject } from "../../../src/kube/objects.ts";
 import { suggest } from "../../../src/kube/suggest.ts";
 import { parseDocument } from "../../../src/kube/yaml.ts";
 import { type DocumentText, type Position, splitDocuments, YamlError } from "../../../src/kube/yaml-documents.ts";
-import { createLocator } from "../../../src/kube/yaml-locate.ts";
 import { describeReadError, type Input, textOf } from "./files.ts";
+import { locatorOf } from "./locate.ts";
 
 /** Where an object was read. `path` leads to it within the document: it is empty unless that is a List. */
 export interface Source {
@@ -82,7 +82,8 @@ function readDocument(file: string, document: DocumentText): { entries: Iterable
 /** One of these keys is not enough: Chart.yaml has an `apiVersion`, and many a values.yaml has a `kind`. */
 function resemblesManifest(value: Json): boolean {
   if (Array.isArray(value)) return value.some(resemblesManifest);
-  if (!isObject(value) || String(value.apiVersion).startsWith("kustomize.config.k8s.io/")) return false;
+  if (!isObject(value)) return false;
+  if (typeof value.apiVersion === "string" && value.apiVersion.startsWith("kustomize.config.k8s.io/")) return false;
   return Object.keys(value).filter((key) => TOP_LEVEL_KEYS.has(key.toLowerCase())).length >= 2;
 }
 
@@ -90,7 +91,7 @@ function* flatten(value: Json, source: Source, duplicates: Manifest["duplicates"
   const problem = headerProblem(value) ?? listProblem(value as KubeObject, source);
   if (problem) {
     const { file, document, path } = source;
-    yield malformed(file, document, { problem, position: createLocator(document)(path) });
+    yield malformed(file, document, { problem, position: locatorOf(document)(path) });
     return;
   }
   const object = value as KubeObject;

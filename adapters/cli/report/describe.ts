@@ -68,7 +68,7 @@ export function describe(
 /** Text that kubectl would not send is denied, as an object would be. */
 export function describeMalformed({ file, document, position, problem }: Malformed, rules: RuleBook): Result {
   const span = { ...position, length: 1 };
-  const isShown = document && !document.text.includes("\0") && !mayHoldSecret(document.text);
+  const isShown = document && !sourceOf(document).mayHoldSecret && !document.text.includes("\0");
   const excerpt = isShown ? lineAt(document, position) : undefined;
   return {
     verdict: "denied",
@@ -96,16 +96,22 @@ function nearestField(by: Actor, object: KubeObject, message: string, rules: Rul
 
 function pointAt(manifest: Manifest, span: Span): Pick<Finding, "span" | "excerpt"> {
   const { object, path, document } = manifest;
-  const isWithheld = isSecret(object) || (path.length > 0 && mayHoldSecret(document.text));
+  const isWithheld = isSecret(object) || (path.length > 0 && sourceOf(document).mayHoldSecret);
   return { span, excerpt: isWithheld ? undefined : lineAt(document, span) };
 }
 
-// The items of a List share a document, and so one split.
-const lines = new WeakMap<DocumentText, string[]>();
+// The items of a List share a document, and so one reading of it.
+const sources = new WeakMap<DocumentText, { lines: string[]; mayHoldSecret: boolean }>();
+
+function sourceOf(document: DocumentText): { lines: string[]; mayHoldSecret: boolean } {
+  const { text } = document;
+  const source = sources.get(document) ?? { lines: text.split("\n"), mayHoldSecret: mayHoldSecret(text) };
+  sources.set(document, source);
+  return source;
+}
 
 function lineAt(document: DocumentText, { line }: Position): string | undefined {
-  if (!lines.has(document)) lines.set(document, document.text.split("\n"));
-  return lines.get(document)?.[line - document.line]?.trimEnd();
+  return sourceOf(document).lines[line - document.line]?.trimEnd();
 }
 
 function changesOf({ object, trace }: Judgement, rules: RuleBook, screen: Screen): Change[] {

@@ -39,6 +39,19 @@ describe("files as people save them", () => {
     expect((await reportOf(["check"], { stdin: yaml(exported) })).verdicts).toEqual(["web: admitted"]);
   });
 
+  test.each([
+    ["escapes that YAML lacks", String.raw`"a\/b \ud83d\ude00 \" ] }"`],
+    ["more nesting than YAML may have", `${"[".repeat(300)}${"]".repeat(300)}`],
+    ["more length than YAML may have", `${" ".repeat(7 << 20)}[1, null, {}]`],
+  ])("a fault is found in JSON with %s", async (_name, value) => {
+    const item = JSON.stringify(configMap("a")).replace("{", '{\n\t"typo": true,');
+    const stdin = `{"apiVersion": "v1", "kind": "List", "metadata": {"a": ${value}},\n"items": [{}, ${item}]}`;
+    expect((await reportOf(["check"], { stdin })).findings).toMatchObject([
+      { message: expect.stringContaining("kind is not set"), line: 2, column: 11 },
+      { field: "typo", line: 3, column: 2 },
+    ]);
+  });
+
   test("the last of a repeated key counts, with a warning", async () => {
     const { verdicts, findings } = await reportOf(["check"], { stdin: `${yaml(configMap("a"))}metadata: {name: b}\n` });
     expect(verdicts).toEqual(["b: admitted"]);
@@ -53,6 +66,7 @@ describe("files as people save them", () => {
     ["kind: List\nitems: []", "apiVersion is not set"],
     ["apiVersion: v1\nkind: List\nitems:", "a list of items"],
     ["apiVersion: v1\nkind: List\nitems: [{apiVersion: v1, kind: List, items: []}]", "inside a List"],
+    ["apiVersion: {toString: 1}\nkind: Pod", "apiVersion must be a string"],
     ["just words", "expected an object"],
     ["apiVersion: v1\nkind: List\nitems: [null]", "expected an object"],
     ["apiVersion: v1\nkind: Pod\nmetadata: web", "expected an object"],
