@@ -14,8 +14,7 @@ const MAX_MESSAGE_BYTES = 1024;
 export const coreEvent = defineKind<ObjectHeader & CoreEvent>({
   name: pathSegmentFault,
   allowsBareFinalizers: true,
-  check: (event, errors, { server }) =>
-    checkEvent(event, server.minor >= 33 ? "reportingComponent" : "reportingController", errors),
+  check: (event, errors) => checkEvent(event, "reportingComponent", errors),
 });
 
 export const event = defineKind<ObjectHeader & Event>({

@@ -55,6 +55,8 @@ function comparable(admitted, sent) {
   const object: any = parseJson(text);
   delete object.metadata.resourceVersion;
   delete object.metadata.managedFields;
+  // The server's prose again.
+  if (object.kind === "Pod") for (const condition of object.status.conditions ?? []) delete condition.message;
   if (object.kind === "Service") dropAllocations(object.spec, sent.spec ?? {});
   return object;
 }

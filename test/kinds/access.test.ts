@@ -66,6 +66,12 @@ describe("a CertificateSigningRequest", () => {
   const spec = writesOf(readManifests().find(({ kind }) => kind === "CertificateSigningRequest")).at("spec");
   spec.refuses("a request that is not PEM", { ".request": "eA==" }, ".request Invalid");
   spec.refuses("a signer without a domain", { ".signerName": "clients" }, ".signerName Invalid");
+  spec.refuses(
+    "bad labels too",
+    { "metadata.labels.a": "a b", ".usages": [] },
+    "metadata.labels Invalid",
+    ".usages Required",
+  );
   spec.refuses("a short life", { ".expirationSeconds": 599 }, ".expirationSeconds Invalid");
   spec
     .updating()

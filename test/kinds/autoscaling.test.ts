@@ -62,6 +62,7 @@ describe("an autoscaler's behavior", () => {
     ".policies[0].value Invalid",
     ".policies[0].periodSeconds Invalid",
   );
+  up.refuses("an empty list of policies, which is not defaulted", { ".policies": [] }, ".policies Required");
   up.since(33).admits("a tolerance, and drops it", { ".tolerance": "-1" }, { ".tolerance": undefined });
 });
 

@@ -35,6 +35,9 @@ describe("a Node", () => {
   spec.admits("a capacity, and offers all of it", { "status.capacity.cpu": "4" }, { "status.allocatable.cpu": "4" });
   spec.refuses("one range twice", { ".podCIDRs": ["192.0.2.0/24", "192.0.2.0/24"] }, ".podCIDRs Invalid");
   spec.refuses("one taint twice", { ".taints": [taint, taint] }, "metadata.taints[1] Duplicate");
+  spec
+    .updating()
+    .refuses("a bad generateName on update", { "metadata.generateName": "a_b" }, "metadata.generateName Invalid");
   spec.updating().admits("a first provider", { ".providerID": "a" });
   spec
     .with({ ".providerID": "a" })

@@ -26,8 +26,7 @@ export const certificateSigningRequest = defineKind<ObjectHeader & { spec: Certi
     );
   },
 
-  // The server looks at the metadata only once the spec is sound.
-  precheck({ spec: { request, signerName, usages, expirationSeconds = SHORTEST_LIFE_SECONDS } }, errors, { old }) {
+  check({ spec: { request, signerName, usages, expirationSeconds = SHORTEST_LIFE_SECONDS } }, errors, { old }) {
     if (old) return;
     if (!atob(request ?? "").includes(PEM_HEADER))
       errors.invalid("spec.request", undefined, `expected PEM that starts with ${PEM_HEADER}`);

@@ -10,6 +10,7 @@ interface DeviceClass extends ObjectHeader {
 
 export const deviceClass = defineKind<DeviceClass>({
   name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
   generation: ({ spec }) => spec,
 
   // Extended resources are behind a feature gate that is off up to 1.34.

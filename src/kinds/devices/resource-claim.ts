@@ -20,6 +20,7 @@ type ClaimSpec = { devices: Devices };
 
 export const resourceClaim = defineKind<ObjectHeader & { spec: ClaimSpec }>({
   name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
   status: {},
   defaults: ({ spec }) => defaultDevices(spec.devices),
   prepare: ({ spec }, { old, server }) => dropGatedFields(spec.devices, old?.spec.devices, server),

@@ -30,6 +30,7 @@ export const serviceCidr = defineKind<ObjectHeader & { spec: { cidrs?: string[] 
 
 export const ipAddress = defineKind<ObjectHeader & { spec: { parentRef?: Parent } }>({
   name: addressFault,
+  checksNameOnUpdate: true,
 
   check({ spec: { parentRef } }, errors, { old }) {
     if (old) checkImmutable("spec.parentRef", parentRef, old.spec.parentRef, errors);

@@ -12,6 +12,7 @@ const MAX_CONTROLLER_LENGTH = 250;
 
 export const ingressClass = defineKind<Kinds["networking.k8s.io/v1/IngressClass"]>({
   name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
   generation: ({ spec }) => spec,
 
   defaults({ spec: { parameters } }) {

@@ -13,6 +13,7 @@ type Node = { -readonly [Field in keyof Kinds["v1/Node"]]: Kinds["v1/Node"][Fiel
 
 export const node = defineKind<Node>({
   name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
 
   defaults({ spec, status = {} }) {
     // The older field wins where the two differ.

@@ -20,6 +20,8 @@ export function defaultFamilies(spec: ServiceSpec, old: ServiceSpec | undefined)
   }
 
   if (dropsFamily(spec, old)) return;
+  // An old object with two families shows that its cluster has both.
+  if (policy !== "SingleStack" && old?.ipFamilies?.length === 2) spec.ipFamilies ??= [...old.ipFamilies];
   const families = (spec.ipFamilies ??= []);
   for (const ip of clusterIpsOf(spec).slice(families.length, 2)) {
     if (!ipFault(ip) && !families.includes(familyOf(ip))) families.push(familyOf(ip));

@@ -33,9 +33,9 @@ export const endpointSlice = defineKind<EndpointSlice & ObjectHeader>({
   },
 
   prepare(object, { old, server }) {
+    countChange(object, old, "endpoints");
     const endpoints = object.endpoints ?? [];
     if (server.minor < 34) for (const { hints } of endpoints) delete (hints as Hints | undefined)?.forNodes;
-    countChange(object, old, "endpoints");
     for (const endpoint of endpoints) delete endpoint.deprecatedTopology;
   },
 

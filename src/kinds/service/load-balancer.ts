@@ -5,13 +5,20 @@ import type { Kinds } from "../../kube/objects.ts";
 import { cidrFault } from "../checks/addresses.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { checkName, checkPort } from "../checks/values.ts";
+import type { Write } from "../kind.ts";
 import { hasHealthCheck } from "./traits.ts";
+
+type Service = Kinds["v1/Service"];
 
 const RANGES_ANNOTATION = "service.beta.kubernetes.io/load-balancer-source-ranges";
 const NEEDS_TYPE = "needs type LoadBalancer";
 
 /** Paths start at the object's root. */
-export function checkLoadBalancer({ metadata, spec }: Kinds["v1/Service"], errors: FieldErrors): void {
+export function checkLoadBalancer(
+  { metadata, spec }: Service,
+  { old, server }: Write<Service>,
+  errors: FieldErrors,
+): void {
   const { loadBalancerClass, healthCheckNodePort } = spec;
   const isBalanced = spec.type === "LoadBalancer";
   const checkRange = (range: string): void => checkName("", range.trim(), cidrFault, errors);
@@ -24,7 +31,8 @@ export function checkLoadBalancer({ metadata, spec }: Kinds["v1/Service"], error
   const annotated = spec.loadBalancerSourceRanges ? undefined : metadata.annotations?.[RANGES_ANNOTATION];
   errors.at(`metadata.annotations[${RANGES_ANNOTATION}]`, annotated, (ranges) => {
     if (!isBalanced) errors.forbidden("", NEEDS_TYPE);
-    if (ranges.trim()) ranges.split(",").forEach(checkRange);
+    const isKept = server.minor >= 33 && ranges === old?.metadata.annotations?.[RANGES_ANNOTATION];
+    if (ranges.trim() && !isKept) ranges.split(",").forEach(checkRange);
   });
 
   if (!isBalanced && spec.allocateLoadBalancerNodePorts !== undefined) {

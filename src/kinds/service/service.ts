@@ -61,9 +61,10 @@ export const service = defineKind<Service>({
     if (!old && errors.causes.length === 0) errors.at("spec", spec, checkNodePortsAreFree);
   },
 
-  check(object, errors, { old, server }) {
+  check(object, errors, write) {
+    const { old, server } = write;
     checkTopologyAnnotations(object, errors);
-    checkLoadBalancer(object, errors);
+    checkLoadBalancer(object, write, errors);
     errors.at("spec", object.spec, (spec) => {
       checkType(spec, errors);
       checkPorts(spec, !old, errors);

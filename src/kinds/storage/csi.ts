@@ -15,7 +15,6 @@ const MAX_NODE_ID_LENGTH = 256;
 
 export const csiDriver = defineKind<ObjectHeader & storage.CSIDriver>({
   name: dnsSubdomainFault,
-  checksNameOnUpdate: true,
 
   defaults({ spec }) {
     spec.attachRequired ??= true;

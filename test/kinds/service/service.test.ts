@@ -148,5 +148,10 @@ describe("an update of a Service", () => {
     { ".type": "ClusterIP" },
     { ".ports[0].nodePort": undefined, ".loadBalancerClass": undefined, ".externalTrafficPolicy": undefined },
   );
+  const shadowed = balancer.with({
+    ".loadBalancerSourceRanges": ["192.0.2.0/24"],
+    "metadata.annotations[service.beta.kubernetes.io/load-balancer-source-ranges]": "office",
+  });
+  shadowed.since(33).updating().admits("a bad annotation that it already had", { ".loadBalancerSourceRanges": [] });
   exposed.refuses("another class", { ".loadBalancerClass": "b" }, ".loadBalancerClass Invalid");
 });

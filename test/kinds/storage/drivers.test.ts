@@ -48,6 +48,7 @@ describe("a CSIDriver", () => {
       { ".nodeAllocatableUpdatePeriodSeconds": undefined },
     );
   spec.updating().admits("a change, and starts to count", { ".storageCapacity": true }, { "metadata.generation": 1 });
+  spec.updating().admits("any generateName on update", { "metadata.generateName": "a_b" });
   spec.updating().refuses("no longer attaching", { ".attachRequired": false }, ".attachedRequired Invalid");
 });
 
