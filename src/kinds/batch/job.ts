@@ -44,7 +44,7 @@ export const job = defineKind<Kinds["batch/v1/Job"]>({
   prepare(job, write) {
     const { old, server } = write;
     if (!old && !job.spec.manualSelector) generateSelector(job);
-    if (server.minor < SINCE.jobManagedBy && old?.spec.managedBy === undefined) delete job.spec.managedBy;
+    if (!old && server.minor < SINCE.jobManagedBy) delete job.spec.managedBy;
     prepareTemplate(job, write);
   },
 
@@ -58,7 +58,7 @@ export const job = defineKind<Kinds["batch/v1/Job"]>({
     });
 
     const completions = spec.completionMode === "Indexed" ? (spec.completions ?? 0) : 0;
-    const fault = completions > 0 && dnsLabelFault(`${metadata.name}-${completions - 1}`);
+    const fault = completions > 0 && dnsLabelFault(`${metadata.name ?? ""}-${completions - 1}`);
     if (fault) errors.invalid("metadata.name", metadata.name, `each Pod's hostname will be <name>-<index>: ${fault}`);
   },
 

@@ -1,4 +1,4 @@
-// The server drops a field of the status whose feature gate is off, unless the old status already used it.
+// From 1.33, the server drops a field of the status whose feature gate is off, unless the old status already used it.
 import type { ContainerStatus, PodStatus } from "kubernetes-types/core/v1.js";
 import type { Server } from "../kind.ts";
 import { SINCE } from "./features.ts";
@@ -11,10 +11,7 @@ export function dropDisabledStatus(status: PodStatus, old: PodStatus, { minor }:
   drop(SINCE.resourceClaims, "resourceClaimStatuses", (pod) => [pod]);
   drop(SINCE.extendedResourceClaims, "extendedResourceClaimStatus", (pod) => [pod]);
   drop(SINCE.observedGeneration, "observedGeneration", (pod) => [pod, ...(pod.conditions ?? [])]);
-  drop(SINCE.inPlaceResize, "resources", containersOf);
-  drop(SINCE.inPlaceResize, "allocatedResources", containersOf);
   drop(SINCE.resourceHealth, "allocatedResourcesStatus", containersOf);
-  drop(SINCE.supplementalGroupsPolicy, "user", containersOf);
 }
 
 function containersOf(status: PodStatus): ContainerStatus[] {

@@ -24,8 +24,9 @@ export const podStatus = defineKind<Pod>({
     else delete pod.metadata.ownerReferences;
 
     const status = (pod.status ??= {});
-    if (old.status?.qosClass) Object.assign(status, { qosClass: status.qosClass ?? old.status.qosClass });
-    dropDisabledStatus(status, old.status ?? {}, server);
+    const qosClass = status.qosClass ?? old.status?.qosClass;
+    if (server.minor >= 32 && qosClass) Object.assign(status, { qosClass });
+    if (server.minor >= 33) dropDisabledStatus(status, old.status ?? {}, server);
     // podIP is the first of podIPs, and wins if they differ.
     if (status.podIP && status.podIP !== status.podIPs?.[0]?.ip) status.podIPs = [{ ip: status.podIP }];
     if (status.podIPs?.[0]?.ip) status.podIP = status.podIPs[0].ip;

@@ -16,9 +16,6 @@ const WHAT_MAY_CHANGE =
 export function checkPodUpdate(pod: Pod, old: Pod, errors: FieldErrors, { server }: Write<unknown>): void {
   checkFixedAnnotations(pod.metadata, old.metadata, errors);
   const { spec } = pod;
-  if (server.minor < 32 && qosClassOf(spec, server) !== qosClassOf(old.spec, server)) {
-    errors.invalid("metadata", undefined, "an update cannot change the Pod's quality of service class");
-  }
   // After any of these three faults, the server looks no further.
   for (const list of ["containers", "initContainers"] as const) {
     if (spec[list]?.length === old.spec[list]?.length) continue;
@@ -27,6 +24,9 @@ export function checkPodUpdate(pod: Pod, old: Pod, errors: FieldErrors, { server
   }
   if (!checkDeadline(spec.activeDeadlineSeconds, old.spec.activeDeadlineSeconds, errors)) return;
 
+  if (server.minor < 32 && qosClassOf(spec, server) !== qosClassOf(old.spec, server)) {
+    errors.invalid("metadata", undefined, "an update cannot change the Pod's quality of service class");
+  }
   checkTolerationsAreKept(spec, old.spec, errors);
   checkNoGateIsAdded(spec, old.spec, errors);
   const isGated = old.spec.schedulingGates !== undefined;

@@ -65,6 +65,7 @@ describe("an indexed Job", () => {
   );
   indexed.refuses("no completions", { ".completions": undefined, ".parallelism": 2 }, ".completions Required");
   indexed.refuses("a name that is no hostname", { "metadata.name": "a.b" }, "metadata.name Invalid");
+  indexed.refuses("no name", { "metadata.name": "" }, "metadata.name Required", "metadata.name Invalid");
   indexed.refuses("too many Pods at once", { ".parallelism": 100_001 }, ".parallelism Invalid");
   indexed.refuses(
     "more failed indexes than there are",
@@ -139,6 +140,7 @@ describe("an update of a Job", () => {
     ".ttlSecondsAfterFinished": 1,
   });
   update.refuses("a new image", { ".template.spec.containers[0].image": "web:2" }, ".template Invalid");
+  update.refuses("a manager", { ".managedBy": "example.com/queue" }, ".managedBy Invalid");
   update.refuses("more completions", { ".completions": 2 }, ".completions Invalid");
   update.refuses("another mode", { ".completionMode": "Indexed" }, ".completionMode Invalid");
   indexed.updating().admits("more indexes, all at once", { ".completions": 5, ".parallelism": 5 });

@@ -123,11 +123,17 @@ describe("pods/status", () => {
     .until(33)
     .admits("an observedGeneration, and drops it", { ".observedGeneration": 1 }, { ".observedGeneration": undefined });
   status.since(34).admits("an observedGeneration", { ".observedGeneration": 1 }, { ".observedGeneration": 1 });
-  status.admits(
-    "the health of devices, and drops it",
-    { ".containerStatuses": [{ name: "web", allocatedResourcesStatus: [{ name: "a" }] }] },
-    { ".containerStatuses[0].allocatedResourcesStatus": undefined },
-  );
+  status
+    .since(33)
+    .admits(
+      "the health of devices, and drops it",
+      { ".containerStatuses": [{ name: "web", allocatedResourcesStatus: [{ name: "a" }] }] },
+      { ".containerStatuses[0].allocatedResourcesStatus": undefined },
+    );
+  status.until(31).admits("no class of service", { ".qosClass": undefined }, { ".qosClass": undefined });
+  status
+    .since(32)
+    .admits("no class of service, and keeps the old", { ".qosClass": undefined }, { ".qosClass": "BestEffort" });
   status.refuses("a malformed nominated node", { ".nominatedNodeName": "A" }, ".nominatedNodeName Invalid");
   status
     .since(34)

@@ -12,6 +12,9 @@ describe("an update of a Pod", () => {
   spec.admits("a new status, and keeps the old", { "status.phase": "Running" }, { "status.phase": "Pending" });
   spec.refuses("no image", { ".containers[0].image": "" }, ".containers[0].image Required");
   spec.refuses("a new variable", { ".containers[0].env": [{ name: "A" }] }, " Forbidden");
+  spec
+    .with({ ".containers[1]": { name: "a", image: "a", resources: { requests: { cpu: "1" } } } })
+    .refuses("a container's removal, and looks no further", { ".containers[1]": undefined }, ".containers Forbidden");
   spec.refuses("a node", { ".nodeName": "a" }, " Forbidden");
   spec.refuses("a new container", { ".containers[1]": { name: "a", image: "a" } }, ".containers Forbidden");
   spec.refuses("a new init container", { ".initContainers": [{ name: "a", image: "a" }] }, ".initContainers Forbidden");

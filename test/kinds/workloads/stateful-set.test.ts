@@ -86,5 +86,6 @@ describe("an update of a StatefulSet", () => {
   update.refuses("a larger claim", { ".volumeClaimTemplates[0].spec.resources.requests.storage": "2Gi" }, " Forbidden");
   update.refuses("another serviceName", { ".serviceName": "a" }, " Forbidden");
   update.refuses("another podManagementPolicy", { ".podManagementPolicy": "Parallel" }, " Forbidden");
-  update.admits("another history", { ".revisionHistoryLimit": 1 });
+  update.until(32).refuses("another history", { ".revisionHistoryLimit": 1 }, " Forbidden");
+  update.since(33).admits("another history", { ".revisionHistoryLimit": 1 });
 });
