@@ -46,9 +46,9 @@ export function conversionLibrary(): Library {
     "string(bytes): string": {
       run: (bytes: Bytes) => bytes.text(),
       cost: ({ octets }: Bytes) => scanCost(octets.length),
-      isCheapIfAmbiguous: true,
+      costIfAmbiguous: () => 1,
     },
-    "bytes(string): bytes": { run: Bytes.of, cost: scanning, isCheapIfAmbiguous: true },
+    "bytes(string): bytes": { run: Bytes.of, cost: scanning, costIfAmbiguous: () => 1 },
 
     "duration(string): duration": reading("a duration such as 1h30m", readDuration),
     // The server declares this one, but cannot run it.

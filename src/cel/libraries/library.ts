@@ -8,8 +8,8 @@ export interface Implementation {
   readonly run?: Run;
   /** What the API server charges for the call, if not 1. */
   readonly cost?: (...args: never[]) => number;
-  /** The server charges only 1 if the arguments' static types fit other overloads as well. */
-  readonly isCheapIfAmbiguous?: boolean;
+  /** What the server charges instead if the arguments' static types fit other overloads as well. */
+  readonly costIfAmbiguous?: (...args: never[]) => number;
   /** Makes `run` for a second argument that is constant text. An error refuses the expression. */
   readonly specialise?: (second: string) => Run | CelError;
 }

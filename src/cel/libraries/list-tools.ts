@@ -35,7 +35,7 @@ export function listToolLibrary(): Library {
       [`(list(${type})).sort(): list(${type})`]: {
         run: (list: List) => sortByKeys(list, list),
         cost: sortCost,
-        isCheapIfAmbiguous: true,
+        costIfAmbiguous: () => 1,
       },
     })),
   };

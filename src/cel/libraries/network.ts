@@ -49,22 +49,34 @@ export function networkLibrary(): Library {
     "(CIDR).ip(): IP": ({ content }: CidrValue) => ipValue(content.ip),
     "(CIDR).prefixLength(): int": ({ content }: CidrValue) => content.prefixLength,
     "(CIDR).masked(): CIDR": ({ content }: CidrValue) => cidrValue({ ...content, ip: networkAddress(content) }),
-    "(CIDR).containsIP(IP): bool": (cidr: CidrValue, ip: IpValue) => cidrContains(cidr.content, ip.content),
+    "(CIDR).containsIP(IP): bool": {
+      run: (cidr: CidrValue, ip: IpValue) => cidrContains(cidr.content, ip.content),
+      cost: containsCost,
+    },
     "(CIDR).containsIP(string): bool": {
       run: ({ content }: CidrValue, text: string) => withIp(text, (ip) => cidrContains(content, ip)),
-      cost: (_: CidrValue, text: string) => 1 + scanning(text),
-      isCheapIfAmbiguous: true,
+      cost: (cidr: CidrValue, text: string) => containsCost(cidr) + scanning(text),
+      costIfAmbiguous: containsCost,
     },
     "(CIDR).containsCIDR(CIDR): bool": {
       run: (outer: CidrValue, inner: CidrValue) => encloses(outer.content, inner.content),
-      cost: () => 3,
+      cost: enclosesCost,
     },
     "(CIDR).containsCIDR(string): bool": {
       run: ({ content }: CidrValue, text: string) => withCidr(text, (inner) => encloses(content, inner)),
-      cost: (_: CidrValue, text: string) => 3 + scanning(text),
-      isCheapIfAmbiguous: true,
+      cost: (cidr: CidrValue, text: string) => enclosesCost(cidr) + scanning(text),
+      costIfAmbiguous: enclosesCost,
     },
   };
+}
+
+/** The server charges by the bytes of the prefix. */
+function containsCost({ content }: CidrValue): number {
+  return scanCost(2 * Math.ceil(content.prefixLength / 8));
+}
+
+function enclosesCost(cidr: CidrValue): number {
+  return containsCost(cidr) + scanCost(Math.ceil(cidr.content.prefixLength / 8)) + 1;
 }
 
 function readAs<T>(

@@ -12,7 +12,7 @@ export function regexLibrary(): Library {
   return {
     "(string).matches(string): bool": matches,
     // The server's cost model overlooks this spelling.
-    "matches(string, string): bool": { run: matches.run },
+    "matches(string, string): bool": { ...matches, cost: () => 1 },
     "(string).find(string): string": searching((pattern, text) => findAll(pattern, text, 1)[0] ?? ""),
     "(string).findAll(string): list(string)": searching((pattern, text) => findAll(pattern, text, -1)),
     "(string).findAll(string, int): list(string)": searching(findAll),

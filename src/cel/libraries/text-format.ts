@@ -86,10 +86,15 @@ function formatClause(value: Value, verb: string, precision: number): string | C
 
 function plain(value: Value): string | CelError {
   if (value instanceof Bytes) return value.text();
-  if (value instanceof TypeValue) return [...TYPE_NAMES].find(([, name]) => name === value.name)?.[0] ?? value.name;
+  if (value instanceof TypeValue) return fullName(value);
   if (!VERBS.get("s")?.includes(typeName(value)))
     return new CelError(`%s cannot format a value of type ${typeName(value)}`);
   return typeName(value) === "double" ? formatDouble(Number(numeric(value))) : String(numeric(value) ?? value);
+}
+
+function fullName({ name }: TypeValue): string {
+  if (/^(?:URL|Quantity|Semver)$/.test(name)) return `kubernetes.${name}`;
+  return [...TYPE_NAMES].find(([, short]) => short === name)?.[0] ?? name;
 }
 
 /** Inside a list or a map, a value is written much as an expression would spell it. */

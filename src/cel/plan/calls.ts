@@ -43,20 +43,20 @@ export function planCall(node: Call, planner: Planner): Step {
 }
 
 function prepare(overload: Overload, { at, args, overloads }: Call, steps: readonly Step[]): Candidate {
-  const { params, specialise, cost, isCheapIfAmbiguous } = overload;
+  const { params, specialise, cost, costIfAmbiguous } = overload;
   const second = steps[1]?.constant;
   const run = specialise && typeof second === "string" ? specialise(second) : overload.run;
   if (run instanceof CelError) throw new Fault(args[1]?.at ?? at, run.message);
   const costOf = cost as Apply<number> | undefined;
   const asWork: Apply<number> = (a, b, c, d) => {
     toil(costOf?.(a, b, c, d) ?? 0);
-    return 1;
+    return (costIfAmbiguous as Apply<number>)(a, b, c, d);
   };
   return {
     types: params.map(requiredName),
     itemType: params[0]?.name === "list" ? requiredName(params[0].params[0]) : undefined,
     run: run as Apply<Value>,
-    cost: isCheapIfAmbiguous && overloads.length > 1 ? asWork : costOf,
+    cost: costIfAmbiguous && overloads.length > 1 ? asWork : costOf,
   };
 }
 

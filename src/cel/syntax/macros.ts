@@ -11,7 +11,6 @@ const MACROS: Record<string, Shape> = {
   "exists/3": ["exists", 2],
   "exists_one/2": ["existsOne", 1],
   "exists_one/3": ["existsOne", 2],
-  "existsOne/2": ["existsOne", 1],
   "existsOne/3": ["existsOne", 2],
   "filter/2": ["filter", 1],
   "map/2": ["map", 1],

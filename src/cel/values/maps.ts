@@ -1,6 +1,6 @@
 import { getKey } from "../../kube/json.ts";
 import { toil } from "./meter.ts";
-import { canonical } from "./numbers.ts";
+import { canonical, fitsInt64, numeric, Uint, WholeDouble } from "./numbers.ts";
 import { Boxed, isPlainMap, type List, type PlainMap, type Value } from "./value.ts";
 
 export type AnyMap = PlainMap | BoxedMap;
@@ -23,17 +23,22 @@ export abstract class BoxedMap extends Boxed {
   }
 }
 
-/** A map that an expression built. Its keys may be of any type, and 1, 1u and 1.0 are one key. */
+/** A map that an expression built. As on the server, 1, 1u and 1.0 are three keys, but each can find the first two. */
 export class KeyedMap extends BoxedMap {
   readonly #entries = new Map<Value, readonly [key: Value, value: Value]>();
 
   get(key: Value): Value | undefined {
-    return this.#entries.get(canonical(key))?.[1];
+    const entry = this.#entries.get(identity(key));
+    if (entry || numeric(key) === undefined) return entry?.[1];
+    const whole = canonical(key) as number | bigint;
+    if (typeof whole === "number" && !Number.isInteger(whole)) return undefined;
+    const asInt = fitsInt64(BigInt(whole)) ? this.#entries.get(whole) : undefined;
+    return (asInt ?? (whole >= 0 ? this.#entries.get(BigInt(whole) + BEYOND_INTS) : undefined))?.[1];
   }
 
   set(key: Value, value: Value | undefined): void {
-    if (value === undefined) this.#entries.delete(canonical(key));
-    else this.#entries.set(canonical(key), [key, value]);
+    if (value === undefined) this.#entries.delete(identity(key));
+    else this.#entries.set(identity(key), [key, value]);
   }
 
   keys(): List {
@@ -44,6 +49,14 @@ export class KeyedMap extends BoxedMap {
   override get size(): number {
     return this.#entries.size;
   }
+}
+
+const BEYOND_INTS = 2n ** 64n;
+
+/** Boxed numbers become bigints that no int can be: uints above them all, and whole doubles below. */
+function identity(key: Value): Value {
+  if (key instanceof Uint) return key.value + BEYOND_INTS;
+  return key instanceof WholeDouble ? BigInt(key.value) - BEYOND_INTS : key;
 }
 
 export function isMap(value: Value): value is AnyMap {

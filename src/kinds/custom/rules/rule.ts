@@ -1,5 +1,5 @@
 import { BOOL, named, STRING, type Type } from "../../../cel/check/types.ts";
-import { CompileError } from "../../../cel/compile-error.ts";
+import { CompileError, Fault } from "../../../cel/compile-error.ts";
 import { compile, type Program } from "../../../cel/program.ts";
 import type { Schema, ValidationRule } from "../../../schema/node.ts";
 import { resolveFieldPath } from "./field-path.ts";
@@ -20,7 +20,12 @@ export function compileRule(written: ValidationRule, schema: Schema, self: Type)
   const environment = { declared: new Map(Object.entries({ self, oldSelf })) };
   const attempt = (source: string, result: Type): Program | CompileError => {
     try {
-      return compile(source, environment, [result]);
+      const program = compile(source, environment, [result]);
+      if (program.type.name !== "dyn") return program;
+      return new CompileError(
+        source,
+        new Fault(0, `the result must be ${result.name}, but is dyn: use ${result.name}()`),
+      );
     } catch (error) {
       if (error instanceof CompileError) return error;
       throw error;

@@ -1,0 +1,15 @@
+import { DYN } from "../../src/cel/check/types.ts";
+import { CelError, Evaluation, type Value } from "../../src/cel/index.ts";
+import { compile } from "../../src/cel/program.ts";
+
+/** Compiles and runs an expression, with each binding declared as dyn. */
+export function evaluate(source: string, bindings: Record<string, unknown> = {}): Value {
+  const declared = new Map(Object.keys(bindings).map((name) => [name, DYN]));
+  return new Evaluation(bindings).evaluate(compile(source, { declared }));
+}
+
+/** The message of the error that an expression gives, or else its value. */
+export function outcome(source: string, bindings?: Record<string, unknown>): Value {
+  const value = evaluate(source, bindings);
+  return value instanceof CelError ? value.message : value;
+}
