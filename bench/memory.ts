@@ -37,6 +37,13 @@ export function* memory({ postern, baseline }: Curves): Generator<Figure> {
     detail: "on 30 shared policies",
   };
   yield {
+    name: "Heap of the 1.34 pack",
+    value: inOwnProcess("pack.ts"),
+    atMost: 1,
+    unit: "MB",
+    detail: "with every kind unpacked",
+  };
+  yield {
     name: "Heap of 500 unused CRDs",
     value: inOwnProcess("definitions.ts"),
     atMost: 15,

@@ -73,10 +73,10 @@ class Kind implements KindSchema {
   readonly isSubResource: boolean;
   readonly definition: KindSchema["definition"];
   readonly storedAs: KindSchema | undefined;
-  readonly #unpack: () => Schema;
+  readonly unpack: () => Schema;
   #root: Schema | undefined;
 
-  constructor(traits: Omit<KindSchema, "apiVersion" | "custom" | "root">, unpack: () => Schema) {
+  constructor(traits: Omit<KindSchema, "apiVersion" | "custom" | "root" | "unpack">, unpack: () => Schema) {
     this.group = traits.group;
     this.version = traits.version;
     this.kind = traits.kind;
@@ -88,11 +88,11 @@ class Kind implements KindSchema {
     this.isSubResource = traits.isSubResource;
     this.definition = traits.definition;
     this.storedAs = traits.storedAs;
-    this.#unpack = unpack;
+    this.unpack = unpack;
   }
 
   get root(): Schema {
-    this.#root ??= this.#unpack();
+    this.#root ??= this.unpack();
     return this.#root;
   }
 }

@@ -17,6 +17,8 @@ export interface KindSchema extends GroupVersionKind, GroupVersionResource {
   readonly definition: DefinitionVersion | undefined;
   /** Unpacked on first use. */
   readonly root: Schema;
+  /** Gives `root` for one look: a CRD's is converted anew, and not kept. */
+  unpack(): Schema;
   /** The version in which a custom resource is stored, if that is another one and no webhook converts to it. */
   readonly storedAs: KindSchema | undefined;
 }

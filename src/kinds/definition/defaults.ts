@@ -4,6 +4,7 @@ import { diff } from "../../kube/json-diff.ts";
 import { describeCause } from "../../kube/status.ts";
 import { decodeStruct } from "../../schema/decode-built-in.ts";
 import { dottedPath, Findings } from "../../schema/findings.ts";
+import { formatCheck } from "../../schema/formats.ts";
 import { fromOpenApi } from "../../schema/from-open-api.ts";
 import type { OpenApiSchema, Schema } from "../../schema/node.ts";
 import { pruned } from "../../schema/prune.ts";
@@ -40,20 +41,19 @@ export function checkDefaults(root: OpenApiSchema, objectMeta: Schema, errors: F
     }
   }
 
-  visit(fromOpenApi(withoutIntOrString(root), objectMeta, true), undefined);
+  visit(fromOpenApi(asForDefaults(root), objectMeta, true), undefined);
 }
 
-/** In a default, the server lets any value pass for an int-or-string. */
-function withoutIntOrString(node: OpenApiSchema): OpenApiSchema {
+/** For a default, the server gives an int-or-string no type, and takes an unknown format for one that any text has. */
+function asForDefaults(node: OpenApiSchema): OpenApiSchema {
   const { properties = {}, items, additionalProperties: values } = node;
   return {
     ...node,
     "x-kubernetes-int-or-string": false,
-    properties: Object.fromEntries(
-      Object.entries(properties).map(([name, field]) => [name, withoutIntOrString(field)]),
-    ),
-    items: items && withoutIntOrString(items),
-    additionalProperties: typeof values === "object" ? withoutIntOrString(values) : values,
+    format: node.format && (formatCheck(node.format) ? node.format : "password"),
+    properties: Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, asForDefaults(field)])),
+    items: items && asForDefaults(items),
+    additionalProperties: typeof values === "object" ? asForDefaults(values) : values,
   };
 }
 

@@ -25,6 +25,8 @@ export const customResourceDefinition = defineKind<Crd>({
     if (names.kind) names.singular ??= names.kind.toLowerCase();
     if (names.kind) names.listKind ??= `${names.kind}List`;
     crd.spec.conversion = conversion ?? { strategy: "None" };
+    if (!conversion?.webhook?.clientConfig && !conversion?.webhook?.conversionReviewVersions?.length)
+      delete conversion?.webhook;
     const service = conversion?.webhook?.clientConfig?.service;
     if (service) service.port ??= 443;
     if (!crd.status.storedVersions?.length) recordStorageVersion(crd);

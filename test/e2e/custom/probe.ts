@@ -1,113 +1,71 @@
 import { createAdmission } from "../../../src/admission.ts";
-import { copy } from "../../../src/kube/json.ts";
 import { parseJson, stringifyJson } from "../../../src/kube/json-text.ts";
-import { compare, type Difference } from "../../differential/compare.ts";
-import { seededRandom } from "../../differential/random.ts";
+import { compare } from "../../differential/compare.ts";
 import type { ApiServer } from "../../support/api-server.ts";
+import { definitionOf, OPEN, struct, widget } from "../../support/definitions.ts";
 import { until } from "../../support/processes.ts";
-import { createGenerator } from "./generate.ts";
 
-export interface Outcome {
-  step: "definition" | "create" | "update" | "status";
-  allowed: boolean;
-  difference: Difference | undefined;
-  /** What was sent, to find the case again. */
-  about: string;
+export const CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+
+/** Sends writes to a server and to Postern, and notes where the answers differ. */
+export async function createProbe({ request: call, version }: Pick<ApiServer, "request" | "version">) {
+  const admission = await createAdmission({ kubernetesVersion: version });
+  const differences: string[] = [];
+  const counts = { admitted: 0, refused: 0 };
+
+  /** Whether the server admits it. `about` is what a difference shows of the case. */
+  async function ask(about, path: string, input): Promise<boolean> {
+    const request = asSent({ fieldValidation: "Strict", dryRun: true, ...input });
+    const { object, oldObject, subResource, fieldValidation } = request;
+    const url = [path, oldObject?.metadata.name, subResource].filter(Boolean).join("/");
+    const query = `?dryRun=All&fieldValidation=${fieldValidation}`;
+    const { status, body, headers } = await call(oldObject ? "PUT" : "POST", url + query, object);
+    const allowed = status < 300;
+    const result = await admission.admit({ ...request, operation: oldObject ? "UPDATE" : "CREATE" });
+
+    const want = unknownFieldsIn(allowed ? (headers.warning ?? "").replace(/\\(.)/g, "$1") : body.message);
+    const got = unknownFieldsIn(result.allowed ? result.warnings.join() : result.status.message);
+    const difference = compare(object, allowed ? { allowed, object: body } : { allowed, status: body }, result);
+    if (difference) differences.push(`${difference.signature}\n${stringifyJson(about)}\n${difference.detail}`);
+    else if (want !== got) differences.push(`unknown fields\n${stringifyJson(about)}\nserver ${want}, Postern ${got}`);
+    counts[allowed ? "admitted" : "refused"]++;
+    return allowed;
+  }
+
+  /** Installs a CRD with `fields` under spec and status. `earlier` objects are stored first, while anything goes. */
+  async function install(group: string, fields: object, earlier: Record<string, object>) {
+    const path = `/apis/${group}/v1/namespaces/default/widgets`;
+    const named = (name: string, content) => widget({ metadata: { name }, ...content }, `${group}/v1`);
+    await call("POST", CRDS, definitionOf(OPEN, {}, group));
+    await until("the CRD", async () => (await call("GET", path)).status === 200);
+    // The server holds each create for two seconds while the CRD is new.
+    await Promise.all(Object.entries(earlier).map(([name, content]) => call("POST", path, named(name, content))));
+
+    const schema = struct({ spec: struct(fields), status: struct(fields) });
+    const { spec, ...crd } = definitionOf(schema, { subresources: { status: {} } }, group);
+    const { status, body } = await call(
+      "PATCH",
+      `${CRDS}/widgets.${group}`,
+      [{ op: "replace", path: "/spec", value: spec }],
+      {
+        "content-type": "application/json-patch+json",
+      },
+    );
+    if (status !== 200) throw new Error(body.message);
+    const prunes = async () => !(await call("POST", `${path}?dryRun=All`, named("new", { stray: 1 }))).body.stray;
+    await until("the new schema", prunes);
+    await admission.update([asSent({ ...crd, spec })]);
+
+    return {
+      create: (about, content, more?) => ask(about, path, { object: named("new", content), ...more }),
+      stored: async (name: string) => (await call("GET", `${path}/${name}`)).body,
+      update: (about, oldObject, content, more?) =>
+        ask(about, path, { object: { ...oldObject, ...content }, oldObject, ...more }),
+    };
+  }
+
+  return { ask, install, differences, counts };
 }
 
-const CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
-const OPEN = { type: "object", "x-kubernetes-preserve-unknown-fields": true };
-
-export function definitionOf(group: string, openAPIV3Schema, subresources?) {
-  const versions = [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema }, subresources }];
-  return {
-    apiVersion: "apiextensions.k8s.io/v1",
-    kind: "CustomResourceDefinition",
-    metadata: { name: `widgets.${group}` },
-    spec: { group, scope: "Namespaced", names: { kind: "Widget", plural: "widgets" }, versions },
-  };
-}
-
-/** Sends one write to a server and to Postern, and compares the answers. */
-export async function askBoth(call: ApiServer["request"], admission, path: string, input) {
-  const request: any = parseJson(stringifyJson({ fieldValidation: "Strict", dryRun: true, ...input }));
-  const { object, oldObject, subResource, fieldValidation } = request;
-  const item = oldObject ? `/${oldObject.metadata.name}${subResource ? `/${subResource}` : ""}` : "";
-  const query = `?dryRun=All&fieldValidation=${fieldValidation}`;
-  const { status, body, headers } = await call(oldObject ? "PUT" : "POST", path + item + query, object);
-  const allowed = status < 300;
-  const result = await admission.admit({ ...request, operation: oldObject ? "UPDATE" : "CREATE" });
-  const difference = compare(object, allowed ? { allowed, object: body } : { allowed, status: body }, result);
-  const want = unknownFieldsIn(allowed ? (headers.warning ?? "").replace(/\\(.)/g, "$1") : body.message);
-  const got = unknownFieldsIn(result.allowed ? result.warnings.join() : result.status.message);
-  if (difference || want === got) return { allowed, difference };
-  return {
-    allowed,
-    difference: { type: "causes", signature: "unknown fields", detail: `server ${want}, Postern ${got}` },
-  };
-}
-
+const asSent = (value): any => parseJson(stringifyJson(value));
 const unknownFieldsIn = (text: string) => [...new Set(text.match(/unknown field "[^"]*"/g))].sort().join();
-
-/** Draws `count` schemas, and asks about each as a CRD and about values created and updated under it. */
-export async function probe(call: ApiServer["request"], kubernetesVersion: string, seed: number, count: number) {
-  const random = seededRandom(seed);
-  const generate = createGenerator(random);
-  const group = `seed-${seed}.example.com`;
-  const widgets = `/apis/${group}/v1/namespaces/default/widgets`;
-  const widget = (name, content) => ({ apiVersion: `${group}/v1`, kind: "Widget", metadata: { name }, ...content });
-  const rootOf = (properties) => ({ type: "object", properties });
-  const admission = await createAdmission({ kubernetesVersion });
-  const outcomes: Outcome[] = [];
-
-  async function ask(step: Outcome["step"], about, path, request) {
-    const answer = await askBoth(call, admission, path, request);
-    outcomes.push({ step, ...answer, about: stringifyJson(about) });
-    return answer.allowed;
-  }
-
-  const fields = {};
-  for (let index = 0; index < count; index++) {
-    const schema = generate.schema();
-    const object = definitionOf(group, rootOf({ spec: schema }));
-    if (await ask("definition", schema, CRDS, { object })) fields[`f${index}`] = schema;
-    const spoilt = rootOf({ spec: copy(schema) });
-    do generate.spoil(spoilt);
-    while (random.chance(0.2));
-    const subresources = random.chance(0.3) ? { status: {} } : undefined;
-    await ask("definition", { spoilt, subresources }, CRDS, { object: definitionOf(group, spoilt, subresources) });
-  }
-
-  // Old objects are stored while anything goes, so that many break the schema that comes after.
-  await call("POST", CRDS, definitionOf(group, OPEN));
-  const isServed = async () => (await call("POST", `${widgets}?dryRun=All`, widget("a", { z: 1 }))).status === 201;
-  await until("the CRD", isServed);
-  for (const [name, schema] of Object.entries(fields)) {
-    const [spec, status] = [{ [name]: generate.value(schema) }, { [name]: generate.value(schema) }];
-    await call("POST", widgets, widget(name, { spec, status }));
-  }
-  const crd = definitionOf(group, rootOf({ spec: rootOf(fields), status: rootOf(fields) }), { status: {} });
-  const { resourceVersion } = (await call("GET", `${CRDS}/${crd.metadata.name}`)).body.metadata;
-  await call("PUT", `${CRDS}/${crd.metadata.name}`, { ...crd, metadata: { ...crd.metadata, resourceVersion } });
-  await until("the new schema", async () => (await call("GET", `/apis/${group}/v1`)).body.resources.length === 2);
-  await admission.update([parseJson(stringifyJson(crd)) as object]);
-
-  for (const [name, schema] of Object.entries(fields)) {
-    const { status, body: oldObject } = await call("GET", `${widgets}/${name}`);
-    for (const fieldValidation of ["Strict", "Warn", "Warn", "Ignore"]) {
-      const value = generate.value(schema);
-      const object = widget("new", { spec: { [name]: value } });
-      await ask("create", { schema, value, fieldValidation }, widgets, { object, fieldValidation });
-      // An embedded resource that was stored before the schema made it one may be unreadable.
-      if (status !== 200) continue;
-      const part = random.pick(["spec", "spec", "status"]);
-      const old = oldObject[part]?.[name];
-      const next = random.chance(0.1) ? old : generate.changed(schema, old);
-      const subResource = part === "status" ? part : undefined;
-      const request = { object: { ...oldObject, [part]: { [name]: next } }, oldObject, subResource, fieldValidation };
-      await ask(subResource ?? "update", { schema, old, next, fieldValidation }, widgets, request);
-    }
-  }
-  await call("DELETE", `${CRDS}/${crd.metadata.name}`);
-  return outcomes;
-}

@@ -2,20 +2,26 @@ import { FieldErrors } from "../../../kube/field-errors.ts";
 import { ResourceError } from "../../../kube/resource-error.ts";
 import type { Definition } from "../../../schema/definition.ts";
 import type { OpenApiSchema } from "../../../schema/node.ts";
-import type { Schemas } from "../../../schema/schemas.ts";
+import type { KindSchema, Schemas } from "../../../schema/schemas.ts";
 import { checkRuleDefinitions } from "./definitions.ts";
 
-/** Compiles the rules of a CRD that is among `schemas`. Throws a ResourceError for the first that is broken. */
+const sound = new WeakSet<KindSchema>();
+
+/**
+ * Tries the rules of a CRD that is among `schemas`, and throws a ResourceError for the first that is broken.
+ * Nothing compiled is kept, as most of a cluster's CRDs are never used.
+ */
 export function loadRules(crd: object, schemas: Schemas): void {
   const { group, names, versions } = (crd as Definition).spec;
   for (const [index, version] of versions.entries()) {
     const kind = schemas.find(`${group}/${version.name}`, names.kind);
     // Asking first spares a CRD without rules the conversion of its schema.
-    if (kind?.definition !== version || !hasRules(version.schema.openAPIV3Schema)) continue;
+    if (kind?.definition !== version || sound.has(kind) || !hasRules(version.schema.openAPIV3Schema)) continue;
     const errors = new FieldErrors();
-    errors.at(`spec.versions[${index}].schema.openAPIV3Schema`, kind.root, checkRuleDefinitions);
+    errors.at(`spec.versions[${index}].schema.openAPIV3Schema`, kind.unpack(), checkRuleDefinitions);
     const [cause] = errors.causes;
     if (cause) throw new ResourceError(crd, cause.field ?? "", cause.message);
+    sound.add(kind);
   }
 }
 

@@ -1,0 +1,110 @@
+import { describe } from "vitest";
+import { definitionOf, INTEGER, mapOf, struct, TEXT, versionOf } from "../../support/definitions.ts";
+import { writesOf } from "../support/writes.ts";
+
+const SCHEMA = struct({ spec: struct({ size: INTEGER, labels: mapOf(TEXT) }) });
+const crd = writesOf(definitionOf(SCHEMA, {}, "rows.example.com"));
+const service = { name: "convert", namespace: "system" };
+const webhook = (clientConfig, conversionReviewVersions = ["v1"]) => ({
+  "spec.conversion": { strategy: "Webhook", webhook: { clientConfig, conversionReviewVersions } },
+});
+
+describe("names", () => {
+  crd.admits(
+    "the least CRD",
+    {},
+    {
+      "spec.names": { kind: "Widget", listKind: "WidgetList", plural: "widgets", singular: "widget" },
+      "spec.conversion": { strategy: "None" },
+      "status.storedVersions": ["v1"],
+    },
+  );
+  crd.refuses("a name of its own", { "metadata.name": "widgets" }, "metadata.name Invalid");
+  crd.refuses("a group without a dot", { "metadata.name": "widgets.a", "spec.group": "a" }, "spec.group Invalid");
+  crd.refuses("an unknown scope", { "spec.scope": "Global" }, "spec.scope NotSupported");
+  crd.refuses("a list kind that is the kind", { "spec.names.listKind": "Widget" }, "spec.names.listKind Invalid");
+  crd.refuses("an upper-case short name", { "spec.names.shortNames": ["W"] }, "spec.names.shortNames[0] Invalid");
+  crd.refuses("preserveUnknownFields", { "spec.preserveUnknownFields": true }, "spec.preserveUnknownFields Invalid");
+
+  const approval = "metadata.annotations[api-approved.kubernetes.io]";
+  const reserved = crd.with({ "metadata.name": "widgets.a.k8s.io", "spec.group": "a.k8s.io" });
+  reserved.refuses("Kubernetes' domain without approval", {}, `${approval} Required`);
+  reserved.refuses("an approval that is no URL", { [approval]: "yes" }, `${approval} Invalid`);
+  reserved.admits("Kubernetes' domain, marked unapproved", { [approval]: "unapproved, a trial" });
+});
+
+describe("versions", () => {
+  const first = crd.at("spec.versions[0]");
+  const second = (schema, more?) => ({ "spec.versions[1]": versionOf("v2", schema, more) });
+  crd.admits("two versions", second(SCHEMA));
+  crd.refuses(
+    "two stored versions",
+    second(SCHEMA, { storage: true }),
+    "spec.versions Invalid",
+    "status.storedVersions Invalid",
+  );
+  crd.refuses("a fault in one version's schema", second({}), "spec.versions[1].schema.openAPIV3Schema.type Required");
+  first.refuses("a version without a schema", { ".schema": undefined }, ".schema.openAPIV3Schema Required");
+  first.refuses("a warning without deprecation", { ".deprecationWarning": "old" }, ".deprecationWarning Invalid");
+  first.refuses(
+    "scale paths outside their parts",
+    { ".subresources.scale": { specReplicasPath: ".status.size" } },
+    "spec.subresources.scale.specReplicasPath Invalid",
+    "spec.subresources.scale.statusReplicasPath Required",
+  );
+  first.refuses(
+    "a column of no known type",
+    { ".additionalPrinterColumns": [{ name: "Size", type: "int", jsonPath: "spec" }] },
+    "spec.additionalPrinterColumns[0].type Invalid",
+    "spec.additionalPrinterColumns[0].JSONPath Invalid",
+  );
+
+  const selecting = (...paths) => ({ ".selectableFields": paths.map((jsonPath) => ({ jsonPath })) });
+  first.since(32).admits("selectable scalars", selecting(".spec.size", ".spec.labels.a"));
+  first
+    .since(32)
+    .refuses(
+      "selectable fields that are unknown, objects or repeated",
+      selecting(".spec.z", ".spec", ".spec.size", ".spec.size"),
+      "spec.selectableFields[0].jsonPath Invalid",
+      "spec.selectableFields[1].jsonPath Invalid",
+      "spec.selectableFields[3].jsonPath Duplicate",
+    );
+});
+
+describe("conversion", () => {
+  crd.admits("a webhook with a placeholder for its CA", webhook({ service, caBundle: "Cg==" }), {
+    "spec.conversion.webhook.clientConfig.service.port": 443,
+  });
+  crd.admits(
+    "an empty webhook",
+    { "spec.conversion": { strategy: "None", webhook: {} } },
+    { "spec.conversion": { strategy: "None" } },
+  );
+  crd.refuses("a webhook without a client", webhook(undefined), "spec.conversion.webhookClientConfig Required");
+  crd.refuses(
+    "no known review version",
+    webhook({ service }, ["v2"]),
+    "spec.conversion.conversionReviewVersions Invalid",
+  );
+});
+
+describe("updates", () => {
+  const established = crd.updating({ "status.conditions": [{ type: "Established", status: "True" }] });
+  const moved = { "spec.versions[0].storage": false, "spec.versions[1]": versionOf("v2", SCHEMA, { storage: true }) };
+  established.admits("a new stored version", moved, {
+    "status.storedVersions": ["v1", "v2"],
+    "metadata.generation": 2,
+  });
+  established.refuses(
+    "dropping a stored version",
+    { "spec.versions[0].name": "v2" },
+    "status.storedVersions[0] Invalid",
+  );
+  established.refuses("a new scope", { "spec.scope": "Cluster" }, "spec.scope Invalid");
+  established.refuses(
+    "a placeholder for a CA",
+    webhook({ service, caBundle: "Cg==" }),
+    "spec.conversion.webhookClientConfig.caBundle Invalid",
+  );
+});
