@@ -1,4 +1,5 @@
 import type { MutatingWebhook, WebhookClientConfig } from "kubernetes-types/admissionregistration/v1.js";
+import { dnsSubdomainFault } from "../kube/names.ts";
 import type { Phase } from "../pipeline/events.ts";
 import type { ResourceRule } from "../pipeline/plugin.ts";
 import { registrationRules } from "../pipeline/registration.ts";
@@ -103,6 +104,16 @@ function celTest({ group, resource }: (typeof VITAL)[number]): string {
 
 function clientConfig(phase: Phase, { service, url = "", prefix, ca }: Target): WebhookClientConfig {
   const path = `${prefix}/${phase}`;
+  // The API server would refuse it, and quote the secret.
+  if (
+    service &&
+    path
+      .split("/")
+      .slice(1)
+      .some((segment) => dnsSubdomainFault(segment))
+  ) {
+    throw new Error('a Service\'s path takes only lowercase letters, digits, "-" and ".": choose another secret path');
+  }
   return {
     ...(service ? { service: { port: 443, ...service, path } } : { url: `${url.replace(/\/$/, "")}${path}` }),
     ...(ca && { caBundle: btoa(ca) }),

@@ -15,10 +15,7 @@ export function configSchema() {
   return fields({
     version: required(version, "The format of this file."),
     ...clusterKeys(),
-    clusters: key(
-      is.where(clusters, (map) => Object.keys(map).length > 0, "name at least one cluster"),
-      "Serves each under /clusters/NAME. The keys above are then their shared defaults.",
-    ),
+    clusters: key(clusters, "Serves each under /clusters/NAME. The keys above are then their shared defaults."),
     allowAnonymous: key(
       is.flag(),
       "Lets anyone call where no callers are given: for one of many clusters, or in a Worker.",
@@ -61,7 +58,10 @@ function plugin() {
 
 function exemption() {
   const names = listOf(text());
-  const date = is.matching(/^\d{4}-\d\d-\d\d(T.+)?$/, "a date such as 2030-01-31 or 2030-01-31T12:00:00Z");
+  const date = is.matching(
+    /^\d{4}-\d\d-\d\d(T[\d:.]+(Z|[+-]\d\d:\d\d))?$/,
+    "a date such as 2030-01-31 or 2030-01-31T12:00:00Z",
+  );
   return is.where(
     fields({
       reason: required(text(), "Goes into the audit annotation."),
@@ -70,14 +70,17 @@ function exemption() {
       labels: key(is.mapOf(v.string(is.expected("text"))), "The object has all of these labels."),
       users: key(names, "The requesting user is one of these."),
       names: key(names, "The object's name is one of these."),
-      expires: key(
-        is.where(date, (value) => !Number.isNaN(Date.parse(value)), "there is no such date"),
-        "When it ends.",
-      ),
+      expires: key(is.where(date, isRealDate, "there is no such date"), "When it ends."),
     }),
     ({ namespaces, labels = {}, users, names }) => Boolean(namespaces || users || names || Object.keys(labels).length),
     "give namespaces, labels, users or names; to lift a rule for everyone, set its mode to audit",
   );
+}
+
+// Date.parse alone takes 31 February for a day in March.
+function isRealDate(text: string): boolean {
+  const day = text.slice(0, 10);
+  return !Number.isNaN(Date.parse(text)) && new Date(day).toJSON()?.startsWith(day);
 }
 
 function secret() {
@@ -109,7 +112,10 @@ function reader() {
     inCluster: key(is.flag(), "As the Pod's service account."),
     kubeconfig: key(text(), "A kubeconfig file."),
     context: key(text(), "A context of that kubeconfig, instead of its current one."),
-    server: key(is.matching(/^https?:\/\/\S+$/, "a URL"), "The API server's URL. The only form that a Worker can use."),
+    server: key(
+      is.url(/^https?:\/\/[^\s?#@]+$/, "a URL with no query or user"),
+      "The API server's URL. The only form that a Worker can use.",
+    ),
     token: key(secret(), "The bearer token for that server."),
     ca: key(text(), "A file with that server's CA."),
   });
@@ -168,7 +174,7 @@ function registration() {
       name: key(is.named(dnsSubdomainFault), "The name of both webhook configurations."),
       service: key(service, "The Service in front of Postern."),
       url: key(
-        is.matching(/^https:\/\/[^\s?#@]+$/, "an https URL with no query or user"),
+        is.url(/^https:\/\/[^\s?#@]+$/, "an https URL with no query or user"),
         "Instead of service: Postern's https URL.",
       ),
       failurePolicy: key(is.oneOf(["Fail", "Ignore"]), "What the API server does when it cannot call Postern."),

@@ -46,6 +46,10 @@ export function matching(pattern: RegExp, what: string): Shape<string> {
   return v.pipe(v.string(expected(what)), v.regex(pattern, expected(what)));
 }
 
+export function url(pattern: RegExp, what: string): Shape<string> {
+  return where(matching(pattern, what), (text) => URL.canParse(text), `expected ${what}`);
+}
+
 export function named(rule: NameRule): Shape<string> {
   return v.pipe(
     text(),

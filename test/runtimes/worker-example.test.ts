@@ -1,3 +1,4 @@
+import { appendFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { reviewOf } from "../../src/testing/index.ts";
@@ -51,4 +52,14 @@ test("serves production in workerd while staging's secret is not yet set", async
   expect((await post("production/validate", "swordfish")).json.response.status.message).toContain("its digest");
   expect((await post("staging/validate", "undefined")).status).toBe(401);
   await until("the log", () => workerd.output().includes("STAGING_TOKEN is not set"));
+});
+
+test("gains the rules of the built-in kinds only with server.admit", async ({ annotate }) => {
+  appendFileSync(`${project.folder}/postern.yaml`, "server: { admit: true }\n");
+  await project.postern(["bundle"]);
+
+  const { length } = gzipSync(await workerScript(project.folder));
+
+  expect(length - gzipSync(script).length).toBeGreaterThan(30_000);
+  await annotate(`${length} bytes gzipped`);
 });

@@ -20,8 +20,8 @@ export async function workerScript(folder: string): Promise<string> {
 }
 
 /** Serves a folder's worker.js over TLS, with none of Node's APIs. Its `fetch` reaches loopback only, and trusts `cas`. */
-export async function startWorkerd(folder: string, { certificate, variables = {}, cas = [] }) {
-  const [port] = await freePorts(1);
+export async function startWorkerd(folder: string, { certificate, variables = {}, cas = [], port = 0 }) {
+  port ||= (await freePorts(1))[0];
   const quote = JSON.stringify;
   const bindings = Object.entries(variables).map(([name, value]) => `(name = ${quote(name)}, text = ${quote(value)})`);
   writeFileSync(join(folder, "built-worker.js"), await workerScript(folder));

@@ -1,0 +1,112 @@
+import { X509Certificate } from "node:crypto";
+import { mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { reviewOf } from "../../../src/testing/index.ts";
+import { makeCertificate, writeCertificate } from "../../support/certificates.ts";
+import { folderWith } from "../../support/cli.ts";
+import { call } from "../../support/https.ts";
+import { configMap, validatingPolicy } from "../../support/objects.ts";
+import { until } from "../../support/processes.ts";
+import { serveIn } from "../../support/serve.ts";
+
+const denying = (message, expression = "false") =>
+  JSON.stringify({
+    apiVersion: "v1",
+    kind: "List",
+    items: validatingPolicy("rule", { validations: [{ expression, message }] }),
+  });
+const messageFrom = async (server, prefix = "") => (await server.validate(configMap(), prefix)).status?.message;
+
+/** As the kubelet does it: a new hidden folder, and then one rename of the link to it. */
+function swapIn(folder, text) {
+  const generation = mkdtempSync(join(folder, "..files-"));
+  writeFileSync(join(generation, "rule.json"), text);
+  symlinkSync(generation, join(folder, "..next"));
+  renameSync(join(folder, "..next"), join(folder, "..data"));
+}
+
+test("follows a ConfigMap's symlink swap, and keeps the last good set through a broken one", async () => {
+  const folder = folderWith();
+  swapIn(folder, denying("first"));
+  symlinkSync("..data/rule.json", join(folder, "rule.json"));
+  const server = await serveIn(folder, ["--resources=."]);
+
+  swapIn(folder, denying("broken", "1 +"));
+
+  expect((await server.logged("kept the last good resources")).error).toMatch(/^rule.json:1:\d+: /);
+  expect(await messageFrom(server)).toContain("first");
+  expect(await server.metrics()).toContain('postern_reload_failing{subject="resources"} 1');
+
+  swapIn(folder, denying("second"));
+
+  await server.logged("reloaded the resources");
+  expect(await messageFrom(server)).toContain("second");
+  expect(await server.metrics()).toContain('postern_reload_failing{subject="resources"} 0');
+});
+
+test("drops the rules of a file that leaves a folder, and asks for a restart when postern.yaml changes", async () => {
+  const folder = folderWith({ "postern.yaml": "version: 1\nresources: [rules]", "rules/a.json": denying("first") });
+  const server = await serveIn(folder);
+
+  rmSync(join(folder, "rules/a.json"));
+  writeFileSync(join(folder, "postern.yaml"), "version: 1");
+
+  await server.logged("reloaded the resources");
+  await server.logged("postern.yaml has changed: restart");
+  expect((await server.validate(configMap())).allowed).toBe(true);
+});
+
+test("with many clusters, a broken file holds back only those that use it", async () => {
+  const clusters = {
+    east: { resources: ["east.json"] },
+    west: { resources: ["west.json"] },
+    idle: { resources: ["west.json"] },
+  };
+  const folder = folderWith({
+    "postern.yaml": { version: 1, allowAnonymous: true, clusters },
+    "east.json": denying("east one"),
+    "west.json": denying("west one"),
+  });
+  const server = await serveIn(folder);
+  expect(await messageFrom(server, "/clusters/west")).toContain("west one");
+
+  writeFileSync(join(folder, "west.json"), denying("west two"));
+  writeFileSync(join(folder, "east.json"), "{");
+
+  expect((await server.logged("kept the last good resources")).error).toMatch(/^cluster east: east.json:/);
+  expect(await messageFrom(server, "/clusters/east")).toContain("east one");
+  expect(await messageFrom(server, "/clusters/west")).toContain("west two");
+  expect(await messageFrom(server, "/clusters/idle")).toContain("west two");
+});
+
+test("serves a new certificate once its key has come too", async () => {
+  const folder = folderWith();
+  const [first, second] = [await writeCertificate(folder), await makeCertificate()];
+  const server = await serveIn(folder, ["--host=127.0.0.1", "--tls-cert=tls.crt", "--tls-key=tls.key"]);
+  const served = async () => (await call(server.port, "/healthz", { ca: [first.ca, second.ca] })).serial;
+
+  writeFileSync(first.certFile, second.cert);
+
+  await server.logged("kept the last good certificate");
+  expect(await served()).toBe(new X509Certificate(first.cert).serialNumber);
+
+  writeFileSync(first.keyFile, second.key);
+
+  await server.logged("reloaded the certificate");
+  expect(await served()).toBe(new X509Certificate(second.cert).serialNumber);
+});
+
+test("follows a token's file, even while another's is missing", async () => {
+  const callers = { tokens: [{ file: "a" }, { file: "b" }] };
+  const folder = folderWith({ "postern.yaml": { version: 1, callers }, a: "old\r\n", b: "other" });
+  const server = await serveIn(folder);
+  const statusFor = async (token) => (await server.post("/validate", reviewOf(configMap()), token)).status;
+  expect(await statusFor("old")).toBe(200);
+
+  rmSync(join(folder, "b"));
+  writeFileSync(join(folder, "a"), "new\n");
+
+  await until("the new token", async () => (await statusFor("new")) === 200);
+  expect([await statusFor("old"), await statusFor("other")]).toEqual([401, 200]);
+});
