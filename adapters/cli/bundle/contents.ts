@@ -2,6 +2,7 @@ import { loadPack } from "../../../schemas/index.ts";
 import { internalsOf } from "../../../src/admission.ts";
 import type { BundledCluster, Contents, Profile } from "../../../src/config/bundle.ts";
 import { clusterNames, profileKey } from "../../../src/config/settings.ts";
+import { parseJson, stringifyJson } from "../../../src/kube/json-text.ts";
 import type { KubeObject } from "../../../src/kube/objects.ts";
 import { noticeAbout } from "../../../src/kube/resource-error.ts";
 import type { Observer } from "../../../src/pipeline/events.ts";
@@ -34,7 +35,7 @@ export async function gatherContents(
   const files = new ResourceFiles(project.cwd);
   const [packs, resources, uses, keys] = [
     new Table<SchemaPack>(),
-    new Table<object>(),
+    new Table<string>(),
     new Table<string>(),
     new Table<string>(),
   ];
@@ -55,7 +56,7 @@ export async function gatherContents(
     const { pipeline } = internalsOf(await loadAdmission({ ...options, observe }));
     profiles.push({
       pack: packs.indexOf(options.schemas ?? (await loadPack(options.kubernetesVersion))),
-      resources: objects.map((object) => resources.indexOf(asStored(object, pipeline))),
+      resources: objects.map((object) => resources.indexOf(stringifyJson(asStored(object, pipeline)))),
       plugins: plugins.map(({ use, options }) => ({ module: uses.indexOf(use), options })),
       inTree,
       modes,
@@ -65,8 +66,9 @@ export async function gatherContents(
 
   const { allowAnonymous, server: { limits, logAllowed } = {} } = project.config;
   const server = { limits, logAllowed };
+  const distinct = resources.items.map((text) => parseJson(text) as object);
   return {
-    contents: { packs: packs.items, resources: resources.items, profiles, clusters, allowAnonymous, server },
+    contents: { packs: packs.items, resources: distinct, profiles, clusters, allowAnonymous, server },
     uses: uses.items,
   };
 }

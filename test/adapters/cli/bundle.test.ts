@@ -29,7 +29,7 @@ async function workerFor(config, files = {}) {
   };
 }
 
-test("holds each pack and resource once, and no credential", async () => {
+test("holds each pack once, a resource once for each form that it is stored in, and no credential", async () => {
   const clusters = {
     a: { callers },
     b: { callers, kubernetesVersion: "1.31" },
@@ -38,11 +38,12 @@ test("holds each pack and resource once, and no credential", async () => {
 
   const { stdout, text } = await bundle(
     { resources: ["a.json"], clusters },
-    { "a.json": configMap({ key: "only-once" }) },
+    { "a.json": configMap({ key: "a-marker" }) },
   );
 
   expect(stdout).toContain("for Kubernetes 1.34, 1.31.");
-  expect(text.match(/only-once/g)).toHaveLength(1);
+  // 1.31 stores an empty creationTimestamp, and 1.34 does not.
+  expect(text.match(/a-marker/g)).toHaveLength(2);
   expect(text).not.toContain("swordfish");
 });
 
