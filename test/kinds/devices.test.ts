@@ -49,6 +49,11 @@ describe("a ResourceClaim", () => {
     ".requests[0] Invalid",
   );
   constraint.refuses("an attribute without a domain", { ".distinctAttribute": "model" }, ".distinctAttribute Invalid");
+  claim.refuses(
+    "33 constraints",
+    { ".constraints": Array(33).fill({ matchAttribute: "example.com/model" }) },
+    ".constraints TooMany",
+  );
   request.updating().refuses("another count", { ".exactly.count": 2 }, "spec Invalid");
   resource("ResourceClaimTemplate", { spec: { devices } }).refuses(
     "a template with a name",
@@ -69,5 +74,7 @@ describe("a ResourceSlice", () => {
   spec.refuses("one node and all", { ".allNodes": true }, " Invalid");
   attribute.refuses("an attribute without a value", { "": {} }, " Required");
   attribute.refuses("a version that is not semantic", { ".version": "v1" }, ".version Invalid");
+  const attributes = Object.fromEntries(Array.from({ length: 33 }, (_, index) => [`a${index}`, { bool: true }]));
+  spec.refuses("33 attributes", { ".devices[0].attributes": attributes }, ".devices[0] Invalid");
   spec.updating().refuses("another pool", { ".pool.name": "node-2" }, ".pool.name Invalid");
 });

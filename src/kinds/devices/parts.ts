@@ -18,7 +18,7 @@ export function checkList<T>(
   errors: FieldErrors,
   most: number = MAX_ITEMS,
 ): void {
-  if (items && items.length > most) errors.tooLong(field, most, "items");
+  if (items && items.length > most) errors.tooMany(field, items.length, most);
   errors.each(field, items, (item) => check(item, errors));
 }
 

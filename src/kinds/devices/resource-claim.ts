@@ -10,10 +10,13 @@ import type { Server } from "../kind.ts";
 import { checkAttributeName, checkConfig, checkList, type DeviceConfig } from "./parts.ts";
 import { checkRequest, type Demand, type Request } from "./request.ts";
 
+type Constraint = { requests?: string[]; matchAttribute?: string; distinctAttribute?: string };
+type ScopedConfig = DeviceConfig & { requests?: string[] };
+
 interface Devices {
   requests?: Request[];
-  constraints?: { requests?: string[]; matchAttribute?: string; distinctAttribute?: string }[];
-  config?: (DeviceConfig & { requests?: string[] })[];
+  constraints?: Constraint[];
+  config?: ScopedConfig[];
 }
 
 type ClaimSpec = { devices: Devices };
@@ -88,17 +91,22 @@ function checkDevices({ requests, constraints, config }: Devices, { minor }: Ser
     );
     checkDistinct("requests", references, "", String, errors);
   };
-  errors.each("constraints", constraints, ({ requests, matchAttribute, distinctAttribute }) => {
-    checkReferences(requests);
-    const name = matchAttribute ?? distinctAttribute;
-    const field = name === matchAttribute ? "matchAttribute" : "distinctAttribute";
-    if (name === undefined) errors.required(field);
-    else checkAttributeName(field, name, errors);
-    if (name && !name.includes("/"))
-      errors.invalid(field, name, 'expected a domain too, as in "gpu.example.com/model"');
-  });
-  errors.each("config", config, (item) => {
+  const checkConstraint = (constraint: Constraint): void => {
+    checkReferences(constraint.requests);
+    checkAttributeOf(constraint, errors);
+  };
+  const checkScopedConfig = (item: ScopedConfig): void => {
     checkReferences(item.requests);
     checkConfig(item, errors);
-  });
+  };
+  checkList("constraints", constraints, checkConstraint, errors);
+  checkList("config", config, checkScopedConfig, errors);
+}
+
+function checkAttributeOf({ matchAttribute, distinctAttribute }: Constraint, errors: FieldErrors): void {
+  const name = matchAttribute ?? distinctAttribute;
+  const field = name === matchAttribute ? "matchAttribute" : "distinctAttribute";
+  if (name === undefined) errors.required(field);
+  else checkAttributeName(field, name, errors);
+  if (name && !name.includes("/")) errors.invalid(field, name, 'expected a domain too, as in "gpu.example.com/model"');
 }

@@ -29,6 +29,7 @@ interface Spec {
 }
 
 const MAX_DEVICES = 128;
+const MAX_ATTRIBUTES = 32;
 const MAX_ATTRIBUTE_BYTES = 64;
 const VERSION = /^(?:(?:0|[1-9]\d*)\.){2}(?:0|[1-9]\d*)(?:-[-\dA-Za-z.]+)?(?:\+[-\dA-Za-z.]+)?$/;
 /** Behind feature gates that are off up to 1.34. */
@@ -94,6 +95,8 @@ function checkNodes({ nodeName, nodeSelector, allNodes, perDeviceNodeSelection }
 
 function checkDevice({ name, attributes = {}, capacity = {} }: Device, errors: FieldErrors): void {
   checkName("name", name, dnsLabelFault, errors);
+  const count = Object.keys(attributes).length + Object.keys(capacity).length;
+  if (count > MAX_ATTRIBUTES) errors.invalid("", count, `expected at most ${MAX_ATTRIBUTES} attributes and capacities`);
   for (const key in capacity) checkAttributeName(`capacity[${key}]`, key, errors);
   for (const [key, value] of Object.entries(attributes)) {
     const step = `attributes[${key}]`;
