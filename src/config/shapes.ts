@@ -95,7 +95,10 @@ export function exactlyOne<T extends object>(shape: Shape<T>, keys: readonly (ke
 /** The fault never quotes text: it may be a token, pasted where its variable's name belongs. */
 export function expected(what: string): (issue: { readonly input: unknown }) => string {
   return ({ input }) => {
-    if (typeof input === "string") return `expected ${what}`;
+    if (typeof input === "string") {
+      const isQuoted = /^(a whole number|true or false)/.test(what) && /^(\d+|true|false)$/.test(input);
+      return `expected ${what}${isQuoted ? ": drop the quotes" : ""}`;
+    }
     if (typeof input === "object") {
       return `expected ${what}, not ${input === null ? "nothing" : Array.isArray(input) ? "a list" : "keys and values"}`;
     }

@@ -26,6 +26,7 @@ test.each([
   ["callers: { tokens: [{ env: A, file: a }] }", /give exactly one of env, file/],
   ["reader: { inCluster: true, context: a }", /context goes with kubeconfig/],
   ["reader: { inCluster: true }\nclusters: { a: }", /reader: is never shared/],
+  ["server: { port: '8443' }", /server.port: expected a whole number.*drop the quotes/],
   ["clusters: {}", /name at least one cluster/],
   ["clusters: { a/b: }", /:2:13: clusters/],
   ["clusters: { constructor: { bogus: 1 } }", /this name is reserved/],

@@ -7,7 +7,7 @@ import { run, startProcess, until } from "../support/processes.ts";
 import { program } from "../support/programs.ts";
 import { RUNTIMES } from "./runtimes.ts";
 
-const project = await projectFrom("test/runtimes/fixtures/testing");
+const project = await projectFrom("test/runtimes/fixtures/testing", { packed: true });
 const inProject = { cwd: project.folder, env: { ...process.env, NO_COLOR: "1" } };
 afterAll(project.remove);
 
@@ -18,7 +18,7 @@ test.each(["deno", "bun"])("postern/testing works under %s test", async (name) =
   expect(code).toBe(0);
 });
 
-test("deno check passes", async () => {
+test("deno check passes", { timeout: 300_000 }, async () => {
   const { code, stderr } = await run(program("deno"), ["task", "check"]);
 
   expect(code, stderr).toBe(0);

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Notice } from "../../../src/kube/resource-error.ts";
 import { describeReadError, findFiles, textOf } from "../manifests/files.ts";
@@ -12,8 +13,17 @@ export class ResourceFiles {
   readonly #cwd: string;
   readonly #byPath = new Map<string, Manifest[]>();
 
-  constructor(cwd: string) {
+  /** The files that held objects, in this reading or an earlier one. */
+  readonly #filled: Set<string>;
+
+  constructor(cwd: string, filled = new Set<string>()) {
     this.#cwd = cwd;
+    this.#filled = filled;
+  }
+
+  /** The files as they are now. */
+  again(): ResourceFiles {
+    return new ResourceFiles(this.#cwd, this.#filled);
   }
 
   /** A file that two of the paths lead to counts once. */
@@ -33,11 +43,24 @@ export class ResourceFiles {
   #manifests(path: string): Manifest[] {
     let manifests = this.#byPath.get(path);
     if (!manifests) {
+      if (this.#filled.size > 0) this.#refuseEmptied(path);
       manifests = readResources([path], this.#cwd);
-      for (const manifest of manifests) sources.set(manifest.object, manifest);
+      for (const manifest of manifests) {
+        sources.set(manifest.object, manifest);
+        this.#filled.add(manifest.file);
+      }
       this.#byPath.set(path, manifests);
     }
     return manifests;
+  }
+
+  /** A failed export or a full disk leaves an empty file, which would lift its policies without a word. */
+  #refuseEmptied(path: string): void {
+    for (const { name } of findFiles([path], this.#cwd)) {
+      const stats = this.#filled.has(name) ? statSync(resolve(this.#cwd, name), { throwIfNoEntry: false }) : undefined;
+      if (stats?.size === 0)
+        throw new Error(`${name}: the file has become empty: to drop its objects, remove it or leave a comment in it`);
+    }
   }
 }
 

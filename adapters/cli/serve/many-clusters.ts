@@ -44,9 +44,10 @@ export async function serveManyClusters(
   const assembly = assembleMany({ ...options, clusters: tenants, allowAnonymous }, load);
   onClose(() => Promise.all(assembly.loaded().map(([, admission]) => admission.close())));
 
+  let files = new ResourceFiles(project.cwd);
   // A broken file holds back only the clusters that use it.
   const reload = async (confirm: () => void): Promise<void> => {
-    const files = new ResourceFiles(project.cwd);
+    files = files.again();
     const faults: string[] = [];
     const blame = ({ names }: Profile, error: unknown): undefined =>
       void faults.push(`${names.length > 1 ? `${names.length} clusters` : `cluster ${names[0]}`}: ${messageOf(error)}`);

@@ -22,13 +22,14 @@ export async function serveOneCluster(
   const { project, reader, env, reloads } = context;
   const paths = project.settings().resources;
   const watch = reloads.watch(paths);
-  const loaded = await project.options();
+  const files = new ResourceFiles(project.cwd);
+  const loaded = await project.options(undefined, files);
   const connection = reader && (await connectReader(project, reader, env));
   const cluster = connection && (await watchCluster(connection, context));
   const admission = internalsOf(await loadAdmission({ ...loaded, cluster, observe }));
 
   reloads.follow("resources", watch, async (confirm) => {
-    const resources = new ResourceFiles(project.cwd).read(paths);
+    const resources = files.again().read(paths);
     confirm();
     await admission.update(resources).catch(rethrowWithPlace);
     onReload();

@@ -57,6 +57,16 @@ test("drops the rules of a file that leaves a folder, and asks for a restart whe
   expect((await server.validate(configMap())).allowed).toBe(true);
 });
 
+test("takes a file that has become empty for a broken one", async () => {
+  const folder = folderWith({ "a.json": denying("first"), "always-empty.yaml": "" });
+  const server = await serveIn(folder, ["--resources=."]);
+
+  writeFileSync(join(folder, "a.json"), "");
+
+  expect((await server.logged("kept the last good resources")).error).toContain("a.json: the file has become empty");
+  expect(await messageFrom(server)).toContain("first");
+});
+
 test("with many clusters, a broken file holds back only those that use it", async () => {
   const clusters = {
     east: { resources: ["east.json"] },
