@@ -18,7 +18,10 @@ export function folderWith(files = {}) {
 }
 
 /** Runs `postern` in this process, in `cwd` or else in a new folder that holds `files`. */
-export async function postern(args, { files, cwd = folderWith(files), stdin = "", env = {}, isTTY, columns, signal } = {}) {
+export async function postern(
+  args,
+  { files, cwd = folderWith(files), stdin = "", env = {}, isTTY, columns, signal } = {},
+) {
   const written = { stdout: "", stderr: "" };
   const output = (name) => ({ isTTY, columns, write: (text) => (written[name] += text) });
   const io = { stdin: Readable.from([Buffer.from(stdin)]), stdout: output("stdout"), stderr: output("stderr") };

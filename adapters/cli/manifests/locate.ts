@@ -28,7 +28,7 @@ export function placeOf(manifest: Manifest, field?: string): string {
  * Follows a cause's path as far as `value` has it. The object decides where a key ends, since keys hold dots, and
  * some of the server's paths differ from the JSON in case.
  */
-export function stepsOf(value: unknown, field: string): PathStep[] {
+function stepsOf(value: unknown, field: string): PathStep[] {
   const steps: PathStep[] = [];
   for (let rest = field, node = value; rest; ) {
     const next = nextStep(node, rest.startsWith("[") || rest.startsWith(".") ? rest : `.${rest}`);

@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from "../../../src/kube/json.ts";
 import type { KubeObject } from "../../../src/kube/objects.ts";
 
-export const HIDDEN = "(hidden)";
+const HIDDEN = "(hidden)";
 
 // Anything shorter would match by chance, all over a message.
 const SHORTEST_HIDDEN = 4;

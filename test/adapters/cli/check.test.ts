@@ -208,7 +208,10 @@ describe("faults", () => {
   });
 
   test("of validations that share a message, the one for the kind is named", async () => {
-    const forKind = (kind) => ({ expression: `object.kind != '${kind}' || object.spec.hostname == 'a'`, messageExpression: "object.kind + ' has another name'" });
+    const forKind = (kind) => ({
+      expression: `object.kind != '${kind}' || object.spec.hostname == 'a'`,
+      messageExpression: "object.kind + ' has another name'",
+    });
     const rules = [policy("p", "pods", [forKind("Job"), forKind("Pod")])];
     const input = pod("a", { hostname: "b" });
     const [{ ruleSource, line }] = (await checkWith(rules, [input])).findings;
