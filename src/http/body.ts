@@ -14,10 +14,13 @@ const MAX_PARSED_BYTES = 48_000_000;
 const LIGHT_LOAD_BYTES = 512 * 1024;
 
 export const OVERLOADED = new Refusal(429, "too many requests are in flight: try again shortly");
-const TOO_MANY_VALUES = new Refusal(413, `the body holds too many values: parsed, it would pass ${MAX_PARSED_BYTES} bytes`);
+const TOO_MANY_VALUES = new Refusal(
+  413,
+  `the body holds too many values: parsed, it would pass ${MAX_PARSED_BYTES} bytes`,
+);
 const BROKEN_OFF = new Refusal(400, "the body broke off before its end");
 
-/** Reads a body within the ticket's limits, refusing it as soon as it passes one. */
+/** Reads a body within the ticket's limits. */
 export function readBody(
   request: Request,
   declared: number | undefined,
@@ -25,10 +28,11 @@ export function readBody(
 ): Promise<string | Refusal> | Refusal {
   const { maxBodyBytes, bodyTimeoutMs } = ticket.limits;
   if (declared !== undefined && declared > maxBodyBytes) return tooLarge(maxBodyBytes);
-  if (declared !== undefined && !ticket.fits(declared)) return OVERLOADED;
 
   // The runtime's own reader is much the faster. A large body counts only as it arrives, so a stalled one holds little.
   const isSmall = declared !== undefined && declared <= SMALL_BODY_BYTES;
+  const fits = ticket.fits(declared ?? 0);
+  if (isSmall && !fits) return OVERLOADED;
   if (isSmall) ticket.hold(declared);
   const reader = isSmall ? undefined : request.body?.getReader();
 
@@ -41,26 +45,33 @@ export function readBody(
       finish(new Refusal(408, `the body did not arrive within ${bodyTimeoutMs} ms`));
       reader?.releaseLock();
     }, bodyTimeoutMs);
-    (reader ? readChunks(reader, ticket) : request.text()).then(finish, () => finish(BROKEN_OFF));
+    (reader ? readChunks(reader, ticket, fits) : request.text()).then(finish, () => finish(BROKEN_OFF));
   });
 }
 
-async function readChunks(reader: ReadableStreamDefaultReader<Uint8Array>, ticket: Ticket): Promise<string | Refusal> {
+/** A body that has no room is read to its end and dropped: an API server cut off while sending would not try again. */
+async function readChunks(
+  reader: ReadableStreamDefaultReader<Uint8Array>,
+  ticket: Ticket,
+  mayFit: boolean,
+): Promise<string | Refusal> {
+  const { maxBodyBytes } = ticket.limits;
   const decoder = new TextDecoder();
+  let fits = mayFit;
   let text = "";
   let bytes = 0;
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     bytes += chunk.value.byteLength;
-    const { maxBodyBytes } = ticket.limits;
-    if (bytes > maxBodyBytes || !ticket.fits(bytes)) {
+    if (bytes > maxBodyBytes) {
       // Cancelling would reset the connection before the caller has the answer.
       reader.releaseLock();
-      return bytes > maxBodyBytes ? tooLarge(maxBodyBytes) : OVERLOADED;
+      return tooLarge(maxBodyBytes);
     }
-    ticket.hold(bytes);
-    text += decoder.decode(chunk.value, { stream: true });
+    fits &&= ticket.fits(bytes);
+    ticket.hold(fits ? bytes : 0);
+    text = fits ? text + decoder.decode(chunk.value, { stream: true }) : "";
   }
-  return text + decoder.decode();
+  return fits ? text + decoder.decode() : OVERLOADED;
 }
 
 /** Parses a body, if the ticket has room for the result too. */

@@ -73,6 +73,18 @@ test("large bodies cannot shut out small ones", async () => {
   await first;
 });
 
+test("a large body with no room is read to its end before its 429", async () => {
+  const { app, held } = await holdingApp({ maxBytesInFlight: 1_000_000 });
+  const first = post(app, "/validate", sized(700_000));
+  await until("the first request", () => held.length);
+  let chunks = 0;
+  const pull = (out) => (++chunks < 100 ? out.enqueue(new Uint8Array(65_536)) : out.close());
+  expect((await stream(app, { pull })).status).toBe(429);
+  expect(chunks).toBe(100);
+  held[0]();
+  await first;
+});
+
 test("a body counts for what it takes once parsed", async () => {
   const { app, held } = await holdingApp({ maxBytesInFlight: 1_000_000 });
   const dense = { ...review, padding: Array.from({ length: 5000 }, () => ({})) };
