@@ -1,19 +1,28 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { connect } from "../../adapters/node/connect.ts";
 import { restReader } from "../../src/cluster/rest-reader.ts";
 import { watchReader } from "../../src/cluster/watch-reader.ts";
 import { type ApiServer, startApiServer } from "../support/api-server.ts";
+import { writeCertificate } from "../support/certificates.ts";
 import { until } from "../support/processes.ts";
 import { startWatchProxy } from "../support/watch-proxy.ts";
 import { serveWebhook } from "../support/webhook.ts";
 
 const CONFIG_MAPS = "/api/v1/namespaces/default/configmaps";
 
+const folder = mkdtempSync(join(tmpdir(), "postern-client-"));
 let server: ApiServer;
 beforeAll(async () => {
-  server = await startApiServer();
+  const { caFile } = await writeCertificate(folder, { client: "CN=jane, O=system:masters" });
+  server = await startApiServer({ flags: [`--client-ca-file=${caFile}`] });
 });
-afterAll(() => server?.stop());
+afterAll(async () => {
+  await server?.stop();
+  rmSync(folder, { recursive: true });
+});
 
 async function follow(kinds, kubeconfig = server.kubeconfig) {
   const reader = watchReader(await connect({ kubeconfig }), { watchSeconds: 6 });
@@ -75,6 +84,25 @@ test("a kind is picked up when its CRD is installed, and emptied when that is de
   await server.kubectl(["delete", "crd", "widgets.example.com"]);
   await until("no Widget", () => namesIn(reader, kind).length === 0);
   expect(await reader.list(kind, "", { live: true })).toEqual([]);
+});
+
+test.each([
+  {
+    name: "a client certificate",
+    user: () => ({ "client-certificate": join(folder, "tls.crt"), "client-key": join(folder, "tls.key") }),
+  },
+  {
+    name: "an exec plugin",
+    user() {
+      const apiVersion = "client.authentication.k8s.io/v1";
+      const credential = JSON.stringify({ apiVersion, kind: "ExecCredential", status: { token: server.token } });
+      return { exec: { apiVersion, command: "echo", args: [credential], interactiveMode: "Never" } };
+    },
+  },
+])("reads with $name", async ({ user }) => {
+  const reader = restReader(await connect({ kubeconfig: server.writeKubeconfig(user()) }));
+
+  expect(await reader.get("v1/Namespace", "default", "")).toMatchObject({ metadata: { name: "default" } });
 });
 
 test("authorize gives RBAC's answer", async () => {

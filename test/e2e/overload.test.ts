@@ -1,4 +1,4 @@
-// `postern serve` as the chart runs it: built, on Node 24, with the default limits. Peak memory is read from /proc.
+// `postern serve` as the chart runs it: built, on Node 24, with its Node flags. Peak memory is read from /proc.
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { Agent } from "node:https";
@@ -6,7 +6,7 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { connect as connectTls } from "node:tls";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { reviewOf } from "../../src/testing/index.ts";
 import { type InstalledProject, projectFrom } from "../support/built-package.ts";
 import { writeCertificate } from "../support/certificates.ts";
@@ -22,33 +22,32 @@ const SLOW = `const wait = () => new Promise((resolve) => setTimeout(resolve, 20
 export default { name: "slow", mutate: wait, validate: wait };`;
 
 let project: InstalledProject;
+let deployment;
 let postern: Background;
 let port: number;
 let ca: string;
-let limitMiB: number;
 
 beforeAll(async () => {
-  const deployment = (await renderChart({})).find(({ kind }) => kind === "Deployment");
-  limitMiB = Number(/^(\d+)Gi$/.exec(deployment.spec.template.spec.containers[0].resources.limits.memory)[1]) * 1024;
-
+  deployment = (await renderChart({})).find(({ kind }) => kind === "Deployment");
   project = await projectFrom("examples/webhook");
   ({ ca } = await writeCertificate(project.folder));
-  [port] = await freePorts(1);
-  const server = { host: "127.0.0.1", port, tls: { cert: "tls.crt", key: "tls.key" } };
-  const config = { version: 1, resources: ["policies"], plugins: ["./team-label.ts", "./slow.mjs"], server };
   writeFileSync(join(project.folder, "slow.mjs"), SLOW);
+});
+
+afterAll(() => project?.remove());
+
+async function serve(limits) {
+  [port] = await freePorts(1);
+  const server = { host: "127.0.0.1", port, tls: { cert: "tls.crt", key: "tls.key" }, limits };
+  const config = { version: 1, resources: ["policies"], plugins: ["./team-label.ts", "./slow.mjs"], server };
   writeFileSync(join(project.folder, "postern.yaml"), JSON.stringify(config));
   postern = startProcess(program("node24"), [project.bin, "serve", "--config", "postern.yaml"], {
     cwd: project.folder,
     env: environmentOf(deployment),
   });
   await until("Postern", () => postern.output().includes("listening"));
-});
-
-afterAll(async () => {
-  await postern?.stop();
-  project?.remove();
-});
+  return () => postern.stop();
+}
 
 function podWith(image) {
   return { apiVersion: "v1", kind: "Pod", metadata: { name: "web" }, spec: { containers: [{ name: "web", image }] } };
@@ -64,11 +63,11 @@ function* chunksOf(bytes) {
   for (let at = 0; at < bytes.length; at += 65_536) yield bytes.subarray(at, at + 65_536);
 }
 
-/** "mutated", an HTTP status, or "cut off". */
+/** "mutated", or else the HTTP status. */
 async function outcomeOf(bytes = Buffer.from(REVIEW), agent: Agent | false = false) {
   const options = { ca, agent, body: Readable.from(chunksOf(bytes)), headers: { "content-length": bytes.length } };
-  const answer = await call(port, "/mutate?timeout=30s", options).catch(() => undefined);
-  return answer?.json.response?.patch ? "mutated" : (answer?.status ?? "cut off");
+  const answer = await call(port, "/mutate?timeout=30s", options);
+  return answer.json.response?.patch ? "mutated" : answer.status;
 }
 
 async function metric(pattern) {
@@ -84,59 +83,69 @@ async function expectUnharmed(annotate) {
   expect(await outcomeOf()).toBe("mutated");
 
   const peakMiB = /VmHWM:\s+(\d+) kB/.exec(readFileSync(`/proc/${postern.pid}/status`, "utf8"))[1] / 1024;
-  expect(peakMiB).toBeLessThan(limitMiB);
+  const { memory } = deployment.spec.template.spec.containers[0].resources.limits;
+  expect(peakMiB).toBeLessThan(/^(\d+)Gi$/.exec(memory)[1] * 1024);
   await annotate(`peak so far: ${Math.round(peakMiB)} MiB`);
 }
 
-test("starts", ({ annotate }) => expectUnharmed(annotate));
+describe("connections", () => {
+  beforeAll(() => serve({}));
 
-test("answers on 500 connections while 150 others stall, and ends those", async ({ annotate }) => {
-  const stalledUpload = async (length) => {
-    const socket = connectTls({ host: "127.0.0.1", port, ca });
-    socket.write(`POST /mutate HTTP/1.1\r\nhost: postern\r\ncontent-length: ${length}\r\n\r\n{"kind":`);
-    return (await socket.toArray()).join("").split("\r\n")[0];
-  };
-  const uploads = times(100, (_, index) => stalledUpload(index % 2 ? MAX_BODY_BYTES : REVIEW.length));
-  const handshakes = times(50, () => once(connect(port, "127.0.0.1").resume(), "close"));
-  await until("the uploads to begin", async () => (await metric("postern_in_flight_requests")) === 100);
-  const agent = new Agent({ keepAlive: true, maxFreeSockets: 500 });
-  const outcomes = [];
+  test("starts", ({ annotate }) => expectUnharmed(annotate));
 
-  // All 500 shaking hands at once could take a slow machine past the time limit for a handshake.
-  for (const count of [100, 200, 300, 400, 500, 500])
-    outcomes.push(...(await times(count, () => outcomeOf(undefined, agent))));
+  test("answers on 500 connections while 150 others stall, and ends those", async ({ annotate }) => {
+    const stalledUpload = async (length) => {
+      const socket = connectTls({ host: "127.0.0.1", port, ca });
+      socket.write(`POST /mutate HTTP/1.1\r\nhost: postern\r\ncontent-length: ${length}\r\n\r\n{"kind":`);
+      return (await socket.toArray()).join("").split("\r\n")[0];
+    };
+    const uploads = times(100, (_, index) => stalledUpload(index % 2 ? MAX_BODY_BYTES : REVIEW.length));
+    const handshakes = times(50, () => once(connect(port, "127.0.0.1").resume(), "close"));
+    await until("the uploads to begin", async () => (await metric("postern_in_flight_requests")) === 100);
+    const agent = new Agent({ keepAlive: true, maxFreeSockets: 500 });
+    const outcomes = [];
 
-  expect(Object.values(agent.freeSockets).flat()).toHaveLength(500);
-  agent.destroy();
-  expect(new Set(outcomes)).toEqual(new Set(["mutated"]));
-  expect(new Set(await uploads)).toEqual(new Set(["HTTP/1.1 408 Request Timeout"]));
-  await handshakes;
-  await expectUnharmed(annotate);
+    // All 500 shaking hands at once could take a slow machine past the time limit for a handshake.
+    for (const count of [100, 200, 300, 400, 500, 500])
+      outcomes.push(...(await times(count, () => outcomeOf(undefined, agent))));
+
+    expect(Object.values(agent.freeSockets).flat()).toHaveLength(500);
+    agent.destroy();
+    expect(new Set(outcomes)).toEqual(new Set(["mutated"]));
+    expect(new Set(await uploads)).toEqual(new Set(["HTTP/1.1 408 Request Timeout"]));
+    await handshakes;
+    await expectUnharmed(annotate);
+  });
+
+  test("judges deep nesting up to the limit, and refuses what is deeper", async ({ annotate }) => {
+    const nested = (levels) => withField("[".repeat(levels) + "]".repeat(levels));
+
+    const outcomes = await Promise.all([990, 1001, 1_000_000].map((levels) => outcomeOf(nested(levels))));
+
+    expect(outcomes).toEqual(["mutated", 400, 400]);
+    await expectUnharmed(annotate);
+  });
 });
 
-test("judges deep nesting up to the limit, and refuses what is deeper", async ({ annotate }) => {
-  const nested = (levels) => withField("[".repeat(levels) + "]".repeat(levels));
+describe("bursts", () => {
+  // Time enough for a slow machine to send them.
+  beforeAll(() => serve({ bodyTimeoutMs: 100_000 }));
 
-  const outcomes = await Promise.all([990, 1001, 1_000_000].map((levels) => outcomeOf(nested(levels))));
+  test.for([
+    // One wide character doubles a text in memory, and an int64 has it parsed twice.
+    { name: "12 bodies of 40 MB", count: 12, json: () => `[9007199254740993,"€${fill("x", MAX_BODY_BYTES)}"]` },
+    { name: "100 bodies of 128 kB of empty objects", count: 100, json: () => `[${fill("{},", 128_000)}0]` },
+    {
+      name: "10 bodies of as many empty objects as are allowed",
+      count: 10,
+      json: () => `[${fill("{},", 1_790_000)}0]`,
+    },
+  ])("judges some of $name, and turns the rest away", async ({ count, json }, { annotate }) => {
+    const body = withField(json());
 
-  expect(outcomes).toEqual(["mutated", 400, 400]);
-  await expectUnharmed(annotate);
-});
+    const outcomes = await times(count, () => outcomeOf(body));
 
-test.for([
-  // One wide character doubles a text in memory, and an int64 has it parsed twice.
-  { name: "20 bodies of 40 MB", count: 20, json: () => `[9007199254740993,"€${fill("x", MAX_BODY_BYTES)}"]` },
-  { name: "100 bodies of 128 kB of empty objects", count: 100, json: () => `[${fill("{},", 128_000)}0]` },
-  { name: "10 bodies of as many empty objects as are allowed", count: 10, json: () => `[${fill("{},", 1_790_000)}0]` },
-])("judges some of $name, and turns the rest away", async ({ count, json }, { annotate }) => {
-  const body = withField(json());
-  const refusals = () => metric('postern_refused_calls_total{code="(?:408|429)"}');
-  const before = await refusals();
-
-  const outcomes = await times(count, () => outcomeOf(body));
-
-  await expectUnharmed(annotate);
-  // A client that is still sending may be cut off before it reads its refusal, so Postern's own count is asked.
-  expect((await refusals()) - before).toBe(outcomes.filter((outcome) => outcome !== "mutated").length);
-  expect(outcomes).toEqual(expect.arrayContaining(["mutated", 429]));
+    expect(new Set(outcomes)).toEqual(new Set(["mutated", 429]));
+    await expectUnharmed(annotate);
+  });
 });

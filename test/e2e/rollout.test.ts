@@ -14,7 +14,10 @@ const WRITERS = 4;
 const STAMP = `export default {
   name: "stamp",
   match: { namespaceSelector: { matchExpressions: [{ key: "unstamped", operator: "DoesNotExist" }] } },
-  mutate({ object }) { (object.metadata.labels ??= {}).stamped = "yes"; },
+  async mutate({ object }) {
+    if (object.data?.slow) await new Promise((resolve) => setTimeout(resolve, 500));
+    (object.metadata.labels ??= {}).stamped = "yes";
+  },
   validate() {},
 };`;
 
@@ -37,7 +40,11 @@ let deployment: Awaited<ReturnType<typeof deployChart>>;
 beforeAll(async () => {
   server = await startApiServer();
   deployment = await deployChart(server, {
-    config: { plugins: ["./stamp.mjs", "./careless.mjs", "./nodes.mjs"] },
+    config: {
+      plugins: ["./stamp.mjs", "./careless.mjs", "./nodes.mjs"],
+      server: { limits: { maxBytesInFlight: 1_000_000 } },
+    },
+    registration: { timeoutSeconds: 30 },
     pluginFiles: { "stamp.mjs": STAMP, "careless.mjs": CARELESS, "nodes.mjs": NODES },
     policies: { "probe.yaml": PROBE },
     tls: { overlapSeconds: 2 },
@@ -61,8 +68,12 @@ const webhookOf = async (kind) => (await server.request("GET", pathOf(kind))).bo
 const caBundles = () =>
   Promise.all(["mutating", "validating"].map(async (kind) => atob((await webhookOf(kind)).clientConfig.caBundle)));
 
-async function write(namespace = "default") {
-  const { status, body } = await create(`/api/v1/namespaces/${namespace}/configmaps`, { name: crypto.randomUUID() });
+async function write(data = {}) {
+  const { status, body } = await create(
+    "/api/v1/namespaces/default/configmaps",
+    { name: crypto.randomUUID() },
+    { data },
+  );
   return status !== 201 ? body.message : body.metadata.labels?.stamped ? "stamped" : "written";
 }
 
@@ -139,6 +150,19 @@ test("no write fails while policies are reloaded, once with a broken file", asyn
   });
 });
 
+test("the API server retries a large review that gets 429, so no write fails", async () => {
+  // Escaped, this makes a review of 3 MB, which has room only alone.
+  const data = { slow: "<".repeat(500_000) };
+  const outcomes = [];
+
+  await until("a 429", async () => {
+    outcomes.push(...(await Promise.all(Array.from({ length: 4 }, () => write(data)))));
+    return (await metrics()).join("").includes('postern_refused_calls_total{code="429"}');
+  });
+
+  expect(new Set(outcomes)).toEqual(new Set(["stamped"]));
+});
+
 test("the log is JSON, and names a Secret but never quotes it", async () => {
   const [secret, lastApplied] = ["hunter2-hunter2", "kubectl.kubernetes.io/last-applied-configuration"];
   const log = () =>
@@ -201,6 +225,24 @@ test("an upgrade keeps the certificate and the rules", async () => {
 
 test("the chart's service account has every right that the replicas used", () => {
   for (const { log } of deployment.replicas()) expect(log()).not.toContain("the API server answered 403");
+});
+
+test("running replicas respect the emergency command, and an upgrade brings back what was deleted", async () => {
+  const served = await certificates();
+  const secretKeys = async () =>
+    (await server.request("GET", "/api/v1/namespaces/postern/secrets/postern-tls")).body.data;
+
+  await server.kubectl(["delete", "mutatingwebhookconfiguration,validatingwebhookconfiguration", "postern"]);
+  await server.kubectl(["delete", "--namespace=postern", "secret", "postern-tls"]);
+  await until("the complaints", () =>
+    deployment.replicas().every(({ log }) => /POST \S+secrets.*answered 403/.test(log())),
+  );
+  await until("writes to pass", async () => (await write()) === "written");
+  await installChart(server, deployment.values);
+
+  await until("the webhooks", async () => (await isRefused("second")) && (await write()) === "stamped");
+  expect(await secretKeys()).toHaveProperty(["tls.key"]);
+  expect(await certificates()).toEqual(served);
 });
 
 test("with Postern down, what a cluster needs to start can still be written", async () => {

@@ -33,7 +33,7 @@ export async function deployChart(server: ApiServer, ownValues: object = {}) {
   await server.request("PATCH", `${IN_NAMESPACE}/services/postern`, { spec: toBalancer });
   const { body: grant } = await server.request("POST", `${IN_NAMESPACE}/serviceaccounts/postern/token`, { spec: {} });
   const reader = { kubeconfig: server.writeKubeconfig({ token: grant.status.token }) };
-  const filesOf = async (name) => (await server.request("GET", `${IN_NAMESPACE}/configmaps/${name}`)).body.data;
+  const filesOf = async (name) => (await server.request("GET", `${IN_NAMESPACE}/configmaps/${name}`)).body.data ?? {};
   const { "postern.yaml": configText, ...pluginFiles } = await filesOf("postern-config");
   mount(root, pluginFiles);
   mount(policies, await filesOf("postern-policies"));
