@@ -31,7 +31,7 @@ export function checkRootSchema(root: Node, hasStatus: boolean, objectMeta: Sche
   if (schema && errors.causes.length === beforeStructure) checkRulesOnDefaults(schema, errors);
   const isSound = errors.causes.length === beforeStructure;
   checkKeywords(root, errors);
-  if (schema) checkRuleDefinitions(schema, errors, isSound);
+  if (schema) checkRuleDefinitions(schema, isSound ? "cost" : "wording", errors);
   if (!isSupported && errors.causes.length === start) errors.invalid("", undefined, "a CRD cannot use $schema");
 }
 

@@ -4,7 +4,7 @@ import type { ApiServer } from "../../support/api-server.ts";
 import { until } from "../../support/processes.ts";
 import { FIELDS, RULES } from "./rule-cases.ts";
 
-const CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+export const CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 const OBJECTS = "/apis/rules.example.com/v1/samples";
 
 const column = (index: number) => Object.fromEntries(Object.entries(FIELDS).map(([name, row]) => [name, row[index]]));
@@ -15,7 +15,11 @@ function definition(rules: [name: string, rule: object][]) {
     name,
     { type: "object", properties: column(0), "x-kubernetes-validations": [{ message: "the fixed message", ...rule }] },
   ]);
-  const openAPIV3Schema = { type: "object", properties: Object.fromEntries(fields) };
+  return crdWith(Object.fromEntries(fields));
+}
+
+export function crdWith(properties: object) {
+  const openAPIV3Schema = { type: "object", properties };
   return {
     apiVersion: "apiextensions.k8s.io/v1",
     kind: "CustomResourceDefinition",

@@ -174,6 +174,22 @@ describe("a broken CRD", () => {
     expect(await fieldsOf(schema)).toEqual([field]);
   });
 
+  test("is not admitted if a rule could cost too much, though it can be loaded", async () => {
+    const pairs = (maxItems?: number | bigint) =>
+      ruled(list(integer, { maxItems }), { rule: "self.all(a, self.exists_one(b, a == b))" });
+    expect(await fieldsOf(pairs(1000))).toBeUndefined();
+    expect(await fieldsOf(pairs(2000))).toEqual([`${RULE}.rule`]);
+    expect(await fieldsOf(pairs(2n ** 63n - 1n))).toContain(`${RULE}.rule`);
+    expect((await admit(pairs(), [1, 1])).fields).toEqual(["spec"]);
+  });
+
+  test("is not loaded if a message is not text", async () => {
+    const resources = [definition(ruled(integer, { rule: "true", message: 404 }))];
+    await expect(createAdmission({ resources })).rejects.toThrow(
+      `${RULE}.message: Invalid value: 404: expected a string`,
+    );
+  });
+
   test("is not admitted if a default fails its rule", async () => {
     expect(await fieldsOf(ruled({ ...integer, default: 0 }, { rule: "self > 0" }))).toEqual(["default"]);
   });

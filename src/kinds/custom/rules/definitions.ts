@@ -2,42 +2,61 @@ import { CompileError } from "../../../cel/compile-error.ts";
 import { trimSpace } from "../../../cel/values/text.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import type { Schema, ValidationRule } from "../../../schema/node.ts";
+import { CostLedger } from "./cost.ts";
 import { resolveFieldPath } from "./field-path.ts";
 import type { Rule } from "./rule.ts";
 import { type RuleNode, ruleTree } from "./rule-tree.ts";
 
 const RULES = "x-kubernetes-validations";
+const TEXT_FIELDS = ["message", "messageExpression", "reason", "fieldPath"] as const;
 const REASONS = ["FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired"];
 
+/** The last stage that is run: how rules are written, whether they compile, or what they could cost. */
+type Stage = "wording" | "expressions" | "cost";
+
 /**
- * Compiles every rule of a CRD's schema, and reports the broken ones. `errors` stands at `openAPIV3Schema`.
- * As on the server, no rule is compiled at or above a node that has another fault, nor at all unless `isSound`.
+ * Reports the broken rules of a CRD's schema. `errors` stands at `openAPIV3Schema`.
+ * As on the server, no rule is compiled at or above a node that has another fault.
  */
-export function checkRuleDefinitions(root: Schema, errors: FieldErrors, isSound = true): void {
+export function checkRuleDefinitions(root: Schema, stage: Stage, errors: FieldErrors): void {
   const faults = [...errors.causes];
+  const ledger = stage === "cost" ? new CostLedger() : undefined;
 
   /** A node has a past if it lies in no list but map lists. */
-  function checkNode(node: RuleNode, hasPast: boolean): void {
+  function checkNode(node: RuleNode, hasPast: boolean, repeats: number | undefined): void {
     const { schema } = node;
-    for (const [name, child] of node.properties)
-      errors.at(`properties[${name}]`, child, () => checkNode(child, hasPast));
-    errors.at("additionalProperties", node.values, (child) => checkNode(child, hasPast));
-    errors.at("items", node.items, (child) => checkNode(child, hasPast && schema.listType === "map"));
+    const times = (most: number | undefined): number | undefined => repeats && most && repeats * Number(most);
+    for (const [name, child] of node.properties) {
+      errors.at(`properties[${name}]`, child, () => checkNode(child, hasPast, repeats));
+    }
+    errors.at("additionalProperties", node.values, (child) =>
+      checkNode(child, hasPast, times(schema.source?.maxProperties)),
+    );
+    errors.at("items", node.items, (child) =>
+      checkNode(child, hasPast && schema.listType === "map", times(schema.source?.maxItems)),
+    );
     if (!node.hasRules) return;
 
     const start = errors.causes.length;
     errors.each(RULES, schema.source?.[RULES], (rule) => checkWording(rule, schema, errors));
     faults.push(...errors.causes.slice(start));
-    if (!isSound || faults.some(({ field }) => field?.startsWith(`${errors.path()}.`))) return;
+    if (stage === "wording" || faults.some(({ field }) => field?.startsWith(`${errors.path()}.`))) return;
     if (!node.view.type)
       errors.add("InternalError", RULES, "rules need a schema with a type, down to any items or values");
     errors.each(RULES, node.rules, (rule) => checkExpressions(rule, errors, hasPast));
+    ledger?.check(node, repeats, errors);
   }
 
-  errors.at("", ruleTree(root), (tree) => checkNode(tree, true));
+  errors.at("", ruleTree(root), (tree) => checkNode(tree, true, 1));
+  ledger?.checkTotal(errors);
 }
 
 function checkWording(written: ValidationRule, schema: Schema, errors: FieldErrors): void {
+  // A CRD that is loaded has not been decoded.
+  const mistyped = TEXT_FIELDS.filter((name) => typeof (written[name] ?? "") !== "string");
+  for (const name of mistyped) errors.typeInvalid(name, written[name], "expected a string");
+  if (mistyped.length > 0) return;
+
   const { message, messageExpression, reason, fieldPath } = written;
   const rule = trimSpace(written.rule ?? "");
   const text = trimSpace(message ?? "");

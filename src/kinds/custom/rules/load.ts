@@ -18,7 +18,9 @@ export function loadRules(crd: object, schemas: Schemas): void {
     // Asking first spares a CRD without rules the conversion of its schema.
     if (kind?.definition !== version || sound.has(kind) || !hasRules(version.schema.openAPIV3Schema)) continue;
     const errors = new FieldErrors();
-    errors.at(`spec.versions[${index}].schema.openAPIV3Schema`, kind.unpack(), checkRuleDefinitions);
+    errors.at(`spec.versions[${index}].schema.openAPIV3Schema`, kind.unpack(), (root) =>
+      checkRuleDefinitions(root, "expressions", errors),
+    );
     const [cause] = errors.causes;
     if (cause) throw new ResourceError(crd, cause.field ?? "", cause.message);
     sound.add(kind);

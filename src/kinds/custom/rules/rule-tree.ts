@@ -2,12 +2,9 @@ import type { Schema } from "../../../schema/node.ts";
 import { compileRule, type Rule } from "./rule.ts";
 import { type View, viewOf } from "./view.ts";
 
-const trees = new WeakMap<Schema, RuleNode | undefined>();
-
-/** Nothing if the schema has no rules. Loading and checking share the tree, so a rule is compiled once. */
+/** Nothing if the schema has no rules. */
 export function ruleTree(root: Schema): RuleNode | undefined {
-  if (!trees.has(root)) trees.set(root, RuleNode.of(root, ""));
-  return trees.get(root);
+  return RuleNode.of(root, "");
 }
 
 /** A node of a schema that has rules, or has nodes with rules below it. */

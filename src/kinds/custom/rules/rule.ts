@@ -1,3 +1,4 @@
+import type { Environment } from "../../../cel/check/environment.ts";
 import { BOOL, named, STRING, type Type } from "../../../cel/check/types.ts";
 import { CompileError, Fault } from "../../../cel/compile-error.ts";
 import { compile, type Program } from "../../../cel/program.ts";
@@ -7,6 +8,7 @@ import { resolveFieldPath } from "./field-path.ts";
 /** One of `x-kubernetes-validations`, compiled. */
 export interface Rule {
   readonly written: ValidationRule;
+  readonly environment: Environment;
   readonly condition: Program | CompileError;
   readonly message: Program | CompileError | undefined;
   /** It reads `oldSelf`. */
@@ -34,6 +36,7 @@ export function compileRule(written: ValidationRule, schema: Schema, self: Type)
   const condition = attempt(written.rule ?? "", BOOL);
   return {
     written,
+    environment,
     condition,
     message: written.messageExpression ? attempt(written.messageExpression, STRING) : undefined,
     isTransition: !(condition instanceof CompileError) && condition.reads.has("oldSelf"),

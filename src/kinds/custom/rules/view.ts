@@ -138,7 +138,7 @@ function objectReader(members: Members): Reader {
 }
 
 /** A resource always shows `apiVersion`, `kind` and two fields of `metadata`. It shows more only if it declares all these. */
-function visibleProperties({ properties = new Map(), objectMeta }: Schema): ReadonlyMap<string, Schema> {
+export function visibleProperties({ properties = new Map(), objectMeta }: Schema): ReadonlyMap<string, Schema> {
   if (!objectMeta) return properties;
   const metadata = properties.get("metadata")?.properties;
   const declared = [
