@@ -7,7 +7,7 @@ import { run, startProcess, until } from "../support/processes.ts";
 import { program } from "../support/programs.ts";
 import { RUNTIMES } from "./runtimes.ts";
 
-const project = await projectFrom("test/runtimes/fixtures/testing", { packed: true });
+const project = await projectFrom("test/runtimes/fixtures/testing", { packed: true, devDependencies: ["@types/node"] });
 const inProject = { cwd: project.folder, env: { ...process.env, NO_COLOR: "1" } };
 afterAll(project.remove);
 

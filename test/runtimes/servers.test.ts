@@ -52,13 +52,14 @@ describe.concurrent.each(RUNTIMES)("$name", ({ name, adapter, command }) => {
     for (let count = 0; count < 8; count++) context.expect(await serial()).toBe(serialOf(second));
   });
 
-  test.runIf(name === "Deno")("replaces its certificate without --unstable-net too", async (context) => {
-    const { post, serial } = await start(context, {}, command.toSpliced(command.indexOf("--unstable-net"), 1));
+  if (name === "Deno")
+    test("replaces its certificate without --unstable-net too", async (context) => {
+      const { post, serial } = await start(context, {}, command.toSpliced(command.indexOf("--unstable-net"), 1));
 
-    context.expect((await post("/tls", second)).json).toBe("ok");
+      context.expect((await post("/tls", second)).json).toBe("ok");
 
-    context.expect(await serial()).toBe(serialOf(second));
-  });
+      context.expect(await serial()).toBe(serialOf(second));
+    });
 
   test("keeps its certificate when the new one does not fit its key", async (context) => {
     const { post, serial } = await start(context);
@@ -119,21 +120,23 @@ describe.concurrent.each(RUNTIMES)("$name", ({ name, adapter, command }) => {
     }
   });
 
-  test.runIf(adapter === "node")("names a client only if the client CA signed its certificate", async (context) => {
-    const [east, impostor] = await Promise.all([1, 2].map(() => makeCertificate({ client: "CN=east" })));
-    const { post } = await start(context, { tls: { ...first, clientCa: east.ca } });
-    const nameOf = async ({ cert, key }) => (await post("/", {}, { agent: false, cert, key })).json.clientName;
+  if (adapter === "node")
+    test("names a client only if the client CA signed its certificate", async (context) => {
+      const [east, impostor] = await Promise.all([1, 2].map(() => makeCertificate({ client: "CN=east" })));
+      const { post } = await start(context, { tls: { ...first, clientCa: east.ca } });
+      const nameOf = async ({ cert, key }) => (await post("/", {}, { agent: false, cert, key })).json.clientName;
 
-    context.expect(await nameOf(east)).toBe("east");
-    context.expect(await nameOf(impostor)).toBeUndefined();
-    context.expect(await nameOf({})).toBeUndefined();
-  });
+      context.expect(await nameOf(east)).toBe("east");
+      context.expect(await nameOf(impostor)).toBeUndefined();
+      context.expect(await nameOf({})).toBeUndefined();
+    });
 
-  test.runIf(adapter !== "node")("refuses a client CA, which it could not honour", async (context) => {
-    const server = launch(context, { tls: { ...first, clientCa: first.ca } });
+  if (adapter !== "node")
+    test("refuses a client CA, which it could not honour", async (context) => {
+      const server = launch(context, { tls: { ...first, clientCa: first.ca } });
 
-    await until("the exit", () => !server.running());
+      await until("the exit", () => !server.running());
 
-    context.expect(server.output()).toContain("does not reveal client certificates");
-  });
+      context.expect(server.output()).toContain("does not reveal client certificates");
+    });
 });
