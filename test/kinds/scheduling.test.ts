@@ -33,7 +33,11 @@ describe("a Node", () => {
   const taint = { key: "gpu", effect: "NoSchedule" };
   spec.admits("a range, and lists it", { ".podCIDR": "192.0.2.0/24" }, { ".podCIDRs": ["192.0.2.0/24"] });
   spec.admits("a capacity, and offers all of it", { "status.capacity.cpu": "4" }, { "status.allocatable.cpu": "4" });
-  spec.refuses("one range twice", { ".podCIDRs": ["192.0.2.0/24", "192.0.2.0/24"] }, ".podCIDRs Invalid");
+  const twice = { ".podCIDRs": ["192.0.2.0/24", "192.0.2.0/24"] };
+  spec.since(33).refuses("one range twice", twice, ".podCIDRs Invalid");
+  spec
+    .until(32)
+    .refuses("one range twice, as a repeat before 1.33", twice, ".podCIDRs Invalid", ".podCIDRs[1] Duplicate");
   spec.refuses("one taint twice", { ".taints": [taint, taint] }, "metadata.taints[1] Duplicate");
   spec
     .updating()

@@ -31,11 +31,12 @@ export const node = defineKind<Node>({
     if (!old?.spec.configSource) delete object.spec.configSource;
   },
 
-  check({ spec, status }, errors) {
+  check({ spec, status }, errors, { server }) {
     // The server reports taints under metadata.
     errors.each("metadata.taints", spec.taints, checkTaint);
     checkDistinct("metadata.taints", spec.taints, "", ({ key, effect }) => `${key}:${effect}`, errors);
     errors.at("spec.podCIDRs", spec.podCIDRs, checkRanges);
+    if (server.minor < 33) checkDistinct("spec.podCIDRs", spec.podCIDRs, "", String, errors);
     for (const list of ["capacity", "allocatable"] as const) {
       for (const [name, amount] of Object.entries(status?.[list] ?? {})) {
         checkResourceAmount(`status.${list}.${name}`, name, amount, errors);

@@ -6,7 +6,9 @@ import { startApiServer } from "../../support/api-server.ts";
 const [version = "1.34", ...paths] = process.argv.slice(2);
 const server = await startApiServer({ version });
 try {
-  const args = ["vitest", "run", "--project=unit", "--no-file-parallelism", ...(paths.length ? paths : ["test/kinds"])];
+  // A whole file may be about kinds that this version lacks.
+  const flags = ["--project=unit", "--no-file-parallelism", "--pass-with-no-tests"];
+  const args = ["vitest", "run", ...flags, ...(paths.length ? paths : ["test/kinds"])];
   const env = { ...process.env, REPLAY_KUBECONFIG: server.kubeconfig };
   [process.exitCode] = await once(spawn("npx", args, { env, stdio: "inherit" }), "exit");
 } finally {
