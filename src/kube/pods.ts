@@ -3,7 +3,7 @@ import type { DeepReadonly } from "./json.ts";
 import { type Quantity, quantityOf } from "./quantity.ts";
 
 /** An amount of each resource, by its name. */
-export type ResourceTotals = Map<string, Quantity>;
+type ResourceTotals = Map<string, Quantity>;
 
 type Spec = DeepReadonly<PodSpec>;
 type ResourceList = { readonly [name: string]: string };
