@@ -1,4 +1,6 @@
 import { readFileSync } from "node:fs";
+import { connect as connectHttp2 } from "node:http2";
+import { json } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { connect } from "../../adapters/node/connect.ts";
 import { serve } from "../../adapters/node/serve.ts";
@@ -133,12 +135,23 @@ describe("Fluid", () => {
   const [, serverless, skipping] = example("fluid", "admitted");
   const cachedNames = () => cluster.list(`${FLUID}/Dataset`, "default").map(({ metadata }) => metadata.name);
 
-  async function createTriple(name) {
+  /** Shares one connection, as a Go client does. A thousand TLS handshakes would starve the webhook in this process. */
+  function multiplexedCreate() {
+    const session = connectHttp2(server.url, { ca: readFileSync(server.caFile) });
+    onTestFinished(() => session.destroy());
+    const headers = { ":method": "POST", authorization: `Bearer ${server.token}`, "content-type": "application/json" };
+    return async (object) => {
+      const call = session.request({ ...headers, ":path": collectionOf(object) });
+      return { body: await json(call.end(JSON.stringify(object))) };
+    };
+  }
+
+  async function createTriple(name, send = create) {
     const objects = dataset(name);
-    await Promise.all([objects.dataset, objects.runtime, objects.claim].map(create));
+    await Promise.all([objects.dataset, objects.runtime, objects.claim].map(send));
     const pod = reader([name], SERVERFUL);
     pod.metadata.name = name;
-    const { body } = await create(pod);
+    const { body } = await send(pod);
     return body.metadata?.annotations?.[USAGE] ?? body.message;
   }
 
@@ -160,7 +173,8 @@ describe("Fluid", () => {
     proxy.hold();
     onTestFinished(proxy.release);
 
-    expect(await Promise.all(names.map(createTriple))).toEqual(names);
+    const send = multiplexedCreate();
+    expect(await Promise.all(names.map((name) => createTriple(name, send)))).toEqual(names);
     expect(cachedNames()).toEqual(["photos", "videos"]);
   });
 
