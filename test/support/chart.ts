@@ -3,7 +3,7 @@ import { parseYamlDocuments } from "../../src/kube/yaml.ts";
 import { run } from "./processes.ts";
 import { program } from "./programs.ts";
 
-export const CHART = fileURLToPath(new URL("../../deploy/chart", import.meta.url));
+const CHART = fileURLToPath(new URL("../../deploy/chart", import.meta.url));
 
 /** Runs helm in the namespace "postern". Resolves to standard output, and rejects with standard error. */
 export async function helm(
