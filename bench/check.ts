@@ -12,8 +12,17 @@ interface Usage {
   readonly megabytes: number;
 }
 
+type Case = (typeof CASES)[number];
+
 const [FEW, MANY] = [1000, 10_000];
-const FORMS = ["as files", "in one file", "on standard input"] as const;
+// With the least of manifests the baseline is lowest, so the ratio of memory is at its worst.
+const SAMPLES = { Pods: pod(), ConfigMaps: { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "shop" } } };
+const CASES = [
+  ["Pods", "as files"],
+  ["Pods", "in one file"],
+  ["Pods", "piped"],
+  ["ConfigMaps", "as files"],
+] as const;
 const REPORT_USAGE = `import { writeSync } from "node:fs";
   process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
 
@@ -23,11 +32,13 @@ export function* checkGrowth(): Generator<Figure> {
   try {
     const policies = policiesIn(OWN_POLICIES).map((policy) => JSON.stringify(policy));
     writeFileSync(join(folder, "policies.json"), policies.join("\n"));
-    for (const count of [FEW, MANY]) writeManifests(join(folder, String(count)), count);
-    for (const form of FORMS) {
-      const [few, many] = [FEW, MANY].map((count) => measure(folder, count, form));
+    for (const [kind, sample] of Object.entries(SAMPLES)) {
+      for (const count of [FEW, MANY]) writeManifests(join(folder, `${kind}-${count}`), sample, count);
+    }
+    for (const each of CASES) {
+      const [few, many] = [FEW, MANY].map((count) => measure(folder, count, each));
       const figure = (what: string, key: keyof Usage, atMost: number, unit: string): Figure => ({
-        name: `check 10,000 ${form}, against 1,000: ${what}`,
+        name: `check 10,000 ${each.join(" ")}, against 1,000: ${what}`,
         value: many[key] / few[key],
         atMost,
         unit: "×",
@@ -41,21 +52,21 @@ export function* checkGrowth(): Generator<Figure> {
   }
 }
 
-/** Pods of different names, in the folder `path` and again in `path.yaml`. One in a hundred has a misspelt field. */
-function writeManifests(path: string, count: number): void {
-  const sample = stringify(pod(), { aliasDuplicateObjects: false });
+/** Copies under different names, in the folder `path` and again in `path.yaml`. One in a hundred has a misspelt field. */
+function writeManifests(path: string, object: object, count: number): void {
+  const sample = stringify(object, { aliasDuplicateObjects: false });
   const texts = Array.from({ length: count }, (_, index) => {
     const text = sample.replace("name: shop", `name: shop-${index}`);
-    return index % 100 === 0 ? text.replace("volumes:", "volume:") : text;
+    return index % 100 === 0 ? `${text}spce: {}\n` : text;
   });
   mkdirSync(path);
   for (const [index, text] of texts.entries()) writeFileSync(join(path, `${index}.yaml`), text);
   writeFileSync(`${path}.yaml`, texts.join("---\n"));
 }
 
-function measure(folder: string, count: number, form: (typeof FORMS)[number]): Usage {
-  const path = join(folder, String(count));
-  const operand = { "as files": path, "in one file": `${path}.yaml`, "on standard input": "-" }[form];
+function measure(folder: string, count: number, [kind, form]: Case): Usage {
+  const path = join(folder, `${kind}-${count}`);
+  const operand = { "as files": path, "in one file": `${path}.yaml`, piped: "-" }[form];
   const preload = `--import=data:text/javascript,${encodeURIComponent(REPORT_USAGE)}`;
   const args = [preload, "dist/postern.js", "check", "--resources", join(folder, "policies.json"), operand];
   // Linux starts a child's peak RSS at its parent's size, so the parent is a shell and not this process.

@@ -2,6 +2,9 @@
 import process from "node:process";
 import { main } from "./main.ts";
 
+// A manifest's garbage dies young. Left alone, V8 would let that generation grow by some 50 MB over a long run.
+if (process.argv[2] === "check") (await import("node:v8")).setFlagsFromString("--semi-space-growth-factor=1");
+
 // After `| head` has closed the pipe the command runs on unheard, so that its exit code still tells the truth.
 for (const output of [process.stdout, process.stderr]) {
   output.on("error", (error: NodeJS.ErrnoException) => {

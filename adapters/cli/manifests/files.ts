@@ -9,7 +9,7 @@ export interface Input {
   readonly name: string;
   /** It was found by searching a folder, so it need not hold manifests. */
   readonly isInFolder: boolean;
-  /** Its bytes, from the start. Each chunk may overwrite the one before. Throws if it cannot be read. */
+  /** Its bytes, from the start. Any later read, also of another input, overwrites a chunk. Throws if it cannot be read. */
   read(): Iterable<Uint8Array>;
 }
 
@@ -63,9 +63,12 @@ function* readFile(path: string): Generator<Uint8Array> {
   }
 }
 
+// One for all files: thousands of dead buffers would outweigh the heap before they were collected.
+let buffer: Buffer | undefined;
+
 /** From `start`, or with `null` from where the last read stopped. */
 export function* readDescriptor(descriptor: number, start: number | null): Generator<Uint8Array> {
-  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  buffer ??= Buffer.allocUnsafe(CHUNK_BYTES);
   for (let offset = 0; ; ) {
     const length = readSync(descriptor, buffer, 0, CHUNK_BYTES, start === null ? null : start + offset);
     if (length === 0) return;
