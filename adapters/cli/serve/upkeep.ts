@@ -16,8 +16,7 @@ export async function keepUp(
   isReady: () => boolean,
 ): Promise<Upkeep> {
   const { registration = {} } = project.config;
-  const connection: Connection & { namespace?: string } =
-    site.connection ?? (await connectInCluster(env));
+  const connection: Connection & { namespace?: string } = site.connection ?? (await connectInCluster(env));
   const derive = (): ReturnType<typeof webhookConfigurations> =>
     webhookConfigurations(site.admission.pipeline, { ...registration, prefix: routePrefix(project, undefined, env) });
 
