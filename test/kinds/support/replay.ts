@@ -7,7 +7,7 @@ const [version = "1.34", ...paths] = process.argv.slice(2);
 const server = await startApiServer({ version });
 try {
   // A whole file may be about kinds that this version lacks.
-  const flags = ["--project=unit", "--no-file-parallelism", "--pass-with-no-tests"];
+  const flags = ["--project=unit", "--no-file-parallelism", "--passWithNoTests"];
   const args = ["vitest", "run", ...flags, ...(paths.length ? paths : ["test/kinds"])];
   const env = { ...process.env, REPLAY_KUBECONFIG: server.kubeconfig };
   [process.exitCode] = await once(spawn("npx", args, { env, stdio: "inherit" }), "exit");
