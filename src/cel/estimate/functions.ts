@@ -55,7 +55,8 @@ export function priceOf(call: Call, { params, isMethod }: Overload, args: readon
     case "split":
       return [scanCost(2 * a), mostPieces(call) ?? a];
     case "join": {
-      const size = a * itemSize + Math.max(a - 1, 0) * b;
+      const isKnownList = call.args[0]?.type?.name === "list";
+      const size = (isKnownList ? a * itemSize : 0) + Math.max(a - 1, 0) * b;
       return [scanCost(size), size];
     }
 

@@ -37,7 +37,7 @@ isURL(self.string); url(self.string) == url(self.string); url(self.string).getHo
 ip(self.string).family() == 4; ip.isCanonical(self.string); cidr(self.string).containsIP(self.string); cidr('::/0').ip() == ip('::')
 isQuantity(self.string); quantity(self.string).isInteger(); isSemver(self.string); semver(self.string).major() == 1
 format.uri().validate(self.string).hasValue(); self.string.charAt(0) == self.string; self.string.indexOf('a') > 0
-self.texts.join('-') == self.long; self.texts.isSorted(); self.texts.min() == 'a'; self.ints.sum() > 0; self.texts.indexOf('a') > 0
+self.texts.join('-') == self.long; dyn(self.texts).join('-') == self.long; self.texts.isSorted(); self.texts.min() == 'a'; self.ints.sum() > 0; self.texts.indexOf('a') > 0
 self.string.split('/').all(x, x.matches('^[a-z]+$')); self.string.split('/')[0].contains('a'); self.string.split('/', 2).join() == 'a'
 self.string.replace('a', 'bcd') == self.long; self.string.replace(self.choice, 'b') == self.long; self.string in self.texts
 self.items.all(a, self.items.exists_one(b, a.name == b.name)); self.items.all(a, a.namespace == a.name); self.items.all(a, a.__namespace__ == a.name)
