@@ -88,7 +88,7 @@ export function isLoopback(ip: Ip): boolean {
   return ip.length === 4 ? ip[0] === 127 : ip[15] === 1 && isUnspecified(ip.slice(0, 15));
 }
 
-export function isMulticast([first = 0, ...rest]: Ip): boolean {
+function isMulticast([first = 0, ...rest]: Ip): boolean {
   return rest.length === 3 ? first >> 4 === 0xe : first === 0xff;
 }
 

@@ -1,4 +1,4 @@
-// Fuzzes for longer than the tests do: npx tsx test/cel/fuzz.ts [SECONDS] [FIRST_SEED]
+// Fuzzes for longer than the tests do: npm run fuzz -- [SECONDS] [FIRST_SEED]
 import { fuzz, SOURCES } from "./fuzzer.ts";
 
 const ROUND = 1000;

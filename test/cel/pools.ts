@@ -2,7 +2,7 @@ const words = (text: string) => text.trim().split(/\s+/);
 const quoted = (texts: string[]) => texts.map((text) => JSON.stringify(text));
 
 /** Text at the edges of what each function reads. */
-export const TEXTS = {
+const TEXTS = {
   plain: quoted([
     ...words("a b ab abab A,b,,c é 😀a😀 -a a- a.b a/b a_b true T 0 10 -1 +5 1.5 1e3 0x1F NaN YQ=="),
     "",

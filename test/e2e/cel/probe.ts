@@ -1,6 +1,7 @@
 import { CelError, COST_BUDGET, CompileError, Evaluation, PolicyCompiler } from "../../../src/cel/index.ts";
 import { SPEC } from "../../cel/pools.ts";
 import type { ApiServer } from "../../support/api-server.ts";
+import { definitionOf, OPEN, widget } from "../../support/definitions.ts";
 import { until } from "../../support/processes.ts";
 
 type Server = Pick<ApiServer, "request">;
@@ -14,24 +15,7 @@ const ERROR = "an error";
 /** Functions that a 1.34 server runs in a stored policy, but does not yet take in a new one. */
 export const TOO_NEW = /\.(?:range|slice|reverse|distinct|flatten|sort|sortBy)\(/;
 
-export const PROBE_CRD = {
-  apiVersion: "apiextensions.k8s.io/v1",
-  kind: "CustomResourceDefinition",
-  metadata: { name: "probes.cel.example.com" },
-  spec: {
-    group: "cel.example.com",
-    scope: "Cluster",
-    names: { kind: "Probe", plural: "probes" },
-    versions: [
-      {
-        name: "v1",
-        served: true,
-        storage: true,
-        schema: { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } },
-      },
-    ],
-  },
-};
+export const PROBE_CRD = definitionOf(OPEN);
 
 /**
  * A denial's message carries the expression's value. Two strings in the object raise the cost to just the limit,
@@ -45,12 +29,12 @@ function messageExpression(expression: string, index: number): string {
 function probe(batch: string, index: number, padding?: number) {
   const [coarse, fine] = padding === undefined ? ["", ""] : ["x".repeat(9990), "x".repeat(10 * padding)];
   const metadata = { name: "probe", labels: { batch } };
-  return { apiVersion: "cel.example.com/v1", kind: "Probe", metadata, index, coarse, fine, spec: SPEC };
+  return widget({ metadata, index, coarse, fine, spec: SPEC });
 }
 
 function policy(name: string, messages: (string | undefined)[]) {
   const resourceRules = [
-    { apiGroups: ["cel.example.com"], apiVersions: ["v1"], operations: ["CREATE"], resources: ["probes"] },
+    { apiGroups: ["example.com"], apiVersions: ["v1"], operations: ["CREATE"], resources: ["widgets"] },
   ];
   const validations = messages.map((messageExpression, index) => ({
     expression: `object.index != ${index}`,
@@ -87,7 +71,7 @@ async function compareBatch(server: Server, expressions: string[]): Promise<stri
   async function ask(index: number, padding?: number): Promise<string | undefined> {
     const { body } = await server.request(
       "POST",
-      "/apis/cel.example.com/v1/probes?dryRun=All",
+      "/apis/example.com/v1/namespaces/default/widgets?dryRun=All",
       probe(name, index, padding),
     );
     return body.message?.split("denied request: ")[1];

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { createAdmission } from "../../../src/index.ts";
 import type { ApiServer } from "../../support/api-server.ts";
+import { definitionOf, struct } from "../../support/definitions.ts";
 import { until } from "../../support/processes.ts";
 import { FIELDS, RULES } from "./rule-cases.ts";
 
 export const CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
-const OBJECTS = "/apis/rules.example.com/v1/samples";
+const OBJECTS = "/apis/rules.example.com/v1/namespaces/default/widgets";
 
 const column = (index: number) => Object.fromEntries(Object.entries(FIELDS).map(([name, row]) => [name, row[index]]));
 
@@ -19,18 +20,7 @@ function definition(rules: [name: string, rule: object][]) {
 }
 
 export function crdWith(properties: object) {
-  const openAPIV3Schema = { type: "object", properties };
-  return {
-    apiVersion: "apiextensions.k8s.io/v1",
-    kind: "CustomResourceDefinition",
-    metadata: { name: "samples.rules.example.com" },
-    spec: {
-      group: "rules.example.com",
-      scope: "Cluster",
-      names: { kind: "Sample", plural: "samples" },
-      versions: [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema } }],
-    },
-  };
+  return definitionOf(struct(properties), {}, "rules.example.com");
 }
 
 /** What both sides must agree on: a cause's field and reason, whether the rule ran, and the author's text. */
@@ -68,8 +58,8 @@ export async function ruleDisagreements(server: Pick<ApiServer, "request">): Pro
   );
   const sample = (name: string, values: object) => ({
     apiVersion: "rules.example.com/v1",
-    kind: "Sample",
-    metadata: { name },
+    kind: "Widget",
+    metadata: { name, namespace: "default" },
     ...JSON.parse(JSON.stringify(Object.fromEntries(sound.map(([field]) => [field, values])))),
   });
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { createAdmission } from "../../../src/index.ts";
+import { definitionOf, struct } from "../../support/definitions.ts";
 
 const string = { type: "string", maxLength: 20 };
 const integer = { type: "integer" };
@@ -12,20 +13,7 @@ const ruled = (schema: object, ...rules: object[]) => ({ ...schema, "x-kubernete
 const list = (items: object, more = {}) => ({ type: "array", maxItems: 10, items, ...more });
 const BY_NAME = { "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"] };
 
-function definition(spec: object) {
-  const schema = { openAPIV3Schema: { type: "object", properties: { spec } } };
-  return {
-    apiVersion: "apiextensions.k8s.io/v1",
-    kind: "CustomResourceDefinition",
-    metadata: { name: "widgets.example.com" },
-    spec: {
-      group: "example.com",
-      scope: "Cluster",
-      names: { kind: "Widget", plural: "widgets" },
-      versions: [{ name: "v1", served: true, storage: true, schema }],
-    },
-  };
-}
+const definition = (spec: object) => definitionOf(struct({ spec }));
 
 const widget = (spec: unknown) => ({
   apiVersion: "example.com/v1",
