@@ -14,6 +14,9 @@ for (const output of [process.stdout, process.stderr]) {
   });
 }
 
+// Standard output is for reports, manifests and the JSON log, which a plugin's debugging must not corrupt.
+console.log = console.info = console.debug = console.error;
+
 process.exitCode = await main(process.argv.slice(2), {
   // A getter: opening standard input costs time, and most commands never read it.
   get stdin() {

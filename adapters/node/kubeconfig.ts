@@ -100,7 +100,9 @@ export async function loadContext(paths: readonly string[], chosen: string | und
 const UNSUPPORTED = ["auth-provider", "username", "as"] as const;
 
 async function readKubeconfig(path: string): Promise<File> {
-  const source = await readText(path);
+  const source = await readText(path).catch((cause: NodeJS.ErrnoException) => {
+    throw cause.code === "ENOENT" ? new Error(`${path}: there is no such kubeconfig`, { cause }) : cause;
+  });
   let document: unknown;
   try {
     document = parseYaml(source);

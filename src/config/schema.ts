@@ -10,7 +10,9 @@ export type ClusterConfig = NonNullable<Config["clusters"]>[string];
 
 /** What postern.yaml may hold. It checks and never transforms, so that the JSON Schema made from it says the same. */
 export function configSchema() {
-  const version = v.literal(1, "expected 1: this release of Postern reads no other format");
+  const version = v.literal(1, ({ input }) =>
+    input === "1" ? "expected 1: drop the quotes" : "expected 1: this release of Postern reads no other format",
+  );
   const clusters = is.mapOf(fields(clusterKeys()), is.named(dnsSubdomainFault));
   return fields({
     version: required(version, "The format of this file."),

@@ -8,6 +8,7 @@ import type { AdmitResult } from "../pipeline/result.ts";
 import type { Subjects } from "../pipeline/run.ts";
 import { TEST_USER, toReview } from "./review.ts";
 import { withDefinitionFor } from "./stand-in.ts";
+import { forSubResource } from "./sub-resources.ts";
 import { callWebhook, type Webhook, withPatch } from "./webhook-call.ts";
 
 export interface AdmitThroughOptions extends Omit<AdmissionOptions, "plugins"> {
@@ -59,7 +60,7 @@ export async function admitThrough(
     resources: withDefinitionFor(request, options.resources),
     plugins: [...pluginFor("mutate"), ...pluginFor("validate")],
   });
-  const result = await admission.admit({ userInfo: TEST_USER, ...request });
+  const result = await admission.admit(forSubResource({ userInfo: TEST_USER, ...request }));
   if (result.allowed || !refusal) return result;
 
   const { code = 400, message = "the webhook gave no reason", details } = refusal;

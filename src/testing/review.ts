@@ -4,6 +4,7 @@ import { type AdmitRequest, malformed } from "../pipeline/admit-request.ts";
 import { receive } from "../pipeline/receive.ts";
 import type { Subjects } from "../pipeline/run.ts";
 import { newestSchemas, newestServer, withDefinitionFor } from "./stand-in.ts";
+import { forSubResource } from "./sub-resources.ts";
 
 export interface AdmissionReview {
   apiVersion: "admission.k8s.io/v1";
@@ -23,7 +24,7 @@ export const TEST_USER: UserInfo = { username: "test-user", groups: ["system:aut
  * the manifest is the old object. On UPDATE it is also the old object, unless that is given.
  */
 export function reviewOf(manifest: object, { resources, ...options }: ReviewOptions = {}): AdmissionReview {
-  const request: AdmitRequest = { userInfo: TEST_USER, object: manifest, oldObject: manifest, ...options };
+  const request = forSubResource({ userInfo: TEST_USER, object: manifest, oldObject: manifest, ...options });
   const schemas = newestSchemas(withDefinitionFor(request, resources));
   const server = newestServer();
   const unreadable = malformed(request);

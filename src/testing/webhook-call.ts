@@ -2,6 +2,7 @@ import type { ReviewResponse } from "../http/review-response.ts";
 import { isObject, type JsonObject } from "../kube/json.ts";
 import { applyPatch, type UncheckedOperation } from "../kube/json-patch.ts";
 import { parseJson, stringifyJson } from "../kube/json-text.ts";
+import { messageOf } from "../kube/status.ts";
 import type { AdmissionReview } from "./review.ts";
 
 type Handler = (request: Request) => Response | Promise<Response>;
@@ -32,7 +33,7 @@ export async function callWebhook(
     },
   );
   const answer = await (isUrl
-    ? fetch(request)
+    ? fetchNamingCause(request)
     : typeof webhook === "function"
       ? webhook(request)
       : webhook.fetch(request));
@@ -54,6 +55,13 @@ export async function callWebhook(
     throw new Error(`${path} must give patch and patchType JSONPatch together`);
   }
   return response;
+}
+
+// Node says only "fetch failed", and keeps a refused connection or an untrusted certificate in `cause`.
+function fetchNamingCause(request: Request): Promise<Response> {
+  return fetch(request).catch((error: Error) => {
+    throw new Error(`cannot call ${new URL(request.url).origin}: ${messageOf(error.cause ?? error)}`, { cause: error });
+  });
 }
 
 export function withPatch(object: JsonObject, base64: string): JsonObject {

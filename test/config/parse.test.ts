@@ -40,6 +40,7 @@ test.each([
 
 test.each([
   ["version: 2", /:1:\d+: version: expected 1/],
+  ['version: "1"', /version: expected 1: drop the quotes/],
   ["plugins: []", /version: is required/],
   ["# nothing yet\n", /the file is empty: begin with version: 1/],
 ])("needs its version: %j", (text, message) => {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { serve } from "../../adapters/node/serve.ts";
 import { admitThrough, fakeCluster, reviewOf } from "../../src/testing/index.ts";
 import "../../src/testing/vitest.ts";
 import { appWith } from "../support/app.ts";
@@ -7,6 +8,8 @@ import { configMap, namespace, pod } from "../support/objects.ts";
 const policy = { apiVersion: "example.com/v1", kind: "Policy", metadata: { name: "p" } };
 
 describe("reviewOf", () => {
+  const evicted = { operation: "CREATE", name: "web", resource: { resource: "pods" }, subResource: "eviction" };
+
   test.each([
     [
       pod(),
@@ -16,6 +19,10 @@ describe("reviewOf", () => {
     [pod(), { operation: "DELETE" }, { object: null, oldObject: { kind: "Pod" }, options: { kind: "DeleteOptions" } }],
     [pod(), { operation: "UPDATE", dryRun: true }, { dryRun: true, oldObject: { metadata: { name: "web" } } }],
     [namespace("team"), {}, { namespace: "team", resource: { group: "", version: "v1", resource: "namespaces" } }],
+    [pod(), { subResource: "exec" }, { operation: "CONNECT", name: "web", object: { kind: "PodExecOptions" } }],
+    [pod(), { subResource: "eviction" }, { ...evicted, object: { kind: "Eviction", metadata: { name: "web" } } }],
+    [{ apiVersion: "policy/v1", kind: "Eviction", metadata: { name: "web" } }, {}, evicted],
+    [{ apiVersion: "v1", kind: "PodAttachOptions" }, { name: "web" }, { operation: "CONNECT", subResource: "attach" }],
     [policy, {}, { resource: { group: "example.com", resource: "policies" } }],
   ])("%#", (manifest, options, request) => expect(reviewOf(manifest, options).request).toMatchObject(request));
 
@@ -29,6 +36,13 @@ describe("admitThrough", () => {
     const { request: sent, ...header } = await request.json();
     return Response.json({ ...header, response: { uid: sent.uid, ...response } });
   };
+
+  test("says why a URL cannot be called", async () => {
+    const server = await serve(await appWith({}), { host: "127.0.0.1", port: 0 });
+    await server.close({ delaySeconds: 0 });
+    const result = await admitThrough(`http://127.0.0.1:${server.port}`, { object: configMap() });
+    expect(result).toBeDenied({ code: 500, message: /cannot call http:.*ECONNREFUSED/ });
+  });
 
   test("mutates, then validates the patched object", async () => {
     const plugin = {

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import { builtInExport, pluginsFrom } from "../../../src/config/plugins.ts";
 import { isModulePath, type PluginEntry } from "../../../src/config/settings.ts";
 import { stringifyJson } from "../../../src/kube/json-text.ts";
 import { messageOf } from "../../../src/kube/status.ts";
 import type { Plugin } from "../../../src/pipeline/plugin.ts";
 import type { Project } from "../project.ts";
+import { importModule } from "./import-module.ts";
 
 /** Turns postern.yaml's entries into plugins. Clusters with equal entries share them. */
 export class PluginLoader {
@@ -47,14 +47,8 @@ export class PluginLoader {
     if (!isModulePath(use)) return (await import("../../../src/plugins/index.ts"))[builtInExport(use)];
     const file = this.fileOf(use);
     if (!existsSync(file)) throw new Error(`there is no file ${this.#project.path(use)}`);
-    const { default: exported } = await importModule(pathToFileURL(file).href);
+    const { default: exported } = await importModule(file);
     // Outside a package of "type": "module", tsx compiles to CommonJS, whose exports all become the default.
     return (exported as { default?: unknown } | undefined)?.default ?? exported;
   }
-}
-
-async function importModule(url: string): Promise<{ default?: unknown }> {
-  if (!/\.[cm]?ts$/.test(url) || process.versions.deno || process.versions.bun) return import(url);
-  const { tsImport } = await import("tsx/esm/api");
-  return tsImport(url, import.meta.url);
 }

@@ -174,7 +174,7 @@ test("tells a plugin of the cluster, if it asks", async () => {
 });
 
 test.each([
-  { name: "a missing file", files: () => ({}), says: /ENOENT.*config/ },
+  { name: "a missing file", files: () => ({}), says: /config: there is no such kubeconfig/ },
   { name: "broken YAML", files: () => ({ config: "users: [\ntoken: hunter2" }), says: /config: .*2/ },
   {
     name: "a wrong type",
