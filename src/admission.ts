@@ -10,7 +10,7 @@ import { didYouMean, suggest } from "./kube/suggest.ts";
 import { admit } from "./pipeline/admit.ts";
 import type { AdmitRequest } from "./pipeline/admit-request.ts";
 import { Chain, type Rollout, type Step, stepOf } from "./pipeline/chain.ts";
-import type { Observer } from "./pipeline/events.ts";
+import { noticeEvent, type Observer } from "./pipeline/events.ts";
 import type { Environment, Plugin } from "./pipeline/plugin.ts";
 import { flatten, isDefinition, stored } from "./pipeline/resources.ts";
 import type { AdmitResult } from "./pipeline/result.ts";
@@ -19,7 +19,7 @@ import type { Pipeline, RunOptions } from "./pipeline/run.ts";
 import { inTreePlugins } from "./plugins/in-tree/index.ts";
 import { isPolicyResource, policyPlugins } from "./plugins/policy/index.ts";
 import { createSchemas } from "./schema/catalog.ts";
-import type { SchemaPack } from "./schema/pack.ts";
+import { minorOf, type SchemaPack } from "./schema/pack.ts";
 
 export interface AdmissionOptions {
   /** Such as `1.34`. The newest that is shipped, unless this or `schemas` is given. */
@@ -65,7 +65,8 @@ export function createAdmission(options: AdmissionOptions = {}): Promise<Admissi
   return admissionWith(serverSteps, options);
 }
 
-export async function admissionWith(steps: ServerSteps, options: AdmissionOptions): Promise<Admission> {
+export async function admissionWith(steps: ServerSteps, given: AdmissionOptions): Promise<Admission> {
+  const options = { ...given, observe: given.observe && harmless(given.observe) };
   const pack = options.schemas ?? (await loadPack(options.kubernetesVersion));
   return new LoadedAdmission(steps, pack, options, await load(steps, pack, options, options.resources ?? []));
 }
@@ -93,7 +94,7 @@ export class LoadedAdmission implements Admission {
     this.pipeline = pipeline;
     this.steps = steps;
     this.cluster = options.cluster;
-    this.observe = options.observe && harmless(options.observe);
+    this.observe = options.observe;
     this.#load = (resources) => load(steps, pack, options, resources);
     this.cluster?.follow?.(readsOf(pipeline));
   }
@@ -122,7 +123,7 @@ export class LoadedAdmission implements Admission {
 }
 
 /** The kinds that policies and plugins look up. A webhook runs no in-tree plugin, so theirs are read on demand. */
-export function readsOf({ webhook }: Pipeline): string[] {
+function readsOf({ webhook }: Pipeline): string[] {
   const steps = [...webhook.mutate.steps, ...webhook.validate.steps];
   const reads = steps.flatMap(({ plugin }) => [
     ...(plugin.reads ?? []),
@@ -145,7 +146,7 @@ async function load(
   const definitions = objects.filter(isDefinition);
   const schemas = createSchemas(pack, definitions);
   for (const crd of definitions) loadRules(crd, schemas);
-  const server: Server = { minor: Number(kubernetesVersion.split(".")[1]), now, random };
+  const server: Server = { minor: minorOf(kubernetesVersion), now, random };
   const authorize = options.authorize ?? cluster?.authorize?.bind(cluster);
   const environment: Environment = { kubernetesVersion, schemas, authorize, now, random };
 
@@ -165,7 +166,7 @@ async function load(
   ];
   for (const step of all) if (step.plugin.setup) await setUp(step, environment);
 
-  for (const notice of [...notices, ...strayNames(rollout, all)]) options.observe?.({ type: "notice", ...notice });
+  for (const notice of [...notices, ...strayNames(rollout, all)]) options.observe?.(noticeEvent(notice));
   return { environment, server, reader, admit: chainsOf(all), webhook: chainsOf(own) };
 }
 

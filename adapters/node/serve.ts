@@ -29,8 +29,9 @@ export async function serve(app: App, options: ServeOptions): Promise<Server> {
   return {
     port: (server.address() as AddressInfo).port,
     async setTls(next: Tls): Promise<void> {
-      if (!(server instanceof TlsServer))
+      if (!(server instanceof TlsServer)) {
         throw new Error("a server that started without TLS cannot take a certificate");
+      }
       server.setSecureContext(contextOf(next));
     },
     async close({ delaySeconds = 0 } = {}): Promise<void> {

@@ -2,44 +2,22 @@ import { after } from "../kube/awaitable.ts";
 import { deepFreeze } from "../kube/json.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
 import type { ClusterReader } from "./reader.ts";
+import { Store, sorted } from "./store.ts";
 
 const NONE: readonly KubeObject[] = Object.freeze([]);
 
-interface KindStore {
-  readonly byKey: Map<string, KubeObject>;
-  readonly byNamespace: Map<string, KubeObject[]>;
-}
-
 /** A cluster that holds just these frozen objects. Of two with one name, the later stands, as after `kubectl apply`. */
 export function fixedReader(objects: readonly KubeObject[]): ClusterReader {
-  const stores = new Map<string, KindStore>();
+  const stores = new Map<string, Store>();
   for (const object of objects) {
     const key = storeKey(kindNameOf(object));
-    const store = stores.get(key) ?? { byKey: new Map(), byNamespace: new Map() };
+    const store = stores.get(key) ?? new Store();
     stores.set(key, store);
-    store.byKey.set(keyOf(object), object);
+    store.set(object);
   }
-  for (const { byKey, byNamespace } of stores.values()) {
-    for (const object of inOrder(byKey)) {
-      for (const namespace of new Set(["", object.metadata.namespace ?? ""])) {
-        const list = byNamespace.get(namespace) ?? [];
-        byNamespace.set(namespace, list);
-        list.push(object);
-      }
-    }
-    for (const list of byNamespace.values()) Object.freeze(list);
-  }
-
   return {
-    get(kind, name, namespace) {
-      const byKey = stores.get(storeKey(kind))?.byKey;
-      return byKey && (byKey.get(`${namespace} ${name}`) ?? byKey.get(` ${name}`));
-    },
-    list(kind, namespace) {
-      const byNamespace = stores.get(storeKey(kind))?.byNamespace;
-      const all = byNamespace?.get("") ?? NONE;
-      return all[0]?.metadata.namespace ? (byNamespace?.get(namespace) ?? NONE) : all;
-    },
+    get: (kind, name, namespace) => stores.get(storeKey(kind))?.get(name, namespace),
+    list: (kind, namespace) => stores.get(storeKey(kind))?.list(namespace) ?? NONE,
   };
 }
 
@@ -65,9 +43,7 @@ export function layered(files: ClusterReader, cluster: ClusterReader): ClusterRe
       after(files.get(kind, name, namespace), (found) => found ?? cluster.get(kind, name, namespace, options)),
     list: (kind, namespace, options) =>
       after(files.list(kind, namespace), (own) =>
-        after(cluster.list(kind, namespace, options), (others) =>
-          own.length === 0 ? others : inOrder(new Map([...others, ...own].map((object) => [keyOf(object), object]))),
-        ),
+        after(cluster.list(kind, namespace, options), (others) => (own.length === 0 ? others : overlay(others, own))),
       ),
   };
 }
@@ -89,10 +65,7 @@ function storeKey(kindName: string): string {
   return `${group}/${kind}`;
 }
 
-function keyOf({ metadata }: KubeObject): string {
-  return `${metadata.namespace ?? ""} ${metadata.name}`;
-}
-
-function inOrder(byKey: Map<string, KubeObject>): KubeObject[] {
-  return [...byKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, object]) => object);
+function overlay(below: readonly KubeObject[], above: readonly KubeObject[]): readonly KubeObject[] {
+  const keyOf = ({ metadata }: KubeObject): string => `${metadata.namespace ?? ""} ${metadata.name}`;
+  return sorted([...new Map([...below, ...above].map((object) => [keyOf(object), object])).values()]);
 }

@@ -39,12 +39,12 @@ export class Informer {
   }
 
   get(name: string, namespace: string): KubeObject | undefined {
-    return this.#store?.get(name, this.#resource?.namespaced ? namespace : "");
+    return this.#store?.get(name, namespace);
   }
 
   /** `undefined` until synced. */
   list(namespace: string): readonly KubeObject[] | undefined {
-    return this.#store?.list(this.#resource?.namespaced ? namespace : "");
+    return this.#store?.list(namespace);
   }
 
   stop(): void {

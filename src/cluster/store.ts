@@ -1,26 +1,26 @@
 import type { KubeObject } from "../kube/objects.ts";
 
-const NONE: readonly KubeObject[] = Object.freeze([]);
+// No namespace has this name. It stands for all that hold nothing, so that asking for them keeps no list each.
+const EMPTY_NAMESPACE = "/";
 
-/** The objects of one kind. Cluster-scoped ones have the namespace "". */
+/** The objects of one kind. One without a namespace is found from every namespace. */
 export class Store {
   readonly #namespaces = new Map<string, Map<string, KubeObject>>();
   /** Sorted lists by namespace, made on demand and dropped by a change. */
   readonly #lists = new Map<string, readonly KubeObject[]>();
 
   get(name: string, namespace: string): KubeObject | undefined {
-    return this.#namespaces.get(namespace)?.get(name);
+    return this.#namespaces.get(namespace)?.get(name) ?? this.#namespaces.get("")?.get(name);
   }
 
   /** `namespace` "" lists all. */
   list(namespace: string): readonly KubeObject[] {
-    const made = this.#lists.get(namespace);
+    const key = namespace === "" || this.#namespaces.has(namespace) ? namespace : EMPTY_NAMESPACE;
+    const made = this.#lists.get(key);
     if (made) return made;
-    const named = this.#namespaces.get(namespace);
-    if (namespace && !named) return NONE;
-    const groups = named ? [named] : [...this.#namespaces.values()];
-    const list = sorted(groups.flatMap((group) => [...group.values()]));
-    this.#lists.set(namespace, list);
+    const names = key === "" ? [...this.#namespaces.keys()] : ["", key];
+    const list = sorted(names.flatMap((name) => [...(this.#namespaces.get(name)?.values() ?? [])]));
+    this.#lists.set(key, list);
     return list;
   }
 
@@ -38,6 +38,7 @@ export class Store {
   }
 
   #changed(namespace: string): void {
+    if (namespace === "") this.#lists.clear();
     this.#lists.delete(namespace);
     this.#lists.delete("");
   }

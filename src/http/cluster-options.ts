@@ -40,7 +40,8 @@ export function overDefaults<Own extends SharedOptions>(defaults: SharedOptions,
 }
 
 export async function loadCluster(name: string, options: ClusterOptions, steps: ServerSteps): Promise<Admission> {
-  const observe: Observer | undefined = options.observe && ((event) => options.observe?.({ ...event, cluster: name }));
+  const observe: Observer | undefined =
+    options.observe && ((event) => options.observe?.(Object.assign(event, { cluster: name })));
   let cluster: ClusterReader | undefined;
   try {
     cluster = await options.cluster?.();

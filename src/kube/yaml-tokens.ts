@@ -26,9 +26,9 @@ export function* scan(text: string, refuse: Refuse): Generator<CST.Token> {
     else if (token === "]" || token === "}") flowDepth--;
     else if (token === "-" && flowDepth > 0 && /[,\]}]/.test(text[offset + 1] ?? "")) mended = [CST.SCALAR, token];
     else if (token[0] === '"' && token.includes("\\")) mended = mendEscapes(token, offset, refuse);
-    else if (token[0] === "&" && !/^&[\w-]+$/.test(token))
+    else if (token[0] === "&" && !/^&[\w-]+$/.test(token)) {
       refuse("an anchor's name has letters, digits, - and _", offset);
-    else if (token[0] === "	" && flowDepth === 0 && BEFORE_INDENT.has(previous)) refuse(TAB, offset);
+    } else if (token[0] === "	" && flowDepth === 0 && BEFORE_INDENT.has(previous)) refuse(TAB, offset);
     previous = token;
     for (const part of mended ?? [token]) for (const done of parser.next(part)) yield done;
     if (parser.stack.length > MAX_YAML_DEPTH + 2) refuse(TOO_DEEP, offset);
@@ -39,8 +39,9 @@ export function* scan(text: string, refuse: Refuse): Generator<CST.Token> {
 function mendEscapes(token: string, offset: number, refuse: Refuse): string[] {
   const mended = token.replace(/\\(?:u[dD][89a-fA-F]|.)/g, (sequence, index: number) => {
     if (sequence === "\\/") refuse('kubectl does not read "\\/" in YAML: write "/"', offset + index);
-    if (sequence.length > 2)
+    if (sequence.length > 2) {
       refuse("kubectl does not read surrogate pairs in YAML: write \\U and 8 digits", offset + index);
+    }
     return sequence === "\\'" ? "'" : sequence;
   });
   // The spaces keep later offsets true.

@@ -96,8 +96,9 @@ function leastBytes(value: unknown, levels: number): number {
   if (levels === 0) return Number.POSITIVE_INFINITY;
   let bytes = 1;
   if (Array.isArray(value)) {
-    for (let i = 0; i < value.length && bytes !== Number.POSITIVE_INFINITY; i++)
+    for (let i = 0; i < value.length && bytes !== Number.POSITIVE_INFINITY; i++) {
       bytes += 1 + leastBytes(value[i], levels - 1);
+    }
     return bytes;
   }
   for (const key in value) {

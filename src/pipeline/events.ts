@@ -35,7 +35,7 @@ export interface TraceEntry {
   readonly patch: readonly PatchOperation[];
 }
 
-/** For logs and metrics. No event holds an object, and `error` is withheld when the request concerns a Secret. */
+/** For logs and metrics. No event prints an object, and `error` is withheld when the request concerns a Secret. */
 export type AdmissionEvent = Happening & {
   /** Set by an app that serves many clusters. */
   readonly cluster?: string;
@@ -63,3 +63,8 @@ type Happening =
   | ({ readonly type: "notice" } & Notice);
 
 export type Observer = (event: AdmissionEvent) => void;
+
+/** The resource is there to be identified. It may be a Secret, so logging the event must not print it. */
+export function noticeEvent({ resource, ...notice }: Notice): AdmissionEvent {
+  return Object.defineProperty({ type: "notice", ...notice } as const, "resource", { value: resource });
+}

@@ -1,10 +1,9 @@
 import type { ObjectMeta as ClientsView } from "kubernetes-types/meta/v1.js";
 import type { Server } from "../kinds/kind.ts";
+import { generateName } from "../kube/names.ts";
 
 // These fields are read-only to clients, but here Postern is the server.
 type ObjectMeta = { -readonly [Key in keyof ClientsView]: ClientsView[Key] };
-
-import { generateName } from "../kube/names.ts";
 
 const SERVERS_OWN = [
   "uid",
@@ -43,8 +42,9 @@ export function keepIdentity(metadata: ObjectMeta, old: Readonly<ObjectMeta>): v
   if (old.generation === undefined) delete metadata.generation;
   else metadata.generation = old.generation;
   if (old.deletionTimestamp) metadata.deletionTimestamp = old.deletionTimestamp;
-  if (old.deletionGracePeriodSeconds !== undefined)
+  if (old.deletionGracePeriodSeconds !== undefined) {
     metadata.deletionGracePeriodSeconds ??= old.deletionGracePeriodSeconds;
+  }
 }
 
 /** A version 4 UUID from the admission's own source, so that a test can make it repeat. */

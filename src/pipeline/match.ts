@@ -1,18 +1,9 @@
 import { equal } from "../kube/json.ts";
-import { type KubeObject, parseKindName } from "../kube/objects.ts";
+import { type GroupVersionKind, type KubeObject, parseKindName } from "../kube/objects.ts";
 import type { Operation, RequestInfo } from "../kube/request.ts";
 import type { Phase } from "./events.ts";
 import type { Match, ResourceRule } from "./plugin.ts";
-
-/** The subresources of pods whose object has a kind of its own, by that kind. */
-export const OF_PODS: Readonly<Record<string, string>> = {
-  Binding: "binding",
-  Eviction: "eviction",
-  PodAttachOptions: "attach",
-  PodExecOptions: "exec",
-  PodPortForwardOptions: "portforward",
-  PodProxyOptions: "proxy",
-};
+import { destinationOf } from "./subresources.ts";
 
 /** Why a match leaves a request out, or `undefined` if it takes it. Reads only what `matchKey` holds. */
 export function mismatch(match: Match, phase: Phase, request: RequestInfo): string | undefined {
@@ -24,13 +15,8 @@ export function mismatch(match: Match, phase: Phase, request: RequestInfo): stri
   }
   if (match.kinds && !match.kinds.some((name) => isKind(name, request))) return `it does not match ${kind.kind}`;
 
-  const isPod = kind.kind === "Pod" && kind.group === "";
-  if (!(match.operations ?? defaultOperations(phase, isPod)).includes(operation)) {
-    return `it does not match ${operation}`;
-  }
-  // Whoever names Scale or Eviction means the subresource that they are sent to.
-  const isOwnKind = match.kinds && (kind.kind === "Scale" || Object.hasOwn(OF_PODS, kind.kind));
-  const subResources = match.subResources ?? (isOwnKind ? ["*"] : defaultSubResources(phase, isPod));
+  if (!operationsOf(match, phase, kind).includes(operation)) return `it does not match ${operation}`;
+  const subResources = subResourcesOf(match, phase, kind, operation);
   if (listed(subResources, subResource)) return undefined;
   return subResource ? `it does not match the subresource ${subResource}` : "it matches only subresources";
 }
@@ -42,14 +28,29 @@ export function matchKey(request: RequestInfo): string {
   return `${operation}\n${scope}\n${kind.group}\n${kind.version}\n${kind.kind}\n${resource.group}\n${resource.version}\n${resource.resource}\n${subResource}`;
 }
 
-// Most of a Pod's spec is immutable: patching it on UPDATE would block labelling and clean-up.
-export function defaultOperations(phase: Phase, isPod: boolean): readonly Operation[] {
-  return phase === "mutate" && isPod ? ["CREATE"] : ["CREATE", "UPDATE"];
+export function operationsOf(match: Match, phase: Phase, kind: GroupVersionKind): readonly Operation[] {
+  if (match.operations) return match.operations;
+  // Whoever names PodExecOptions or Eviction means the one request that it is sent in.
+  const destination = match.kinds && destinationOf(kind);
+  if (destination) return [destination.operation];
+  // Most of a Pod's spec is immutable: patching it on UPDATE would block labelling and clean-up.
+  return phase === "mutate" && isPod(kind) ? ["CREATE"] : ["CREATE", "UPDATE"];
 }
 
-// `kubectl debug` adds a container through this subresource.
-export function defaultSubResources(phase: Phase, isPod: boolean): readonly string[] {
-  return phase === "validate" && isPod ? ["", "ephemeralcontainers"] : [""];
+export function subResourcesOf(
+  match: Match,
+  phase: Phase,
+  kind: GroupVersionKind,
+  operation: Operation,
+): readonly string[] {
+  if (match.subResources) return match.subResources;
+  if (operation === "CONNECT" || (match.kinds && destinationOf(kind))) return ["*"];
+  // `kubectl debug` adds a container through this subresource.
+  return phase === "validate" && isPod(kind) ? ["", "ephemeralcontainers"] : [""];
+}
+
+function isPod({ group, kind }: GroupVersionKind): boolean {
+  return kind === "Pod" && group === "";
 }
 
 /** Whether a rule takes the request as if it were made to `version`, or to any version. */

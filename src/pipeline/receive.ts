@@ -12,9 +12,9 @@ import type { KindSchema, Schemas, UnknownField } from "../schema/schemas.ts";
 import { asStored } from "../schema/stored.ts";
 import type { AdmitRequest } from "./admit-request.ts";
 import { randomUid } from "./identity.ts";
-import { OF_PODS } from "./match.ts";
 import { serverDenial } from "./result.ts";
 import type { Denial, Subjects } from "./run.ts";
+import { destinationOf } from "./subresources.ts";
 
 /** A request that the API server has read, and would now hand to its admission plugins. */
 export interface Received extends Subjects {
@@ -23,7 +23,6 @@ export interface Received extends Subjects {
   readonly warnings: readonly string[];
 }
 
-const PODS: GroupVersionResource = { group: "", version: "v1", resource: "pods" };
 const OPTIONS_KINDS = { CREATE: "CreateOptions", UPDATE: "UpdateOptions", DELETE: "DeleteOptions" };
 
 export function rulesOf(schema: KindSchema, subResource = ""): KindRules {
@@ -34,25 +33,12 @@ export function rulesOf(schema: KindSchema, subResource = ""): KindRules {
 export function receive(schemas: Schemas, server: Server, input: AdmitRequest): Received | Denial {
   const { operation = "CREATE", fieldValidation = "Warn" } = input;
   const sent = (operation === "DELETE" ? input.oldObject : input.object) as KubeObject;
-  if (operation === "CONNECT") {
-    const request = requestOf(
-      server,
-      input,
-      sent,
-      input.resource ?? PODS,
-      input.name ?? "",
-      input.namespace ?? "default",
-    );
-    return { request, object: copy(sent), oldObject: undefined, kind: undefined, warnings: [] };
-  }
+  if (operation === "CONNECT") return receiveConnect(server, input, sent);
 
   const schema = schemas.find(sent.apiVersion, sent.kind);
   if (!schema) return serverDenial("schema", failure(404, noSchema(schemas, server, sent)));
-  if (schema.isSubResource && !(input.subResource && (input.resource || OF_PODS[schema.kind]))) {
-    return badRequest(
-      `a ${schema.kind} is sent to the subresource "${schema.resource}": give resource and subResource`,
-    );
-  }
+  const resource = resourceOf(schema, input);
+  if ("status" in resource) return resource;
   const decoded = decode(schema, sent as JsonObject);
   const unknownFields = operation === "DELETE" || fieldValidation === "Ignore" ? [] : decoded.unknownFields;
   if (decoded.typeErrors.length > 0) return undecodable(schema, decoded.typeErrors);
@@ -87,13 +73,42 @@ export function receive(schemas: Schemas, server: Server, input: AdmitRequest): 
     else if (each.metadata.namespace) delete each.metadata.namespace;
     rules.defaults?.(each, server);
   }
-  const { group, version } = schema;
-  const resource =
-    input.resource ??
-    (input.subResource && OF_PODS[schema.kind] ? PODS : { group, version, resource: schema.resource });
   const isNamespace = schema.resource === "namespaces" && schema.group === "";
   const request = requestOf(server, input, sent, resource, name, namespace ?? (isNamespace ? name : ""));
   return { request, object, oldObject, kind: { schema, rules }, warnings: unknownFields.map(describeUnknown) };
+}
+
+/** The options of a CONNECT are not decoded, and only their kind tells what is connected to. */
+function receiveConnect(server: Server, input: AdmitRequest, options: KubeObject): Received | Denial {
+  const destination = destinationOf(parseKindName(kindNameOf(options)));
+  const resource = input.resource ?? destination?.parent;
+  const subResource = input.subResource || destination?.subResource;
+  if (!resource || !subResource) return badRequest(`a CONNECT with a ${options.kind} needs resource and subResource`);
+  const namespace = input.namespace ?? (resource.resource === "nodes" ? "" : "default");
+  const request = requestOf(server, { ...input, subResource }, options, resource, input.name ?? "", namespace);
+  return { request, object: copy(options), oldObject: undefined, kind: undefined, warnings: [] };
+}
+
+function resourceOf(schema: KindSchema, input: AdmitRequest): GroupVersionResource | Denial {
+  const { group, version, kind, resource, subResources, isSubResource } = schema;
+  const { operation = "CREATE", subResource } = input;
+  if (!subResource && !isSubResource) return input.resource ?? { group, version, resource };
+
+  const destination = destinationOf(schema);
+  if (destination || isSubResource) {
+    const parent = subResource && (input.resource ?? destination?.parent);
+    const name = destination?.subResource ?? resource;
+    return parent || badRequest(`a ${kind} is sent to the subresource "${name}": give resource and subResource`);
+  }
+  // A subresource has fewer rules than its kind, so a slip here would let anything through.
+  if (!subResources.includes(subResource as string)) {
+    const known = subResources.length > 0 ? `expected ${subResources.join(", ")}` : "it has none";
+    return serverDenial("request", failure(404, `a ${kind} has no subresource "${subResource}": ${known}`));
+  }
+  if (operation !== "UPDATE") {
+    return serverDenial("request", failure(405, `a ${kind} is sent to "${subResource}" by UPDATE, not ${operation}`));
+  }
+  return input.resource ?? { group, version, resource };
 }
 
 function requestOf(

@@ -1,9 +1,11 @@
-import { parseKindName } from "../kube/objects.ts";
+import { type GroupVersionKind, parseKindName } from "../kube/objects.ts";
+import type { Operation } from "../kube/request.ts";
 import type { Schemas } from "../schema/schemas.ts";
 import type { Phase } from "./events.ts";
-import { defaultOperations, defaultSubResources, OF_PODS } from "./match.ts";
+import { operationsOf, subResourcesOf } from "./match.ts";
 import type { Match, ResourceRule } from "./plugin.ts";
 import type { Pipeline } from "./run.ts";
+import { destinationOf } from "./subresources.ts";
 
 /** The rules that a webhook registration needs for the API server to send all that the loaded hooks match. */
 export function registrationRules({ webhook, environment }: Pipeline, phase: Phase): ResourceRule[] {
@@ -23,25 +25,34 @@ function rulesFor(match: Match, phase: Phase, schemas: Schemas): ResourceRule[] 
     }));
   }
   // Every kind includes Pods, whose defaults differ.
-  return (match.kinds ?? ["*/*/*", "v1/Pod"]).flatMap((name) => {
-    const { group, version, kind } = parseKindName(name);
-    const isPod = kind === "Pod" && group === "";
-    const operations = match.operations ?? defaultOperations(phase, isPod);
-    const subResources = match.subResources ?? defaultSubResources(phase, isPod);
-    const rule = (apiGroup: string, apiVersion: string, resource: string, subs: readonly string[]): ResourceRule[] =>
-      subs.map((sub) => ({
-        apiGroups: [apiGroup],
-        apiVersions: [apiVersion],
-        resources: [sub ? `${resource}/${sub}` : resource],
-        operations,
-        scope: "*",
-      }));
+  return (match.kinds ?? ["*/*/*", "v1/Pod"]).flatMap((name) =>
+    rulesForKind(match, phase, parseKindName(name), schemas),
+  );
+}
 
-    const ofPods = group === "" || group === "policy" ? OF_PODS[kind] : undefined;
-    if (ofPods) return rule("", "v1", "pods", [ofPods]);
-    if (group === "autoscaling" && kind === "Scale") return rule("*", "*", "*", ["scale"]);
-    // Without the CRD the plural is unknown, and a wrong guess would be a hole: ask for the whole group.
-    const resource = schemas.all().find((each) => each.group === group && each.kind === kind)?.resource ?? "*";
-    return rule(group, version, resource, subResources);
-  });
+function rulesForKind(match: Match, phase: Phase, named: GroupVersionKind, schemas: Schemas): ResourceRule[] {
+  const { group, version, kind } = named;
+  const operations = operationsOf(match, phase, named);
+  const destination = destinationOf(named);
+  if (destination) {
+    const parent = destination.parent ?? { group: "*", version: "*", resource: "*" };
+    const paths = [`${parent.resource}/${destination.subResource}`];
+    // A Binding has a resource of its own as well, which binds a Pod just the same.
+    if (kind === "Binding") paths.push("bindings");
+    return paths.map((path) => ruleOf(parent.group, parent.version, path, operations));
+  }
+
+  // Without the CRD the plural is unknown, and a wrong guess would be a hole: ask for the whole group.
+  const resource = schemas.all().find((each) => each.group === group && each.kind === kind)?.resource ?? "*";
+  const bySubResource = new Map<string, Operation[]>();
+  for (const operation of operations) {
+    for (const sub of subResourcesOf(match, phase, named, operation)) {
+      bySubResource.set(sub, [...(bySubResource.get(sub) ?? []), operation]);
+    }
+  }
+  return [...bySubResource].map(([sub, own]) => ruleOf(group, version, sub ? `${resource}/${sub}` : resource, own));
+}
+
+function ruleOf(group: string, version: string, path: string, operations: readonly Operation[]): ResourceRule {
+  return { apiGroups: [group], apiVersions: [version], resources: [path], operations, scope: "*" };
 }

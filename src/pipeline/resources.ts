@@ -15,10 +15,12 @@ export function flatten(resources: readonly object[]): KubeObject[] {
   if (!Array.isArray(resources)) throw new Error("resources: expected a list of Kubernetes objects");
   return resources.flatMap((resource: unknown, index) => {
     if (!isObject(resource)) throw new Error(`resources[${index}]: expected a Kubernetes object`);
-    if (!hasStrings(resource, "apiVersion", "kind"))
+    if (!hasStrings(resource, "apiVersion", "kind")) {
       throw new ResourceError(resource, "", "apiVersion and kind must be set");
-    if ((resource.kind as string).endsWith("List") && Array.isArray(resource.items))
+    }
+    if ((resource.kind as string).endsWith("List") && Array.isArray(resource.items)) {
       return flatten(resource.items as object[]);
+    }
     if (!hasStrings(resource.metadata, "name")) throw new ResourceError(resource, "metadata.name", "must be set");
     return [resource as KubeObject];
   });

@@ -72,8 +72,9 @@ function takeEffect(run: Run, step: Step, attempt: Attempt): Outcome {
   }
 
   for (const warning of attempt.warnings) run.warnings.push(warning);
-  for (const [key, value] of attempt.annotations)
+  for (const [key, value] of attempt.annotations) {
     annotate(run, key.includes("/") ? key : `${actor.name}/${key}`, value);
+  }
   const reasons = failed ? [{ code: 500, message: failureOf(step, error) }] : attempt.reasons;
   if (reasons.length === 0 && !mutated) return "passed";
 

@@ -71,8 +71,9 @@ export function refuseChanges(fields: ImmutableFields): (context: ValidateContex
         changed.add(printPlace(found));
       }
     }
-    for (const field of changed)
+    for (const field of changed) {
       context.deny(`cannot change: create a new ${object.kind} instead`, { code: 422, field });
+    }
   };
 }
 

@@ -28,6 +28,7 @@ export function withDefinitionFor(request: AdmitRequest, resources: readonly obj
 
   const plural = request.resource?.resource ?? pluralOf(kind.toLowerCase());
   const schema = { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } };
+  const subresources = request.subResource === "status" ? { status: {} } : {};
   const definition = {
     apiVersion: "apiextensions.k8s.io/v1",
     kind: "CustomResourceDefinition",
@@ -36,7 +37,7 @@ export function withDefinitionFor(request: AdmitRequest, resources: readonly obj
       group,
       names: { kind, plural },
       scope: request.namespace === "" ? "Cluster" : "Namespaced",
-      versions: [{ name: version, served: true, storage: true, schema }],
+      versions: [{ name: version, served: true, storage: true, schema, subresources }],
     },
   };
   return [...resources, definition];

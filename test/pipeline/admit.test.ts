@@ -1,9 +1,11 @@
+import { inspect } from "node:util";
 import jsonPatch from "fast-json-patch";
 import { describe, expect, test } from "vitest";
 import { createAdmission } from "../../src/index.ts";
 import { deepFreeze } from "../../src/kube/json.ts";
 import { deterministic, fakeCluster } from "../../src/testing/index.ts";
 import "../../src/testing/vitest.ts";
+import { widget } from "../support/definitions.ts";
 import { configMap, namespace, pod, validatingPolicy } from "../support/objects.ts";
 
 const admission = await createAdmission();
@@ -21,6 +23,9 @@ describe("requests", () => {
     [{ operation: "UPDATE", object: pod() }, 400, "oldObject: UPDATE needs"],
     [{ operation: "UPDATE", object: pod({}, { name: "a" }), oldObject: pod() }, 400, 'named "a"'],
     [{ object: pod({}, { namespace: "a" }), namespace: "b" }, 400, 'in the namespace "a"'],
+    [{ operation: "UPDATE", object: pod(), oldObject: pod(), subResource: "Status" }, 404, 'no subresource "Status"'],
+    [{ object: pod(), subResource: "status" }, 405, "by UPDATE, not CREATE"],
+    [{ operation: "CONNECT", object: pod() }, 400, "needs resource and subResource"],
     [{ object: cyclic }, 400, "nests more than 1000"],
     [{ object: configMap({ k: "x".repeat(4e6) }) }, 413, "3 MiB"],
     [{ object: { ...pod(), kind: "Pods" } }, 404, "did you mean Pod?"],
@@ -100,6 +105,20 @@ describe("resources", () => {
     expect(await updated.admit({ object: configMap() })).toBeAdmitted();
   });
 
+  test("a notice identifies its resource, but does not print it", async () => {
+    const secret = {
+      apiVersion: "v1",
+      kind: "Secret",
+      metadata: { name: "db" },
+      stringData: { k: "hunter2" },
+      tpye: "",
+    };
+    const events = [];
+    await createAdmission({ resources: [secret], observe: (event) => events.push(event) });
+    expect(events[0].resource).toBe(secret);
+    expect(JSON.stringify(events) + inspect(events, { depth: null })).not.toContain("hunter2");
+  });
+
   test.each([
     [[{ kind: "ConfigMap" }], "apiVersion and kind must be set"],
     [[configMap({ n: 1 })], /ConfigMap "settings": data.*n/],
@@ -153,6 +172,19 @@ describe("lookups", () => {
     const resources = [configMap({ from: "file" }, { name: "a" }), configMap({ from: "far" }, { namespace: "other" })];
     const { warnings } = await (await createAdmission({ cluster, resources, plugins })).admit({ object: pod() });
     expect(warnings).toEqual(["file,cluster"]);
+  });
+
+  test("of a kind with no schema, a list leaves out other namespaces, even beside an object that has none", async () => {
+    const resources = [
+      { name: "all" },
+      { name: "near", namespace: "default" },
+      { name: "far", namespace: "other" },
+    ].map((metadata) => widget({ metadata }));
+    const validate = async ({ cluster, warn }) => {
+      for (const { metadata } of await cluster.list("example.com/v1/Widget")) warn(metadata.name);
+    };
+    const listing = await createAdmission({ resources, plugins: [{ name: "list", validate }] });
+    expect((await listing.admit({ object: pod() })).warnings).toEqual(["all", "near"]);
   });
 
   test("the reader follows just what plugins declare", async () => {

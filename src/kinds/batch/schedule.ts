@@ -32,8 +32,9 @@ export function scheduleFault(text: string): string | undefined {
     return `expected one of ${WORDS.join(", ")}, or an interval such as "@every 1h30m"`;
   }
   const parts = schedule.trim().split(/\s+/);
-  if (parts.length !== FIELDS.length)
+  if (parts.length !== FIELDS.length) {
     return "expected 5 fields: minute, hour, day of the month, month, day of the week";
+  }
   const wrong = FIELDS.find((field, index) =>
     parts[index]?.split(",").some((range) => range && !isRange(range, field)),
   );

@@ -9,7 +9,7 @@ import { checkLabelKeys } from "./label-keys.ts";
 import type { PodScope } from "./scope.ts";
 
 export const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-export const PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
+const PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
 export function checkAffinity(errors: FieldErrors, scope: PodScope): void {
   const { affinity } = scope.spec;

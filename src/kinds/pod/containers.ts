@@ -47,8 +47,9 @@ export function checkContainers(errors: FieldErrors, scope: PodScope): void {
   });
   // Init containers run in turn, so each may reuse a port. The server reports each as if it were the first.
   for (const container of initContainers ?? []) {
-    if (container.ports)
+    if (container.ports) {
       errors.at("initContainers[0]", container, () => checkHostPortsAreUnique(container, undefined, errors));
+    }
   }
 
   if (!ephemeralContainers) return;

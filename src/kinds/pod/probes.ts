@@ -68,8 +68,9 @@ function checkHttpGet({ port, scheme, httpHeaders }: HTTPGetAction, errors: Fiel
   checkPort("port", port, errors);
   checkEnum("scheme", scheme, SCHEMES, errors);
   for (const { name } of httpHeaders ?? []) {
-    if (!/^[-A-Za-z0-9]+$/.test(name))
+    if (!/^[-A-Za-z0-9]+$/.test(name)) {
       errors.invalid("httpHeaders", name, 'expected a name of letters, digits and "-"');
+    }
   }
 }
 

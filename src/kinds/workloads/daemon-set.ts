@@ -47,8 +47,9 @@ export const daemonSet = defineKind<Kinds["apps/v1/DaemonSet"]>({
     const sent = templateGenerationOf(metadata);
     if (sent === undefined) return;
     let count = sent > 1n ? sent : 1n;
-    if (old)
+    if (old) {
       count = (templateGenerationOf(old.metadata) ?? 0n) + (isUnchanged(spec.template, old.spec.template) ? 0n : 1n);
+    }
     (metadata.annotations ??= {})[TEMPLATE_GENERATION] = String(count);
   },
 

@@ -69,8 +69,9 @@ export const statefulSet = defineKind<Kinds["apps/v1/StatefulSet"]>({
   checkUpdate({ spec }, old, errors, { server }) {
     const fields = server.minor < 33 ? ([...IMMUTABLE_FIELDS, "revisionHistoryLimit"] as const) : IMMUTABLE_FIELDS;
     const changed = fields.filter((field) => !isUnchanged(spec[field], old.spec[field]));
-    if (changed.length > 0)
+    if (changed.length > 0) {
       errors.forbidden("spec", `${changed.join(", ")} cannot change: create the StatefulSet anew`);
+    }
   },
 });
 

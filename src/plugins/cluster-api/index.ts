@@ -73,9 +73,9 @@ function checkTemplateMetadata({ object, oldObject, deny }: ValidateContext, { k
   ] as const) {
     const field = printPlace([...place, key]);
     const map = childOf(metadata, key) ?? {};
-    if (isObject(map) && Object.values(map).every((value) => typeof value === "string"))
+    if (isObject(map) && Object.values(map).every((value) => typeof value === "string")) {
       errors.at(field, map as Labels, check);
-    else errors.typeInvalid(field, map, "expected a map of strings");
+    } else errors.typeInvalid(field, map, "expected a map of strings");
   }
   for (const { message, ...cause } of errors.causes) deny(message, { code: 422, ...cause });
 }

@@ -24,9 +24,9 @@ export class DefinitionChecker {
 
   /** Refuses `value`, unless it is a template. */
   mistyped(field: string, value: unknown, expected: string): void {
-    if (value === undefined || value === null || value === "")
+    if (value === undefined || value === null || value === "") {
       this.refuse(field, `is required: expected ${expected}`, "FieldValueRequired");
-    else if (!this.isTemplate(value)) this.refuse(field, `expected ${expected}`, "FieldValueTypeInvalid");
+    } else if (!this.isTemplate(value)) this.refuse(field, `expected ${expected}`, "FieldValueTypeInvalid");
   }
 
   /** Field names and types only. An unused body earns warnings at most. */
@@ -54,8 +54,9 @@ export class DefinitionChecker {
       else warn(`${joinPath([field, path])}: ${message}`);
     }
     if (!isBodyUsed) return;
-    for (const fault of typeErrors)
+    for (const fault of typeErrors) {
       this.refuse(joinPath([field, fault.field ?? ""]), fault.message, "FieldValueTypeInvalid");
+    }
   }
 
   #text(field: string, value: unknown): string | undefined {

@@ -67,8 +67,9 @@ function placeNearDatasets(context: PodContext, claims: readonly DatasetClaim[])
   requireNodesWithFuse(pod.spec, claims);
   followCaches(context, claims);
   // So that a container sees the new mount after the node's FUSE client restarts.
-  for (const mount of mountsOf(pod.spec.containers, volumesOf(pod, claims)))
+  for (const mount of mountsOf(pod.spec.containers, volumesOf(pod, claims))) {
     mount.mountPropagation ??= "HostToContainer";
+  }
 }
 
 function recordUsage({ metadata }: Pod, claims: readonly DatasetClaim[]): void {

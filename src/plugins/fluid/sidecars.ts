@@ -83,8 +83,9 @@ function inject(
   };
   const sidecar = { ...template.container, name: FUSE_CONTAINER + suffix };
   if (isNative) {
-    if (regularMounts.length + initMounts.length > 0)
+    if (regularMounts.length + initMounts.length > 0) {
       prepend("initContainers", { ...sidecar, restartPolicy: "Always" });
+    }
     return;
   }
   if (regularMounts.length > 0) prepend("containers", sidecar);

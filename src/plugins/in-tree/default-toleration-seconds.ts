@@ -12,8 +12,9 @@ export function defaultTolerationSeconds(): Plugin {
       const tolerations = (spec.tolerations ??= []);
       for (const trouble of NODE_TROUBLES) {
         // The server looks at neither the operator nor the value.
-        if (tolerations.some(({ key, effect }) => (!key || key === trouble) && (!effect || effect === "NoExecute")))
+        if (tolerations.some(({ key, effect }) => (!key || key === trouble) && (!effect || effect === "NoExecute"))) {
           continue;
+        }
         tolerations.push({
           key: trouble,
           operator: "Exists",

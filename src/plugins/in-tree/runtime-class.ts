@@ -41,8 +41,9 @@ function withClass(
   const name = object.spec.runtimeClassName;
   if (name === undefined) return;
   // The server's lookup fails on an empty name, before its rules can refuse that.
-  if (name === "")
+  if (name === "") {
     return deny("spec.runtimeClassName is empty: name a RuntimeClass, or remove the field", { code: 500 });
+  }
   return after(cluster.get(RUNTIME_CLASS, name), (found) =>
     found ? use(found) : deny(`RuntimeClass "${name}" does not exist: create it, or name another`),
   );

@@ -9,8 +9,9 @@ export function taintNodesByCondition(): Plugin {
     match: { kinds: ["v1/Node"], operations: ["CREATE"] },
     mutate({ object: { spec } }) {
       const taints = (spec.taints ??= []);
-      if (!taints.some(({ key, effect }) => key === NOT_READY.key && effect === NOT_READY.effect))
+      if (!taints.some(({ key, effect }) => key === NOT_READY.key && effect === NOT_READY.effect)) {
         taints.push({ ...NOT_READY });
+      }
     },
   });
 }

@@ -38,8 +38,9 @@ function applyMetadata(metadata: ObjectMeta, { spec = {} }: Profile): void {
     if (value !== undefined) set(metadata, "labels", key, value + suffix);
   }
   if (spec.qosClass) set(metadata, "labels", QOS_LABEL, spec.qosClass);
-  if (typeof spec.koordinatorPriority === "number")
+  if (typeof spec.koordinatorPriority === "number") {
     set(metadata, "labels", PRIORITY_LABEL, String(spec.koordinatorPriority));
+  }
 }
 
 function set(metadata: ObjectMeta, field: MapField, key: string, value: string): void {

@@ -92,8 +92,9 @@ export function checkQuobyte({ registry, tenant, volume }: core.QuobyteVolumeSou
   const expected = "expected host:port, or several with commas between";
   if (!registry) errors.required("registry", expected);
   else if (byteLength(tenant ?? "") > 64) errors.required("tenant", "expected a UUID of at most 64 characters");
-  else if (!registry.split(",").every((pair) => HOST_AND_PORT.test(pair)))
+  else if (!registry.split(",").every((pair) => HOST_AND_PORT.test(pair))) {
     errors.invalid("registry", registry, expected);
+  }
   if (!volume) errors.required("volume");
 }
 

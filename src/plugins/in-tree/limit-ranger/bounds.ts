@@ -60,16 +60,18 @@ function boundFaults(
 
   for (const [resource, least] of Object.entries(min)) {
     const [requested, limited] = [request(resource), limit?.(resource)];
-    if (!requested || requested.compare(quantityOf(least)) < 0)
+    if (!requested || requested.compare(quantityOf(least)) < 0) {
       report(resource, "request", requested, `at least ${least}`);
-    else if (limited && limited.compare(quantityOf(least)) < 0) report(resource, "limit", limited, `at least ${least}`);
+    } else if (limited && limited.compare(quantityOf(least)) < 0)
+      report(resource, "limit", limited, `at least ${least}`);
   }
   for (const [resource, most] of Object.entries(max)) {
     const [requested, limited] = [request(resource), (limit ?? request)(resource)];
-    if (!limited || limited.compare(quantityOf(most)) > 0)
+    if (!limited || limited.compare(quantityOf(most)) > 0) {
       report(resource, limit ? "limit" : "request", limited, `at most ${most}`);
-    else if (requested && requested.compare(quantityOf(most)) > 0)
+    } else if (requested && requested.compare(quantityOf(most)) > 0) {
       report(resource, "request", requested, `at most ${most}`);
+    }
   }
   if (!limit) return faults;
   for (const [resource, ratio] of Object.entries(maxLimitRequestRatio)) {

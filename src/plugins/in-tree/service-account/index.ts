@@ -21,8 +21,9 @@ export function serviceAccount(): Plugin {
       if (isMirror(context)) return check(context);
       spec.serviceAccount = spec.serviceAccountName ||= "default";
       return withAccount(context, (account) => {
-        if (spec.automountServiceAccountToken ?? account.automountServiceAccountToken ?? true)
+        if (spec.automountServiceAccountToken ?? account.automountServiceAccountToken ?? true) {
           mountToken(spec, context.random);
+        }
         if (account.imagePullSecrets) spec.imagePullSecrets ??= copy([...account.imagePullSecrets]);
         checkSecrets(context, account);
       });

@@ -1,0 +1,32 @@
+import type { GroupVersionKind, GroupVersionResource } from "../kube/objects.ts";
+import type { Operation } from "../kube/request.ts";
+
+/** The subresource that a kind such as Eviction exists for. */
+export interface Destination {
+  /** Absent for a Scale, which many resources take. */
+  readonly parent: GroupVersionResource | undefined;
+  readonly subResource: string;
+  readonly operation: Operation;
+}
+
+const DESTINATIONS = new Map<string, Destination>([
+  ["/Binding", under("pods", "binding", "CREATE")],
+  ["/NodeProxyOptions", under("nodes", "proxy", "CONNECT")],
+  ["/PodAttachOptions", under("pods", "attach", "CONNECT")],
+  ["/PodExecOptions", under("pods", "exec", "CONNECT")],
+  ["/PodPortForwardOptions", under("pods", "portforward", "CONNECT")],
+  ["/PodProxyOptions", under("pods", "proxy", "CONNECT")],
+  ["/ServiceProxyOptions", under("services", "proxy", "CONNECT")],
+  ["authentication.k8s.io/TokenRequest", under("serviceaccounts", "token", "CREATE")],
+  ["autoscaling/Scale", { parent: undefined, subResource: "scale", operation: "UPDATE" }],
+  ["policy/Eviction", under("pods", "eviction", "CREATE")],
+]);
+
+/** The group counts: a CRD may call its kind Binding too. */
+export function destinationOf({ group, kind }: Pick<GroupVersionKind, "group" | "kind">): Destination | undefined {
+  return DESTINATIONS.get(`${group}/${kind}`);
+}
+
+function under(resource: string, subResource: string, operation: Operation): Destination {
+  return { parent: { group: "", version: "v1", resource }, subResource, operation };
+}
