@@ -2,6 +2,8 @@
 import process from "node:process";
 import { main } from "./main.ts";
 
+const LINGER_MS = 100;
+
 // A manifest's garbage dies young. Left alone, V8 would let that generation grow by some 50 MB over a long run.
 if (process.argv[2] === "check") (await import("node:v8")).setFlagsFromString("--semi-space-growth-factor=1");
 
@@ -17,6 +19,14 @@ for (const output of [process.stdout, process.stderr]) {
 // Standard output is for reports, manifests and the JSON log, which a plugin's debugging must not corrupt.
 console.log = console.info = console.debug = console.error;
 
+// Node would exit with 1, which means "denied", for a promise that a plugin did not await.
+if (process.argv[2] !== "serve") {
+  process.on("uncaughtException", (error) => {
+    console.error("postern: an error that nothing caught:", error);
+    process.exit(2);
+  });
+}
+
 process.exitCode = await main(process.argv.slice(2), {
   // A getter: opening standard input costs time, and most commands never read it.
   get stdin() {
@@ -27,3 +37,6 @@ process.exitCode = await main(process.argv.slice(2), {
   env: process.env,
   cwd: process.cwd(),
 });
+
+// A plugin may have left a timer or a connection open. Once all is written, that must not keep the process alive.
+process.stdout.write("", () => process.stderr.write("", () => setTimeout(() => process.exit(), LINGER_MS).unref()));

@@ -22,18 +22,30 @@ const noisy = definePlugin({
 export default [podSecurity({ level: "baseline" }), noisy];
 `;
 
-test.each(["rule.ts", "rule.mjs"])("%s imports postern where it is not installed, and may print", async (name) => {
+function checkWith(name, source) {
   const cwd = folderWith({
     "postern.yaml": { version: 1, plugins: [name] },
     "settings.json": configMap(),
     "separator.cjs": 'module.exports = require("node:path").posix.sep;',
-    [name]: PLUGIN,
+    [name]: source,
   });
+  return run(process.execPath, [project.bin, "check", "-o", "json", "settings.json"], { cwd });
+}
 
-  const { stdout, stderr } = await run(process.execPath, [project.bin, "check", "-o", "json", "settings.json"], {
-    cwd,
-  });
+test.each(["rule.ts", "rule.mjs"])("%s imports postern where it is not installed, and may print", async (name) => {
+  const { stdout, stderr } = await checkWith(name, PLUGIN);
 
   expect(stderr).toBe("debugging\n");
   expect(JSON.parse(stdout).results[0].findings).toMatchObject([{ rule: "plugin/noisy", message: name }]);
+});
+
+test.each([
+  { leaves: "a timer", body: "setTimeout(() => process.exit(9), 30_000)", want: { code: 0, stderr: "" } },
+  {
+    leaves: "a rejected promise",
+    body: 'Promise.reject(new Error("stray"))',
+    want: { code: 2, stderr: expect.stringMatching(/nothing caught: Error: stray\n.*rule.mjs:1/) },
+  },
+])("the exit code is true when a plugin leaves $leaves behind", async ({ body, want }) => {
+  expect(await checkWith("rule.mjs", `export default { name: "rule", validate() { ${body}; } };`)).toMatchObject(want);
 });
