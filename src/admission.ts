@@ -3,14 +3,15 @@ import { fixedReader, layered, withEveryNamespace } from "./cluster/fixed.ts";
 import type { Authorizer, ClusterReader } from "./cluster/reader.ts";
 import { loadRules } from "./kinds/custom/rules/load.ts";
 import type { Server } from "./kinds/kind.ts";
+import { isObject } from "./kube/json.ts";
 import type { KubeObject } from "./kube/objects.ts";
 import type { Notice } from "./kube/resource-error.ts";
 import { messageOf } from "./kube/status.ts";
-import { didYouMean, suggest } from "./kube/suggest.ts";
 import { admit } from "./pipeline/admit.ts";
 import type { AdmitRequest } from "./pipeline/admit-request.ts";
 import { Chain, type Rollout, type Step, stepOf } from "./pipeline/chain.ts";
 import { noticeEvent, type Observer } from "./pipeline/events.ts";
+import { checkKeys, likelySlips } from "./pipeline/mistakes.ts";
 import type { Environment, Plugin } from "./pipeline/plugin.ts";
 import { flatten, isDefinition, stored } from "./pipeline/resources.ts";
 import type { AdmitResult } from "./pipeline/result.ts";
@@ -44,6 +45,21 @@ export interface AdmissionOptions {
   readonly random?: () => number;
 }
 
+const OPTIONS = [
+  "kubernetesVersion",
+  "schemas",
+  "resources",
+  "plugins",
+  "cluster",
+  "authorize",
+  "inTree",
+  "modes",
+  "exemptions",
+  "observe",
+  "now",
+  "random",
+] satisfies (keyof AdmissionOptions)[];
+
 export type AdmitOptions = Pick<RunOptions, "timeoutMs" | "trace">;
 
 export interface Admission {
@@ -61,7 +77,10 @@ export const serverSteps = { admit, stored, inTreePlugins };
 export type ServerSteps = typeof serverSteps;
 
 /** Loads schemas, policies and plugins. Rejects, naming the resource and field, if any cannot be used. */
-export function createAdmission(options: AdmissionOptions = {}): Promise<Admission> {
+export async function createAdmission(options: AdmissionOptions = {}): Promise<Admission> {
+  if (!isObject(options as unknown)) throw new Error('expected options, such as { kubernetesVersion: "1.34" }');
+  checkKeys(options, OPTIONS, "option");
+  if (!Array.isArray(options.plugins ?? [])) throw new Error("plugins: expected a list");
   return admissionWith(serverSteps, options);
 }
 
@@ -166,7 +185,8 @@ async function load(
   ];
   for (const step of all) if (step.plugin.setup) await setUp(step, environment);
 
-  for (const notice of [...notices, ...strayNames(rollout, all)]) options.observe?.(noticeEvent(notice));
+  notices.push(...likelySlips(all, rollout, schemas));
+  for (const notice of notices) options.observe?.(noticeEvent(notice));
   return { environment, server, reader, admit: chainsOf(all), webhook: chainsOf(own) };
 }
 
@@ -180,17 +200,6 @@ async function setUp({ plugin, actor }: Step, environment: Environment): Promise
   } catch (cause) {
     throw new Error(`${actor.type} "${actor.name}" could not be set up: ${messageOf(cause)}`, { cause });
   }
-}
-
-/** A misspelt name would leave a rule enforced that the user meant to relax. */
-function strayNames({ modes, exemptions }: Rollout, steps: readonly Step[]): Notice[] {
-  const known = new Set(steps.map(({ actor }) => actor.name));
-  const named = new Set([...Object.keys(modes), ...exemptions.flatMap(({ plugins }) => plugins ?? [])]);
-  return [...named]
-    .filter((name) => !known.has(name))
-    .map((name) => ({
-      message: `a mode or exemption names "${name}", but no such policy or plugin is loaded${didYouMean(suggest(name, known))}`,
-    }));
 }
 
 /** A broken logger must not refuse a write. */

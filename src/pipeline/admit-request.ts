@@ -46,6 +46,8 @@ export function malformed(request: unknown): Status | undefined {
 
 function shapeFault(request: JsonObject): string | undefined {
   const { operation = "CREATE", object, oldObject, resource } = request;
+  if (request.kind === "AdmissionReview") return "an AdmissionReview goes to /mutate or /validate";
+  if (request.apiVersion && !object && !oldObject) return "expected a request: wrap the manifest, as in { object }";
   if (!OPERATIONS.includes(operation)) return `operation: expected ${OPERATIONS.join(", ")}`;
   if (!FIELD_VALIDATIONS.includes(request.fieldValidation)) return "fieldValidation: expected Strict, Warn or Ignore";
   if (resource !== undefined && !hasStrings(resource, "group", "version", "resource")) {

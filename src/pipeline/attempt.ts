@@ -1,11 +1,12 @@
 import type { ReadOptions } from "../cluster/reader.ts";
 import { type Awaitable, after, isPromise } from "../kube/awaitable.ts";
-import { copy, equal } from "../kube/json.ts";
+import { copy, equal, isObject, MAX_DEPTH, nestsTooDeep } from "../kube/json.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { messageOf } from "../kube/status.ts";
 import type { Step } from "./chain.ts";
 import { Context, type Findings, type Reason } from "./context.ts";
 import type { Phase } from "./events.ts";
+import { checkKindName } from "./mistakes.ts";
 import type { Cluster } from "./plugin.ts";
 import type { Run } from "./run.ts";
 
@@ -82,8 +83,13 @@ export class Attempt implements Findings {
     }
 
     const draft = this.#draftOf(before);
-    return after(plugin.mutate?.(new Context(this, run, draft, oldObject, cluster)), () => {
+    return after(plugin.mutate?.(new Context(this, run, draft, oldObject, cluster)), (returned) => {
+      if (isUsers) checkEditedInPlace(draft, returned);
       if (draft === before || this.overran || this.reasons.length > 0 || equal(before, draft)) return;
+      // A webhook decodes nothing, so nothing else would stop a cycle before it is turned into a patch.
+      if (isUsers && run.settler.isWebhook && nestsTooDeep(draft)) {
+        throw new Error(`its change nests more than ${MAX_DEPTH} levels deep`);
+      }
       // The API server does not apply defaults again after its own plugins.
       this.mutated = actor.type === "in-tree" ? draft : run.settler.settle(draft, before);
     });
@@ -103,14 +109,20 @@ export class Attempt implements Findings {
     const { reader, request } = this.#run;
     return {
       get: (kind, name, namespace = request.namespace) => {
-        this.lookedUp = true;
+        this.#noteLookup(kind);
         return reader.get(kind, name, namespace, this.#read) as never;
       },
       list: (kind, namespace = request.namespace) => {
-        this.lookedUp = true;
+        this.#noteLookup(kind);
         return reader.list(kind, namespace, this.#read) as never;
       },
     };
+  }
+
+  #noteLookup(kind: string): void {
+    // A malformed kind would find nothing, which looks like an answer.
+    if (!kind.includes("/")) checkKindName(kind);
+    this.lookedUp = true;
   }
 
   #withinDeadline(pending: Promise<unknown>): Promise<Attempt> {
@@ -134,5 +146,11 @@ export class Attempt implements Findings {
         (error) => finish(messageOf(error)),
       );
     });
+  }
+}
+
+function checkEditedInPlace(draft: KubeObject, returned: unknown): void {
+  if (isObject(returned) && returned.kind === draft.kind && !equal(returned, draft)) {
+    throw new Error("mutate returned a new object, which would be lost: edit `object` in place");
   }
 }

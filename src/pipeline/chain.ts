@@ -1,9 +1,9 @@
 import { getKey } from "../kube/json.ts";
 import type { RequestInfo } from "../kube/request.ts";
 import { messageOf } from "../kube/status.ts";
-import { OPERATIONS } from "./admit-request.ts";
 import type { Actor, Phase } from "./events.ts";
 import { matchKey, mismatch } from "./match.ts";
+import { checkIsPlugin, checkPlugin } from "./mistakes.ts";
 import type { Plugin } from "./plugin.ts";
 import { type LoadedExemption, MODES, type Mode } from "./rollout.ts";
 import { compileSelectors, type SelectorTest } from "./selectors.ts";
@@ -57,10 +57,7 @@ export class Chain {
 }
 
 export function stepOf(type: Actor["type"], plugin: Plugin, { modes, exemptions }: Rollout): Step {
-  if (typeof plugin?.name !== "string" || typeof plugin !== "object" || !plugin.name) {
-    const hint = typeof plugin === "function" ? `: call it, as in ${(plugin as () => unknown).name}()` : "";
-    throw new Error(`a plugin must be an object with a name${hint}`);
-  }
+  checkIsPlugin(plugin);
   const { name } = plugin;
   try {
     checkPlugin(plugin);
@@ -82,16 +79,4 @@ export function stepOf(type: Actor["type"], plugin: Plugin, { modes, exemptions 
   } catch (error) {
     throw new Error(`${type} "${name}": ${messageOf(error)}`);
   }
-}
-
-// Each of these mistakes would leave a plugin that loads and never runs.
-function checkPlugin({ match, reads = [], mutate, validate, setup }: Plugin): void {
-  if (!mutate && !validate && !setup) throw new Error("it needs a mutate or a validate function");
-  for (const name of [...(match?.kinds ?? []), ...reads]) {
-    if (!/^([a-z0-9.-]+\/)?(v[a-z0-9]+|\*)\/[A-Z][\w-]*$/.test(name)) {
-      throw new Error(`"${name}" is no kind: write apiVersion/Kind, such as v1/Pod or apps/v1/Deployment`);
-    }
-  }
-  const unknown = match?.operations?.find((operation) => !OPERATIONS.includes(operation));
-  if (unknown) throw new Error(`"${unknown}" is no operation: expected ${OPERATIONS.join(", ")}`);
 }

@@ -48,7 +48,7 @@ export function receive(schemas: Schemas, server: Server, input: AdmitRequest): 
   let oldObject = operation === "DELETE" ? decoded.object : undefined;
   if (operation === "UPDATE") {
     const stored = input.oldObject as KubeObject;
-    if (stored.kind !== sent.kind) return badRequest(`oldObject is a ${stored.kind}, but object is a ${sent.kind}`);
+    if (stored.kind !== sent.kind) return badRequest(`oldObject has the kind ${stored.kind}, but object ${sent.kind}`);
     const old = decode(schema, { ...(stored as JsonObject), apiVersion: sent.apiVersion });
     if (old.typeErrors.length > 0) return badRequest(`oldObject: ${old.typeErrors.map(describeCause).join(", ")}`);
     oldObject = schema.custom ? asStored(schema, old.object) : old.object;
@@ -83,7 +83,7 @@ function receiveConnect(server: Server, input: AdmitRequest, options: KubeObject
   const destination = destinationOf(parseKindName(kindNameOf(options)));
   const resource = input.resource ?? destination?.parent;
   const subResource = input.subResource || destination?.subResource;
-  if (!resource || !subResource) return badRequest(`a CONNECT with a ${options.kind} needs resource and subResource`);
+  if (!resource || !subResource) return badRequest(`a CONNECT with ${options.kind} needs resource and subResource`);
   const namespace = input.namespace ?? (resource.resource === "nodes" ? "" : "default");
   const request = requestOf(server, { ...input, subResource }, options, resource, input.name ?? "", namespace);
   return { request, object: copy(options), oldObject: undefined, kind: undefined, warnings: [] };
@@ -98,15 +98,15 @@ function resourceOf(schema: KindSchema, input: AdmitRequest): GroupVersionResour
   if (destination || isSubResource) {
     const parent = subResource && (input.resource ?? destination?.parent);
     const name = destination?.subResource ?? resource;
-    return parent || badRequest(`a ${kind} is sent to the subresource "${name}": give resource and subResource`);
+    return parent || badRequest(`the ${kind} goes to the subresource "${name}": give resource and subResource`);
   }
   // A subresource has fewer rules than its kind, so a slip here would let anything through.
   if (!subResources.includes(subResource as string)) {
     const known = subResources.length > 0 ? `expected ${subResources.join(", ")}` : "it has none";
-    return serverDenial("request", failure(404, `a ${kind} has no subresource "${subResource}": ${known}`));
+    return serverDenial("request", failure(404, `${kind} has no subresource "${subResource}": ${known}`));
   }
   if (operation !== "UPDATE") {
-    return serverDenial("request", failure(405, `a ${kind} is sent to "${subResource}" by UPDATE, not ${operation}`));
+    return serverDenial("request", failure(405, `the subresource "${subResource}" takes UPDATE, not ${operation}`));
   }
   return input.resource ?? { group, version, resource };
 }

@@ -1,6 +1,7 @@
 import type { KubeObject } from "../kube/objects.ts";
 import type { RequestInfo } from "../kube/request.ts";
 import { compileSelector, selectsEverything } from "../kube/selector.ts";
+import { checkKeys } from "./mistakes.ts";
 
 /** What becomes of a denial or a change: it takes effect, or it only leaves a warning or an audit annotation. */
 export type Mode = "enforce" | "warn" | "audit";
@@ -27,9 +28,12 @@ export interface LoadedExemption extends Exemption {
   covers(request: RequestInfo, object: KubeObject | undefined): boolean;
 }
 
+const KEYS = ["reason", "plugins", "namespaces", "labels", "users", "names", "expires"] satisfies (keyof Exemption)[];
+
 export function loadExemption(exemption: Exemption, index: number): LoadedExemption {
   const { reason, namespaces, labels, users, names, expires } = exemption;
   const fault = (problem: string): Error => new Error(`exemptions[${index}]: ${problem}`);
+  checkKeys(exemption, KEYS, `key of exemptions[${index}]`);
   if (typeof reason !== "string" || !reason.trim()) throw fault("give a reason");
   if (!namespaces && !users && !names && selectsEverything({ matchLabels: labels })) {
     throw fault("give namespaces, labels, users or names; to lift a rule for everyone, set its mode to audit");

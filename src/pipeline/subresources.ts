@@ -27,6 +27,13 @@ export function destinationOf({ group, kind }: Pick<GroupVersionKind, "group" | 
   return DESTINATIONS.get(`${group}/${kind}`);
 }
 
+export function kindSentToPods(subResource: string | undefined): GroupVersionKind | undefined {
+  const found = [...DESTINATIONS].find(([, to]) => to.parent?.resource === "pods" && to.subResource === subResource);
+  if (!found) return undefined;
+  const [group = "", kind = ""] = found[0].split("/");
+  return { group, version: "v1", kind };
+}
+
 function under(resource: string, subResource: string, operation: Operation): Destination {
   return { parent: { group: "", version: "v1", resource }, subResource, operation };
 }

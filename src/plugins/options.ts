@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { joinPath, type PathStep } from "../kube/field-errors.ts";
-import { apiVersionOf, type GroupVersionKind } from "../kube/objects.ts";
+import { apiVersionOf, type GroupVersionKind, KIND_NAME } from "../kube/objects.ts";
 import { didYouMean, suggest } from "../kube/suggest.ts";
 
 /** An object of options. A key that it does not have is an error, as it is most likely misspelt. */
@@ -24,7 +24,7 @@ export function nonEmptyList<Item extends v.GenericSchema>(
 
 export function kindName(): v.GenericSchema<string> {
   const expected = 'expected apiVersion/Kind, such as "v1/ConfigMap" or "example.com/*/Widget"';
-  return v.pipe(v.string(), v.regex(/^(?:[^/\s]+\/){1,2}[A-Z][^/\s]*$/, expected));
+  return v.pipe(v.string(), v.regex(KIND_NAME, expected));
 }
 
 /** Throws an error that names the plugin and every option at fault. */

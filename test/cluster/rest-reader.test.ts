@@ -151,3 +151,7 @@ test.each([
 
   expect(objectCalls(server)).toHaveLength(calls);
 });
+
+test("refuses a connection without a URL at once", () => {
+  expect(() => restReader({ url: "nope" })).toThrow("must start with https://");
+});

@@ -24,7 +24,9 @@ describe("requests", () => {
     [{ operation: "UPDATE", object: pod({}, { name: "a" }), oldObject: pod() }, 400, 'named "a"'],
     [{ object: pod({}, { namespace: "a" }), namespace: "b" }, 400, 'in the namespace "a"'],
     [{ operation: "UPDATE", object: pod(), oldObject: pod(), subResource: "Status" }, 404, 'no subresource "Status"'],
-    [{ object: pod(), subResource: "status" }, 405, "by UPDATE, not CREATE"],
+    [{ object: pod(), subResource: "status" }, 405, "takes UPDATE, not CREATE"],
+    [pod(), 400, "wrap the manifest"],
+    [{ apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview" }, 400, "goes to /mutate"],
     [{ operation: "CONNECT", object: pod() }, 400, "needs resource and subResource"],
     [{ object: cyclic }, 400, "nests more than 1000"],
     [{ object: configMap({ k: "x".repeat(4e6) }) }, 413, "3 MiB"],
@@ -83,6 +85,12 @@ describe("requests", () => {
     ]);
   });
 });
+
+test.each([
+  [{ plugin: [] }, '"plugin" is no option (did you mean "plugins"?)'],
+  ["1.33", "expected options"],
+  [{ plugins: { name: "lone", validate() {} } }, "plugins: expected a list"],
+])("the options %j are refused", (options, fault) => expect(createAdmission(options)).rejects.toThrow(fault));
 
 describe("resources", () => {
   const refuseAll = validatingPolicy("none", { validations: [{ expression: "false" }] });

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { createAdmission } from "../../src/index.ts";
-import { deterministic } from "../../src/testing/index.ts";
+import { deterministic, reviewOf } from "../../src/testing/index.ts";
 import "../../src/testing/vitest.ts";
+import { appWith, post } from "../support/app.ts";
 import { configMap, namespace, pod } from "../support/objects.ts";
 
 const admit = async (plugins, request = {}, options = {}, admitOptions = {}): Promise<any> =>
@@ -100,6 +101,7 @@ describe("failure", () => {
     ["rejects", () => Promise.reject("boom"), /boom/],
     ["overruns", never, /timed out/],
     ["gives a field the wrong type", (object) => (object.data.n = 1), /wrong type: data.*n/],
+    ["returns a new object", (object) => ({ ...object, data: {} }), /edit `object` in place/],
     ["changes the kind", (object) => (object.kind = "Secret"), /apiVersion or kind/],
   ];
 
@@ -119,6 +121,17 @@ describe("failure", () => {
   test("a denial holds under Ignore, even if the hook then throws", async () => {
     const validate = ({ deny }) => [deny("never"), JSON.parse("{")];
     expect(await admit([denier({ failurePolicy: "Ignore", validate })])).toBeDenied({ code: 403 });
+  });
+
+  test("a lookup of a kind without its apiVersion fails, rather than finds nothing", async () => {
+    const validate = ({ cluster }) => cluster.get("Namespace", "default");
+    expect(await admit([denier({ validate })])).toBeDenied({ code: 500, message: '"Namespace" is no kind' });
+  });
+
+  test("in a webhook, a hook that makes a cycle is named", async () => {
+    const app = await appWith({ plugins: [{ name: "loop", mutate: ({ object }) => void (object.self = object) }] });
+    const { response } = await post(app, "/mutate", reviewOf(configMap()));
+    expect(response.status.message).toMatch(/^loop: .*nests more than/);
   });
 
   test("the signal aborts at the deadline", async () => {
@@ -167,6 +180,11 @@ describe("matching", () => {
     [{ name: "x" }, "needs a mutate or a validate"],
     [denier({ match: { kinds: ["Pod"] } }), '"Pod" is no kind'],
     [denier({ match: { operations: ["create"] } }), '"create" is no operation'],
+    [denier({ match: { kinds: ["apps/Deployment"] } }), '"apps/Deployment" is no kind'],
+    [denier({ match: { kinds: "v1/Pod" } }), "match.kinds must be a list"],
+    [denier({ match: { kind: ["v1/Pod"] } }), '"kind" is no key of match (did you mean "kinds"?)'],
+    [denier({ failurePolicy: "ignore" }), '"ignore" is no failurePolicy'],
+    [denier({ reinvocationPolicy: "Always" }), '"Always" is no reinvocationPolicy'],
     [function koordinator() {}, "call it, as in koordinator()"],
     [denier({ setup: () => Promise.reject(new Error("no licence")) }), 'plugin "no" could not be set up: no licence'],
   ])("a plugin that could never run stops the load: %#", async (plugin, fault) => {
@@ -213,16 +231,18 @@ describe("rolling out", () => {
     [{ exemptions: [{ names: ["a"] }] }, "give a reason"],
     [{ exemptions: [{ reason: "r" }] }, "give namespaces, labels, users or names"],
     [{ exemptions: [{ reason: "r", names: ["a"], expires: "soon 1" }] }, "is no date"],
+    [{ exemptions: [{ reason: "r", names: ["a"], namespace: ["b"] }] }, 'did you mean "namespaces"'],
     [{ modes: { no: "off" } }, 'its mode is "off"'],
   ])("refuses %j", async (options, fault) => expect(admit([denier()], {}, options)).rejects.toThrow(fault));
 
-  test("a misspelt name is pointed out", async () => {
+  test.each([
+    [{ plugins: [setter("team")], modes: { "set-taem": "warn" } }, 'did you mean "set-team"'],
+    [{ plugins: [denier(), denier()] }, 'several plugins are named "no"'],
+    [{ plugins: [denier({ match: { kinds: ["v1/Pods", "example.com/v1/Any"] } })] }, 'did you mean "v1/Pod"'],
+    [{ plugins: [denier({ match: { kinds: ["v1/Deployment", "v1/PodExecOptions"] } })] }, '"apps/v1/Deployment"'],
+  ])("a likely slip is pointed out: %#", async (options, said) => {
     const events = [];
-    await createAdmission({
-      plugins: [setter("team")],
-      modes: { "set-taem": "warn" },
-      observe: (event) => events.push(event),
-    });
-    expect(events).toEqual([{ type: "notice", message: expect.stringContaining('did you mean "set-team"') }]);
+    await createAdmission({ ...options, observe: (event) => events.push(event) });
+    expect(events).toEqual([{ type: "notice", message: expect.stringContaining(said) }]);
   });
 });

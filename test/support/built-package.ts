@@ -41,7 +41,7 @@ export async function projectFrom(source?: string, { packed = false, devDependen
 }
 
 /** Writes the tarball that `npm pack` would into `folder`, and resolves to its path. */
-export async function packInto(folder: string): Promise<string> {
+async function packInto(folder: string): Promise<string> {
   const stage = mkdtempSync(join(tmpdir(), "postern-stage-"));
   try {
     await buildInto(stage);

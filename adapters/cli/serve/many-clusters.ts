@@ -64,7 +64,8 @@ export async function serveManyClusters(
 
   const adopt = async (profile: Profile, candidate: AdmissionOptions): Promise<void> => {
     const cluster = profile.names.length === 1 ? profile.names[0] : undefined;
-    await (await loadAdmission({ ...candidate, observe: (event) => observe({ ...event, cluster }) })).close();
+    const trial = await loadAdmission({ ...candidate, observe: (event) => observe(Object.assign(event, { cluster })) });
+    await trial.close();
     profile.options = candidate;
     for (const [name, admission] of assembly.loaded()) {
       if (profileOf.get(name) !== profile) continue;
