@@ -1,4 +1,5 @@
-import { describe } from "vitest";
+import { describe, expect, test } from "vitest";
+import { createAdmission } from "../../../src/admission.ts";
 import { definitionOf, INTEGER, mapOf, struct, TEXT, versionOf } from "../../support/definitions.ts";
 import { writesOf } from "../support/writes.ts";
 
@@ -89,22 +90,36 @@ describe("conversion", () => {
   );
 });
 
-describe("updates", () => {
-  const established = crd.updating({ "status.conditions": [{ type: "Established", status: "True" }] });
-  const moved = { "spec.versions[0].storage": false, "spec.versions[1]": versionOf("v2", SCHEMA, { storage: true }) };
-  established.admits("a new stored version", moved, {
-    "status.storedVersions": ["v1", "v2"],
-    "metadata.generation": 2,
+// Not rows: on a real server, a controller writes a new CRD's status at the same time as a row would.
+describe("updates to an established CRD", async () => {
+  const admission = await createAdmission();
+  const { object: created }: any = await admission.admit({ object: definitionOf(SCHEMA) });
+  const oldObject = {
+    ...created,
+    status: { ...created.status, conditions: [{ type: "Established", status: "True" }] },
+  };
+  const update = (change): Promise<any> =>
+    admission.admit({
+      operation: "UPDATE",
+      oldObject,
+      object: { ...oldObject, spec: { ...oldObject.spec, ...change } },
+    });
+  const stored = versionOf("v2", SCHEMA, { storage: true });
+
+  test("records a new stored version", async () => {
+    const { object } = await update({ versions: [versionOf("v1", SCHEMA, { storage: false }), stored] });
+    expect(object).toMatchObject({ metadata: { generation: 2 }, status: { storedVersions: ["v1", "v2"] } });
   });
-  established.refuses(
-    "dropping a stored version",
-    { "spec.versions[0].name": "v2" },
-    "status.storedVersions[0] Invalid",
-  );
-  established.refuses("a new scope", { "spec.scope": "Cluster" }, "spec.scope Invalid");
-  established.refuses(
-    "a placeholder for a CA",
-    webhook({ service, caBundle: "Cg==" }),
-    "spec.conversion.webhookClientConfig.caBundle Invalid",
-  );
+
+  test.each([
+    ["dropping a stored version", { versions: [stored] }, "status.storedVersions[0]"],
+    ["a new scope", { scope: "Cluster" }, "spec.scope"],
+    [
+      "a placeholder for a CA",
+      { conversion: webhook({ service, caBundle: "Cg==" })["spec.conversion"] },
+      "spec.conversion.webhookClientConfig.caBundle",
+    ],
+  ])("refuses %s", async (_, change, field) => {
+    expect((await update(change)).status.details.causes).toMatchObject([{ field, reason: "FieldValueInvalid" }]);
+  });
 });
