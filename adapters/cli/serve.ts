@@ -60,8 +60,6 @@ export const command = defineCommand({
     await service.close(delaySeconds);
     log("info", "stopped");
     process.off("unhandledRejection", onStray);
-    // Nor may a plugin's timer or socket keep the process alive.
-    if (!io.signal) setTimeout(() => process.exit(), 1000).unref();
     return 0;
   },
 });

@@ -4,8 +4,9 @@ import { createServer as createTlsServer, Server as TlsServer } from "node:https
 import type { AddressInfo, Socket } from "node:net";
 import type { SecureContextOptions, TLSSocket } from "node:tls";
 import { getRequestListener } from "@hono/node-server";
+import { pause } from "../../src/cluster/pause.ts";
 import type { ConnectionInfo } from "../../src/http/gate.ts";
-import { Calls, sleep } from "../server/calls.ts";
+import { Calls } from "../server/calls.ts";
 import type { App, ServeOptions, Server, Tls } from "../server/server.ts";
 import { ANONYMOUS, ANY_HOST, IDLE_SECONDS } from "../server/server.ts";
 import { checkTls } from "../server/tls.ts";
@@ -36,7 +37,7 @@ export async function serve(app: App, options: ServeOptions): Promise<Server> {
     },
     async close({ delaySeconds = 0 } = {}): Promise<void> {
       calls.retire();
-      await sleep(delaySeconds);
+      await pause(delaySeconds * 1000);
       await calls.drain(once(server.close(), "close"));
       server.closeAllConnections();
     },

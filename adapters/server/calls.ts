@@ -1,3 +1,4 @@
+import { pause } from "../../src/cluster/pause.ts";
 import type { ConnectionInfo } from "../../src/http/gate.ts";
 import { type Awaitable, isPromise } from "../../src/kube/awaitable.ts";
 import type { App } from "./server.ts";
@@ -37,7 +38,7 @@ export class Calls {
     const finish = (): boolean => (done = true);
     stopped.then(finish, finish);
     for (let waited = 0, idle = 0; waited < LONGEST_CALL_SECONDS && idle < LINGER_SECONDS; waited += POLL_SECONDS) {
-      await sleep(POLL_SECONDS);
+      await pause(POLL_SECONDS * 1000);
       if (done) return;
       idle = this.#pending > 0 ? 0 : idle + POLL_SECONDS;
     }
@@ -56,8 +57,4 @@ export class Calls {
     this.#pending--;
     throw error;
   };
-}
-
-export function sleep(seconds: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, seconds * 1000));
 }

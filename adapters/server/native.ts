@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
+import { pause } from "../../src/cluster/pause.ts";
 import type { Awaitable } from "../../src/kube/awaitable.ts";
-import { Calls, sleep } from "./calls.ts";
+import { Calls } from "./calls.ts";
 import { ANONYMOUS, ANY_HOST, type App, type ServeOptions, type Server, type Tls } from "./server.ts";
 import { checkTls } from "./tls.ts";
 
@@ -68,7 +69,7 @@ export async function serveNatively(runtime: NativeRuntime, app: App, options: S
     calls.retire();
     for (let seconds = 0, seen = -1; seconds < HANDOVER_SECONDS && seen !== calls.count; seconds++) {
       seen = calls.count;
-      await sleep(1);
+      await pause(1000);
     }
     await stop();
   };
@@ -102,7 +103,7 @@ export async function serveNatively(runtime: NativeRuntime, app: App, options: S
       closed = true;
       await replaced;
       current.calls.retire();
-      await sleep(delaySeconds);
+      await pause(delaySeconds * 1000);
       await Promise.all([current.stop(), ...retiring]);
     },
   };
@@ -124,7 +125,7 @@ async function retry<T>(attempt: () => T): Promise<T> {
       return attempt();
     } catch (error) {
       if (left === 0) throw error;
-      await sleep(0.001);
+      await pause(1);
     }
   }
 }

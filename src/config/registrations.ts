@@ -104,14 +104,9 @@ function celTest({ group, resource }: (typeof VITAL)[number]): string {
 
 function clientConfig(phase: Phase, { service, url = "", prefix, ca }: Target): WebhookClientConfig {
   const path = `${prefix}/${phase}`;
+  const segments = path.split("/").slice(1);
   // The API server would refuse it, and quote the secret.
-  if (
-    service &&
-    path
-      .split("/")
-      .slice(1)
-      .some((segment) => dnsSubdomainFault(segment))
-  ) {
+  if (service && segments.some((segment) => dnsSubdomainFault(segment))) {
     throw new Error('a Service\'s path takes only lowercase letters, digits, "-" and ".": choose another secret path');
   }
   return {
