@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import process from "node:process";
+import { setTimeout } from "node:timers";
 import { main } from "./main.ts";
 
 const LINGER_MS = 100;

@@ -1,33 +1,24 @@
 import { isObject } from "../kube/json.ts";
-import { type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
+import { apiVersionOf, parseKindName } from "../kube/objects.ts";
 import type { AdmitRequest } from "../pipeline/admit-request.ts";
-import { destinationOf } from "../pipeline/subresources.ts";
+import { destinationOf, kindSentToPods } from "../pipeline/subresources.ts";
 
-const POD_OPTIONS = ["PodAttachOptions", "PodExecOptions", "PodPortForwardOptions", "PodProxyOptions"];
-
-/** Fills in what a test need not spell out: a kind such as Eviction implies its operation and its subresource. */
+/**
+ * Fills in what a test need not spell out. An Eviction or the options of a CONNECT name their subresource, and a Pod
+ * that is sent to one of those stands for them.
+ */
 export function forSubResource(request: AdmitRequest): AdmitRequest {
-  if (!isObject(request.object) || request.operation === "DELETE") return request;
-  const given = request.object as KubeObject;
-  const object = (kindNameOf(given) === "v1/Pod" && sentForPod(given, request.subResource)) || given;
-  const destination = destinationOf(parseKindName(kindNameOf(object)));
-  if (!destination) return request;
-  const { operation, subResource } = destination;
-  return {
-    operation,
-    subResource,
-    name: given.metadata?.name,
-    namespace: given.metadata?.namespace,
-    ...request,
-    object,
-  };
-}
+  const { object } = request;
+  if (!isObject(object) || typeof object.kind !== "string") return request;
+  const isPod = object.apiVersion === "v1" && object.kind === "Pod";
+  const named = isPod ? kindSentToPods(request.subResource) : parseKindName(`${object.apiVersion}/${object.kind}`);
+  const destination = named && destinationOf(named);
+  // A Binding is a resource of its own too, and a Pod does not say which node it is to get.
+  if (!destination || named.kind === "Binding") return request;
 
-/** What a client sends to one of a Pod's subresources, where that is not the Pod. */
-function sentForPod({ metadata }: KubeObject, subResource: string | undefined): KubeObject | undefined {
-  if (subResource === "eviction") {
-    return { apiVersion: "policy/v1", kind: "Eviction", metadata: { name: metadata?.name } };
-  }
-  const kind = POD_OPTIONS.find((kind) => destinationOf({ group: "", kind })?.subResource === subResource);
-  return kind ? ({ apiVersion: "v1", kind } as KubeObject) : undefined;
+  const { operation, subResource } = destination;
+  const { name, namespace } = (object.metadata ?? {}) as Pick<AdmitRequest, "name" | "namespace">;
+  const metadata = operation === "CONNECT" ? undefined : { name, namespace };
+  const standIn = { apiVersion: apiVersionOf(named), kind: named.kind, metadata };
+  return { operation, subResource, name, namespace, ...request, object: isPod ? standIn : object };
 }
