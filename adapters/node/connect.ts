@@ -74,16 +74,13 @@ async function connectTo({ cluster, user, namespace }: Context, env: Environment
   const plugin = user.exec && !hasOwnCredentials ? execCredentials(user.exec, clusterInfo, env) : undefined;
   // Logging in can take longer than a call may.
   await plugin?.(false);
+  const bearer = plugin ? async (renew: boolean) => (await plugin(renew)).token : token;
 
   return {
     url: cluster.server,
     namespace,
     // As kubectl does, keep credentials off a connection that is not encrypted.
-    token: cluster.server.startsWith("http:")
-      ? undefined
-      : plugin
-        ? async (renew) => (await plugin(renew)).token
-        : token,
+    token: cluster.server.startsWith("http:") ? undefined : bearer,
     fetch: httpsFetch(async () => {
       const issued = await plugin?.(false);
       return {

@@ -55,6 +55,8 @@ export type UserEntry = v.InferOutput<typeof User>;
 export type ExecEntry = v.InferOutput<typeof Exec>;
 type File = v.InferOutput<typeof Kubeconfig> & { readonly path: string };
 
+const UNSUPPORTED = ["auth-provider", "username", "as"] as const;
+
 /** One context of a kubeconfig. Its paths are absolute. */
 export interface Context {
   readonly cluster: ClusterEntry;
@@ -96,8 +98,6 @@ export async function loadContext(paths: readonly string[], chosen: string | und
   if (user.exec && /[/\\]/.test(user.exec.command)) user.exec.command = resolve(owner.base, user.exec.command);
   return { cluster, user, namespace: context.namespace || "default" };
 }
-
-const UNSUPPORTED = ["auth-provider", "username", "as"] as const;
 
 async function readKubeconfig(path: string): Promise<File> {
   const source = await readText(path).catch((cause: NodeJS.ErrnoException) => {

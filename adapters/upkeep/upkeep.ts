@@ -5,7 +5,7 @@ import { equal } from "../../src/kube/json.ts";
 import { messageOf } from "../../src/kube/status.ts";
 import { caOf, type KeyPair } from "./issue.ts";
 import { type Configuration, Registration } from "./registration.ts";
-import { type Certificates, nextStep, startAfresh } from "./rotation.ts";
+import { type Certificates, nextStep, type Step, startAfresh } from "./rotation.ts";
 import { readSecret } from "./secret.ts";
 
 export interface UpkeepOptions {
@@ -62,9 +62,7 @@ export async function startUpkeep(options: UpkeepOptions): Promise<Upkeep> {
 
     const step = shared.certificates
       ? await nextStep(shared.certificates, { hosts, now, settled, renewalRequested: shared.renewalRequested })
-      : held
-        ? { certificates: held, summary: "restored the certificate" }
-        : await startAfresh(hosts, now, [...new Set(registrations.flatMap(({ trusted }) => trusted))]);
+      : await refill(hosts, now);
     if (step) {
       await shared.write(step.certificates);
       steadySince = undefined;
@@ -73,6 +71,12 @@ export async function startUpkeep(options: UpkeepOptions): Promise<Upkeep> {
     const agreed = (step?.certificates ?? shared.certificates) as Certificates;
     if (agreed.serving.cert !== held?.serving.cert) onChange({ ...agreed.serving, ca: caOf(agreed.serving) });
     held = agreed;
+  }
+
+  /** For a Secret that is missing or damaged. */
+  async function refill(hosts: readonly string[], now: number): Promise<Step> {
+    if (held) return { certificates: held, summary: "restored the certificate" };
+    return startAfresh(hosts, now, [...new Set(registrations.flatMap(({ trusted }) => trusted))]);
   }
 
   async function read(registration: Registration): Promise<void> {

@@ -82,6 +82,10 @@ export interface GroupVersionResource {
 /** `apiVersion/Kind`, where the version may be `*`. Without a group it must look like one, unlike in `apps/Deployment`. */
 export const KIND_NAME = /^(?:[a-z0-9.-]+\/(?:[a-z][a-z0-9-]*|\*)|v\d[a-z0-9]*|\*)\/[A-Z][\w-]*$/;
 
+export function isNamespaces({ group, resource }: GroupVersionResource): boolean {
+  return resource === "namespaces" && group === "";
+}
+
 export function apiVersionOf({ group, version }: { readonly group: string; readonly version: string }): string {
   return group ? `${group}/${version}` : version;
 }

@@ -1,4 +1,5 @@
 import type { Container, PodSpec } from "kubernetes-types/core/v1.js";
+import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
 import type { DeepReadonly } from "./json.ts";
 import { type Quantity, quantityOf } from "./quantity.ts";
 
@@ -6,7 +7,16 @@ import { type Quantity, quantityOf } from "./quantity.ts";
 type ResourceTotals = Map<string, Quantity>;
 
 type Spec = DeepReadonly<PodSpec>;
-type ResourceList = { readonly [name: string]: string };
+
+/** Quantities by the name of their resource. */
+export type Amounts = { readonly [resource: string]: string };
+
+export const MIRROR_ANNOTATION = "kubernetes.io/config.mirror";
+
+/** The API's copy of a static Pod, which a kubelet runs from a file. */
+export function isMirrorPod({ annotations }: DeepReadonly<ObjectMeta>): boolean {
+  return annotations?.[MIRROR_ANNOTATION] !== undefined;
+}
 
 /** The init, regular and ephemeral containers of a Pod or pod template, in that order. */
 export function allContainers(pod: { readonly spec?: PodSpec }): Container[];
@@ -54,7 +64,7 @@ export function containerTotals(spec: Spec, side: "requests" | "limits"): Resour
   return raise(totals, initPeak);
 }
 
-function add(totals: ResourceTotals, list: ResourceList | undefined): ResourceTotals {
+function add(totals: ResourceTotals, list: Amounts | undefined): ResourceTotals {
   for (const name in list) addAmount(totals, name, list[name]);
   return totals;
 }

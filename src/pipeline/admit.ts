@@ -3,16 +3,15 @@ import { type Awaitable, after } from "../kube/awaitable.ts";
 import { FieldErrors } from "../kube/field-errors.ts";
 import { copy, type JsonObject } from "../kube/json.ts";
 import { diff } from "../kube/json-diff.ts";
-import type { KubeObject } from "../kube/objects.ts";
+import { isNamespaces, type KubeObject } from "../kube/objects.ts";
 import { describeCause, failure } from "../kube/status.ts";
 import { decode } from "../schema/decode.ts";
 import { asStored } from "../schema/stored.ts";
 import { type AdmitRequest, malformed } from "./admit-request.ts";
 import { assignIdentity, completeStored, dropIdentity, keepIdentity } from "./identity.ts";
-import { isNamespaceRequest } from "./match.ts";
 import { mutate, validate } from "./phases.ts";
 import { type Received, receive } from "./receive.ts";
-import { type AdmitResult, resultOf, serverDenial } from "./result.ts";
+import { type AdmitResult, requestDenial, resultOf, serverDenial } from "./result.ts";
 import { type Denial, type Pipeline, type Run, type RunOptions, type Settler, startRun, traceStep } from "./run.ts";
 import { checkMutation } from "./settle.ts";
 
@@ -82,7 +81,7 @@ function prepareAndCheck({ server }: Pipeline, run: Run, { schema, rules }: Kind
   if (!schema.namespaced) delete metadata.namespace;
   else if ((metadata.namespace ??= request.namespace) !== request.namespace) {
     const message = `a mutation moved the object from the namespace "${request.namespace}" to "${metadata.namespace}"`;
-    run.denial = serverDenial("request", failure(400, message));
+    run.denial = requestDenial(400, message);
     return;
   }
 
@@ -103,7 +102,7 @@ function prepareAndCheck({ server }: Pipeline, run: Run, { schema, rules }: Kind
 
   const name = metadata.name ?? "";
   if (!old && name !== request.name) {
-    run.request = { ...request, name, namespace: isNamespaceRequest(request) ? name : request.namespace };
+    run.request = { ...request, name, namespace: isNamespaces(request.resource) ? name : request.namespace };
   }
   const errors = new FieldErrors();
   rules.check(object, errors, write);

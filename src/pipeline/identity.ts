@@ -1,6 +1,7 @@
 import type { ObjectMeta as ClientsView } from "kubernetes-types/meta/v1.js";
 import type { Server } from "../kinds/kind.ts";
 import { generateName } from "../kube/names.ts";
+import { timestampOf } from "../kube/timestamp.ts";
 
 // These fields are read-only to clients, but here Postern is the server.
 type ObjectMeta = { -readonly [Key in keyof ClientsView]: ClientsView[Key] };
@@ -21,7 +22,7 @@ export function dropIdentity(metadata: ObjectMeta): void {
 /** Gives a new object what the API server assigns, and says whether that included its name. */
 export function assignIdentity(metadata: ObjectMeta, server: Server): boolean {
   metadata.uid = randomUid(server);
-  metadata.creationTimestamp = timestamp(server);
+  metadata.creationTimestamp = timestampOf(server.now());
   if (metadata.name || !metadata.generateName) return false;
   metadata.name = generateName(metadata.generateName, server.random);
   return true;
@@ -31,7 +32,7 @@ export function assignIdentity(metadata: ObjectMeta, server: Server): boolean {
 export function completeStored(old: ObjectMeta, sent: ObjectMeta | undefined, server: Server): void {
   old.uid ??= sent?.uid ?? randomUid(server);
   old.resourceVersion ??= sent?.resourceVersion ?? "1";
-  old.creationTimestamp ??= sent?.creationTimestamp ?? timestamp(server);
+  old.creationTimestamp ??= sent?.creationTimestamp ?? timestampOf(server.now());
 }
 
 /** An update cannot change these, and need not repeat them. */
@@ -54,8 +55,4 @@ export function randomUid({ random }: Pick<Server, "random">): string {
       .toString(16)
       .slice(1);
   return `${hex(4)}${hex(4)}-${hex(4)}-4${hex(3)}-a${hex(3)}-${hex(6)}${hex(6)}`;
-}
-
-function timestamp(server: Server): string {
-  return `${server.now().toISOString().slice(0, 19)}Z`;
 }

@@ -1,5 +1,5 @@
 import { equal } from "../kube/json.ts";
-import { type GroupVersionKind, type KubeObject, parseKindName } from "../kube/objects.ts";
+import { type GroupVersionKind, isNamespaces, type KubeObject, parseKindName } from "../kube/objects.ts";
 import type { Operation, RequestInfo } from "../kube/request.ts";
 import type { Phase } from "./events.ts";
 import type { Match, ResourceRule } from "./plugin.ts";
@@ -71,12 +71,8 @@ function isResource(entry: string, { resource: { resource }, subResource }: Requ
   return (main === resource || main === "*") && (sub === subResource || sub === "*");
 }
 
-export function isNamespaceRequest({ resource }: RequestInfo): boolean {
-  return resource.resource === "namespaces" && resource.group === "";
-}
-
 export function isClusterScoped(request: RequestInfo): boolean {
-  return request.namespace === "" || isNamespaceRequest(request);
+  return request.namespace === "" || isNamespaces(request.resource);
 }
 
 /** Refusing such an update for an old violation would leave the object terminating for ever. */

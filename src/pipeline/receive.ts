@@ -3,7 +3,13 @@ import { customRules } from "../kinds/custom/custom-rules.ts";
 import type { KindRules, Server } from "../kinds/kind.ts";
 import type { Cause } from "../kube/field-errors.ts";
 import { copy, type JsonObject } from "../kube/json.ts";
-import { type GroupVersionResource, type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
+import {
+  type GroupVersionResource,
+  isNamespaces,
+  type KubeObject,
+  kindNameOf,
+  parseKindName,
+} from "../kube/objects.ts";
 import type { RequestInfo } from "../kube/request.ts";
 import { describeCause, failure } from "../kube/status.ts";
 import { suggest } from "../kube/suggest.ts";
@@ -12,7 +18,8 @@ import type { KindSchema, Schemas, UnknownField } from "../schema/schemas.ts";
 import { asStored } from "../schema/stored.ts";
 import type { AdmitRequest } from "./admit-request.ts";
 import { randomUid } from "./identity.ts";
-import { serverDenial } from "./result.ts";
+import { resourceOf } from "./resource-of.ts";
+import { requestDenial, serverDenial } from "./result.ts";
 import type { Denial, Subjects } from "./run.ts";
 import { destinationOf } from "./subresources.ts";
 
@@ -48,9 +55,11 @@ export function receive(schemas: Schemas, server: Server, input: AdmitRequest): 
   let oldObject = operation === "DELETE" ? decoded.object : undefined;
   if (operation === "UPDATE") {
     const stored = input.oldObject as KubeObject;
-    if (stored.kind !== sent.kind) return badRequest(`oldObject has the kind ${stored.kind}, but object ${sent.kind}`);
+    if (stored.kind !== sent.kind)
+      return requestDenial(400, `oldObject has the kind ${stored.kind}, but object ${sent.kind}`);
     const old = decode(schema, { ...(stored as JsonObject), apiVersion: sent.apiVersion });
-    if (old.typeErrors.length > 0) return badRequest(`oldObject: ${old.typeErrors.map(describeCause).join(", ")}`);
+    if (old.typeErrors.length > 0)
+      return requestDenial(400, `oldObject: ${old.typeErrors.map(describeCause).join(", ")}`);
     oldObject = schema.custom ? asStored(schema, old.object) : old.object;
   }
 
@@ -60,10 +69,13 @@ export function receive(schemas: Schemas, server: Server, input: AdmitRequest): 
     ? input.namespace || oldObject?.metadata.namespace || metadata.namespace || "default"
     : undefined;
   if (namespace && (metadata.namespace ?? namespace) !== namespace) {
-    return badRequest(`the object is in the namespace "${metadata.namespace}", but the request is for "${namespace}"`);
+    return requestDenial(
+      400,
+      `the object is in the namespace "${metadata.namespace}", but the request is for "${namespace}"`,
+    );
   }
   if (operation === "UPDATE" && (metadata.name ?? "") !== name) {
-    return badRequest(`the object is named "${metadata.name ?? ""}", but the request is for "${name}"`);
+    return requestDenial(400, `the object is named "${metadata.name ?? ""}", but the request is for "${name}"`);
   }
 
   const rules = rulesOf(schema, input.subResource);
@@ -73,8 +85,7 @@ export function receive(schemas: Schemas, server: Server, input: AdmitRequest): 
     else if (each.metadata.namespace) delete each.metadata.namespace;
     rules.defaults?.(each, server);
   }
-  const isNamespace = schema.resource === "namespaces" && schema.group === "";
-  const request = requestOf(server, input, sent, resource, name, namespace ?? (isNamespace ? name : ""));
+  const request = requestOf(server, input, sent, resource, name, namespace ?? (isNamespaces(schema) ? name : ""));
   return { request, object, oldObject, kind: { schema, rules }, warnings: unknownFields.map(describeUnknown) };
 }
 
@@ -83,32 +94,11 @@ function receiveConnect(server: Server, input: AdmitRequest, options: KubeObject
   const destination = destinationOf(parseKindName(kindNameOf(options)));
   const resource = input.resource ?? destination?.parent;
   const subResource = input.subResource || destination?.subResource;
-  if (!resource || !subResource) return badRequest(`a CONNECT with ${options.kind} needs resource and subResource`);
+  if (!resource || !subResource)
+    return requestDenial(400, `a CONNECT with ${options.kind} needs resource and subResource`);
   const namespace = input.namespace ?? (resource.resource === "nodes" ? "" : "default");
   const request = requestOf(server, { ...input, subResource }, options, resource, input.name ?? "", namespace);
   return { request, object: copy(options), oldObject: undefined, kind: undefined, warnings: [] };
-}
-
-function resourceOf(schema: KindSchema, input: AdmitRequest): GroupVersionResource | Denial {
-  const { group, version, kind, resource, subResources, isSubResource } = schema;
-  const { operation = "CREATE", subResource } = input;
-  if (!subResource && !isSubResource) return input.resource ?? { group, version, resource };
-
-  const destination = destinationOf(schema);
-  if (destination || isSubResource) {
-    const parent = subResource && (input.resource ?? destination?.parent);
-    const name = destination?.subResource ?? resource;
-    return parent || badRequest(`the ${kind} goes to the subresource "${name}": give resource and subResource`);
-  }
-  // A subresource has fewer rules than its kind, so a slip here would let anything through.
-  if (!subResources.includes(subResource as string)) {
-    const known = subResources.length > 0 ? `expected ${subResources.join(", ")}` : "it has none";
-    return serverDenial("request", failure(404, `${kind} has no subresource "${subResource}": ${known}`));
-  }
-  if (operation !== "UPDATE") {
-    return serverDenial("request", failure(405, `the subresource "${subResource}" takes UPDATE, not ${operation}`));
-  }
-  return input.resource ?? { group, version, resource };
 }
 
 function requestOf(
@@ -173,8 +163,4 @@ function causeOf(unknown: UnknownField): Cause {
 function undecodable({ kind }: KindSchema, faults: readonly Cause[]): Denial {
   const lines = faults.map((fault) => (fault.reason === "UnknownField" ? fault.message : describeCause(fault)));
   return { ...serverDenial("decoding", failure(400, `the ${kind} cannot be read: ${lines.join(", ")}`)), faults };
-}
-
-function badRequest(message: string): Denial {
-  return serverDenial("request", failure(400, message));
 }

@@ -1,6 +1,6 @@
 import { diff, type PatchOperation } from "../kube/json-diff.ts";
 import type { KubeObject } from "../kube/objects.ts";
-import type { Status } from "../kube/status.ts";
+import { failure, type Status } from "../kube/status.ts";
 import type { TraceEntry } from "./events.ts";
 import type { Denial, Run } from "./run.ts";
 
@@ -53,4 +53,8 @@ export function serverDenial(name: string, status: Status): Denial {
     status,
     faults: status.details?.causes ?? [{ message: status.message }],
   };
+}
+
+export function requestDenial(code: number, message: string): Denial {
+  return serverDenial("request", failure(code, message));
 }

@@ -1,9 +1,8 @@
 import { type Awaitable, after } from "../kube/awaitable.ts";
 import type { DeepReadonly } from "../kube/json.ts";
-import type { ObjectHeader } from "../kube/objects.ts";
+import { isNamespaces, type ObjectHeader } from "../kube/objects.ts";
 import type { RequestInfo } from "../kube/request.ts";
 import { compileSelector, type LabelTest, type Selector, selectsEverything } from "../kube/selector.ts";
-import { isNamespaceRequest } from "./match.ts";
 import type { Cluster } from "./plugin.ts";
 
 // The options of a CONNECT have no metadata.
@@ -50,7 +49,7 @@ export function namespaceOf({ request, cluster }: Subject): Awaitable<DeepReadon
 }
 
 function inNamespace(subject: Subject, test: LabelTest): Awaitable<boolean> {
-  if (isNamespaceRequest(subject.request)) return hasLabels(subject.object ?? subject.oldObject, test);
+  if (isNamespaces(subject.request.resource)) return hasLabels(subject.object ?? subject.oldObject, test);
   return subject.request.namespace === "" || after(namespaceOf(subject), (namespace) => hasLabels(namespace, test));
 }
 

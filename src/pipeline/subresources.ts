@@ -27,8 +27,11 @@ export function destinationOf({ group, kind }: Pick<GroupVersionKind, "group" | 
   return DESTINATIONS.get(`${group}/${kind}`);
 }
 
-export function kindSentToPods(subResource: string | undefined): GroupVersionKind | undefined {
-  const found = [...DESTINATIONS].find(([, to]) => to.parent?.resource === "pods" && to.subResource === subResource);
+/** The kind of its own that a subresource takes, if it does not take its parent's. */
+export function kindSentTo(resource: string, subResource: string | undefined): GroupVersionKind | undefined {
+  const found = [...DESTINATIONS].find(
+    ([, to]) => to.subResource === subResource && (to.parent?.resource ?? resource) === resource,
+  );
   if (!found) return undefined;
   const [group = "", kind = ""] = found[0].split("/");
   return { group, version: "v1", kind };

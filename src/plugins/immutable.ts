@@ -61,8 +61,9 @@ export function refuseChanges(fields: ImmutableFields): (context: ValidateContex
 
   return (context) => {
     if (!context.oldObject || (dryRunAnnotation && isMarkedDryRun(context, dryRunAnnotation))) return;
-    let [object, oldObject] = [context.object, context.oldObject] as [KubeObject, KubeObject];
-    normalize?.((object = copy(object)), (oldObject = copy(oldObject)));
+    const both = [context.object, context.oldObject] as [KubeObject, KubeObject];
+    const [object, oldObject] = normalize ? copy(both) : both;
+    normalize?.(object, oldObject);
 
     const changed = new Set<string>();
     for (const place of paths.flatMap((path) => expandPath(path, object, oldObject))) {

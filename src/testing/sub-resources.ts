@@ -1,7 +1,7 @@
 import { isObject } from "../kube/json.ts";
 import { apiVersionOf, parseKindName } from "../kube/objects.ts";
 import type { AdmitRequest } from "../pipeline/admit-request.ts";
-import { destinationOf, kindSentToPods } from "../pipeline/subresources.ts";
+import { destinationOf, kindSentTo } from "../pipeline/subresources.ts";
 
 /**
  * Fills in what a test need not spell out. An Eviction or the options of a CONNECT name their subresource, and a Pod
@@ -11,7 +11,7 @@ export function forSubResource(request: AdmitRequest): AdmitRequest {
   const { object } = request;
   if (!isObject(object) || typeof object.kind !== "string") return request;
   const isPod = object.apiVersion === "v1" && object.kind === "Pod";
-  const named = isPod ? kindSentToPods(request.subResource) : parseKindName(`${object.apiVersion}/${object.kind}`);
+  const named = isPod ? kindSentTo("pods", request.subResource) : parseKindName(`${object.apiVersion}/${object.kind}`);
   const destination = named && destinationOf(named);
   // A Binding is a resource of its own too, and a Pod does not say which node it is to get.
   if (!destination || named.kind === "Binding") return request;

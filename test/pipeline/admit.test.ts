@@ -25,6 +25,7 @@ describe("requests", () => {
     [{ object: pod({}, { namespace: "a" }), namespace: "b" }, 400, 'in the namespace "a"'],
     [{ operation: "UPDATE", object: pod(), oldObject: pod(), subResource: "Status" }, 404, 'no subresource "Status"'],
     [{ object: pod(), subResource: "status" }, 405, "takes UPDATE, not CREATE"],
+    [{ object: pod(), subResource: "eviction" }, 400, "takes the kind Eviction, not Pod"],
     [pod(), 400, "wrap the manifest"],
     [{ apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview" }, 400, "goes to /mutate"],
     [{ operation: "CONNECT", object: pod() }, 400, "needs resource and subResource"],

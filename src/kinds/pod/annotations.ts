@@ -3,7 +3,7 @@ import type { PodTemplateSpec, Toleration } from "kubernetes-types/core/v1.js";
 import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { isObject } from "../../kube/json.ts";
-import { allContainers } from "../../kube/pods.ts";
+import { allContainers, MIRROR_ANNOTATION } from "../../kube/pods.ts";
 import { checkName } from "../checks/values.ts";
 import {
   APPARMOR_PREFIX,
@@ -14,15 +14,9 @@ import {
 } from "./profiles.ts";
 import { checkToleration } from "./tolerations.ts";
 
-const MIRROR = "kubernetes.io/config.mirror";
 const TOLERATIONS = "scheduler.alpha.kubernetes.io/tolerations";
 const DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
 const RETIRED = /^pod\.(?:alpha|beta)\.kubernetes\.io\/init-container(?:s|-statuses)$/;
-
-/** The API's copy of a static Pod, which a kubelet runs from a file. */
-export function isMirrorPod({ annotations }: ObjectMeta): boolean {
-  return annotations?.[MIRROR] !== undefined;
-}
 
 /** Init containers once lived in annotations. The server drops those, as an old kubelet would run them unchecked. */
 export function dropRetiredAnnotations(metadata: ObjectMeta | undefined): void {
@@ -39,7 +33,7 @@ export function checkPodAnnotations(pod: PodTemplateSpec, old: PodTemplateSpec |
   let containers: Set<string> | undefined;
   for (const key in annotations) {
     const value = annotations[key] as string;
-    if (key === MIRROR) {
+    if (key === MIRROR_ANNOTATION) {
       if (!pod.spec?.nodeName) errors.invalid(`[${key}]`, value, "a mirror Pod needs spec.nodeName");
     } else if (key === DELETION_COST) {
       if (!isDeletionCost(value) && isDeletionCost(old?.metadata?.annotations?.[key] ?? "0")) {
@@ -60,7 +54,7 @@ export function checkPodAnnotations(pod: PodTemplateSpec, old: PodTemplateSpec |
 
 export function checkFixedAnnotations(metadata: ObjectMeta, old: ObjectMeta, errors: FieldErrors): void {
   for (const key in { ...old.annotations, ...metadata.annotations }) {
-    const isFixed = key === MIRROR || key.startsWith(APPARMOR_PREFIX);
+    const isFixed = key === MIRROR_ANNOTATION || key.startsWith(APPARMOR_PREFIX);
     if (isFixed && metadata.annotations?.[key] !== old.annotations?.[key]) {
       errors.forbidden(`metadata.annotations[${key}]`, "this cannot be added, changed or removed once the Pod exists");
     }

@@ -1,7 +1,7 @@
 import { copy } from "../../kube/json.ts";
+import { isMirrorPod } from "../../kube/pods.ts";
 import { isUnchanged } from "../checks/changes.ts";
 import { defineKind } from "../define-kind.ts";
-import { isMirrorPod } from "./annotations.ts";
 import { dropDisabledFields } from "./disabled-fields.ts";
 import { keepAllButSpec, type Pod, podBasics, WHOLE_POD } from "./pod.ts";
 

@@ -3,6 +3,7 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { copy } from "../../kube/json.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
+import { timestampOf } from "../../kube/timestamp.ts";
 import { defineKind, type KindDefinition } from "../define-kind.ts";
 import type { Write } from "../kind.ts";
 import { checkPodAnnotations } from "./annotations.ts";
@@ -51,7 +52,7 @@ function firstStatus({ spec, status }: Pod, { server }: Write<Pod>): PodStatus {
     type: "PodScheduled",
     status: "False",
     lastProbeTime: null,
-    lastTransitionTime: `${server.now().toISOString().slice(0, 19)}Z`,
+    lastTransitionTime: timestampOf(server.now()),
     reason: "SchedulingGated",
     message: "The Pod waits for its scheduling gates to be removed",
   };

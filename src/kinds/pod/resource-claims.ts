@@ -2,8 +2,8 @@
 import type { ResourceClaim } from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
+import { isMirrorPod } from "../../kube/pods.ts";
 import { checkName, checkRequiredName, isRepeat } from "../checks/values.ts";
-import { isMirrorPod } from "./annotations.ts";
 import type { PodScope } from "./scope.ts";
 
 export function checkResourceClaims(errors: FieldErrors, { spec, pod }: PodScope): void {

@@ -47,11 +47,8 @@ function filesToFetch(pod: Pod, claims: readonly DatasetClaim[], list = "<ALL>")
     if (!entry.startsWith("pvc://")) return [];
     const [name, ...glob] = entry.slice("pvc://".length).split("/");
     const steps = glob.length > 0 ? withinRoot(glob) : ["**"];
-    const volumes = volumesOf(
-      pod,
-      claims.filter(({ claim }) => claim === name),
-    );
-    return volumes.map(({ name: volume }) => ({ volume, path: ["/data", volume, ...steps].join("/") }));
+    const named = claims.filter(({ claim }) => claim === name);
+    return volumesOf(pod, named).map(({ name: volume }) => ({ volume, path: ["/data", volume, ...steps].join("/") }));
   });
 }
 

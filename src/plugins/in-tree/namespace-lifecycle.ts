@@ -1,4 +1,5 @@
 import { after } from "../../kube/awaitable.ts";
+import { isNamespaces } from "../../kube/objects.ts";
 import { definePlugin, type Plugin } from "../../pipeline/plugin.ts";
 
 const IMMORTAL = ["default", "kube-public", "kube-system"];
@@ -11,7 +12,7 @@ export function namespaceLifecycle(): Plugin {
     reads: ["v1/Namespace"],
     // It changes nothing, but must refuse before any other plugin does.
     mutate({ request: { operation, resource, namespace }, cluster, deny }) {
-      if (operation !== "CREATE" || !namespace || isNamespace(resource)) return;
+      if (operation !== "CREATE" || !namespace || isNamespaces(resource)) return;
       // An access review must not reveal whether a namespace exists.
       if (resource.group === "authorization.k8s.io") return;
       return after(cluster.get("v1/Namespace", namespace), (found) => {
@@ -23,13 +24,9 @@ export function namespaceLifecycle(): Plugin {
       });
     },
     validate({ request: { operation, resource, name }, deny }) {
-      if (operation === "DELETE" && isNamespace(resource) && IMMORTAL.includes(name)) {
+      if (operation === "DELETE" && isNamespaces(resource) && IMMORTAL.includes(name)) {
         deny(`namespace "${name}" belongs to the system, and cannot be deleted`);
       }
     },
   });
-}
-
-function isNamespace({ group, resource }: { readonly group: string; readonly resource: string }): boolean {
-  return resource === "namespaces" && group === "";
 }

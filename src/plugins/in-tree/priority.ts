@@ -36,11 +36,8 @@ function keepPriority({ object: { spec }, oldObject }: PodContext): void {
 }
 
 function resolvePriority(context: PodContext): Awaitable<void> {
-  const {
-    object: { spec },
-    cluster,
-    deny,
-  } = context;
+  const { object, cluster, deny } = context;
+  const { spec } = object;
   const name = spec.priorityClassName;
   if (name) {
     return after(findPriorityClass(cluster, name), (found) =>

@@ -2,6 +2,7 @@ import type { Scheduling } from "kubernetes-types/node/v1.js";
 import { type Awaitable, after } from "../../kube/awaitable.ts";
 import { copy, type DeepReadonly, getKey, setKey } from "../../kube/json.ts";
 import type { Kinds } from "../../kube/objects.ts";
+import type { Amounts } from "../../kube/pods.ts";
 import { quantityOf } from "../../kube/quantity.ts";
 import { definePlugin, type MutateContext, type Plugin, type ValidateContext } from "../../pipeline/plugin.ts";
 import { withoutRedundant } from "./tolerations.ts";
@@ -10,7 +11,6 @@ const RUNTIME_CLASS = "node.k8s.io/v1/RuntimeClass";
 
 type Pod = Kinds["v1/Pod"];
 type RuntimeClass = DeepReadonly<Kinds[typeof RUNTIME_CLASS]>;
-type Amounts = { readonly [resource: string]: string };
 
 /** Gives a Pod the overhead and the scheduling constraints of its RuntimeClass. */
 export function runtimeClass(): Plugin {

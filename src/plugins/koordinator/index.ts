@@ -27,10 +27,8 @@ export function koordinator(options?: Record<string, never>): Plugin {
 async function colocate(context: MutateContext<Pod>): Promise<void> {
   const matched = await matchingProfiles(context);
   if (matched.length > 0) {
-    await applyProfiles(
-      matched.filter((profile) => winsDraw(profile, context.random)),
-      context,
-    );
+    const drawn = matched.filter((profile) => winsDraw(profile, context.random));
+    await applyProfiles(drawn, context);
     const skips = matched.some(({ metadata }) => metadata.annotations?.[SKIP_TRANSLATION] !== undefined);
     if (!skips) translateResources(context.object);
   }

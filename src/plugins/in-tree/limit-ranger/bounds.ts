@@ -1,10 +1,9 @@
 import type { LimitRangeItem, PersistentVolumeClaimSpec, PodSpec } from "kubernetes-types/core/v1.js";
 import { type DeepReadonly, getKey } from "../../../kube/json.ts";
-import { containerTotals } from "../../../kube/pods.ts";
+import { type Amounts, containerTotals } from "../../../kube/pods.ts";
 import { type Quantity, quantityOf } from "../../../kube/quantity.ts";
 
 type Item = DeepReadonly<LimitRangeItem>;
-type Amounts = { readonly [resource: string]: string };
 type Lookup = (resource: string) => Quantity | undefined;
 
 /** What a container, a Pod or a claim asks for. */

@@ -1,8 +1,7 @@
 import type { Container, LimitRangeItem } from "kubernetes-types/core/v1.js";
 import { type DeepReadonly, getKey, setKey } from "../../../kube/json.ts";
 import type { Kinds } from "../../../kube/objects.ts";
-
-type Amounts = { readonly [resource: string]: string };
+import type { Amounts } from "../../../kube/pods.ts";
 
 /** Fills the gaps in each container's resources, and records them in an annotation as the API server does. */
 export function applyDefaults(

@@ -2,6 +2,7 @@ import type { ServiceAccount } from "kubernetes-types/core/v1.js";
 import { type Awaitable, after } from "../../../kube/awaitable.ts";
 import { copy, type DeepReadonly } from "../../../kube/json.ts";
 import type { Kinds } from "../../../kube/objects.ts";
+import { isMirrorPod } from "../../../kube/pods.ts";
 import { definePlugin, type Plugin, type ValidateContext } from "../../../pipeline/plugin.ts";
 import { parseFlag } from "../../flag.ts";
 import { mirrorPodFaults, unlistedSecrets } from "./secrets.ts";
@@ -18,7 +19,7 @@ export function serviceAccount(): Plugin {
     mutate(context) {
       const { spec } = context.object;
       // The kubelet would delete a mirror Pod that differs from its own copy.
-      if (isMirror(context)) return check(context);
+      if (isMirrorPod(context.object.metadata)) return check(context);
       spec.serviceAccount = spec.serviceAccountName ||= "default";
       return withAccount(context, (account) => {
         if (spec.automountServiceAccountToken ?? account.automountServiceAccountToken ?? true) {
@@ -34,13 +35,12 @@ export function serviceAccount(): Plugin {
   });
 }
 
-function isMirror({ object }: Context): boolean {
-  return object.metadata.annotations?.["kubernetes.io/config.mirror"] !== undefined;
-}
-
 function check(context: Context): Awaitable<void> {
-  if (context.oldObject || !isMirror(context)) return withAccount(context, (account) => checkSecrets(context, account));
-  for (const fault of mirrorPodFaults(context.object.spec)) context.deny(fault);
+  const { object, oldObject, deny } = context;
+  if (oldObject || !isMirrorPod(object.metadata)) {
+    return withAccount(context, (account) => checkSecrets(context, account));
+  }
+  for (const fault of mirrorPodFaults(object.spec)) deny(fault);
 }
 
 function withAccount(

@@ -76,9 +76,6 @@ function seccompAnnotations({ annotations, containers }: Subject): Violation | u
     const value = getKey(annotations, key);
     return value !== undefined && value !== "docker/default" && !namesProfile(value);
   });
-  const culprits = named(
-    "annotation",
-    unconfined.map((name) => ({ name })),
-  );
-  return violation("seccompProfile", culprits, "use runtime/default or a localhost profile");
+  const culprits = unconfined.map((name) => ({ name }));
+  return violation("seccompProfile", named("annotation", culprits), "use runtime/default or a localhost profile");
 }
