@@ -37,8 +37,9 @@ export const apiService = defineKind<ObjectHeader & { spec: Spec; status?: objec
     const expected = `${version}.${group}`;
     for (const field of ["name", "generateName"] as const) {
       const name = metadata[field];
-      if (name && name !== expected)
+      if (name && name !== expected) {
         errors.invalid(`metadata.${field}`, name, `expected <version>.<group>: "${expected}"`);
+      }
     }
     if (group) checkName("spec.group", group, dnsSubdomainFault, errors);
     else if (version !== "v1") errors.required("spec.group", "only v1 has no group");

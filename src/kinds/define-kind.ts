@@ -3,6 +3,7 @@ import { copy, type JsonObject } from "../kube/json.ts";
 import { type NameRule, pathSegmentFault } from "../kube/names.ts";
 import type { KubeObject, ObjectHeader } from "../kube/objects.ts";
 import { isUnchanged } from "./checks/changes.ts";
+import { raiseGeneration } from "./generation.ts";
 import type { KindRules, Server, Write } from "./kind.ts";
 import { checkFinalizerDomain, checkMetadata, checkMetadataUpdate, dropRepeatedOwners } from "./metadata.ts";
 
@@ -43,11 +44,7 @@ export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefini
       kind.prepare?.(object, write);
 
       if (!kind.generation || write.server.minor < (kind.generationSince ?? 0)) return;
-      const metadata: { generation?: number } = object.metadata;
-      if (!old) metadata.generation = 1;
-      else if (!isUnchanged(kind.generation(object), kind.generation(old))) {
-        metadata.generation = Number(old.metadata.generation ?? 0) + 1;
-      }
+      if (!old || !isUnchanged(kind.generation(object), kind.generation(old))) raiseGeneration(object, old);
     },
 
     check(object, errors, write) {

@@ -37,8 +37,9 @@ export function checkMetadataUpdate(metadata: ObjectMeta, old: ObjectMeta, error
   if (!old.deletionTimestamp) return;
   const existing = new Set(old.finalizers);
   const added = metadata.finalizers?.find((finalizer) => !existing.has(finalizer));
-  if (added !== undefined)
+  if (added !== undefined) {
     errors.forbidden("finalizers", `"${added}" cannot be added while the object is being deleted`);
+  }
 }
 
 /** Most built-in kinds insist on this. Custom resources do not. */

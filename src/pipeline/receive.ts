@@ -55,11 +55,13 @@ export function receive(schemas: Schemas, server: Server, input: AdmitRequest): 
   let oldObject = operation === "DELETE" ? decoded.object : undefined;
   if (operation === "UPDATE") {
     const stored = input.oldObject as KubeObject;
-    if (stored.kind !== sent.kind)
+    if (stored.kind !== sent.kind) {
       return requestDenial(400, `oldObject has the kind ${stored.kind}, but object ${sent.kind}`);
+    }
     const old = decode(schema, { ...(stored as JsonObject), apiVersion: sent.apiVersion });
-    if (old.typeErrors.length > 0)
+    if (old.typeErrors.length > 0) {
       return requestDenial(400, `oldObject: ${old.typeErrors.map(describeCause).join(", ")}`);
+    }
     oldObject = schema.custom ? asStored(schema, old.object) : old.object;
   }
 
@@ -94,8 +96,9 @@ function receiveConnect(server: Server, input: AdmitRequest, options: KubeObject
   const destination = destinationOf(parseKindName(kindNameOf(options)));
   const resource = input.resource ?? destination?.parent;
   const subResource = input.subResource || destination?.subResource;
-  if (!resource || !subResource)
+  if (!resource || !subResource) {
     return requestDenial(400, `a CONNECT with ${options.kind} needs resource and subResource`);
+  }
   const namespace = input.namespace ?? (resource.resource === "nodes" ? "" : "default");
   const request = requestOf(server, { ...input, subResource }, options, resource, input.name ?? "", namespace);
   return { request, object: copy(options), oldObject: undefined, kind: undefined, warnings: [] };

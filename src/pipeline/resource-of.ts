@@ -31,7 +31,8 @@ function subResourceFault(
   }
   const own = kindSentTo(resource, subResource);
   if (own) return requestDenial(400, `the subresource "${subResource}" takes the kind ${own.kind}, not ${kind}`);
-  if (operation !== "UPDATE")
+  if (operation !== "UPDATE") {
     return requestDenial(405, `the subresource "${subResource}" takes UPDATE, not ${operation}`);
+  }
   return undefined;
 }

@@ -130,10 +130,12 @@ class Merge {
         ? names.some((name) => keyField(schema, item, name) !== undefined)
         : typeof item !== "object";
       const index = keys.size;
-      if (!hasKey || item === null)
+      if (!hasKey || item === null) {
         throw this.#error(`item ${index} needs ${names?.join(" and ") ?? "to be a scalar"}`);
-      if (keys.add(itemKey(schema, item)).size === index)
+      }
+      if (keys.add(itemKey(schema, item)).size === index) {
         throw this.#error(`item ${index} repeats an earlier one's key`);
+      }
     }
     return keys;
   }

@@ -48,23 +48,13 @@ class Inspection extends Findings {
     const isOpen = schema.type === "any";
     if (depth > MAX_DEPTH) this.tooDeep(depth);
     else if (isObject(value) && (isOpen || schema.type === "object")) {
-      this.#visitObject(
-        schema.whenObject ?? schema,
-        value,
-        trusted,
-        keepsHere || (isOpen && !schema.whenObject),
-        depth,
-      );
+      const keepsUnknown = keepsHere || (isOpen && !schema.whenObject);
+      this.#visitObject(schema.whenObject ?? schema, value, trusted, keepsUnknown, depth);
     } else if (Array.isArray(value) && (isOpen || schema.type === "array")) {
       for (let index = 0; schema.items && index < value.length; index++) {
         this.path[depth] = index;
-        this.visit(
-          schema.items,
-          value[index],
-          Array.isArray(trusted) ? trusted[index] : undefined,
-          keepsHere,
-          depth + 1,
-        );
+        const trustedItem = Array.isArray(trusted) ? trusted[index] : undefined;
+        this.visit(schema.items, value[index], trustedItem, keepsHere, depth + 1);
       }
     } else if (!isOpen && readScalar(schema, value) === undefined && !equal(value, trusted)) {
       if (typeof value !== "string" || !this.#isPlaceholder?.(value)) this.mistyped(depth, schema, value);
@@ -75,9 +65,9 @@ class Inspection extends Findings {
     for (const name in object) {
       const field = fieldOf(schema, name);
       this.path[depth] = name;
-      if (field)
+      if (field) {
         this.visit(field, object[name], isObject(trusted) ? getKey(trusted, name) : undefined, false, depth + 1);
-      else if (this.#reportsUnknown && !keeps && object[name] !== undefined) this.unknown(depth, schema, name);
+      } else if (this.#reportsUnknown && !keeps && object[name] !== undefined) this.unknown(depth, schema, name);
     }
   }
 }

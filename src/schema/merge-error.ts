@@ -1,5 +1,4 @@
-import type { PathStep } from "../kube/field-errors.ts";
-import { joinPath } from "../kube/field-errors.ts";
+import { joinPath, type PathStep } from "../kube/field-errors.ts";
 
 /** A patch or an apply configuration cannot be merged. The message starts with the field. */
 export class MergeError extends Error {

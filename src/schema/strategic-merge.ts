@@ -35,14 +35,14 @@ function mergeObject(schema: Schema | undefined, live: JsonObject, patch: JsonOb
     const [list, before] = [getKey(result, name), getKey(live, name)];
     if (!Array.isArray(list)) continue;
     const keyOf = keyReader(fieldOf(schema, name), [...path, name]);
-    const remaining = (): Json[] => list.filter((item) => !items.includes(item));
-    setKey(
-      result,
-      name,
-      prefix === ORDER ? arrange(list, items, Array.isArray(before) ? before : [], keyOf) : remaining(),
-    );
+    if (prefix === ORDER) setKey(result, name, arrange(list, items, Array.isArray(before) ? before : [], keyOf));
+    else setKey(result, name, without(list, items));
   }
   return result;
+}
+
+function without(list: Json[], removed: Json[]): Json[] {
+  return list.filter((item) => !removed.includes(item));
 }
 
 function retain(live: JsonObject, changes: JsonObject, names: Json, path: PathStep[]): JsonObject {

@@ -89,8 +89,9 @@ export class Grammar {
     if (isMethod) return `(${first}).${name}(${rest.join(", ")})`;
     if (name === "?:") return `(${first} ? ${rest.join(" : ")})`;
     if (name.startsWith("[")) return `(${first})${name.slice(0, -1)}${rest[0]}]`;
-    if (name === "in" || /^\W/.test(name))
+    if (name === "in" || /^\W/.test(name)) {
       return rest.length > 0 ? `(${first} ${name} ${rest[0]})` : `${name}(${first})`;
+    }
     return `${name}(${args.join(", ")})`;
   }
 

@@ -30,8 +30,9 @@ describe.each([sharedCalls, separateCalls].map((make) => [make.name, make]))("%s
 
   test("frees the place of a call that fails", async () => {
     const run = make(bounds);
-    for (const key of ["a", "b", "c"])
+    for (const key of ["a", "b", "c"]) {
       await expect(run(key, () => Promise.reject(new Error(key)))).rejects.toThrow(key);
+    }
   });
 
   test("refuses at once when the queue is full", async () => {

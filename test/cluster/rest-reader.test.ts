@@ -72,8 +72,9 @@ test("keeps no more than maxBytes", async () => {
 test("ignores the namespace for a cluster-scoped kind", async () => {
   const reader = restReader(await fakeApiServer(team));
 
-  for (const namespace of ["", "one", "two"])
+  for (const namespace of ["", "one", "two"]) {
     expect(await reader.get("v1/Namespace", "team", namespace)).toMatchObject(team);
+  }
 
   expect(reader.stats().liveReads).toBe(1);
 });

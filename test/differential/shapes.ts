@@ -22,8 +22,9 @@ export function shapeOfKind(document, apiVersion: string, kind: string): Shape {
     if (name && !shapes.has(name)) convert(schemas[name], shapes.set(name, {} as Shape).get(name));
     if (name) return shapes.get(name);
     if (node.items) return Object.assign(shape, { type: "array", item: convert(node.items) });
-    if (node.additionalProperties)
+    if (node.additionalProperties) {
       return Object.assign(shape, { type: "map", item: convert(node.additionalProperties) });
+    }
     const fields = Object.entries(node.properties ?? {}).map(([field, child]) => [field, convert(child)]);
     const type = SCALARS[node.format] ?? node.type ?? "object";
     return Object.assign(shape, {

@@ -44,8 +44,9 @@ export function createVarier(random: Random, seeds: { object; shape: Shape }[]) 
     if (borrowed && chance(depth ? 0.75 : 0.3)) return pick(borrowed);
     const some = (make) => Array.from({ length: pick([0, 1, 1, 1, 2]) }, make);
     if (shape.type === "array") return some(() => newValue(field, shape.item, depth + 1));
-    if (shape.type === "map")
+    if (shape.type === "map") {
       return Object.fromEntries(some(() => [newKey(field), newValue("", shape.item, depth + 1)]));
+    }
     if (shape.type === "object") {
       const all = depth > DEEPEST_NEW_FIELD ? [] : Object.entries(shape.fields);
       const kept = all.filter(([name]) => chance(shape.required?.includes(name) ? 0.9 : 1.5 / (all.length + 1)));
@@ -63,8 +64,9 @@ export function createVarier(random: Random, seeds: { object; shape: Shape }[]) 
       const item = value.length > 0 && chance(0.5) ? pick(value) : newValue(field, shape.item);
       return { path: [...path, value.length], value: item };
     }
-    if (isObject(value) && shape.type === "map")
+    if (isObject(value) && shape.type === "map") {
       return { path: [...path, newKey(field)], value: newValue("", shape.item) };
+    }
     if (isObject(value) && shape.type === "object") {
       const name = pick(Object.keys(shape.fields));
       if (!name || chance(0.01)) return { path: [...path, "misspelt"], value: 1 };
@@ -88,8 +90,9 @@ export function createVarier(random: Random, seeds: { object; shape: Shape }[]) 
 
   return (object, shape: Shape, isUpdate: boolean): Edit[] => {
     const edits: Edit[] = [];
-    for (let left = pick([1, 1, 1, 2, 2, 3]); left > 0; left--)
+    for (let left = pick([1, 1, 1, 2, 2, 3]); left > 0; left--) {
       edits.push(draw(edited(object, edits), shape, isUpdate));
+    }
     return edits;
   };
 }

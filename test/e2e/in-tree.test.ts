@@ -104,8 +104,9 @@ describe.each(VERSIONS.split(","))("the in-tree plugins of %s", (version) => {
     for (const object of classes) object.metadata.creationTimestamp = (await store(object)).metadata.creationTimestamp;
     const resources = [...classes];
     const requests = [];
-    for (let index = 0; index < NAMESPACES; index++)
+    for (let index = 0; index < NAMESPACES; index++) {
       requests.push(...(await fillNamespace(draw, `n${seed}-${index}`, resources)));
+    }
     const admission = await createAdmission({
       kubernetesVersion: version,
       resources: asJson(resources),
@@ -128,7 +129,8 @@ describe.each(VERSIONS.split(","))("the in-tree plugins of %s", (version) => {
       [],
     );
     // Agreement means little unless every kind of answer is common.
-    for (const code of [200, 201, 403, 422])
+    for (const code of [200, 201, 403, 422]) {
       expect(answers.filter(({ status }) => status === code).length).toBeGreaterThan(10);
+    }
   });
 });

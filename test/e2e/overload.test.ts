@@ -106,8 +106,9 @@ describe("connections", () => {
     const outcomes = [];
 
     // All 500 shaking hands at once could take a slow machine past the time limit for a handshake.
-    for (const count of [100, 200, 300, 400, 500, 500])
+    for (const count of [100, 200, 300, 400, 500, 500]) {
       outcomes.push(...(await times(count, () => outcomeOf(undefined, agent))));
+    }
 
     expect(Object.values(agent.freeSockets).flat()).toHaveLength(500);
     agent.destroy();

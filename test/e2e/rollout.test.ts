@@ -281,8 +281,9 @@ test("the emergency command lets writes through, and an upgrade after it does no
   expect(await write()).toBe("written");
   expect(await webhookOf("validating")).not.toHaveProperty("rules");
   // The next test needs the outage back.
-  for (const [index, kind] of kinds.entries())
+  for (const [index, kind] of kinds.entries()) {
     await server.request("PATCH", pathOf(kind), { webhooks: [before[index]] });
+  }
 });
 
 test("uninstalling needs no running replica, and leaves nothing behind", async () => {

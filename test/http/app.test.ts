@@ -131,8 +131,9 @@ describe("default matching", () => {
   ])("%s", async (_, match, object, options, want) => {
     const ran = [];
     const app = await withPlugin({ match, mutate: () => ran.push("mutate"), validate: () => ran.push("validate") });
-    for (const path of ["/mutate", "/validate"])
+    for (const path of ["/mutate", "/validate"]) {
       expect((await post(app, path, reviewOf(object, options))).response.allowed).toBe(true);
+    }
     expect(ran.join(" ")).toBe(want);
   });
 });

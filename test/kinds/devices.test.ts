@@ -14,8 +14,9 @@ describe("a device selector", () => {
   ]) {
     expression.admits(source, { "": source });
   }
-  for (const source of ["1 +", "object.a", "device.model == 'a'", "device.driver"])
+  for (const source of ["1 +", "object.a", "device.model == 'a'", "device.driver"]) {
     expression.refuses(source, { "": source }, " Invalid");
+  }
 });
 
 describe("a ResourceClaim", () => {

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { createAdmission } from "../../src/admission.ts";
-import { createApp } from "../../src/http/app.ts";
+import { appWith, post } from "../support/app.ts";
 
 /** `kindName` is `apiVersion/Kind`. A namespaced object lands in `default` unless its metadata says otherwise. */
 export function objectOf(kindName, name, { metadata = {}, ...fields } = {}) {
@@ -67,13 +67,9 @@ export async function review(route, object, options, fields = {}) {
     object,
     ...fields,
   };
-  const answer = await createApp(await createAdmission(options)).request(route, {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify({ apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview", request }),
-  });
-  const { response } = await answer.json();
-  return { ...response, patch: response.patch ? JSON.parse(atob(response.patch)) : [] };
+  const body = { apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview", request };
+  const { response, patch = "[]" } = await post(await appWith(options), route, body);
+  return { ...response, patch: JSON.parse(patch) };
 }
 
 export const ALLOWED = { allowed: true };

@@ -52,7 +52,7 @@ describe.concurrent.each(RUNTIMES)("$name", ({ name, adapter, command }) => {
     for (let count = 0; count < 8; count++) context.expect(await serial()).toBe(serialOf(second));
   });
 
-  if (name === "Deno")
+  if (name === "Deno") {
     test("replaces its certificate without --unstable-net too", async (context) => {
       const { post, serial } = await start(context, {}, command.toSpliced(command.indexOf("--unstable-net"), 1));
 
@@ -60,6 +60,7 @@ describe.concurrent.each(RUNTIMES)("$name", ({ name, adapter, command }) => {
 
       context.expect(await serial()).toBe(serialOf(second));
     });
+  }
 
   test("keeps its certificate when the new one does not fit its key", async (context) => {
     const { post, serial } = await start(context);
@@ -120,7 +121,7 @@ describe.concurrent.each(RUNTIMES)("$name", ({ name, adapter, command }) => {
     }
   });
 
-  if (adapter === "node")
+  if (adapter === "node") {
     test("names a client only if the client CA signed its certificate", async (context) => {
       const [east, impostor] = await Promise.all([1, 2].map(() => makeCertificate({ client: "CN=east" })));
       const { post } = await start(context, { tls: { ...first, clientCa: east.ca } });
@@ -130,8 +131,9 @@ describe.concurrent.each(RUNTIMES)("$name", ({ name, adapter, command }) => {
       context.expect(await nameOf(impostor)).toBeUndefined();
       context.expect(await nameOf({})).toBeUndefined();
     });
+  }
 
-  if (adapter !== "node")
+  if (adapter !== "node") {
     test("refuses a client CA, which it could not honour", async (context) => {
       const server = launch(context, { tls: { ...first, clientCa: first.ca } });
 
@@ -139,4 +141,5 @@ describe.concurrent.each(RUNTIMES)("$name", ({ name, adapter, command }) => {
 
       context.expect(server.output()).toContain("does not reveal client certificates");
     });
+  }
 });

@@ -20,11 +20,11 @@ export function resourceRule(resources, more = {}) {
 }
 
 function policyPair(kind, version, name, { match = {}, ...spec }, binding): any[] {
-  const header = { apiVersion: `admissionregistration.k8s.io/${version}`, metadata: { name } };
+  const apiVersion = `admissionregistration.k8s.io/${version}`;
   const matchConstraints = { resourceRules: [resourceRule(["configmaps"])], ...match };
   return [
-    { ...header, kind, spec: { matchConstraints, ...spec } },
-    { ...header, kind: `${kind}Binding`, spec: { policyName: name, ...binding } },
+    { apiVersion, kind, metadata: { name }, spec: { matchConstraints, ...spec } },
+    { apiVersion, kind: `${kind}Binding`, metadata: { name }, spec: { policyName: name, ...binding } },
   ];
 }
 

@@ -28,8 +28,9 @@ export const certificateSigningRequest = defineKind<ObjectHeader & { spec: Certi
 
   check({ spec: { request, signerName, usages, expirationSeconds = SHORTEST_LIFE_SECONDS } }, errors, { old }) {
     if (old) return;
-    if (!atob(request ?? "").includes(PEM_HEADER))
+    if (!atob(request ?? "").includes(PEM_HEADER)) {
       errors.invalid("spec.request", undefined, `expected PEM that starts with ${PEM_HEADER}`);
+    }
     checkRequiredName("spec.signerName", signerName, signerFault, errors);
     if (!usages) errors.required("spec.usages", 'expected at least one usage, such as "client auth"');
     errors.each("spec.usages", usages, (usage) => checkEnum("", usage, USAGES, errors));

@@ -40,8 +40,9 @@ function checkParamRef({ name, selector, parameterNotFoundAction }: ParamRef, er
   if (name) checkName("name", name, pathSegmentFault, errors);
   errors.at("selector", selector, checkLabelSelector);
   if (!name && !selector) errors.required("", "set name or selector");
-  for (const field of name && selector ? ["name", "selector"] : [])
+  for (const field of name && selector ? ["name", "selector"] : []) {
     errors.forbidden(field, "set name or selector, not both");
+  }
   checkRequiredEnum("parameterNotFoundAction", parameterNotFoundAction, ["Allow", "Deny"], errors);
 }
 
@@ -49,6 +50,7 @@ function checkActions(actions: string[], errors: FieldErrors): void {
   if (actions.length === 0) errors.required("", "expected Deny, Warn or Audit");
   errors.each("", actions, (action) => checkEnum("", action, ["Audit", "Deny", "Warn"], errors));
   checkDistinct("", actions, "", String, errors);
-  if (actions.includes("Deny") && actions.includes("Warn"))
+  if (actions.includes("Deny") && actions.includes("Warn")) {
     errors.invalid("", undefined, "expected Deny or Warn, not both");
+  }
 }

@@ -44,8 +44,9 @@ function checkNamedRule(rule: Rule, errors: FieldErrors): void {
 }
 
 export function checkRule(rule: Rule, errors: FieldErrors): void {
-  for (const field of ["operations", "apiGroups", "apiVersions"] as const)
+  for (const field of ["operations", "apiGroups", "apiVersions"] as const) {
     checkWildcardList(field, rule[field], errors);
+  }
   errors.each("operations", rule.operations, (operation) => checkEnum("", operation, OPERATIONS, errors));
   errors.each("apiVersions", rule.apiVersions, (version) => version || errors.required(""));
   errors.at("resources", rule.resources ?? [], checkResources);

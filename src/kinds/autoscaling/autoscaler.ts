@@ -43,8 +43,9 @@ export const autoscalerV1 = defineKind<ObjectHeader & { spec: v1.HorizontalPodAu
 
   defaults({ metadata, spec }) {
     spec.minReplicas ??= 1;
-    if (!metadata.annotations?.[`${V2_ANNOTATIONS}metrics`])
+    if (!metadata.annotations?.[`${V2_ANNOTATIONS}metrics`]) {
       spec.targetCPUUtilizationPercentage ??= DEFAULT_CPU_PERCENT;
+    }
   },
 
   prepare({ metadata }, { old }) {

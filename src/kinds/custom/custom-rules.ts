@@ -6,6 +6,7 @@ import type { DefinitionVersion } from "../../schema/definition.ts";
 import { dottedPath } from "../../schema/findings.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import { selectiveWalk } from "../../schema/select.ts";
+import { raiseGeneration } from "../generation.ts";
 import type { KindRules, Write } from "../kind.ts";
 import { checkMetadata, checkMetadataUpdate, dropRepeatedOwners } from "../metadata.ts";
 import { checkEmbeddedResource } from "./embedded.ts";
@@ -83,11 +84,7 @@ function prepare(object: KubeObject, write: Write<KubeObject>, hasStatus: boolea
   if (hasStatus && old?.status !== undefined) object.status = copy(old.status);
   else if (hasStatus) delete object.status;
 
-  const metadata: { generation?: number } = object.metadata;
-  if (!old) metadata.generation = 1;
-  else if (!equal({ ...object, metadata: null }, { ...old, metadata: null })) {
-    metadata.generation = Number(old.metadata.generation ?? 0) + 1;
-  }
+  if (!old || !equal({ ...object, metadata: null }, { ...old, metadata: null })) raiseGeneration(object, old);
 }
 
 function keepAllButStatus(object: KubeObject, old: KubeObject | undefined): void {

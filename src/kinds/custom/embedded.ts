@@ -22,8 +22,9 @@ export function checkEmbeddedResource(resource: Json, errors: FieldErrors): void
 
 /** The server rewrites an object's own `managedFields`, but takes an embedded resource's as they are. */
 function checkManager({ operation, fieldsType }: ManagedFieldsEntry, errors: FieldErrors): void {
-  if (operation !== "Apply" && operation !== "Update")
+  if (operation !== "Apply" && operation !== "Update") {
     errors.invalid("operation", operation, "expected Apply or Update");
+  }
   if (fieldsType && fieldsType !== "FieldsV1") errors.invalid("fieldsType", fieldsType, "expected FieldsV1");
 }
 

@@ -1,7 +1,7 @@
-import { RE2JS } from "re2js";
+import type { RE2JS } from "re2js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { equal, type Json, type JsonObject } from "../../kube/json.ts";
-import { messageOf } from "../../kube/status.ts";
+import { compilePattern } from "../../kube/pattern.ts";
 import type { OpenApiSchema } from "../../schema/node.ts";
 
 /** Writes a fault, once it is known to count and where it lies. */
@@ -12,35 +12,21 @@ export type Keyword<T> = (value: T) => Report | undefined;
 
 type Numeric = number | bigint;
 
-/** Gives the compiled form of a pattern, or why it has none. */
-export type Patterns = (pattern: string) => RE2JS | string;
-
-/** A CRD repeats its few patterns many times. */
-export function patternCache(): Patterns {
-  const compiled = new Map<string, RE2JS | string>();
-  return (pattern) => {
-    try {
-      if (!compiled.has(pattern)) compiled.set(pattern, RE2JS.compile(pattern));
-    } catch (error) {
-      compiled.set(pattern, messageOf(error));
-    }
-    return compiled.get(pattern) as RE2JS | string;
-  };
-}
-
 /** Of these, the server reports only the first that fails. */
-export function stringKeyword(source: OpenApiSchema, patterns: Patterns): Keyword<string> | undefined {
+export function stringKeyword(source: OpenApiSchema): Keyword<string> | undefined {
   const { pattern } = source;
   const [least, most] = [source.minLength ?? 0, source.maxLength ?? Number.POSITIVE_INFINITY];
   if (!pattern && least === 0 && most === Number.POSITIVE_INFINITY) return undefined;
   let regex: RE2JS | string | undefined;
   return (text) => {
-    if (text.length > most && codePoints(text) > most)
+    if (text.length > most && codePoints(text) > most) {
       return (errors, field) => errors.tooLong(field, most, "characters");
-    if (text.length < 2 * Number(least) && codePoints(text) < least)
+    }
+    if (text.length < 2 * Number(least) && codePoints(text) < least) {
       return invalid(text, `at least ${least} characters`);
+    }
     if (!pattern) return undefined;
-    regex ??= patterns(pattern);
+    regex ??= compilePattern(pattern);
     if (typeof regex === "string") return invalid(text, `a match for the CRD's pattern, which is broken: ${regex}`);
     return regex.test(text) ? undefined : invalid(text, `a match for ${pattern}`);
   };

@@ -50,8 +50,9 @@ export class Correlation {
   }
 
   #child(step: PathStep): Correlation | undefined {
-    if (!this.#children.has(step))
+    if (!this.#children.has(step)) {
       this.#children.set(step, typeof step === "number" ? this.#item(step) : this.#field(step));
+    }
     return this.#children.get(step);
   }
 

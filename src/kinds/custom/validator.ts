@@ -11,8 +11,6 @@ import {
   listKeywords,
   numberKeywords,
   objectKeywords,
-  type Patterns,
-  patternCache,
   type Report,
   stringKeyword,
 } from "./keywords.ts";
@@ -27,7 +25,7 @@ export interface Fault {
 
 /** Gives the function that lists a value's faults against a CRD's schema. Each node is compiled when first reached. */
 export function compileValidator(schema: Schema): (value: Json) => Fault[] {
-  const root = new Validator(schema, patternCache());
+  const root = new Validator(schema);
   return (value) => {
     const walk = new Walk([]);
     root.check(value, walk);
@@ -58,7 +56,6 @@ class Walk {
 
 class Validator {
   readonly #schema: Schema;
-  readonly #patterns: Patterns;
   readonly #children = new Map<Schema, Validator>();
   readonly #format: ((text: string) => boolean) | undefined;
   readonly #string: Keyword<string> | undefined;
@@ -70,12 +67,11 @@ class Validator {
   readonly #isClosed: boolean;
   readonly #junctors: (readonly [Junctor, Validator[]])[];
 
-  constructor(schema: Schema, patterns: Patterns) {
+  constructor(schema: Schema) {
     const source = schema.source as OpenApiSchema;
     this.#schema = schema;
-    this.#patterns = patterns;
     this.#format = schema.format ? formatCheck(schema.format) : undefined;
-    this.#string = stringKeyword(source, patterns);
+    this.#string = stringKeyword(source);
     this.#numbers = numberKeywords(source);
     this.#list = listKeywords(source);
     this.#object = objectKeywords(source);
@@ -83,7 +79,7 @@ class Validator {
     this.#required = source.required ?? [];
     this.#isClosed = source.additionalProperties === false;
     const { anyOf, oneOf, allOf, not } = source;
-    const compile = (branch: OpenApiSchema): Validator => new Validator(fromOpenApi(branch), patterns);
+    const compile = (branch: OpenApiSchema): Validator => new Validator(fromOpenApi(branch));
     this.#junctors = Object.entries({ anyOf, oneOf, allOf, not: not && [not] }).flatMap(([name, branches]) =>
       branches?.length ? [[name as Junctor, branches.map(compile)] as const] : [],
     );
@@ -156,7 +152,7 @@ class Validator {
 
   #descend(schema: Schema, step: PathStep, value: Json, walk: Walk): void {
     let child = this.#children.get(schema);
-    if (!child) this.#children.set(schema, (child = new Validator(schema, this.#patterns)));
+    if (!child) this.#children.set(schema, (child = new Validator(schema)));
     walk.path.push(step);
     child.check(value, walk);
     walk.path.pop();

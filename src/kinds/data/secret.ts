@@ -66,8 +66,9 @@ function checkContents({ type, metadata, data = {} }: Secret, errors: FieldError
 }
 
 function checkJson(data: Data, key: string, errors: FieldErrors): void {
-  if (key in data && !isJsonObject(data[key] ?? ""))
+  if (key in data && !isJsonObject(data[key] ?? "")) {
     errors.invalid(`data[${key}]`, undefined, "expected a JSON object");
+  }
 }
 
 /** Go takes `null` for an empty object. The parser's message is dropped, as it would quote the secret. */

@@ -25,8 +25,9 @@ export const customResourceDefinition = defineKind<Crd>({
     if (names.kind) names.singular ??= names.kind.toLowerCase();
     if (names.kind) names.listKind ??= `${names.kind}List`;
     crd.spec.conversion = conversion ?? { strategy: "None" };
-    if (!conversion?.webhook?.clientConfig && !conversion?.webhook?.conversionReviewVersions?.length)
+    if (!conversion?.webhook?.clientConfig && !conversion?.webhook?.conversionReviewVersions?.length) {
       delete conversion?.webhook;
+    }
     const service = conversion?.webhook?.clientConfig?.service;
     if (service) service.port ??= 443;
     if (!crd.status.storedVersions?.length) recordStorageVersion(crd);
@@ -39,8 +40,9 @@ export const customResourceDefinition = defineKind<Crd>({
     const name = `${spec.names.plural}.${spec.group}`;
     for (const field of old ? [] : (["generateName", "name"] as const)) {
       const given = metadata[field];
-      if (given && given !== name)
+      if (given && given !== name) {
         errors.invalid(`metadata.${field}`, given, `expected ${name}: the plural, then the group`);
+      }
     }
     errors.at("spec", spec, () => checkSpec(spec, fieldOf(schema, "metadata") as Schema, errors));
     checkStoredVersions(crd, errors);

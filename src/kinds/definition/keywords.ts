@@ -24,8 +24,9 @@ export function checkKeywords(root: Node, errors: FieldErrors): void {
   const visit = (node: Node, isInHeader: boolean, takesDefault: boolean): void => {
     checkSupported(node, errors);
     checkMergeTypes(node, errors);
-    if (node.default !== undefined && !takesDefault)
+    if (node.default !== undefined && !takesDefault) {
       errors.forbidden("default", "this part of metadata takes no default");
+    }
     if (node[EMBEDDED] && isInHeader) errors.forbidden(EMBEDDED, "metadata cannot embed a resource");
     for (const [step, child] of [...partsOf(node), ...branchesOf(node), ...unsupportedPartsOf(node)]) {
       const isHeader = (node === root || node[EMBEDDED] === true) && HEADER_STEPS.includes(step);
@@ -39,8 +40,9 @@ export function checkKeywords(root: Node, errors: FieldErrors): void {
 function checkSupported(node: Node, errors: FieldErrors): void {
   checkEnum("type", node.type, JSON_TYPES, errors);
   if (node.type === "null") errors.forbidden("type", "use nullable: true");
-  for (const keyword of UNSUPPORTED)
+  for (const keyword of UNSUPPORTED) {
     if (node[keyword] !== undefined) errors.forbidden(keyword, "a CRD cannot use this");
+  }
   if (Array.isArray(node.items)) errors.forbidden("items", "expected one schema, not a list");
   if (node.uniqueItems) errors.forbidden("uniqueItems", `use ${LIST_TYPE}: set`);
   if (node.properties && node.additionalProperties !== undefined && node.additionalProperties !== true) {
@@ -76,9 +78,9 @@ function checkMapList({ items, [MAP_KEYS]: keys = [] }: Node, errors: FieldError
   if (keys.length === 0) errors.required(MAP_KEYS, "name the fields that tell the items apart");
   if (!items) errors.required("items", "a list needs a schema for its items");
   else if (Array.isArray(items)) errors.invalid("items", undefined, "expected one schema, not a list");
-  else if (items.type !== "object")
+  else if (items.type !== "object") {
     errors.invalid("items.type", items.type, 'the items of a map must be of type "object"');
-  else if (new Set(keys).size < keys.length || keys.some((name) => !getKey(items.properties, name))) {
+  } else if (new Set(keys).size < keys.length || keys.some((name) => !getKey(items.properties, name))) {
     errors.invalid(MAP_KEYS, undefined, "expected distinct names from the items' properties");
   }
   for (const name of keys) {

@@ -1,6 +1,6 @@
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { equal, getKey } from "../../kube/json.ts";
-import { type Patterns, patternCache } from "../custom/keywords.ts";
+import { compilePattern } from "../../kube/pattern.ts";
 import { branchesOf, type Node, partsOf } from "./types.ts";
 
 const INT_OR_STRING = [{ type: "integer" }, { type: "string" }];
@@ -13,11 +13,10 @@ const NOT_IN_BRANCHES = [
 
 /** A structural schema gives each value one type, outside any allOf, anyOf, oneOf and not. These only constrain it. */
 export function checkStructure(root: Node, errors: FieldErrors): void {
-  const patterns = patternCache();
   const visit = (node: Node): void => {
     checkType(node, node === root, errors);
     if (node === root || node["x-kubernetes-embedded-resource"]) checkResource(node, node === root, errors);
-    checkConstraints(node, typePairOf(node), patterns, errors);
+    checkConstraints(node, typePairOf(node), errors);
     for (const [step, part] of partsOf(node)) errors.at(step, part, visit);
   };
   visit(root);
@@ -32,10 +31,9 @@ function checkType(node: Node, isRoot: boolean, errors: FieldErrors): void {
   if (!type && (isEmbedded || !(isIntOrString || isOpen))) errors.required("type", "every field needs a type");
   if (type && type !== "object" && (isRoot || isEmbedded)) errors.invalid("type", type, 'a resource is an "object"');
   if (type === "array" && !node.items) errors.required("items", "a list needs a schema for its items");
-  for (const keyword of isIntOrString
-    ? ["x-kubernetes-preserve-unknown-fields", "x-kubernetes-embedded-resource"]
-    : []) {
-    if (node[keyword]) errors.invalid(keyword, true, "cannot be combined with x-kubernetes-int-or-string");
+  for (const keyword of ["x-kubernetes-preserve-unknown-fields", "x-kubernetes-embedded-resource"]) {
+    if (isIntOrString && node[keyword])
+      errors.invalid(keyword, true, "cannot be combined with x-kubernetes-int-or-string");
   }
   if (isEmbedded && !isOpen && !node.properties) {
     errors.required("properties", "an embedded resource needs properties or x-kubernetes-preserve-unknown-fields");
@@ -68,25 +66,26 @@ function typePairOf({ anyOf, allOf }: Node): readonly unknown[] {
   return [anyOf, allOf?.[0]?.anyOf].flatMap((branches) => (equal(branches, INT_OR_STRING) ? branches : []));
 }
 
-function checkConstraints(node: Node, exempt: readonly unknown[], patterns: Patterns, errors: FieldErrors): void {
-  const compiled = node.pattern && patterns(node.pattern);
-  if (compiled && typeof compiled === "string")
+function checkConstraints(node: Node, exempt: readonly unknown[], errors: FieldErrors): void {
+  const compiled = node.pattern && compilePattern(node.pattern);
+  if (compiled && typeof compiled === "string") {
     errors.invalid("pattern", node.pattern, `expected RE2 syntax: ${compiled}`);
+  }
   for (const [step, branch] of branchesOf(node)) {
-    if (!exempt.includes(branch)) errors.at(step, branch, () => checkBranch(branch, exempt, patterns, errors));
+    if (!exempt.includes(branch)) errors.at(step, branch, () => checkBranch(branch, exempt, errors));
   }
 }
 
-function checkBranch(branch: Node, exempt: readonly unknown[], patterns: Patterns, errors: FieldErrors): void {
+function checkBranch(branch: Node, exempt: readonly unknown[], errors: FieldErrors): void {
   const problem = "cannot be set inside allOf, anyOf, oneOf or not: move it outside them";
   for (const keyword of NOT_IN_BRANCHES) {
     const isHarmless = keyword === "additionalProperties" && branch[keyword] === false;
     if (branch[keyword] !== undefined && !isHarmless) errors.forbidden(keyword, problem);
   }
   if (branch.properties?.metadata) errors.forbidden("properties[metadata]", problem);
-  checkConstraints(branch, exempt, patterns, errors);
+  checkConstraints(branch, exempt, errors);
   for (const [step, part] of partsOf(branch)) {
-    if (step !== "additionalProperties") errors.at(step, part, () => checkBranch(part, exempt, patterns, errors));
+    if (step !== "additionalProperties") errors.at(step, part, () => checkBranch(part, exempt, errors));
   }
 }
 

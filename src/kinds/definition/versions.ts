@@ -102,8 +102,9 @@ function checkSelectableFields(version: Version, errors: FieldErrors): void {
     if (!jsonPath) return errors.required("jsonPath");
     const [lead, ...names] = jsonPath.split(".");
     const field = lead === "" ? names.reduce(fieldOf, schemaOf(version)) : undefined;
-    if (!field)
+    if (!field) {
       return errors.invalid("jsonPath", jsonPath, 'expected the path of a field in the schema, such as ".spec.size"');
+    }
     if (names[0] === "metadata" || !["string", "boolean", "integer"].includes(field.type ?? "")) {
       errors.invalid("jsonPath", jsonPath, "expected a string, boolean or integer field outside metadata");
     }

@@ -64,8 +64,9 @@ export const resourceSlice = defineKind<ObjectHeader & { spec: Spec }>({
       errors,
     );
     checkNonNegative("spec.pool.generation", pool.generation, errors);
-    if (pool.resourceSliceCount < 1)
+    if (pool.resourceSliceCount < 1) {
       errors.invalid("spec.pool.resourceSliceCount", pool.resourceSliceCount, "expected 1 or more");
+    }
     errors.at("spec", spec, checkNodes);
     checkList("spec.devices", devices, checkDevice, errors, MAX_DEVICES);
     checkDistinct("spec.devices", devices, "name", ({ name }) => name, errors);
@@ -84,8 +85,9 @@ function checkNodes({ nodeName, nodeSelector, allNodes, perDeviceNodeSelection }
   errors.at("nodeSelector", nodeSelector, (selector) => {
     checkNodeSelector(selector, errors);
     checkNodeSelectorValues(selector, errors);
-    if (selector.nodeSelectorTerms?.length !== 1)
+    if (selector.nodeSelectorTerms?.length !== 1) {
       errors.invalid("nodeSelectorTerms", undefined, "expected exactly one term");
+    }
   });
   const ways = [nodeName, nodeSelector, allNodes, perDeviceNodeSelection].filter(Boolean).length;
   const remedy = "set exactly one of nodeName, nodeSelector and allNodes";

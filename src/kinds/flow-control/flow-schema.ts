@@ -76,19 +76,21 @@ function checkResourceRule(rule: flow.ResourcePolicyRule, errors: FieldErrors): 
   checkWildcardList("apiGroups", rule.apiGroups, errors);
   checkWildcardList("resources", rule.resources, errors);
   if (namespaces?.length || !rule.clusterScope) checkWildcardList("namespaces", namespaces, errors);
-  if (!namespaces?.includes("*"))
+  if (!namespaces?.includes("*")) {
     errors.each("namespaces", namespaces, (name) => checkName("", name, dnsLabelFault, errors));
+  }
 }
 
 function checkVerbs(verbs: string[] | undefined, errors: FieldErrors): void {
   checkWildcardList("verbs", verbs, errors);
-  if (verbs && !verbs.includes("*"))
+  if (verbs && !verbs.includes("*")) {
     checkEnum(
       "verbs",
       verbs.find((verb) => !VERBS.includes(verb)),
       VERBS,
       errors,
     );
+  }
 }
 
 function urlFault(url: string): string | undefined {

@@ -15,8 +15,9 @@ export const lease = defineKind<ObjectHeader & { spec: LeaseSpec & { strategy?: 
   },
 
   check({ spec: { leaseDurationSeconds = 1, leaseTransitions } }, errors) {
-    if (leaseDurationSeconds < 1)
+    if (leaseDurationSeconds < 1) {
       errors.invalid("spec.leaseDurationSeconds", leaseDurationSeconds, "expected 1 or more");
+    }
     checkNonNegative("spec.leaseTransitions", leaseTransitions, errors);
   },
 });

@@ -37,8 +37,9 @@ export function checkAddresses(spec: ServiceSpec, old: ServiceSpec | undefined, 
   const { ipFamilies = [], ipFamilyPolicy: policy } = spec;
   const ips = clusterIpsOf(spec);
   const oldIps = old ? clusterIpsOf(old) : [];
-  if (ips[0] !== spec.clusterIP)
+  if (ips[0] !== spec.clusterIP) {
     errors.invalid("clusterIPs", undefined, "expected clusterIP to be set to the first of these");
+  }
   errors.each("ipFamilies", ipFamilies, (family) => checkEnum("", family, FAMILIES, errors));
   checkDistinct("ipFamilies", ipFamilies, "", String, errors);
   checkEnum("ipFamilyPolicy", policy, POLICIES, errors);

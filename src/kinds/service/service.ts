@@ -111,8 +111,9 @@ function checkRouting(spec: ServiceSpec, minor: number, errors: FieldErrors): vo
 
   const policy = spec.externalTrafficPolicy;
   if (isExposed(spec)) checkEnum("externalTrafficPolicy", policy, TRAFFIC_POLICIES, errors);
-  else if (policy)
+  else if (policy) {
     errors.invalid("externalTrafficPolicy", policy, "needs type NodePort or LoadBalancer, or externalIPs");
+  }
   checkEnum("internalTrafficPolicy", spec.internalTrafficPolicy, TRAFFIC_POLICIES, errors);
 
   const distributions = minor >= 34 ? ["PreferClose", "PreferSameZone", "PreferSameNode"] : ["PreferClose"];

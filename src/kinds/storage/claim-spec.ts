@@ -26,15 +26,16 @@ export function checkClaimSpec(
   errors.at("selector", spec.selector, labelSelectorCheck(old?.selector));
 
   const size = spec.resources?.requests?.storage;
-  if (size === undefined)
+  if (size === undefined) {
     errors.required("resources[storage]", 'set resources.requests.storage to a size such as "1Gi"');
-  else if (quantityOf(size).sign <= 0) errors.invalid("resources[storage]", size, "expected a size above 0");
+  } else if (quantityOf(size).sign <= 0) errors.invalid("resources[storage]", size, "expected a size above 0");
 
   for (const field of ["storageClassName", "volumeAttributesClassName"] as const) {
     if (spec[field]) checkName(field, spec[field], dnsSubdomainFault, errors);
   }
   checkEnum("volumeMode", spec.volumeMode, VOLUME_MODES, errors);
-  checkDataSources(spec, (old?.dataSource?.apiGroup ?? old?.dataSourceRef?.apiGroup ?? null) !== null, errors);
+  const oldGroup = old?.dataSource?.apiGroup ?? old?.dataSourceRef?.apiGroup;
+  checkDataSources(spec, typeof oldGroup === "string", errors);
 }
 
 export function checkAccessModes(modes: readonly string[] | undefined, errors: FieldErrors): void {

@@ -90,8 +90,9 @@ export const csiStorageCapacity = defineKind<ObjectHeader & storage.CSIStorageCa
   },
 
   checkUpdate(object, old, errors) {
-    for (const field of ["nodeTopology", "storageClassName"] as const)
+    for (const field of ["nodeTopology", "storageClassName"] as const) {
       checkImmutable(field, object[field], old[field], errors);
+    }
   },
 });
 
@@ -102,8 +103,9 @@ function checkNodeDriver(
 ): void {
   checkDriverName("name", name, errors);
   if (!nodeID) errors.required("nodeID");
-  else if (nodeID.length > MAX_NODE_ID_LENGTH)
+  else if (nodeID.length > MAX_NODE_ID_LENGTH) {
     errors.invalid("nodeID", nodeID, `expected at most ${MAX_NODE_ID_LENGTH} characters`);
+  }
   checkNonNegative("allocatable.count", allocatable?.count, errors);
   const seen = new Set<string>();
   for (const key of topologyKeys ?? []) {

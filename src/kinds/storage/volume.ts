@@ -1,10 +1,11 @@
 import type { PersistentVolumeSpec, VolumeNodeAffinity } from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { copy } from "../../kube/json.ts";
-import { dnsSubdomainFault, labelValueFault } from "../../kube/names.ts";
+import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { quantityOf } from "../../kube/quantity.ts";
 import { checkImmutable, isUnchanged } from "../checks/changes.ts";
+import { hasInvalidLabelValue } from "../checks/labels.ts";
 import { checkNodeSelector, checkNodeSelectorValues } from "../checks/node-selector.ts";
 import { roundResources } from "../checks/resources.ts";
 import { checkEnum, checkName, checkRequiredName } from "../checks/values.ts";
@@ -90,8 +91,9 @@ function checkReclaimPolicy(
   checkEnum("persistentVolumeReclaimPolicy", policy, ["Delete", "Recycle", "Retain"], errors);
   const isRoot =
     hostPath?.path.startsWith("/") && hostPath.path.split("/").every((part) => part === "" || part === ".");
-  if (isRoot && policy === "Recycle")
+  if (isRoot && policy === "Recycle") {
     errors.forbidden("persistentVolumeReclaimPolicy", "Recycle would wipe the node's root");
+  }
 }
 
 function checkClasses(
@@ -105,8 +107,7 @@ function checkClasses(
 }
 
 function hasInvalidValue(affinity: VolumeNodeAffinity | undefined): boolean {
-  const expressions = affinity?.required?.nodeSelectorTerms?.flatMap(({ matchExpressions = [] }) => matchExpressions);
-  return expressions?.some(({ values }) => values?.some(labelValueFault)) ?? false;
+  return affinity?.required?.nodeSelectorTerms?.some(hasInvalidLabelValue) ?? false;
 }
 
 function isSameAffinity(affinity: VolumeNodeAffinity | undefined, old: VolumeNodeAffinity): boolean {

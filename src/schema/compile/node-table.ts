@@ -85,8 +85,9 @@ export class NodeTable {
   #compile(source: OpenApiSchema, owner: string): PackedNode {
     const type = typeOf(source);
     if (type === "array") return { type, items: this.#index(source.items ?? {}, owner), ...listTraits(source) };
-    if (type !== "object")
+    if (type !== "object") {
       return type === "integer" && source.format === "int32" ? { type, format: "int32" } : { type };
+    }
     const atomic = source["x-kubernetes-map-type"] === "atomic" && { isAtomic: true as const };
     const values = source.additionalProperties;
     if (values) return { type, values: this.#index(values === true ? {} : values, owner), ...atomic };

@@ -1,5 +1,7 @@
 import { stringifyYaml } from "../../../src/kube/yaml.ts";
 import { postern } from "../../support/cli.ts";
+import { definitionOf, struct } from "../../support/definitions.ts";
+import { jsonPatch, mutatingPolicy, resourceRule, validatingPolicy } from "../../support/objects.ts";
 
 export const yaml = (...objects) =>
   objects
@@ -21,48 +23,19 @@ export const pod = (name, spec = {}, metadata = {}) =>
 
 export const widget = (name, spec = {}) => object("example.com/v1", "Widget", name, { spec });
 
-export function widgetDefinition(size = { type: "integer", maximum: 5 }) {
-  const openAPIV3Schema = { type: "object", properties: { spec: { type: "object", properties: { size } } } };
-  return object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.example.com", {
-    spec: {
-      group: "example.com",
-      scope: "Namespaced",
-      names: { kind: "Widget", plural: "widgets" },
-      versions: [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema } }],
-    },
-  });
-}
+export const widgetDefinition = (size = { type: "integer", maximum: 5 }) =>
+  definitionOf(struct({ spec: struct({ size }) }));
 
-function matching(resource) {
-  return {
-    resourceRules: [{ apiGroups: ["*"], apiVersions: ["*"], resources: [resource], operations: ["CREATE", "UPDATE"] }],
-  };
-}
+const matching = (resource) => ({ resourceRules: [resourceRule([resource])] });
 
 /** A validating policy and its binding. */
 export function policy(name, resource, validation, { spec = {}, binding = {} } = {}) {
-  const version = "admissionregistration.k8s.io/v1";
-  const validations = [validation].flat();
-  return [
-    object(version, "ValidatingAdmissionPolicy", name, {
-      spec: { matchConstraints: matching(resource), validations, ...spec },
-    }),
-    object(version, "ValidatingAdmissionPolicyBinding", name, {
-      spec: { policyName: name, validationActions: ["Deny"], ...binding },
-    }),
-  ];
+  return validatingPolicy(name, { match: matching(resource), validations: [validation].flat(), ...spec }, binding);
 }
 
 /** A mutating policy and its binding. `patch` is the fields of one JSONPatch, in CEL. */
 export function mutator(name, resource, patch) {
-  const version = "admissionregistration.k8s.io/v1beta1";
-  const mutations = [{ patchType: "JSONPatch", jsonPatch: { expression: `[JSONPatch{${patch}}]` } }];
-  return [
-    object(version, "MutatingAdmissionPolicy", name, {
-      spec: { matchConstraints: matching(resource), reinvocationPolicy: "Never", mutations },
-    }),
-    object(version, "MutatingAdmissionPolicyBinding", name, { spec: { policyName: name } }),
-  ];
+  return mutatingPolicy(name, { match: matching(resource), mutations: [jsonPatch(`[JSONPatch{${patch}}]`)] });
 }
 
 export const ADD_TEAM = "op: 'add', path: '/metadata/labels', value: {'team': 'unowned'}";

@@ -81,14 +81,16 @@ async function compareBatch(server: Server, expressions: string[]): Promise<stri
   async function difference(index: number): Promise<string | undefined> {
     const program = compiled(messages[index]);
     if (program instanceof CompileError) return refusal(index) ? undefined : `only we refuse it: ${program.message}`;
-    if (refusal(index))
+    if (refusal(index)) {
       return `only the server refuses it: ${refusal(index).split("compilation failed").at(-1).slice(0, 200)}`;
+    }
 
     const evaluation = new Evaluation({ object: probe(name, index) });
     const value = evaluation.evaluate(program);
     const theirs = await ask(index);
-    if (value instanceof CelError)
+    if (value instanceof CelError) {
       return theirs === ERROR ? undefined : `we say ${value.message}, the server ${theirs}`;
+    }
     if (theirs !== value) return `we say ${value}, the server ${theirs}`;
 
     const room = COST_LIMIT - 999 ** 2 - (COST_BUDGET - evaluation.remaining);

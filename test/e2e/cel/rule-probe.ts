@@ -43,8 +43,9 @@ export async function ruleDisagreements(server: Pick<ApiServer, "request">): Pro
     rules.filter(([name, rule]) => {
       if (theirs.body.message.includes("rules were not checked")) throw new Error(theirs.body.message.slice(0, 500));
       const [mine, its] = [gist(ours.status, name), gist(theirs.body, name)];
-      if (!isDeepStrictEqual(mine, its))
+      if (!isDeepStrictEqual(mine, its)) {
         found.push(`${JSON.stringify(rule)} ${stage}: we say [${mine}], the server [${its}]`);
+      }
       return mine.length + its.length === 0;
     });
 

@@ -93,8 +93,9 @@ export function namespacedResources(draw: Draw, namespace: string) {
 }
 
 function limitItem({ chance, maybe, one }: Draw, type: string) {
-  if (type === "PersistentVolumeClaim")
+  if (type === "PersistentVolumeClaim") {
     return { type, ...one({ min: { storage: "1Gi" } }, { max: { storage: "2G" } }) };
+  }
   const item = { type, min: {}, defaultRequest: {}, default: {}, max: {}, maxLimitRequestRatio: {} };
   for (const [name, amounts] of Object.entries(AMOUNTS).filter(() => chance(0.5))) {
     item.min[name] = maybe(0.5, ...amounts.slice(0, 4));

@@ -1,6 +1,5 @@
 import { CompileError } from "../../../cel/compile-error.ts";
 import { Evaluation } from "../../../cel/evaluation.ts";
-import { Bytes } from "../../../cel/values/bytes.ts";
 import { LimitError } from "../../../cel/values/meter.ts";
 import { Optional } from "../../../cel/values/optional.ts";
 import { trimSpace } from "../../../cel/values/text.ts";
@@ -9,6 +8,7 @@ import { FieldErrors, joinPath, type PathStep } from "../../../kube/field-errors
 import { getKey, isObject, type Json, type JsonObject } from "../../../kube/json.ts";
 import { itemKey } from "../../../schema/list-keys.ts";
 import type { Schema } from "../../../schema/node.ts";
+import { byteLength } from "../../checks/values.ts";
 import { Correlation } from "../ratchet.ts";
 import type { Rule } from "./rule.ts";
 import { type RuleNode, ruleTree } from "./rule-tree.ts";
@@ -73,8 +73,9 @@ class RuleWalk {
       for (const [index, item] of value.entries()) this.#descend(index, items, item, byKey?.get(itemKey(schema, item)));
     } else if (isObject(value)) {
       const before = isObject(old) ? old : undefined;
-      for (const [name, child] of node.properties)
+      for (const [name, child] of node.properties) {
         this.#descend(name, child, getKey(value, name), getKey(before, name));
+      }
       if (values) for (const key in value) this.#descend([key], values, value[key], getKey(before, key));
     }
   }
@@ -147,6 +148,6 @@ function isTransition(rule: Rule): boolean {
 
 function usableMessage(computed: Value): string | undefined {
   const text = typeof computed === "string" ? trimSpace(computed) : "";
-  const isShort = text.length <= MAX_MESSAGE_BYTES && Bytes.of(text).octets.length <= MAX_MESSAGE_BYTES;
+  const isShort = text.length <= MAX_MESSAGE_BYTES && byteLength(text) <= MAX_MESSAGE_BYTES;
   return text && isShort && !text.includes("\n") ? text : undefined;
 }

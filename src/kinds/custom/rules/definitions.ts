@@ -41,8 +41,9 @@ export function checkRuleDefinitions(root: Schema, stage: Stage, errors: FieldEr
     errors.each(RULES, schema.source?.[RULES], (rule) => checkWording(rule, schema, errors));
     faults.push(...errors.causes.slice(start));
     if (stage === "wording" || faults.some(({ field }) => field?.startsWith(`${errors.path()}.`))) return;
-    if (!node.view.type)
+    if (!node.view.type) {
       errors.add("InternalError", RULES, "rules need a schema with a type, down to any items or values");
+    }
     errors.each(RULES, node.rules, (rule) => checkExpressions(rule, errors, hasPast));
     ledger?.check(node, repeats, errors);
   }
