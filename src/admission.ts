@@ -45,7 +45,7 @@ export interface AdmissionOptions {
   readonly random?: () => number;
 }
 
-const OPTIONS = [
+export const ADMISSION_OPTIONS = [
   "kubernetesVersion",
   "schemas",
   "resources",
@@ -79,7 +79,7 @@ export type ServerSteps = typeof serverSteps;
 /** Loads schemas, policies and plugins. Rejects, naming the resource and field, if any cannot be used. */
 export async function createAdmission(options: AdmissionOptions = {}): Promise<Admission> {
   if (!isObject(options as unknown)) throw new Error('expected options, such as { kubernetesVersion: "1.34" }');
-  checkKeys(options, OPTIONS, "option");
+  checkKeys(options, ADMISSION_OPTIONS, "option");
   if (!Array.isArray(options.plugins ?? [])) throw new Error("plugins: expected a list");
   return admissionWith(serverSteps, options);
 }

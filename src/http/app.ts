@@ -1,8 +1,15 @@
 import { Hono } from "hono";
 import { type Admission, internalsOf, type LoadedAdmission, serverSteps } from "../admission.ts";
 import { isObject } from "../kube/json.ts";
+import { checkKeys } from "../pipeline/mistakes.ts";
 import { type Callers, hasCredentials } from "./callers.ts";
-import { type ClusterOptions, loadCluster, overDefaults, type SharedOptions } from "./cluster-options.ts";
+import {
+  type ClusterOptions,
+  checkClusterOptions,
+  loadCluster,
+  overDefaults,
+  type SharedOptions,
+} from "./cluster-options.ts";
 import { ClusterCache, type ClusterLoader } from "./clusters.ts";
 import type { Route } from "./exchange.ts";
 import { type CallContext, type ConnectionInfo, Gate, type Tenant } from "./gate.ts";
@@ -42,15 +49,25 @@ export interface Assembly {
   loaded(): [name: string, admission: LoadedAdmission][];
 }
 
+const COMMON_OPTIONS = ["limits", "admit", "metrics"] satisfies (keyof CommonOptions)[];
+const APP_OPTIONS = [...COMMON_OPTIONS, "callers"];
+const MANY_CLUSTERS_OPTIONS = [...COMMON_OPTIONS, "clusters", "defaults", "allowAnonymous", "maxLoadedClusters"];
 const ROUTES: readonly Route[] = ["mutate", "validate", "admit"];
 
 /** The Hono app for one admission, or for many clusters under `/clusters/:name`. */
 export function createApp(admission: Admission, options?: AppOptions): App;
 export function createApp(options: ManyClustersOptions): App;
 export function createApp(subject: Admission | ManyClustersOptions, options?: AppOptions): App {
-  if (!(isObject(subject) && "clusters" in subject)) return assemble(subject as Admission, options).app;
+  // A misspelt `callers` would leave the app open to anyone.
+  if (!(isObject(subject) && "clusters" in subject)) {
+    checkKeys(options ?? {}, APP_OPTIONS, "option of createApp");
+    return assemble(subject as Admission, options).app;
+  }
+  if (options) throw new Error("with many clusters, the options go beside `clusters`");
   const many = subject as unknown as ManyClustersOptions;
   const { clusters, defaults = {} } = many;
+  checkKeys(many, MANY_CLUSTERS_OPTIONS, "option of createApp with many clusters");
+  checkClusterOptions(clusters, defaults);
   const load: ClusterLoader = (name) =>
     loadCluster(name, overDefaults(defaults, clusters[name] as ClusterOptions), serverSteps);
   return assembleMany(many, load).app;
@@ -59,8 +76,9 @@ export function createApp(subject: Admission | ManyClustersOptions, options?: Ap
 export function assemble(given: Admission, options: AppOptions = {}): Assembly {
   const admission = internalsOf(given);
   const { callers, admit = true } = options;
-  if (callers && !hasCredentials(callers, "callers"))
+  if (callers && !hasCredentials(callers, "callers")) {
     throw new Error("callers: give tokens, clientNames or secretPaths");
+  }
   const tenant: Tenant = { name: "", callers, offersAdmit: admit, load: undefined, admission: () => admission };
   const prefixes = callers?.secretPaths ? ["", "/:secret"] : [""];
   const site: Site = {

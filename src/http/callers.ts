@@ -26,8 +26,9 @@ export function hasCredentials(callers: Callers | undefined, where: string): cal
       throw new Error(`${where}.${sort}: expected tokens, clientNames or secretPaths`);
     }
     const isList = Array.isArray(secrets) && secrets.every((secret) => typeof secret === "string" && secret !== "");
-    if (!isList && typeof secrets !== "function")
+    if (!isList && typeof secrets !== "function") {
       throw new Error(`${where}.${sort}: expected a list of non-empty strings`);
+    }
   }
   return given.some(([, secrets]) => typeof secrets === "function" || secrets.length > 0);
 }

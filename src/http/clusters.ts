@@ -31,7 +31,7 @@ export class ClusterCache {
     return new Promise((resolve) => {
       const timer = setTimeout(() => {
         // At the edge, work that a finished request began may never end. The next call starts afresh.
-        if (this.#loading.get(name) === loading) this.#loading.delete(name);
+        this.#forget(name, loading);
         resolve(STILL_LOADING);
       }, timeoutMs);
       loading.then(resolve).finally(() => clearTimeout(timer));
@@ -48,7 +48,7 @@ export class ClusterCache {
   }
 
   #start(name: string): Promise<LoadedAdmission | Refusal> {
-    const loading = this.#load(name)
+    const loading: Promise<LoadedAdmission | Refusal> = this.#load(name)
       .then((admission) => {
         this.#failedAt.delete(name);
         this.#loaded.set(name, internalsOf(admission));
@@ -58,8 +58,12 @@ export class ClusterCache {
         this.#failedAt.set(name, Date.now());
         return NOT_LOADED;
       })
-      .finally(() => this.#loading.delete(name));
+      .finally(() => this.#forget(name, loading));
     this.#loading.set(name, loading);
     return loading;
+  }
+
+  #forget(name: string, loading: Promise<unknown>): void {
+    if (this.#loading.get(name) === loading) this.#loading.delete(name);
   }
 }

@@ -64,9 +64,9 @@ export class Metrics {
   /** Counts the events of one cluster, and passes them on. */
   observer(cluster: string, next: Observer | undefined): Observer {
     return (event) => {
-      if (event.type === "hook")
+      if (event.type === "hook") {
         this.#hooks.of(event.phase, cluster, event.actor.name).count(event.outcome, event.seconds);
-      else if (event.type === "decision") {
+      } else if (event.type === "decision") {
         this.#decisions.of(event.route, cluster, "").count(event.allowed ? "allowed" : "denied", event.seconds);
       }
       next?.(event);

@@ -62,8 +62,9 @@ function requestFault(request: JsonObject): string | undefined {
   if (!isTriple(kind, "kind")) return "kind: expected { group, version, kind }";
   if (!isTriple(resource, "resource")) return "resource: expected { group, version, resource }";
   if (!isTriple(request.requestKind ?? kind, "kind")) return "requestKind: expected { group, version, kind }";
-  if (!isTriple(request.requestResource ?? resource, "resource"))
+  if (!isTriple(request.requestResource ?? resource, "resource")) {
     return "requestResource: expected { group, version, resource }";
+  }
   if (operation !== "DELETE" && !isObject(object)) return `object: ${operation} needs an object here`;
   return commonFault(request) ?? objectFault("object", object) ?? objectFault("oldObject", oldObject);
 }

@@ -27,8 +27,9 @@ export function answerTo(review: Review, run: Run): { apiVersion: string; kind: 
     }
   }
   // The API server drops a warning that holds a line break or another control character.
-  if (run.warnings.length > 0)
+  if (run.warnings.length > 0) {
     response.warnings = [...new Set(run.warnings.map((text) => text.replace(/\p{Cc}+/gu, " ")))];
+  }
   if (run.auditAnnotations) {
     response.auditAnnotations = Object.fromEntries(
       [...run.auditAnnotations].map(([key, text]) => [auditKey(key), text]),

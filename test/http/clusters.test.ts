@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { createApp } from "../../src/index.ts";
+import { createAdmission, createApp } from "../../src/index.ts";
 import { fakeCluster, reviewOf } from "../../src/testing/index.ts";
 import { appWith, post } from "../support/app.ts";
 import { configMap, pod, validatingPolicy } from "../support/objects.ts";
@@ -140,4 +140,17 @@ describe("many clusters", () => {
     for (const name of ["a", "b", "a", "c", "b"]) await validate(app, name);
     expect(log.join(" ")).toBe("+a +b +c -b +b -a");
   });
+});
+
+test.each([
+  ["a misspelt key", (admission) => createApp(admission, { caller: { tokens: ["x"] } }), 'did you mean "callers"'],
+  ["options in the wrong place", () => createApp({ clusters: {} }, { admit: false }), "beside `clusters`"],
+  ["callers for all clusters", () => createApp({ clusters: {}, callers: {} }), '"callers" is no option'],
+  ["a shared reader", () => createApp({ clusters: {}, defaults: { cluster: {} } }), "that clusters can share"],
+  ["a cluster's misspelt key", () => createApp({ clusters: { a: { plugin: [] } } }), 'did you mean "plugins"'],
+  ["an admission as a cluster", (admission) => createApp({ clusters: { a: admission } }), "not its result"],
+  ["a reader made already", () => createApp({ clusters: { a: { cluster: {} } } }), "give a function"],
+])("createApp refuses %s", async (_, create, message) => {
+  const admission = await createAdmission();
+  expect(() => create(admission)).toThrow(message);
 });

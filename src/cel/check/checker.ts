@@ -245,8 +245,9 @@ class Checker {
     const type = this.#inference.resolve(typeOf(range));
     if (type.name === "list") return variables.length === 1 ? type.params : [INT, ...type.params];
     if (type.name === "map" && name !== "sortBy") return type.params;
-    if (!this.#isOpen(type))
+    if (!this.#isOpen(type)) {
       this.#fault(range.at, `expected a list or a map, but this is of type ${this.#shown(type)}`);
+    }
     return [];
   }
 

@@ -54,8 +54,9 @@ export function sortCost(keys: List): number {
 export function sortByKeys(list: List, keys: List): Value {
   const [first = 0] = keys;
   if (hasNoOrder(first)) return new CelError(`values of type ${typeName(first)} cannot be sorted`);
-  if (keys.some((key) => typeName(key) !== typeName(first)))
+  if (keys.some((key) => typeName(key) !== typeName(first))) {
     return new CelError("only values of one type can be sorted");
+  }
   toil(64 * keys.length);
   const order = (a: number, b: number): number => {
     const result = compare(keys[a] as Value, keys[b] as Value, "sort");

@@ -47,8 +47,9 @@ function quantityValue(quantity: Quantity, isComputed: boolean): QuantityValue {
 }
 
 function same(a: Amount, b: Amount): boolean | CelError {
-  if (b.isComputed)
+  if (b.isComputed) {
     return new CelError("no such overload: the result of add() or sub() cannot follow ==; use compareTo()");
+  }
   return a.quantity.compare(b.quantity) === 0;
 }
 

@@ -71,8 +71,9 @@ function format(template: string, args: List): Value {
 function formatClause(value: Value, verb: string, precision: number): string | CelError {
   if (verb === "s") return isList(value) || isMap(value) ? literal(value, 0) : plain(value);
   if (verb === "f" || verb === "e") {
-    if (typeof value === "string" && !/^(?:NaN|-?Infinity)$/.test(value))
+    if (typeof value === "string" && !/^(?:NaN|-?Infinity)$/.test(value)) {
       return new CelError(`%${verb} cannot format text`);
+    }
     allocate(precision);
     return (verb === "f" ? groupedFixedPoint : scientific)(Number(numeric(value) ?? value), precision);
   }
@@ -87,8 +88,9 @@ function formatClause(value: Value, verb: string, precision: number): string | C
 function plain(value: Value): string | CelError {
   if (value instanceof Bytes) return value.text();
   if (value instanceof TypeValue) return fullName(value);
-  if (!VERBS.get("s")?.includes(typeName(value)))
+  if (!VERBS.get("s")?.includes(typeName(value))) {
     return new CelError(`%s cannot format a value of type ${typeName(value)}`);
+  }
   return typeName(value) === "double" ? formatDouble(Number(numeric(value))) : String(numeric(value) ?? value);
 }
 

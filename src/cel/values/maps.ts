@@ -43,7 +43,10 @@ export class KeyedMap extends BoxedMap {
 
   keys(): List {
     toil(this.size);
-    return Array.from(this.#entries.values(), ([key]) => key);
+    // Several times faster than `Array.from`, and every mutation passes here.
+    const keys: Value[] = [];
+    for (const entry of this.#entries.values()) keys.push(entry[0]);
+    return keys;
   }
 
   override get size(): number {

@@ -33,8 +33,9 @@ export function toil(work: number): void {
 
 /** Comes before building a string, bytes or a list, of which `added` is new. */
 export function allocate(size: number, added: number = size): void {
-  if (size > SIZE_LIMIT)
+  if (size > SIZE_LIMIT) {
     throw new LimitError(`cost limit exceeded: a value may have ${SIZE_LIMIT} items or characters`);
+  }
   toil(added);
 }
 

@@ -39,8 +39,9 @@ export class Binding {
     const namespace = paramRef.namespace || request.namespace;
     const isNamespaced = schemas.find(paramKind.apiVersion, paramKind.kind)?.namespaced;
     if (isNamespaced && !namespace) return "the request has no namespace, so paramRef must give one";
-    if (isNamespaced === false && paramRef.namespace)
+    if (isNamespaced === false && paramRef.namespace) {
       return `${paramKind.kind} is cluster-scoped, so paramRef takes no namespace`;
+    }
 
     const kind = kindNameOf(paramKind);
     const found = paramRef.name

@@ -67,8 +67,9 @@ function compileAll<T extends Policy | Binding>(
 
 function compile(resource: KubeObject): Policy | Binding {
   const known = compiledForms.get(resource);
-  if (known && known.compiled.name === resource.metadata.name && equal(known.spec, resource.spec))
+  if (known && known.compiled.name === resource.metadata.name && equal(known.spec, resource.spec)) {
     return known.compiled;
+  }
   const compiled = COMPILERS[resource.kind]?.(resource) as Policy | Binding;
   compiledForms.set(resource, { spec: copy(resource.spec), compiled });
   return compiled;

@@ -138,8 +138,9 @@ function merge(result: Value, { version }: Invocation, { object, request, schema
   const schema = schemas.find(apiVersionUnder(request, version), request.kind.kind);
   // The API server cannot merge into such an object at all. A webhook can, and has no cause to refuse it.
   const repeated = !isWebhook && findRepeatedKey(schema?.root, object as JsonObject);
-  if (repeated)
+  if (repeated) {
     throw new Error(`no ApplyConfiguration applies while ${joinPath(repeated)} repeats an earlier item's key`);
+  }
   try {
     // A cluster may know fields that the pack does not.
     applyConfiguration(schema?.root, object as JsonObject, configuration, isWebhook);

@@ -103,13 +103,14 @@ export class ValidatingPolicy extends Policy implements Dispatch {
       if (result === true) continue;
       if (evaluation.remaining < 0) return [fatal("validation failed due to running out of cost budget")];
       if (result instanceof CelError) violations.push(failureAt(index, describeFailure(validation.test, result)));
-      else
+      else {
         violations.push({
           expressionIndex: index,
           message: messageFor(validation, evaluation),
           code: validation.code,
           isFailure: false,
         });
+      }
     }
     return violations;
   }
@@ -120,8 +121,9 @@ export class ValidatingPolicy extends Policy implements Dispatch {
       return;
     }
     const { validationActions = [] } = binding.spec;
-    if (validationActions.includes("Deny"))
+    if (validationActions.includes("Deny")) {
       context.deny(`${this.#title(binding)} denied request: ${message}`, { code });
+    }
     if (validationActions.includes("Warn")) context.warn(`Validation failed for ${this.#title(binding)}: ${message}`);
     if (validationActions.includes("Audit")) {
       const entry = { message, policy: this.name, binding: binding.name, expressionIndex, validationActions };

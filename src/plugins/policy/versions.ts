@@ -15,8 +15,9 @@ export function apiVersionUnder({ kind, resource }: RequestInfo, version: string
  */
 export function converted(object: KubeObject, apiVersion: string): KubeObject {
   if (object.apiVersion === apiVersion) return object;
-  if (object.kind !== "HorizontalPodAutoscaler" || !apiVersion.startsWith("autoscaling/"))
+  if (object.kind !== "HorizontalPodAutoscaler" || !apiVersion.startsWith("autoscaling/")) {
     return { ...object, apiVersion };
+  }
   const spec =
     apiVersion === "autoscaling/v1" ? toAutoscalerV1(object.spec as SpecV2) : toAutoscalerV2(object.spec as SpecV1);
   return { ...object, apiVersion, spec };
