@@ -62,9 +62,10 @@ function remark(by: Actor, cause: Cause): Remark {
 
 /** What a cluster would only write to its audit log is just what someone who tries a rule wants to see. */
 function unenforced(trace: readonly TraceEntry[], annotations: Map<string, string>): Remark[] {
-  const violations: { policy: string; message: string; validationActions: string[] }[] = JSON.parse(
-    annotations.get(POLICY_AUDITS) ?? "[]",
-  );
+  // The annotation itself keeps only the first violation.
+  const violations: { policy: string; message: string; validationActions: string[] }[] = trace
+    .flatMap((step) => (step.actor.type === "policy" ? step.annotations : []))
+    .flatMap(([key, value]) => (key === POLICY_AUDITS ? JSON.parse(value) : []));
   return [
     ...trace.flatMap(({ actor: by, outcome, notes }) => {
       if (outcome === "ignored") return { by, message: `failed, which its failure policy allows: ${notes.at(-1)}` };

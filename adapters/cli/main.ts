@@ -37,7 +37,7 @@ export async function main(args: string[], io: Io): Promise<number> {
 
 async function dispatch([name, ...args]: string[], io: Io): Promise<number> {
   if (name === "help" && args[0]) return dispatch([args[0], "--help"], io);
-  if (name === "--version" || name === "-v") return print(`${manifest.version}\n`, io);
+  if (name === "version" || name === "--version" || name === "-v") return print(`${manifest.version}\n`, io);
   if (name === undefined || name === "help" || isHelp(name)) {
     const rows = Object.entries(COMMANDS).map(([name, { summary }]) => [name, summary] as const);
     return print(overview(rows, paletteFor(io.stdout, io.env)), io);

@@ -28,12 +28,12 @@ export interface ProjectFlags {
   readonly kubernetesVersion?: string;
 }
 
-const DEFAULT_FILE = "postern.yaml";
+const DEFAULT_FILES = ["postern.yaml", "postern.yml"];
 const NO_CONFIG: ParsedConfig = { config: { version: 1 }, placeOf: () => "" };
 
 /** Reads and checks the configuration. What it names is read when `options` asks for it. */
 export async function openProject(flags: ProjectFlags, cwd: string): Promise<Project> {
-  const file = flags.config ?? (existsSync(resolve(cwd, DEFAULT_FILE)) ? DEFAULT_FILE : undefined);
+  const file = flags.config ?? DEFAULT_FILES.find((name) => existsSync(resolve(cwd, name)));
   if (file === undefined) return new Project(NO_CONFIG, file, flags, cwd);
   const { parseConfig } = await import("../../src/config/parse.ts");
   return new Project(parseConfig(readText(file, cwd), file), file, flags, cwd);

@@ -98,3 +98,10 @@ export function parseKindName(name: string): GroupVersionKind {
   const [kind = "", version = "", group = ""] = name.split("/").reverse();
   return { group, version, kind };
 }
+
+/** A guess at the resource's name, for a kind whose CRD is not at hand. */
+export function likelyPlural(kind: string): string {
+  const singular = kind.toLowerCase();
+  if (/(s|x|ch|sh)$/.test(singular)) return `${singular}es`;
+  return /[^aeiou]y$/.test(singular) ? `${singular.slice(0, -1)}ies` : `${singular}s`;
+}

@@ -31,6 +31,8 @@ export interface TraceEntry {
   /** What it found wrong, also where its mode or an earlier denial kept that from deciding the request. */
   readonly faults: readonly Cause[];
   readonly warnings: readonly string[];
+  /** The audit annotations that it gave, also where an earlier value for the key stands. */
+  readonly annotations: readonly (readonly [key: string, value: string])[];
   /** What it changed, from the object that it was given. */
   readonly patch: readonly PatchOperation[];
 }

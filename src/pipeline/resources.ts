@@ -2,10 +2,16 @@ import type { Server } from "../kinds/kind.ts";
 import { copy, deepFreeze, equal, isObject, type JsonObject, MAX_DEPTH, nestsTooDeep } from "../kube/json.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
 import { type Notice, noticeAbout, ResourceError } from "../kube/resource-error.ts";
+import { didYouMean, suggest } from "../kube/suggest.ts";
 import { decode } from "../schema/decode.ts";
 import type { Schemas } from "../schema/schemas.ts";
 import { hasStrings } from "./admit-request.ts";
 import { describeUnknown, rulesOf } from "./receive.ts";
+
+const POLICY_KINDS = ["Validating", "Mutating"].flatMap((phase) => [
+  `${phase}AdmissionPolicy`,
+  `${phase}AdmissionPolicyBinding`,
+]);
 
 // Clusters that are given one object share one stored form of it.
 const storedForms = new WeakMap<object, KubeObject>();
@@ -43,8 +49,9 @@ export function stored(resource: KubeObject, schemas: Schemas, server: Server, n
 function decoded(resource: KubeObject, schemas: Schemas, server: Server, notices: Notice[]): KubeObject {
   const schema = schemas.find(resource.apiVersion, resource.kind);
   if (!schema) {
-    // A param needs no CRD, but in a group that is known this is a slip, and perhaps a policy that would never run.
     const { group } = parseKindName(kindNameOf(resource));
+    if (group.endsWith(".k8s.io") || !group.includes(".")) refuseMisspeltPolicy(resource);
+    // A param needs no CRD, but in a group that is known this is a slip.
     if (schemas.all().some((kind) => kind.group === group && !kind.custom)) {
       notices.push(noticeAbout(resource, "apiVersion", `Kubernetes has no ${resource.kind} in ${resource.apiVersion}`));
     }
@@ -65,4 +72,15 @@ function decoded(resource: KubeObject, schemas: Schemas, server: Server, notices
     object.status = { phase: "Active", ...(object.status as object) };
   }
   return object;
+}
+
+/** Taken for data, it would never run, and a reload would lift it. */
+function refuseMisspeltPolicy(resource: KubeObject): void {
+  if (POLICY_KINDS.includes(resource.kind)) {
+    // These run, also where the pack is too old to know them.
+    if (/^admissionregistration\.k8s\.io\/v1(alpha1|beta1)?$/.test(resource.apiVersion)) return;
+    throw new ResourceError(resource, "apiVersion", "expected admissionregistration.k8s.io/v1, v1beta1 or v1alpha1");
+  }
+  const meant = suggest(resource.kind, POLICY_KINDS);
+  if (meant) throw new ResourceError(resource, "kind", `Kubernetes has no such kind${didYouMean(meant)}`);
 }

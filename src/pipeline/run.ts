@@ -91,7 +91,7 @@ export function traceStep(
   run: Run,
   entry: Pick<TraceEntry, "phase" | "actor" | "outcome"> & Partial<TraceEntry>,
 ): void {
-  run.trace?.push({ notes: [], faults: [], warnings: [], patch: [], ...entry });
+  run.trace?.push({ notes: [], faults: [], warnings: [], annotations: [], patch: [], ...entry });
 }
 
 /** As on the API server, the first value for a key stands. */

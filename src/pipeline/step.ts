@@ -9,7 +9,7 @@ import { annotate, type Run, traceStep } from "./run.ts";
 
 const MOST_PATHS_SHOWN = 5;
 
-type Report = Pick<Attempt, "notes"> & Partial<Pick<Attempt, "reasons" | "error">>;
+type Report = Pick<Attempt, "notes"> & Partial<Pick<Attempt, "reasons" | "annotations" | "error">>;
 
 /** Runs one hook that the request's kind and operation match, and lets what it did take effect. */
 export function runStep(run: Run, step: Step, phase: Phase): Awaitable<Outcome> {
@@ -18,13 +18,14 @@ export function runStep(run: Run, step: Step, phase: Phase): Awaitable<Outcome> 
   const started = observe ? performance.now() : 0;
   const warned = run.warnings.length;
 
-  const finish = (outcome: Outcome, { notes, reasons = [], error }: Report): Outcome => {
+  const finish = (outcome: Outcome, { notes, reasons = [], annotations = [], error }: Report): Outcome => {
     if (run.trace) {
       const patch = outcome === "mutated" ? diff(before, run.object) : [];
       const failure = outcome === "failed" ? [{ message: failureOf(step, error) }] : [];
       const faults = [...faultsOf(reasons), ...failure];
       const allNotes = error === undefined || outcome === "failed" ? notes : [...notes, error];
-      traceStep(run, { phase, actor, outcome, notes: allNotes, faults, warnings: run.warnings.slice(warned), patch });
+      const warnings = run.warnings.slice(warned);
+      traceStep(run, { phase, actor, outcome, notes: allNotes, faults, warnings, annotations, patch });
     }
     if (observe && outcome !== "skipped") {
       const seconds = (performance.now() - started) / 1000;

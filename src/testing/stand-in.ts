@@ -1,7 +1,7 @@
 import newestPack from "../../schemas/1.34.ts";
 import type { Server } from "../kinds/kind.ts";
 import { isObject } from "../kube/json.ts";
-import { kindNameOf, parseKindName } from "../kube/objects.ts";
+import { kindNameOf, likelyPlural, parseKindName } from "../kube/objects.ts";
 import type { AdmitRequest } from "../pipeline/admit-request.ts";
 import { flatten, isDefinition } from "../pipeline/resources.ts";
 import { createSchemas } from "../schema/catalog.ts";
@@ -26,7 +26,7 @@ export function withDefinitionFor(request: AdmitRequest, resources: readonly obj
   const isKnown = known.some((each) => each.group === group && (!each.custom || each.kind === kind));
   if (isKnown || !group.includes(".")) return resources;
 
-  const plural = request.resource?.resource ?? pluralOf(kind.toLowerCase());
+  const plural = request.resource?.resource ?? likelyPlural(kind);
   const schema = { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } };
   const subresources = request.subResource === "status" ? { status: {} } : {};
   const definition = {
@@ -41,9 +41,4 @@ export function withDefinitionFor(request: AdmitRequest, resources: readonly obj
     },
   };
   return [...resources, definition];
-}
-
-function pluralOf(singular: string): string {
-  if (/(s|x|ch|sh)$/.test(singular)) return `${singular}es`;
-  return /[^aeiou]y$/.test(singular) ? `${singular.slice(0, -1)}ies` : `${singular}s`;
 }

@@ -1,5 +1,5 @@
 import { isObject } from "../../../src/kube/json.ts";
-import { type KubeObject, kindNameOf, parseKindName } from "../../../src/kube/objects.ts";
+import { type KubeObject, kindNameOf, likelyPlural, parseKindName } from "../../../src/kube/objects.ts";
 import { admit } from "../../../src/pipeline/admit.ts";
 import type { Pipeline } from "../../../src/pipeline/run.ts";
 import { type Judgement, judgeByHooks, judgementOf, type Write, withoutObject } from "../judgement.ts";
@@ -46,11 +46,4 @@ export async function judgeWithoutSchema(pipeline: Pipeline, write: Write): Prom
     verdict: "unchecked",
     warnings: [{ message, by: { type: "server", name: "schema" } }, ...judgement.warnings],
   };
-}
-
-function likelyPlural(kind: string): string {
-  return `${kind
-    .toLowerCase()
-    .replace(/(?<=[^aeiou])y$/, "ie")
-    .replace(/(?:s|x|ch|sh)$/, "$&e")}s`;
 }

@@ -63,6 +63,7 @@ async function judgeServed(pipeline: Pipeline, remote: Remote, write: Write, res
     notes: [],
     faults: [],
     warnings: [],
+    annotations: [],
     patch,
   };
   return {

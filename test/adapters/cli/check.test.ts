@@ -230,6 +230,30 @@ describe("faults", () => {
     ]);
   });
 
+  test("every violation of a binding that only audits is shown", async () => {
+    const audited = (name) => policy(name, "pods", [never, never], { binding: { validationActions: ["Audit"] } });
+    const { findings } = await checkWith([audited("p"), audited("q")], [pod("a")]);
+    expect(findings.map(({ rule }) => rule)).toEqual(["policy/p", "policy/p", "policy/q", "policy/q"]);
+  });
+
+  test.each([
+    [
+      { kind: "ValidatingAdmisionPolicy" },
+      'kind: Kubernetes has no such kind (did you mean "ValidatingAdmissionPolicy"?)',
+    ],
+    [{ apiVersion: "admissionregistration.k8s.io/v2" }, "apiVersion: expected admissionregistration.k8s.io/v1"],
+    [{ apiVersion: "admission.k8s.io/v1" }, "apiVersion: expected admissionregistration.k8s.io/v1"],
+  ])("a policy with %j stops the load, as it would never run", async (slip, message) => {
+    const files = { "p.json": { ...policy("p", "pods", never)[0], ...slip }, "a.json": pod("a") };
+    const result = await postern(["check", "--resources", "p.json", "a.json"], { files });
+    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+  });
+
+  test("postern.yml is found too", async () => {
+    const files = { "postern.yml": { version: 1, resources: ["p.yaml"] }, "p.yaml": yaml(policy("p", "pods", never)) };
+    expect(await postern(["check", "-"], { files, stdin: yaml(pod("a")) })).toMatchObject({ code: 1 });
+  });
+
   test.each([["warn"], ["audit"]])("a policy in the mode %s warns", async (mode) => {
     const files = {
       "postern.yaml": { version: 1, resources: ["p.yaml"], modes: { p: mode } },

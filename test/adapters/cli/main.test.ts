@@ -19,8 +19,8 @@ test.each(COMMANDS)("%s --help gives its options and examples", async (name) => 
   for (const flag of own.join(" ").match(/--[\w-]+/g) ?? []) expect(options).toContain(`${flag} `);
 });
 
-test("--version is the package's", async () => {
-  expect(await postern(["--version"])).toEqual({ code: 0, stdout: `${manifest.version}\n`, stderr: "" });
+test.each(["--version", "version"])("%s is the package's", async (word) => {
+  expect(await postern([word])).toEqual({ code: 0, stdout: `${manifest.version}\n`, stderr: "" });
 });
 
 test.each([
