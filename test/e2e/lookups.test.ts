@@ -7,6 +7,7 @@ import { restReader } from "../../src/cluster/rest-reader.ts";
 import { watchReader } from "../../src/cluster/watch-reader.ts";
 import { type ApiServer, startApiServer } from "../support/api-server.ts";
 import { writeCertificate } from "../support/certificates.ts";
+import { definitionOf, widget } from "../support/definitions.ts";
 import { until } from "../support/processes.ts";
 import { startWatchProxy } from "../support/watch-proxy.ts";
 import { serveWebhook } from "../support/webhook.ts";
@@ -66,19 +67,8 @@ test("a kind is picked up when its CRD is installed, and emptied when that is de
   const reader = await follow([kind]);
   expect(reader.list(kind, "")).toEqual([]);
 
-  const schema = { openAPIV3Schema: { type: "object" } };
-  await server.apply({
-    apiVersion: "apiextensions.k8s.io/v1",
-    kind: "CustomResourceDefinition",
-    metadata: { name: "widgets.example.com" },
-    spec: {
-      group: "example.com",
-      scope: "Namespaced",
-      names: { kind: "Widget", plural: "widgets" },
-      versions: [{ name: "v1", served: true, storage: true, schema }],
-    },
-  });
-  await server.apply({ apiVersion: "example.com/v1", kind: "Widget", metadata: { name: "first" } });
+  await server.apply(definitionOf({ type: "object" }));
+  await server.apply(widget({ metadata: { name: "first" } }));
   await until("the Widget", () => namesIn(reader, kind).includes("first"));
 
   await server.kubectl(["delete", "crd", "widgets.example.com"]);

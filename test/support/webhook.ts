@@ -40,7 +40,9 @@ export async function registerWebhook(server: ApiServer, options: WebhookOptions
       objectSelector: { matchLabels: { marker } },
       matchConditions: [{ name: "fails", expression: "object.absent == 1" }],
     };
-    const objectSelector = { matchExpressions: [{ key: "marker", operator: "DoesNotExist" }] };
+    // The options of a CONNECT have no labels, and so match no selector but the empty one.
+    const takesConnect = rules.some(({ operations }: any) => operations.includes("CONNECT"));
+    const objectSelector = takesConnect ? {} : { matchExpressions: [{ key: "marker", operator: "DoesNotExist" }] };
     const webhooks = [{ ...shared, name: `${route}.postern.test`, clientConfig, rules, objectSelector }, sentinel];
     await server.apply({ apiVersion: "admissionregistration.k8s.io/v1", kind, metadata: { name }, webhooks });
 
