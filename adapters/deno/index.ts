@@ -1,3 +1,4 @@
+import { after } from "../../src/kube/awaitable.ts";
 import { type ListenOptions, serveNatively } from "../server/native.ts";
 import type { App, ServeOptions, Server } from "../server/server.ts";
 
@@ -9,6 +10,9 @@ declare const Deno: {
   serve(options: object, handler: ListenOptions["fetch"]): { shutdown(): Promise<void> };
 };
 
+/** With its headers, a body of this length fits into the first piece, of 512 bytes. */
+const ONE_PIECE_LENGTH = 256;
+
 /** Serves `app` with `Deno.serve`. */
 export function serve(app: App, options: ServeOptions): Promise<Server> {
   // Without --unstable-net, which also defines listenDatagram, asking for reusePort ends the process.
@@ -17,6 +21,27 @@ export function serve(app: App, options: ServeOptions): Promise<Server> {
 }
 
 function listen({ fetch, tls, ...address }: ListenOptions): () => Promise<void> {
-  const server = Deno.serve({ ...address, ...tls, onListen() {} }, fetch);
+  const server = Deno.serve({ ...address, ...tls, onListen() {} }, (request) =>
+    tls ? after(fetch(request), withoutStall) : fetch(request),
+  );
   return () => server.shutdown();
+}
+
+/**
+ * Over TLS, Deno 2.9 writes a longer answer in two pieces with Nagle's algorithm on, so the second waits 40 ms for the
+ * caller's delayed ACK. A streamed body does not wait, but costs more.
+ */
+async function withoutStall(response: Response): Promise<Response> {
+  if (response.headers.get("content-type") !== "application/json") return response;
+  const text = await response.text();
+  return new Response(text.length <= ONE_PIECE_LENGTH ? text : streamOf(text), response);
+}
+
+function streamOf(text: string): ReadableStream<Uint8Array> {
+  return new ReadableStream({
+    start(controller) {
+      controller.enqueue(new TextEncoder().encode(text));
+      controller.close();
+    },
+  });
 }
