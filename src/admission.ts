@@ -116,6 +116,11 @@ export class LoadedAdmission implements Admission {
     this.observe = options.observe;
     this.#load = (resources) => load(steps, pack, options, resources);
     this.cluster?.follow?.(readsOf(pipeline));
+    // So that an admission can be destructured, like a hook's context.
+    this.admit = this.admit.bind(this);
+    this.update = this.update.bind(this);
+    this.ready = this.ready.bind(this);
+    this.close = this.close.bind(this);
   }
 
   async admit(request: AdmitRequest, { timeoutMs, trace }: AdmitOptions = {}): Promise<AdmitResult> {

@@ -4,6 +4,7 @@ import { setTimeout } from "node:timers";
 import { main } from "./main.ts";
 
 const LINGER_MS = 100;
+const isServing = process.argv[2] === "serve";
 
 // A manifest's garbage dies young. Left alone, V8 would let that generation grow by some 50 MB over a long run.
 if (process.argv[2] === "check") (await import("node:v8")).setFlagsFromString("--semi-space-growth-factor=1");
@@ -21,7 +22,7 @@ for (const output of [process.stdout, process.stderr]) {
 console.log = console.info = console.debug = console.error;
 
 // Node would exit with 1, which means "denied", for a promise that a plugin did not await.
-if (process.argv[2] !== "serve") {
+if (!isServing) {
   process.on("uncaughtException", (error) => {
     console.error("postern: an error that nothing caught:", error);
     process.exit(2);
@@ -40,4 +41,7 @@ process.exitCode = await main(process.argv.slice(2), {
 });
 
 // A plugin may have left a timer or a connection open. Once all is written, that must not keep the process alive.
-process.stdout.write("", () => process.stderr.write("", () => setTimeout(() => process.exit(), LINGER_MS).unref()));
+// Bun calls back before the earlier writes are through, and would cut a long report short.
+if (isServing || !process.versions.bun) {
+  process.stdout.write("", () => process.stderr.write("", () => setTimeout(() => process.exit(), LINGER_MS).unref()));
+}

@@ -14,7 +14,9 @@ export function forSubResource(request: AdmitRequest): AdmitRequest {
   const named = isPod ? kindSentTo("pods", request.subResource) : parseKindName(`${object.apiVersion}/${object.kind}`);
   const destination = named && destinationOf(named);
   // A Binding is a resource of its own too, and a Pod does not say which node it is to get.
-  if (!destination || named.kind === "Binding") return request;
+  if (named?.kind === "Binding") return request;
+  // What takes the object itself, such as `status`, takes it by UPDATE.
+  if (!destination) return request.subResource ? { operation: "UPDATE", ...request } : request;
 
   const { operation, subResource } = destination;
   const { name, namespace } = (object.metadata ?? {}) as Pick<AdmitRequest, "name" | "namespace">;

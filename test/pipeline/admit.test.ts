@@ -202,3 +202,9 @@ describe("lookups", () => {
     expect(followed).toEqual([["v1/ConfigMap"]]);
   });
 });
+
+test("an admission can be destructured", async () => {
+  const { admit, update, ready, close } = await createAdmission();
+  await update([]);
+  expect([ready(), (await admit({ object: pod() })).allowed, await close()]).toEqual([true, true, undefined]);
+});

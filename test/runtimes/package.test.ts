@@ -55,3 +55,28 @@ test("postern serve starts without the packages and packs that it does not need"
   expect(server.output().match(/node_modules\/(tsx|esbuild|@peculiar|reflect-metadata|tinyglobby)\//g)).toBeNull();
   expect(new Set(server.output().match(/(?<=\/)1\.\d\d(?=[-.]\w+)/g))).toEqual(new Set(["1.33"]));
 });
+
+test.each(RUNTIMES)(
+  "a slow reader gets the whole of a long report on $name",
+  async ({ adapter, command: [binary] }) => {
+    const manifest = (index) =>
+      JSON.stringify({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: `c${index}` } });
+    writeFileSync(
+      join(project.folder, "many.json"),
+      Array.from({ length: 1000 }, (_, index) => manifest(index)).join("\n"),
+    );
+    const command = [
+      binary,
+      ...(adapter === "deno" ? ["run", "-A"] : []),
+      project.bin,
+      "check",
+      "-o",
+      "json",
+      "many.json",
+    ];
+
+    const { stdout } = await run("sh", ["-c", '"$@" | { sleep 2; cat; }', "sh", ...command], inProject);
+
+    expect(JSON.parse(stdout).results).toHaveLength(1000);
+  },
+);

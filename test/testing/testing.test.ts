@@ -23,6 +23,7 @@ describe("reviewOf", () => {
     [pod(), { subResource: "eviction" }, { ...evicted, object: { kind: "Eviction", metadata: { name: "web" } } }],
     [{ apiVersion: "policy/v1", kind: "Eviction", metadata: { name: "web" } }, {}, evicted],
     [{ apiVersion: "v1", kind: "PodAttachOptions" }, { name: "web" }, { operation: "CONNECT", subResource: "attach" }],
+    [pod(), { subResource: "status" }, { operation: "UPDATE", oldObject: { kind: "Pod" } }],
     [policy, {}, { resource: { group: "example.com", resource: "policies" } }],
   ])("%#", (manifest, options, request) => expect(reviewOf(manifest, options).request).toMatchObject(request));
 

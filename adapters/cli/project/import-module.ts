@@ -7,6 +7,8 @@ type Module = { default?: unknown };
 
 const POSTERN = /^postern($|\/)/;
 const NOT_INSTALLED = /^Cannot find (module|package) 'postern['/]/;
+// Outside a package of "type": "module", tsx compiles to CommonJS.
+const NEEDS_ESM = /Top-level await is currently not supported/;
 
 /** Imports a user's JavaScript or TypeScript file, also from a folder in which Postern is not installed. */
 export async function importModule(file: string): Promise<Module> {
@@ -17,7 +19,7 @@ export async function importModule(file: string): Promise<Module> {
     const { tsImport } = await import("tsx/esm/api");
     return await tsImport(url, import.meta.url);
   } catch (error) {
-    if (NOT_INSTALLED.test(messageOf(error))) return importWithThisCopy(file, url);
+    if ([NOT_INSTALLED, NEEDS_ESM].some((fault) => fault.test(messageOf(error)))) return importWithThisCopy(file, url);
     throw error;
   }
 }

@@ -39,6 +39,11 @@ test.each(["rule.ts", "rule.mjs"])("%s imports postern where it is not installed
   expect(JSON.parse(stdout).results[0].findings).toMatchObject([{ rule: "plugin/noisy", message: name }]);
 });
 
+test("a TypeScript plugin may await at its top level, whatever package.json says", async () => {
+  const source = 'export default await Promise.resolve({ name: "rule", validate() {} });';
+  expect(await checkWith("rule.ts", source)).toMatchObject({ code: 0, stderr: "" });
+});
+
 test.each([
   { leaves: "a timer", body: "setTimeout(() => process.exit(9), 30_000)", want: { code: 0, stderr: "" } },
   {
