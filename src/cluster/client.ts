@@ -27,8 +27,9 @@ export class ApiClient {
   });
 
   constructor(connection: Connection) {
-    if (!/^https?:\/\//.test(connection?.url))
+    if (!/^https?:\/\//.test(connection?.url)) {
       throw new Error("the connection's url must start with https:// or http://");
+    }
     this.connection = connection;
   }
 

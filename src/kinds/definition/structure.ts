@@ -32,8 +32,9 @@ function checkType(node: Node, isRoot: boolean, errors: FieldErrors): void {
   if (type && type !== "object" && (isRoot || isEmbedded)) errors.invalid("type", type, 'a resource is an "object"');
   if (type === "array" && !node.items) errors.required("items", "a list needs a schema for its items");
   for (const keyword of ["x-kubernetes-preserve-unknown-fields", "x-kubernetes-embedded-resource"]) {
-    if (isIntOrString && node[keyword])
+    if (isIntOrString && node[keyword]) {
       errors.invalid(keyword, true, "cannot be combined with x-kubernetes-int-or-string");
+    }
   }
   if (isEmbedded && !isOpen && !node.properties) {
     errors.required("properties", "an embedded resource needs properties or x-kubernetes-preserve-unknown-fields");

@@ -61,8 +61,9 @@ function boundFaults(
     const [requested, limited] = [request(resource), limit?.(resource)];
     if (!requested || requested.compare(quantityOf(least)) < 0) {
       report(resource, "request", requested, `at least ${least}`);
-    } else if (limited && limited.compare(quantityOf(least)) < 0)
+    } else if (limited && limited.compare(quantityOf(least)) < 0) {
       report(resource, "limit", limited, `at least ${least}`);
+    }
   }
   for (const [resource, most] of Object.entries(max)) {
     const [requested, limited] = [request(resource), (limit ?? request)(resource)];
