@@ -71,8 +71,9 @@ export const command = defineCommand({
     );
     const report = new Report(flags.output, io);
     await auditAll({ client, pipeline, rules, report, namespace, userInfo: userNamed(flags.as, flags["as-group"]) });
-    if (report.count === 0)
+    if (report.count === 0) {
       notify(io, `no object${namespace && ` in the namespace "${namespace}"`} is of a kind that the rules match`);
+    }
     return report.end();
   },
 });

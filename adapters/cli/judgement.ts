@@ -88,8 +88,9 @@ export async function judgeByHooks(pipeline: Pipeline, write: Write, resource: s
   const request = requestFor(write, resource);
   const mutated = await review(pipeline, "mutate", { request, object, oldObject }, { trace: true });
   const runs = [mutated];
-  if (!mutated.denial)
+  if (!mutated.denial) {
     runs.push(await review(pipeline, "validate", { request, object: mutated.object, oldObject }, { trace: true }));
+  }
   return judgementOf(write, {
     denial: runs.at(-1)?.denial,
     warnings: runs.flatMap(({ warnings }) => warnings),

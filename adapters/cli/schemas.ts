@@ -65,8 +65,9 @@ export const command = defineCommand({
 async function startingPack(flags: Flags<typeof OPTIONS>, io: Io): Promise<SchemaPack> {
   const { "kubernetes-version": version, openapi, kubeconfig, context } = flags;
   if (version === undefined) {
-    if (openapi.length > 0)
+    if (openapi.length > 0) {
       throw new UsageError("--openapi needs --kubernetes-version, which the documents do not state");
+    }
     const connection = await connect({ kubeconfig: kubeconfig && resolve(io.cwd, kubeconfig), context, env: io.env });
     return packFromCluster(connection, (message) => notify(io, message));
   }

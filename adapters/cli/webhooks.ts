@@ -51,11 +51,13 @@ export const command = defineCommand({
 
     const project = await openProject(flags, io.cwd);
     const { cluster } = flags;
-    if (project.config.clusters && !cluster)
+    if (project.config.clusters && !cluster) {
       throw new UsageError("the configuration has clusters: name one with --cluster");
+    }
     const registration = { ...project.config.registration, ...addressFrom(flags) };
-    if (!registration.service && !registration.url)
+    if (!registration.service && !registration.url) {
       throw new UsageError("say where Postern is, with --service or --url");
+    }
     if (flags.print === "kubeconfig") return print(callerKubeconfig(registration, project.settings(cluster).callers));
 
     const observe: Observer = (event) => event.type === "notice" && warn(describeNotice(event));

@@ -13,8 +13,9 @@ const RESERVED_NAMES = ["constructor", "prototype", "__proto__"];
 export function* conflictsIn(config: Config): Generator<Fault> {
   const { clusters, server, registration } = config;
   yield* conflictsOfCluster(config, []);
-  if (clusters && Object.keys(clusters).length === 0)
+  if (clusters && Object.keys(clusters).length === 0) {
     yield { path: ["clusters"], problem: "name at least one cluster" };
+  }
   for (const [name, cluster] of Object.entries(clusters ?? {})) {
     const path = ["clusters", name];
     if (RESERVED_NAMES.includes(name)) yield { path, problem: "this name is reserved: choose another" };

@@ -27,7 +27,8 @@ export async function pluginsFrom(exported: unknown, options: object | undefined
   if (!plugins.every((plugin) => typeof plugin?.name === "string")) {
     throw new Error("the module's default export must be a plugin, a list of them, or a function that returns either");
   }
-  if (options && !isFactory)
+  if (options && !isFactory) {
     throw new Error("it takes no options: for that, export a function that returns the plugin");
+  }
   return plugins as Plugin[];
 }

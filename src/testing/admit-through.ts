@@ -39,8 +39,9 @@ export async function admitThrough(
       });
       if (response.patch && phase === "validate") throw new Error(`${path} must not answer with a patch`);
       for (const warning of response.warnings ?? []) context.warn(warning);
-      for (const [key, value] of Object.entries(response.auditAnnotations ?? {}))
+      for (const [key, value] of Object.entries(response.auditAnnotations ?? {})) {
         context.audit(`webhook/${key}`, value);
+      }
       if (!response.allowed) {
         refusal = response.status ?? {};
         context.deny("denied");

@@ -19,14 +19,17 @@ function* faultsOf(project: Project, name: string | undefined): Generator<[PathS
   if (!callers && !project.config.allowAnonymous) {
     yield [[], "anyone can reach a Worker: give callers in postern.yaml, or set allowAnonymous"];
   }
-  if (callers?.clientNames)
+  if (callers?.clientNames) {
     yield [["callers", "clientNames"], "a Worker is not told of client certificates: use tokens"];
-  for (const sort of ["tokens", "secretPaths"] as const) {
-    for (const [index, { file }] of (callers?.[sort] ?? []).entries())
-      if (file) yield [["callers", sort, index], NO_FILES];
   }
-  if (reader && !reader.server)
+  for (const sort of ["tokens", "secretPaths"] as const) {
+    for (const [index, { file }] of (callers?.[sort] ?? []).entries()) {
+      if (file) yield [["callers", sort, index], NO_FILES];
+    }
+  }
+  if (reader && !reader.server) {
     yield [["reader"], "a Worker has no kubeconfig or service account: give server and token"];
+  }
   if (reader?.token?.file) yield [["reader", "token"], NO_FILES];
   if (reader?.ca) yield [["reader", "ca"], "a Worker's fetch takes no CA: make the platform trust it, and drop this"];
 }

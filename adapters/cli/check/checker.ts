@@ -41,11 +41,12 @@ export class Checker {
     const { field, message } = unusable;
     const by = { type: "server", name: "rules" } as const;
     // Such as a policy that needs an authorizer: no field is wrong, and a cluster would take it.
-    if (!field)
+    if (!field) {
       return {
         ...judgement,
         warnings: [...judgement.warnings, { by, message: `not applied to the other inputs: ${message}` }],
       };
+    }
     // The error's message starts with the object and the field, which the report gives by itself.
     const problem = message.slice(message.indexOf(`: ${field}: `) + field.length + 4);
     return { ...judgement, verdict: "denied", faults: [{ by, field, message: problem }] };

@@ -14,8 +14,9 @@ export class Inputs {
 
   /** `-` is standard input, which no path at all also means unless it is a terminal. */
   async open(paths: readonly string[], io: Io): Promise<void> {
-    if (paths.length === 0 && io.stdin.isTTY)
+    if (paths.length === 0 && io.stdin.isTTY) {
       throw new UsageError('name a file or a folder, or "-" for standard input');
+    }
     const files = paths.filter((path) => path !== "-");
     for (const input of findFiles(files, io.cwd)) {
       const path = resolve(io.cwd, input.name);

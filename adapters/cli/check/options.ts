@@ -28,8 +28,10 @@ export function refuseConflicts(flags: CheckFlags): void {
   const { server, explain, output = "text" } = flags;
   if (explain && output !== "text" && output !== "json") throw new UsageError("--explain needs --output text or json");
   if (!server && (flags.kubeconfig || flags.context)) throw new UsageError("--kubeconfig and --context need --server");
-  if (server && flags.old.length > 0)
+  if (server && flags.old.length > 0) {
     throw new UsageError("--server reads the old objects from the cluster: leave out --old");
-  if (server && flags["as-group"].length > 0)
+  }
+  if (server && flags["as-group"].length > 0) {
     throw new UsageError("--server can impersonate a user, but not --as-group");
+  }
 }

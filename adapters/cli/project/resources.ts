@@ -58,8 +58,9 @@ export class ResourceFiles {
   #refuseEmptied(path: string): void {
     for (const { name } of findFiles([path], this.#cwd)) {
       const stats = this.#filled.has(name) ? statSync(resolve(this.#cwd, name), { throwIfNoEntry: false }) : undefined;
-      if (stats?.size === 0)
+      if (stats?.size === 0) {
         throw new Error(`${name}: the file has become empty: to drop its objects, remove it or leave a comment in it`);
+      }
     }
   }
 }

@@ -33,9 +33,9 @@ function apply(root: JsonObject, operation: PatchOperation): Edit[] {
   const last = steps.at(-1) as PathStep;
   const from = operation.op === "add" ? undefined : current;
   const to = operation.op === "remove" ? undefined : operation.value;
-  if (Array.isArray(parent))
+  if (Array.isArray(parent)) {
     parent.splice(last as number, from === undefined ? 0 : 1, ...(to === undefined ? [] : [copy(to)]));
-  else if (to === undefined) delete (parent as JsonObject)[last];
+  } else if (to === undefined) delete (parent as JsonObject)[last];
   else setKey(parent as JsonObject, last as string, copy(to));
   return editsAt(steps, from, to);
 }
