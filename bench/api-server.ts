@@ -45,8 +45,9 @@ async function compare(server: ApiServer, name: string, atMost: number, resource
   const admission = await createAdmission({ resources });
   const admit = () => admission.admit({ object, dryRun: true });
   const [theirs, ours] = [await dryRun(server, object), await admit()];
-  if ((theirs.status === 201) !== ours.allowed)
+  if ((theirs.status === 201) !== ours.allowed) {
     throw new Error(`the verdicts differ: ${JSON.stringify([theirs.body, ours])}`);
+  }
 
   let serverCpu = Number.POSITIVE_INFINITY;
   for (let round = 0; round < ROUNDS; round++) {

@@ -76,6 +76,8 @@ async function readChunks(
 
 /** Parses a body, if the ticket has room for the result too. */
 export function parseBody(text: string, ticket: Ticket): Json | Refusal {
+  // A host that makes its own Request may not have held the body to its declared length.
+  if (text.length > ticket.limits.maxBodyBytes) return tooLarge(ticket.limits.maxBodyBytes);
   if (ticket.bytesInFlight > LIGHT_LOAD_BYTES || mayNestTooDeep(text)) {
     const parsedBytes = weigh(text);
     if (parsedBytes instanceof Refusal) return parsedBytes;

@@ -100,3 +100,8 @@ test("a limit must be a known one, above zero", async () => {
   await expect(appWith({}, { limits: { maxBodyBytes: Number.NaN } })).rejects.toThrow("limits.maxBodyBytes");
   await expect(appWith({}, { limits: { maxBytes: 1 } })).rejects.toThrow("no such limit");
 });
+
+test("a body longer than it was declared is still held to the limit", async () => {
+  const app = await appWith({}, { limits: { maxBodyBytes: 1000 } });
+  expect((await post(app, "/validate", `"${"x".repeat(1000)}"`, { "content-length": "10" })).code).toBe(413);
+});
