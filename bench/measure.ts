@@ -1,5 +1,5 @@
-const ROUNDS = 9;
-const ROUND_MS = 200;
+const ROUNDS = 80;
+const ROUND_MS = 40;
 
 /** CPU microseconds for one call of each task. Rounds are interleaved and the best stands, as noise only ever adds. */
 export async function cpuOfEach(...tasks: (() => unknown)[]): Promise<number[]> {

@@ -29,6 +29,13 @@ if (!isServing) {
   });
 }
 
+// With nothing left to wait for, Node would exit with 13 and no word.
+const onStall = (): void => {
+  console.error("postern: a plugin is waiting for a promise that never settles");
+  process.exit(2);
+};
+process.once("beforeExit", onStall);
+
 process.exitCode = await main(process.argv.slice(2), {
   // A getter: opening standard input costs time, and most commands never read it.
   get stdin() {
@@ -39,6 +46,7 @@ process.exitCode = await main(process.argv.slice(2), {
   env: process.env,
   cwd: process.cwd(),
 });
+process.off("beforeExit", onStall);
 
 // A plugin may have left a timer or a connection open. Once all is written, that must not keep the process alive.
 // Bun calls back before the earlier writes are through, and would cut a long report short.

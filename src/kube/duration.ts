@@ -1,5 +1,5 @@
 const NANOS: Record<string, number> = { ns: 1, us: 1e3, µs: 1e3, μs: 1e3, ms: 1e6, s: 1e9, m: 6e10, h: 3.6e12 };
-const TERM = /(?=\.?\d)(\d*)(?:\.(\d*))?(ns|[uµμ]s|ms|s|m|h)/y;
+const TERM = /(?=\.?\d)(\d*)(?:\.(\d*))?(ns|[u\u00b5\u03bc]s|ms|s|m|h)/y;
 
 /** Nanoseconds, from text such as `1h30m` or `-1.5s`, as Go's `time.ParseDuration` reads it. */
 export function parseGoDuration(text: string): bigint | undefined {

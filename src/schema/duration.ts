@@ -2,10 +2,10 @@ import { parseGoDuration } from "../kube/duration.ts";
 
 const SECOND = 1_000_000_000n;
 const HOUR = 3600n * SECOND;
-const WORDY_TERM = /(?<!\d)(\d+)[\t\n\f\r ]*([A-Za-zµ]+)/g;
+const WORDY_TERM = /(?<!\d)(\d+)[\t\n\f\r ]*([A-Za-z\u00b5]+)/g;
 const UNITS: readonly (readonly [RegExp, bigint])[] = [
   [/^(?:ns$|nano)/i, 1n],
-  [/^(?:[uµ]s$|micro)/i, 1000n],
+  [/^(?:[u\u00b5]s$|micro)/i, 1000n],
   [/^(?:ms$|milli)/i, 1_000_000n],
   [/^(?:s$|sec)/i, SECOND],
   [/^(?:m$|min)/i, 60n * SECOND],

@@ -44,6 +44,7 @@ export function policyPlugins(resources: readonly KubeObject[], environment: Env
 
     return [...policies.values()].flatMap(([resource, policy]) => {
       const own = bound.get(policy.name);
+      notices.push(...kindsAsResources(resource, policy));
       if (!own) notices.push(noticeAbout(resource, "", "no binding names this policy, so it does nothing"));
       else if (policy.usesAuthorizer && !environment.authorize) {
         throw new ResourceError(resource, "", "it uses `authorizer`, which needs a cluster or an `authorize` function");
@@ -51,6 +52,21 @@ export function policyPlugins(resources: readonly KubeObject[], environment: Env
       return own ? [pluginFor(policy, own, pinsLabels)] : [];
     });
   });
+}
+
+/** The API server takes such a rule too, and never matches it. */
+function kindsAsResources(resource: KubeObject, { spec }: Policy): Notice[] {
+  return spec.matchConstraints.resourceRules.flatMap(({ resources }, index) =>
+    resources
+      .filter((name) => /^[A-Z]/.test(name))
+      .map((name) =>
+        noticeAbout(
+          resource,
+          `spec.matchConstraints.resourceRules[${index}].resources`,
+          `"${name}" matches nothing: write the resource, in the plural and in lower case`,
+        ),
+      ),
+  );
 }
 
 /** Of two with one name the later stands, as after `kubectl apply`. */

@@ -54,3 +54,11 @@ test.each([
 ])("the exit code is true when a plugin leaves $leaves behind", async ({ body, want }) => {
   expect(await checkWith("rule.mjs", `export default { name: "rule", validate() { ${body}; } };`)).toMatchObject(want);
 });
+
+test("a plugin that never finishes setting up is an error, not a silent exit", async () => {
+  const source = 'export default { name: "rule", setup: () => new Promise(() => {}) };';
+  expect(await checkWith("rule.mjs", source)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("never settles"),
+  });
+});

@@ -67,6 +67,14 @@ describe("loading", () => {
     ]);
   });
 
+  test("a kind in the place of a resource is pointed out", async () => {
+    const events = [];
+    const match = { resourceRules: [resourceRule(["pods", "Deployment"])] };
+    const resources = validatingPolicy("p", { match, ...checks("false") });
+    await createAdmission({ resources, observe: (event) => events.push(event) });
+    expect(events).toMatchObject([{ message: expect.stringContaining('"Deployment" matches nothing') }]);
+  });
+
   test.each(["v1alpha1", "v1beta1", "v1"])("a %s mutating policy runs for a cluster that has none", async (version) => {
     const resources = mutatingPolicy("m", { mutations: [apply('Object{data: {"k": "v"}}')] }).map((each) => ({
       ...each,
