@@ -13,6 +13,7 @@ export function chart(figures: readonly Figure[], curves: Curves): string {
   const height = plotTop + PLOT.height + 2 * ROW;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${height}" font-family="sans-serif" font-size="12">`,
+    "<title>Postern's figures against their targets</title>",
     `<rect width="${WIDTH}" height="${height}" fill="white"/>`,
     text(12, ROW, "Each figure as a share of its target: shorter is better", 'font-weight="bold"'),
     ...figures.flatMap((figure, index) => bar(figure, (index + 2) * ROW)),
@@ -67,5 +68,5 @@ function plot({ postern, baseline }: Curves, top: number): string[] {
 }
 
 function text(x: number, y: number, content: string, attributes = ""): string {
-  return `<text x="${x}" y="${y}" ${attributes}>${content}</text>`;
+  return `<text x="${x}" y="${y}"${attributes && ` ${attributes}`}>${content}</text>`;
 }
