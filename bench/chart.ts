@@ -62,8 +62,8 @@ function plot({ postern, baseline }: Curves, top: number): string[] {
     ...[0, mostRequests / 2, mostRequests].map((requests) =>
       text(x(requests), y(0) + 18, requests.toLocaleString("en"), 'text-anchor="middle"'),
     ),
-    ...series(baseline, COLOURS.baseline, "Keeping the OpenAPI, no rules"),
-    ...series(postern, COLOURS.met, "Postern with 30 policies"),
+    ...series(baseline, COLOURS.baseline, "The OpenAPI alone"),
+    ...series(postern, COLOURS.met, "All of Postern, 30 policies"),
   ];
 }
 
