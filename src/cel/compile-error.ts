@@ -4,23 +4,28 @@ const EXCERPT_RADIUS = 60;
 export class Fault {
   readonly at: number;
   readonly problem: string;
+  /** The server meets it only as it computes a constant, after its checks, and calls that an internal error. */
+  readonly isInConstant: boolean;
 
-  constructor(at: number, problem: string) {
+  constructor(at: number, problem: string, isInConstant = false) {
     this.at = at;
     this.problem = problem;
+    this.isInConstant = isInConstant;
   }
 }
 
 /** An expression that cannot be loaded. The message gives the line and column, and points at the place. */
 export class CompileError extends Error {
   override readonly name = "CompileError";
+  readonly isInConstant: boolean;
 
-  constructor(source: string, { at, problem }: Fault) {
+  constructor(source: string, { at, problem, isInConstant }: Fault) {
     const lines = source.slice(0, at).split("\n");
     const before = [...(lines.at(-1) ?? "").replaceAll("\t", " ")];
     const after = source.slice(at, at + EXCERPT_RADIUS).split(/[\r\n]/, 1)[0];
     const lead = before.length > EXCERPT_RADIUS ? ["…", ...before.slice(-EXCERPT_RADIUS)] : before;
     const excerpt = `  | ${lead.join("")}${after}\n  | ${" ".repeat(lead.length)}^`;
     super(`line ${lines.length}, column ${before.length + 1}: ${problem}\n${excerpt}`);
+    this.isInConstant = isInConstant;
   }
 }

@@ -31,8 +31,10 @@ export class PolicyCompiler {
   }
 
   /** Offers `variables.<name>` to what is compiled after it. */
-  defineVariable(name: string, source: string): void {
-    this.#composed.set(name, compile(source, { declared: this.#withAuthorizer, composed: this.#composed }));
+  defineVariable(name: string, source: string): Program {
+    const program = compile(source, { declared: this.#withAuthorizer, composed: this.#composed });
+    this.#composed.set(name, program);
+    return program;
   }
 
   /** The result may still be of another type than the role's, if it comes from `object` or `params`. */

@@ -14,7 +14,13 @@ const MAX_MESSAGE_BYTES = 1024;
 export const coreEvent = defineKind<ObjectHeader & CoreEvent>({
   name: pathSegmentFault,
   allowsBareFinalizers: true,
-  check: (event, errors) => checkEvent(event, "reportingComponent", errors),
+
+  // The server gets to a new event's metadata only if all else is sound.
+  precheck(event, errors, { old }) {
+    if (!old) checkEvent(event, "reportingComponent", errors);
+  },
+
+  checkUpdate: (event, _old, errors) => checkEvent(event, "reportingComponent", errors),
 });
 
 export const event = defineKind<ObjectHeader & Event>({

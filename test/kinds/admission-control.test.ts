@@ -1,4 +1,5 @@
-import { describe } from "vitest";
+import { describe, expect, test } from "vitest";
+import { createAdmission } from "../../src/admission.ts";
 import { writesOfKind } from "./support/manifest.ts";
 
 const GROUP = "admissionregistration.k8s.io";
@@ -63,6 +64,60 @@ describe("a validating policy", () => {
   validation.refuses("a result of unknown type", { ".expression": "object.spec.paused" }, ".expression Invalid");
   validation.admits("a message whose type follows from a literal", { ".messageExpression": "'bad ' + object.kind" });
   validation.refuses("a message of two lines", { ".message": "a\nb" }, ".message Invalid");
+
+  for (const expression of ["int('x') == 1", "'a'.find('(') == ''"]) {
+    validation.refuses(`the bad constant in ${expression}`, { ".expression": expression }, ".expression InternalError");
+  }
+  for (const expression of ["duration('1d') == duration('24h')", "'a'.matches('(')"]) {
+    validation.refuses(`the bad literal in ${expression}`, { ".expression": expression }, ".expression Invalid");
+  }
+
+  for (const [expression, minor] of [
+    ["format.named('uuid').hasValue()", 32],
+    ["authorizer.requestResource.labelSelector('a=b').check('list').allowed()", 32],
+    ["[1].all(i, v, i < v)", 33],
+    ["[1].first().hasValue()", 33],
+    ["isSemver('1.2.3') && [1].last().hasValue()", 34],
+  ] as const) {
+    validation
+      .until(minor - 1)
+      .refuses(`${expression} too early`, { ".expression": expression }, ".expression Invalid");
+    validation.since(minor).admits(expression, { ".expression": expression });
+  }
+  spec.refuses(
+    "sortBy() in a variable",
+    { ".variables": [{ name: "a", expression: "[2, 1].sortBy(n, n)" }] },
+    ".variables[0].expression Invalid",
+  );
+  spec.refuses(
+    "distinct() in a condition",
+    { ".matchConditions": [{ name: "a", expression: "[1, 1].distinct() == [1]" }] },
+    ".matchConditions[0].expression Invalid",
+  );
+
+  test("keeps a stored expression that is too new, and takes no other", async () => {
+    const admission = await createAdmission({ kubernetesVersion: "1.34" });
+    const policy = (...expressions: string[]) => ({
+      apiVersion: `${GROUP}/v1`,
+      kind: "ValidatingAdmissionPolicy",
+      metadata: { name: "sorted" },
+      spec: { matchConstraints, validations: expressions.map((expression) => ({ expression })) },
+    });
+    const stored = "[1].sort() == [1]";
+
+    const result = await admission.admit({
+      operation: "UPDATE",
+      oldObject: policy(stored),
+      object: policy(stored, "[2].sort() == [2]"),
+    });
+
+    expect(result).toMatchObject({
+      status: {
+        message: expect.stringContaining("Kubernetes 1.34 does not take sort() in a new expression"),
+        details: { causes: [{ field: "spec.validations[1].expression" }] },
+      },
+    });
+  });
 });
 
 describe("a mutating policy", () => {

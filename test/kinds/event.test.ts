@@ -18,6 +18,12 @@ describe("an Event", () => {
     { "involvedObject.namespace": "shop" },
     "involvedObject.namespace Invalid",
   );
+  core.refuses("an old client's without a name", { "metadata.name": undefined }, "metadata.name Required");
+  core.refuses(
+    "the wrong namespace, before it looks for a name",
+    { "involvedObject.namespace": "shop", "metadata.name": undefined },
+    "involvedObject.namespace Invalid",
+  );
   event.refuses("no action", { action: undefined }, "action Required");
   event.refuses("a long note", { note: "a".repeat(1025) }, "message Invalid");
   event.refuses("a deprecated count", { deprecatedCount: 1 }, "count Invalid");

@@ -1,6 +1,7 @@
 import { suggest } from "../../kube/suggest.ts";
 import { Fault } from "../compile-error.ts";
 import { formatProblem } from "../libraries/text-format.ts";
+import { type Novelty, noveltyOf } from "../releases.ts";
 import type { Call, Item, Macro, Name, Node, Select, StructLiteral } from "../syntax/tree.ts";
 import { dottedName } from "../syntax/tree.ts";
 import { TypeValue, typeName } from "../values/value.ts";
@@ -18,6 +19,7 @@ export interface Checked {
   readonly type: Type;
   readonly reads: ReadonlySet<string>;
   readonly height: number;
+  readonly newest: Novelty | undefined;
   readonly faults: readonly Fault[];
 }
 
@@ -36,6 +38,7 @@ class Checker {
   readonly #deferred: (() => void)[] = [];
   #depth = 0;
   #height = 0;
+  #newest: Novelty | undefined;
   #enclosingFormats = 0;
 
   constructor(environment: Environment) {
@@ -45,13 +48,16 @@ class Checker {
   whole(root: Node): Checked {
     const tree = this.#visit(root);
     for (const run of this.#deferred) run();
-    return { tree, type: this.#settled(typeOf(tree)), reads: this.#reads, height: this.#height, faults: this.#faults };
+    const type = this.#settled(typeOf(tree));
+    return { tree, type, reads: this.#reads, height: this.#height, newest: this.#newest, faults: this.#faults };
   }
 
   #visit(written: Node): Node {
     this.#reach(written, ++this.#depth);
     const node = this.#resolveName(written);
     node.type = this.#infer(node);
+    const novelty = noveltyOf(node);
+    if (novelty && novelty.since > (this.#newest?.since ?? 0)) this.#newest = novelty;
     this.#depth--;
     return node;
   }

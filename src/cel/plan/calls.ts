@@ -31,6 +31,9 @@ const CONVERSIONS = new Set([
   "uint",
 ]);
 
+/** The server looks at the literal arguments of these as part of its checks. */
+const CHECKED_LITERALS = new Set(["duration", "timestamp", "matches"]);
+
 export function planCall(node: Call, planner: Planner): Step {
   const args = node.args.map((arg) => planner.plan(arg));
   const step = dispatch(
@@ -42,11 +45,11 @@ export function planCall(node: Call, planner: Planner): Step {
   return CONVERSIONS.has(node.name) ? fold(node, step) : remember(step);
 }
 
-function prepare(overload: Overload, { at, args, overloads }: Call, steps: readonly Step[]): Candidate {
+function prepare(overload: Overload, { at, name, args, overloads }: Call, steps: readonly Step[]): Candidate {
   const { params, specialise, cost, costIfAmbiguous } = overload;
   const second = steps[1]?.constant;
   const run = specialise && typeof second === "string" ? specialise(second) : overload.run;
-  if (run instanceof CelError) throw new Fault(args[1]?.at ?? at, run.message);
+  if (run instanceof CelError) throw new Fault(args[1]?.at ?? at, run.message, !CHECKED_LITERALS.has(name));
   const costOf = cost as Apply<number> | undefined;
   const asWork: Apply<number> = (a, b, c, d) => {
     toil(costOf?.(a, b, c, d) ?? 0);
@@ -91,12 +94,12 @@ function fits(value: Value, type: string | undefined): boolean {
 }
 
 /** The server converts constants as it loads an expression, and refuses one that does not convert. */
-function fold({ at }: Call, step: Step): Step {
+function fold({ at, name }: Call, step: Step): Step {
   const { cost, work } = meter;
   meter.cost = meter.work = 0;
   const value = step(undefined as never);
   Object.assign(meter, { cost, work });
-  if (value instanceof CelError) throw new Fault(at, value.message);
+  if (value instanceof CelError) throw new Fault(at, value.message, !CHECKED_LITERALS.has(name));
   return constant(value);
 }
 

@@ -3,10 +3,11 @@ import { PolicyCompiler } from "../../cel/index.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dns1035LabelFault, dnsSubdomainFault, qualifiedNameFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
+import type { ExpressionWrite } from "../checks/expressions.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { byteLength, checkEnum, checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
 import { defineKind, type KindDefinition } from "../define-kind.ts";
-import { checkConditions, checkExpression, checkVariable } from "./expressions.ts";
+import { checkConditions, checkExpression, checkVariable, type ExpressionScope } from "./expressions.ts";
 import { checkMatchResources, defaultMatchResources, FAILURE_POLICIES, REINVOCATION_POLICIES } from "./matching.ts";
 
 interface Mutation {
@@ -41,14 +42,14 @@ export const validatingAdmissionPolicy = defineKind<Policy>({
   ...common,
   status: {},
 
-  check({ metadata, spec }, errors) {
+  check({ metadata, spec }, errors, write) {
     errors.at("spec", spec, ({ validations, auditAnnotations }) => {
-      const compiler = checkCommonFields(spec, errors);
+      const scope = checkCommonFields(spec, write, errors);
       for (const field of (validations ?? auditAnnotations) ? [] : ["validations", "auditAnnotations"]) {
         errors.required(field, "a policy needs at least one validation or audit annotation");
       }
-      errors.each("validations", validations, (validation) => checkValidation(validation, compiler, errors));
-      if (auditAnnotations) checkAuditAnnotations(auditAnnotations, metadata.name, compiler, errors);
+      errors.each("validations", validations, (validation) => checkValidation(validation, scope, errors));
+      if (auditAnnotations) checkAuditAnnotations(auditAnnotations, metadata.name, scope, errors);
     });
   },
 });
@@ -56,12 +57,12 @@ export const validatingAdmissionPolicy = defineKind<Policy>({
 export const mutatingAdmissionPolicy = defineKind<Policy>({
   ...common,
 
-  check({ spec }, errors) {
+  check({ spec }, errors, write) {
     errors.at("spec", spec, ({ matchConstraints, mutations, reinvocationPolicy }) => {
-      const compiler = checkCommonFields(spec, errors);
+      const scope = checkCommonFields(spec, write, errors);
       errors.at("matchConstraints", matchConstraints, checkMutableOperations);
       if (!mutations) errors.required("mutations", "expected at least one mutation");
-      errors.each("mutations", mutations, (mutation) => checkMutation(mutation, compiler, errors));
+      errors.each("mutations", mutations, (mutation) => checkMutation(mutation, scope, errors));
       checkRequiredEnum("reinvocationPolicy", reinvocationPolicy, REINVOCATION_POLICIES, errors);
     });
   },
@@ -74,8 +75,8 @@ export function checkMutableOperations({ resourceRules }: v1.MatchResources, err
   }
 }
 
-/** Returns a compiler that knows the policy's variables. */
-function checkCommonFields(spec: Policy["spec"], errors: FieldErrors): PolicyCompiler {
+/** Returns a scope that knows the policy's variables. */
+function checkCommonFields(spec: Policy["spec"], write: ExpressionWrite, errors: FieldErrors): ExpressionScope {
   const { paramKind, matchConstraints } = spec;
   checkEnum("failurePolicy", spec.failurePolicy, FAILURE_POLICIES, errors);
   errors.at("paramKind", paramKind, ({ apiVersion, kind }) => {
@@ -85,14 +86,14 @@ function checkCommonFields(spec: Policy["spec"], errors: FieldErrors): PolicyCom
   if (!matchConstraints) errors.required("matchConstraints");
   else if (!matchConstraints.resourceRules) errors.required("matchConstraints.resourceRules");
   errors.at("matchConstraints", matchConstraints, checkMatchResources);
-  checkConditions(spec.matchConditions, Boolean(paramKind), errors);
+  checkConditions(spec.matchConditions, Boolean(paramKind), write, errors);
 
-  const compiler = new PolicyCompiler({ hasParams: Boolean(paramKind) });
+  const scope = { compiler: new PolicyCompiler({ hasParams: Boolean(paramKind) }), write };
   errors.each("variables", spec.variables, ({ name, expression }) => {
     checkRequiredName("name", name.trim() && name, identifierFault, errors);
-    checkVariable({ name, expression }, compiler, errors);
+    checkVariable({ name, expression }, scope, errors);
   });
-  return compiler;
+  return scope;
 }
 
 function apiVersionFault(apiVersion: string): string | undefined {
@@ -106,10 +107,10 @@ function identifierFault(name: string): string | undefined {
   return /^[A-Za-z_]\w*$/.test(name) ? undefined : 'expected letters, digits and "_", and no digit first';
 }
 
-function checkValidation(validation: v1.Validation, compiler: PolicyCompiler, errors: FieldErrors): void {
+function checkValidation(validation: v1.Validation, scope: ExpressionScope, errors: FieldErrors): void {
   const { expression, message, messageExpression, reason } = validation;
-  checkExpression("expression", expression, "condition", compiler, errors);
-  if (messageExpression?.trim()) checkExpression("messageExpression", messageExpression, "message", compiler, errors);
+  checkExpression("expression", expression, "condition", scope, errors);
+  if (messageExpression?.trim()) checkExpression("messageExpression", messageExpression, "message", scope, errors);
   else if (messageExpression) errors.invalid("messageExpression", messageExpression, "expected a CEL expression");
   if (message && !/^[^\r\n]+$/.test(message.trim())) errors.invalid("message", message, "expected one line of text");
   checkEnum("reason", reason, REASONS, errors);
@@ -118,7 +119,7 @@ function checkValidation(validation: v1.Validation, compiler: PolicyCompiler, er
 function checkAuditAnnotations(
   annotations: v1.AuditAnnotation[],
   policyName: string | undefined,
-  compiler: PolicyCompiler,
+  scope: ExpressionScope,
   errors: FieldErrors,
 ): void {
   if (annotations.length > MAX_AUDIT_ANNOTATIONS) {
@@ -128,12 +129,12 @@ function checkAuditAnnotations(
     checkName("key", `${policyName ?? ""}/${key}`, qualifiedNameFault, errors);
     if (byteLength(valueExpression.trim()) > MAX_AUDIT_EXPRESSION_BYTES) {
       errors.required("valueExpression", `expected at most ${MAX_AUDIT_EXPRESSION_BYTES} bytes`);
-    } else checkExpression("valueExpression", valueExpression, "auditAnnotation", compiler, errors);
+    } else checkExpression("valueExpression", valueExpression, "auditAnnotation", scope, errors);
   });
   checkDistinct("auditAnnotations", annotations, "key", ({ key }) => key, errors);
 }
 
-function checkMutation(mutation: Mutation, compiler: PolicyCompiler, errors: FieldErrors): void {
+function checkMutation(mutation: Mutation, scope: ExpressionScope, errors: FieldErrors): void {
   const { patchType } = mutation;
   checkRequiredEnum("patchType", patchType, ["ApplyConfiguration", "JSONPatch"], errors);
   if (patchType !== "ApplyConfiguration" && patchType !== "JSONPatch") return;
@@ -142,6 +143,6 @@ function checkMutation(mutation: Mutation, compiler: PolicyCompiler, errors: Fie
       ? (["jsonPatch", "applyConfiguration"] as const)
       : (["applyConfiguration", "jsonPatch"] as const);
   if (mutation[other]) errors.invalid(other, undefined, `patchType ${patchType} takes only ${own}`);
-  if (mutation[own]) checkExpression(`${own}.expression`, mutation[own].expression, own, compiler, errors);
+  if (mutation[own]) checkExpression(`${own}.expression`, mutation[own].expression, own, scope, errors);
   else errors.required(own, `patchType ${patchType} needs it`);
 }

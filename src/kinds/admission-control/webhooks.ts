@@ -37,14 +37,15 @@ function configuration(isMutating: boolean): KindDefinition<Configuration> {
     },
 
     // What v1beta1 allowed stays allowed in a configuration that already has it.
-    check({ webhooks }, errors, { old }) {
-      const oldHooks = old?.webhooks ?? [];
+    check({ webhooks }, errors, write) {
+      const oldHooks = write.old?.webhooks ?? [];
       const checkSelector = labelSelectorCheck(
         ...oldHooks.flatMap((hook) => [hook.namespaceSelector, hook.objectSelector]),
       );
       const hadSideEffects = oldHooks.some(({ sideEffects }) => !SIDE_EFFECTS.includes(sideEffects));
       errors.each("webhooks", webhooks, (webhook) => {
         checkWebhook(webhook, hadSideEffects ? [...SIDE_EFFECTS, "Some", "Unknown"] : SIDE_EFFECTS, errors);
+        checkConditions(webhook.matchConditions, false, write, errors);
         errors.at("namespaceSelector", webhook.namespaceSelector, checkSelector);
         errors.at("objectSelector", webhook.objectSelector, checkSelector);
       });
@@ -72,7 +73,6 @@ function checkWebhook(webhook: MutatingWebhook, sideEffects: string[], errors: F
   checkRange("timeoutSeconds", webhook.timeoutSeconds, 1, 30, errors);
   errors.at("clientConfig", webhook.clientConfig, checkClientConfig);
   errors.at("admissionReviewVersions", webhook.admissionReviewVersions ?? [], checkReviewVersions);
-  checkConditions(webhook.matchConditions, false, errors);
 }
 
 function checkReviewVersions(versions: string[], errors: FieldErrors): void {

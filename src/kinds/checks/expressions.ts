@@ -1,13 +1,43 @@
-import { CompileError } from "../../cel/index.ts";
+import { CompileError, Fault } from "../../cel/compile-error.ts";
+import type { Program } from "../../cel/program.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
+import type { Write } from "../kind.ts";
 
-/** Returns the program, or reports why there is none. */
-export function checkCompiles<T>(field: string, compile: () => T, errors: FieldErrors): T | undefined {
+/** What decides which parts of CEL an object may use. */
+export type ExpressionWrite = Pick<Write<unknown>, "old" | "server">;
+
+/** Returns the program, or reports why there is none. Without a `write`, all of CEL may be used. */
+export function checkCompiles(
+  field: string,
+  compile: () => Program,
+  errors: FieldErrors,
+  write?: ExpressionWrite,
+): Program | undefined {
   try {
-    return compile();
+    const program = compile();
+    return !write || checkRelease(field, program, write, errors) ? program : undefined;
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
-    errors.invalid(field, undefined, error.message);
+    if (error.isInConstant) errors.add("InternalError", field, error.message);
+    else errors.invalid(field, undefined, error.message);
     return undefined;
   }
+}
+
+/** Gives whether the server is new enough for the expression. It does not ask that of one that is already stored. */
+export function checkRelease(
+  field: string,
+  { source, newest }: Program,
+  { old, server }: ExpressionWrite,
+  errors: FieldErrors,
+): boolean {
+  if (!newest || newest.since <= server.minor || holdsText(old, source)) return true;
+  const problem = `Kubernetes 1.${server.minor} does not take ${newest.name} in a new expression`;
+  errors.invalid(field, undefined, new CompileError(source, new Fault(newest.at, problem)).message);
+  return false;
+}
+
+function holdsText(value: unknown, text: string): boolean {
+  if (typeof value !== "object" || value === null) return value === text;
+  return Object.values(value).some((item) => holdsText(item, text));
 }

@@ -5,6 +5,7 @@ import { dns1035LabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import { isRequestUri, parseUrl } from "../../kube/url.ts";
 import { fieldOf, type Schema } from "../../schema/node.ts";
 import { checkImmutable } from "../checks/changes.ts";
+import type { ExpressionWrite } from "../checks/expressions.ts";
 import { checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
 import { checkKindName } from "../custom/embedded.ts";
 import { defineKind } from "../define-kind.ts";
@@ -35,7 +36,8 @@ export const customResourceDefinition = defineKind<Crd>({
 
   prepare: recordStorageVersion,
 
-  check(crd, errors, { old, schema }) {
+  check(crd, errors, write) {
+    const { old, schema } = write;
     const { metadata, spec } = crd;
     const name = `${spec.names.plural}.${spec.group}`;
     for (const field of old ? [] : (["generateName", "name"] as const)) {
@@ -44,7 +46,7 @@ export const customResourceDefinition = defineKind<Crd>({
         errors.invalid(`metadata.${field}`, given, `expected ${name}: the plural, then the group`);
       }
     }
-    errors.at("spec", spec, () => checkSpec(spec, fieldOf(schema, "metadata") as Schema, errors));
+    errors.at("spec", spec, () => checkSpec(spec, fieldOf(schema, "metadata") as Schema, write, errors));
     checkStoredVersions(crd, errors);
     checkApproval(crd, old, errors);
     if (spec.preserveUnknownFields && !old?.spec.preserveUnknownFields) {
@@ -74,14 +76,14 @@ function recordStorageVersion({ spec, status }: Crd): void {
   if (name !== undefined && !stored.includes(name)) status.storedVersions = [...stored, name];
 }
 
-function checkSpec(spec: Crd["spec"], objectMeta: Schema, errors: FieldErrors): void {
+function checkSpec(spec: Crd["spec"], objectMeta: Schema, write: ExpressionWrite, errors: FieldErrors): void {
   const groupFault = (group: string): string | undefined =>
     dnsSubdomainFault(group) ??
     (group.includes(".") ? undefined : 'expected a domain with a dot, such as "example.com"');
   checkRequiredName("group", spec.group, groupFault, errors);
   checkRequiredEnum("scope", spec.scope, ["Cluster", "Namespaced"], errors);
   errors.at("names", spec.names, checkNames);
-  checkVersions(spec.versions ?? [], objectMeta, errors);
+  checkVersions(spec.versions ?? [], objectMeta, write, errors);
   errors.at("conversion", spec.conversion, checkConversion);
   if (spec.preserveUnknownFields && spec.conversion?.strategy !== "None") {
     errors.invalid("conversion.strategy", spec.conversion?.strategy, "expected None, as preserveUnknownFields is set");

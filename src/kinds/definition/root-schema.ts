@@ -1,6 +1,7 @@
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { fromOpenApi } from "../../schema/from-open-api.ts";
 import type { Schema } from "../../schema/node.ts";
+import type { ExpressionWrite } from "../checks/expressions.ts";
 import { checkRulesOnDefaults } from "../custom/rules/check.ts";
 import { checkRuleDefinitions } from "../custom/rules/definitions.ts";
 import { checkDefaults } from "./defaults.ts";
@@ -18,7 +19,13 @@ const NOT_BESIDE_STATUS = [
 ];
 
 /** Checks a version's `openAPIV3Schema`. As on the server, each stage runs only if those that it relies on passed. */
-export function checkRootSchema(root: Node, hasStatus: boolean, objectMeta: Schema, errors: FieldErrors): void {
+export function checkRootSchema(
+  root: Node,
+  hasStatus: boolean,
+  objectMeta: Schema,
+  write: ExpressionWrite,
+  errors: FieldErrors,
+): void {
   const start = errors.causes.length;
   if (hasStatus) checkBesideStatus(root, errors);
   if (root.nullable) errors.forbidden("nullable", "the whole object cannot be null");
@@ -31,7 +38,7 @@ export function checkRootSchema(root: Node, hasStatus: boolean, objectMeta: Sche
   if (schema && errors.causes.length === beforeStructure) checkRulesOnDefaults(schema, errors);
   const isSound = errors.causes.length === beforeStructure;
   checkKeywords(root, errors);
-  if (schema) checkRuleDefinitions(schema, isSound ? "cost" : "wording", errors);
+  if (schema) checkRuleDefinitions(schema, isSound ? "cost" : "wording", errors, write);
   if (!isSupported && errors.causes.length === start) errors.invalid("", undefined, "a CRD cannot use $schema");
 }
 

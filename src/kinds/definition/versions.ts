@@ -6,6 +6,7 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { equal, getKey } from "../../kube/json.ts";
 import { dns1035LabelFault } from "../../kube/names.ts";
 import type { Schema } from "../../schema/node.ts";
+import type { ExpressionWrite } from "../checks/expressions.ts";
 import { byteLength, checkName } from "../checks/values.ts";
 import { checkRootSchema } from "./root-schema.ts";
 import type { Node, Version } from "./types.ts";
@@ -15,7 +16,12 @@ const COLUMN_FORMATS = ["byte", "date", "date-time", "double", "float", "int32",
 const MOST_SELECTABLE_FIELDS = 8;
 
 /** Paths start inside `spec`. */
-export function checkVersions(versions: Version[], objectMeta: Schema, errors: FieldErrors): void {
+export function checkVersions(
+  versions: Version[],
+  objectMeta: Schema,
+  write: ExpressionWrite,
+  errors: FieldErrors,
+): void {
   if (new Set(versions.map(({ name }) => name)).size < versions.length) {
     errors.invalid("versions", undefined, "expected each version to have a name of its own");
   }
@@ -40,7 +46,9 @@ export function checkVersions(versions: Version[], objectMeta: Schema, errors: F
 
   checkPart("schema", "validation", (version, isShared) => {
     const hasStatus = (isShared ? versions : [version]).some(({ subresources }) => subresources?.status);
-    errors.at("openAPIV3Schema", schemaOf(version), (schema) => checkRootSchema(schema, hasStatus, objectMeta, errors));
+    errors.at("openAPIV3Schema", schemaOf(version), (schema) =>
+      checkRootSchema(schema, hasStatus, objectMeta, write, errors),
+    );
   });
   checkPart("subresources", "subresources", ({ subresources }) => errors.at("scale", subresources?.scale, checkScale));
   checkPart("additionalPrinterColumns", "additionalPrinterColumns", ({ additionalPrinterColumns }) => {

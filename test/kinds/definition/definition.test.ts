@@ -34,6 +34,19 @@ describe("names", () => {
   reserved.admits("Kubernetes' domain, marked unapproved", { [approval]: "unapproved, a trial" });
 });
 
+describe("a rule that is newer than the server", () => {
+  const rules = "spec.versions[0].schema.openAPIV3Schema.x-kubernetes-validations";
+  const reported = "spec.validation.openAPIV3Schema.x-kubernetes-validations[0]";
+  const withVersions = { [rules]: [{ rule: "isSemver('1.2.3')" }] };
+  crd.until(33).refuses("isSemver() too early", withVersions, `${reported}.rule Invalid`);
+  crd.since(34).admits("isSemver()", withVersions);
+  crd.refuses(
+    "sort() in a message",
+    { [rules]: [{ rule: "true", messageExpression: "['b', 'a'].sort()[0]" }] },
+    `${reported}.messageExpression Invalid`,
+  );
+});
+
 describe("versions", () => {
   const first = crd.at("spec.versions[0]");
   const second = (schema, more?) => ({ "spec.versions[1]": versionOf("v2", schema, more) });

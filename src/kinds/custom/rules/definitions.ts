@@ -2,6 +2,7 @@ import { CompileError } from "../../../cel/compile-error.ts";
 import { trimSpace } from "../../../cel/values/text.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import type { Schema, ValidationRule } from "../../../schema/node.ts";
+import { checkRelease, type ExpressionWrite } from "../../checks/expressions.ts";
 import { CostLedger } from "./cost.ts";
 import { resolveFieldPath } from "./field-path.ts";
 import type { Rule } from "./rule.ts";
@@ -17,8 +18,9 @@ type Stage = "wording" | "expressions" | "cost";
 /**
  * Reports the broken rules of a CRD's schema. `errors` stands at `openAPIV3Schema`.
  * As on the server, no rule is compiled at or above a node that has another fault.
+ * Without a `write`, the CRD counts as stored, and may use all of CEL.
  */
-export function checkRuleDefinitions(root: Schema, stage: Stage, errors: FieldErrors): void {
+export function checkRuleDefinitions(root: Schema, stage: Stage, errors: FieldErrors, write?: ExpressionWrite): void {
   const faults = [...errors.causes];
   const ledger = stage === "cost" ? new CostLedger() : undefined;
 
@@ -44,7 +46,7 @@ export function checkRuleDefinitions(root: Schema, stage: Stage, errors: FieldEr
     if (!node.view.type) {
       errors.add("InternalError", RULES, "rules need a schema with a type, down to any items or values");
     }
-    errors.each(RULES, node.rules, (rule) => checkExpressions(rule, errors, hasPast));
+    errors.each(RULES, node.rules, (rule) => checkExpressions(rule, errors, hasPast, write));
     ledger?.check(node, repeats, errors);
   }
 
@@ -80,9 +82,13 @@ function checkExpressions(
   { written, condition, message, isTransition }: Rule,
   errors: FieldErrors,
   hasPast: boolean,
+  write: ExpressionWrite | undefined,
 ): void {
   if (condition instanceof CompileError) errors.invalid("rule", undefined, condition.message);
   else if (message instanceof CompileError) errors.invalid("messageExpression", undefined, message.message);
+  else if (write && checkRelease("rule", condition, write, errors) && message) {
+    checkRelease("messageExpression", message, write, errors);
+  }
 
   if (isTransition && !hasPast) {
     errors.invalid(
