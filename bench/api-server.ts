@@ -4,7 +4,7 @@ import { createAdmission, type KubeObject } from "postern";
 import type { ApiServer } from "../test/support/api-server.ts";
 import { until } from "../test/support/processes.ts";
 import type { Figure } from "./figure.ts";
-import { cpuOfEach, microseconds } from "./measure.ts";
+import { cpuOf, microseconds } from "./measure.ts";
 import { pod, policiesOn } from "./workload.ts";
 
 const ROUNDS = 5;
@@ -51,11 +51,11 @@ async function compare(server: ApiServer, name: string, atMost: number, resource
 
   let serverCpu = Number.POSITIVE_INFINITY;
   for (let round = 0; round < ROUNDS; round++) {
-    const before = cpuOf(server.pid());
+    const before = cpuOfProcess(server.pid());
     for (let call = 0; call < DRY_RUNS; call++) await dryRun(server, object);
-    serverCpu = Math.min(serverCpu, (cpuOf(server.pid()) - before) / DRY_RUNS);
+    serverCpu = Math.min(serverCpu, (cpuOfProcess(server.pid()) - before) / DRY_RUNS);
   }
-  const [cpu] = await cpuOfEach(admit);
+  const cpu = await cpuOf(admit);
   return {
     name,
     value: cpu / serverCpu,
@@ -80,7 +80,7 @@ function dryRun(server: ApiServer, object: object) {
   return server.request("POST", "/api/v1/namespaces/default/pods?dryRun=All", object);
 }
 
-function cpuOf(pid: number): number {
+function cpuOfProcess(pid: number): number {
   const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13);
   return (Number(user) + Number(system)) * TICK_MICROSECONDS;
 }

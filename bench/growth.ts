@@ -1,6 +1,6 @@
 import { createAdmission } from "postern";
 import type { Figure } from "./figure.ts";
-import { cpuOfEach, microseconds } from "./measure.ts";
+import { cpuOfBoth, microseconds } from "./measure.ts";
 import { admitting, definitions, OWN_POLICIES, pod, policiesIn, policiesOn } from "./workload.ts";
 
 /** How the cost of one `admit()` grows with its input, and with what is loaded. */
@@ -26,6 +26,6 @@ export async function* growth(): AsyncGenerator<Figure> {
 }
 
 async function compare(name: string, atMost: number, large: () => unknown, small: () => unknown): Promise<Figure> {
-  const [more, less] = await cpuOfEach(large, small);
+  const [more, less] = await cpuOfBoth(large, small);
   return { name, value: more / less, atMost, unit: "×", detail: `${microseconds(more)} against ${microseconds(less)}` };
 }

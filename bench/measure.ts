@@ -1,19 +1,30 @@
-const ROUNDS = 80;
-const ROUND_MS = 40;
+const ROUNDS = 201;
+const ROUND_MS = 10;
 
-/** CPU microseconds for one call of each task. Rounds are interleaved and the best stands, as noise only ever adds. */
-export async function cpuOfEach(...tasks: (() => unknown)[]): Promise<number[]> {
-  const best = tasks.map(() => Number.POSITIVE_INFINITY);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, task] of tasks.entries()) {
-      const before = process.cpuUsage();
-      let calls = 0;
-      for (const end = performance.now() + ROUND_MS; performance.now() < end; calls++) await task();
-      const { user, system } = process.cpuUsage(before);
-      best[index] = Math.min(best[index], (user + system) / calls);
-    }
-  }
-  return best;
+/** CPU microseconds for one call. */
+export async function cpuOf(task: () => unknown): Promise<number> {
+  const rounds: number[] = [];
+  while (rounds.length < ROUNDS) rounds.push(await oneRound(task));
+  return median(rounds);
+}
+
+/** The pair of adjacent rounds whose ratio is the median. A machine's speed drifts, but hardly within one pair. */
+export async function cpuOfBoth(first: () => unknown, second: () => unknown): Promise<[number, number]> {
+  const pairs: [number, number][] = [];
+  while (pairs.length < ROUNDS) pairs.push([await oneRound(first), await oneRound(second)]);
+  return median(pairs, ([a, b]) => a / b);
+}
+
+function median<T>(items: readonly T[], measure: (item: T) => number = Number): T {
+  return items.toSorted((a, b) => measure(a) - measure(b))[items.length >> 1];
+}
+
+async function oneRound(task: () => unknown): Promise<number> {
+  const before = process.cpuUsage();
+  let calls = 0;
+  for (const end = performance.now() + ROUND_MS; performance.now() < end; calls++) await task();
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / calls;
 }
 
 /** Needs `--expose-gc`. */

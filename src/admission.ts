@@ -18,7 +18,7 @@ import type { AdmitResult } from "./pipeline/result.ts";
 import { type Exemption, loadExemption, type Mode } from "./pipeline/rollout.ts";
 import type { Pipeline, RunOptions } from "./pipeline/run.ts";
 import { inTreePlugins } from "./plugins/in-tree/index.ts";
-import { isPolicyResource, policyPlugins } from "./plugins/policy/index.ts";
+import { isPolicyResource } from "./plugins/policy/kinds.ts";
 import { createSchemas } from "./schema/catalog.ts";
 import { minorOf, type SchemaPack } from "./schema/pack.ts";
 
@@ -179,7 +179,9 @@ async function load(
   const reader = cluster ? layered(files, cluster) : withEveryNamespace(files);
 
   const rollout: Rollout = { modes: options.modes ?? {}, exemptions: (options.exemptions ?? []).map(loadExemption) };
-  const policies = policyPlugins(objects.filter(isPolicyResource), environment, notices);
+  // The engines, with valibot, are a tenth of the time to a first verdict.
+  const engines = objects.some(isPolicyResource) ? await import("./plugins/policy/index.ts") : undefined;
+  const policies = engines?.policyPlugins(objects.filter(isPolicyResource), environment, notices) ?? [];
   const own = [
     ...policies.map((plugin) => stepOf("policy", plugin, rollout)),
     ...(options.plugins ?? []).map((plugin) => stepOf("plugin", plugin, rollout)),

@@ -8,7 +8,7 @@ import { noticeAbout } from "../../../src/kube/resource-error.ts";
 import type { Observer } from "../../../src/pipeline/events.ts";
 import { flatten, isDefinition, stored } from "../../../src/pipeline/resources.ts";
 import type { Pipeline } from "../../../src/pipeline/run.ts";
-import { isPolicyResource } from "../../../src/plugins/policy/index.ts";
+import { isPolicyResource } from "../../../src/plugins/policy/kinds.ts";
 import type { SchemaPack } from "../../../src/schema/pack.ts";
 import { describeNotice, ResourceFiles } from "../project/resources.ts";
 import { loadAdmission, type Project } from "../project.ts";

@@ -3,7 +3,7 @@ import { type KubeObject, kindNameOf, parseKindName } from "../../../src/kube/ob
 import { type Notice, ResourceError } from "../../../src/kube/resource-error.ts";
 import { isDefinition, stored } from "../../../src/pipeline/resources.ts";
 import type { Pipeline } from "../../../src/pipeline/run.ts";
-import { isPolicyResource } from "../../../src/plugins/policy/index.ts";
+import { isPolicyResource } from "../../../src/plugins/policy/kinds.ts";
 import type { Input } from "../manifests/files.ts";
 import { placeOf } from "../manifests/locate.ts";
 import { type Manifest, readManifests } from "../manifests/read.ts";

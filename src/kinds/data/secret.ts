@@ -1,4 +1,4 @@
-import { fromBase64, toBase64 } from "@exodus/bytes/base64.js";
+import { Bytes } from "../../cel/values/bytes.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { setKey } from "../../kube/json.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
@@ -20,7 +20,7 @@ export const secret = defineKind<Secret>({
     // The server folds stringData into data as it decodes, so no policy ever sees it.
     if (!object.stringData) return;
     for (const [key, text] of Object.entries(object.stringData)) {
-      setKey((object.data ??= {}), key, toBase64(new TextEncoder().encode(text)));
+      setKey((object.data ??= {}), key, btoa(Bytes.of(text).octets));
     }
     delete object.stringData;
   },
@@ -74,7 +74,8 @@ function checkJson(data: Data, key: string, errors: FieldErrors): void {
 /** Go takes `null` for an empty object. The parser's message is dropped, as it would quote the secret. */
 function isJsonObject(base64: string): boolean {
   try {
-    const value: unknown = JSON.parse(new TextDecoder("utf-8", { ignoreBOM: true }).decode(fromBase64(base64)));
+    // JSON has bytes beyond ASCII only inside strings, so they need no decoding to be judged.
+    const value: unknown = JSON.parse(atob(base64));
     return typeof value === "object" && !Array.isArray(value);
   } catch {
     return false;

@@ -4,12 +4,11 @@ import { type Notice, noticeAbout, ResourceError } from "../../kube/resource-err
 import { didYouMean, suggest } from "../../kube/suggest.ts";
 import type { Environment, Plugin } from "../../pipeline/plugin.ts";
 import { Binding } from "./binding.ts";
+import { POLICY_KINDS } from "./kinds.ts";
 import { MutatingPolicy } from "./mutating.ts";
 import type { Policy } from "./policy.ts";
 import { MUTATING_BINDING, MUTATING_POLICY, readSpec, VALIDATING_BINDING, VALIDATING_POLICY } from "./spec.ts";
 import { ValidatingPolicy } from "./validating.ts";
-
-const VERSIONS = ["v1", "v1beta1", "v1alpha1"].map((version) => `admissionregistration.k8s.io/${version}`);
 
 const COMPILERS: Record<string, (resource: KubeObject) => Policy | Binding> = {
   MutatingAdmissionPolicy: (resource) => new MutatingPolicy(resource, readSpec(MUTATING_POLICY, resource)),
@@ -22,13 +21,9 @@ const COMPILERS: Record<string, (resource: KubeObject) => Policy | Binding> = {
 const compiledForms = new WeakMap<object, { spec: unknown; compiled: Policy | Binding }>();
 const lastPlugins = new WeakMap<Policy, { bindings: Binding[]; pinsLabels: boolean; plugin: Plugin }>();
 
-export function isPolicyResource({ apiVersion, kind }: KubeObject): boolean {
-  return VERSIONS.includes(apiVersion) && Object.hasOwn(COMPILERS, kind);
-}
-
 /** One plugin for each bound policy, in the order of their names. Throws if any cannot be used. */
 export function policyPlugins(resources: readonly KubeObject[], environment: Environment, notices: Notice[]): Plugin[] {
-  return ["MutatingAdmissionPolicy", "ValidatingAdmissionPolicy"].flatMap((kind) => {
+  return POLICY_KINDS.flatMap((kind) => {
     const policies = compileAll<Policy>(resources, kind);
     const bindings = compileAll<Binding>(resources, `${kind}Binding`);
     const pinsLabels = [...policies.values(), ...bindings.values()].some(([, { matcher }]) => matcher.selectsObjects);
