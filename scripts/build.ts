@@ -1,6 +1,7 @@
 // Joins the sources into a few modules: loading hundreds of small ones would double the time to the first answer.
-import { readdirSync, rmSync } from "node:fs";
-import { build, type Plugin } from "esbuild";
+import { chmodSync, readdirSync, rmSync } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
+import { build, type Plugin } from "rolldown";
 
 const PACKS = readdirSync("schemas").filter((file) => /^\d/.test(file));
 
@@ -20,25 +21,30 @@ const ENTRIES = {
   ...Object.fromEntries(PACKS.map((file) => [`schemas/${file.slice(0, -3)}`, `schemas/${file}`])),
 };
 
+// Each becomes one file with all that it imports, less what an earlier one took. Left alone, the bundler cuts dozens.
+const CHUNKS = { core: "src/admission.ts", app: "src/http/app.ts" };
+
 // Whoever runs or bundles the package chooses between `packs` and `no-packs`, by the conditions in package.json.
 const conditionalPacks: Plugin = {
   name: "conditional-packs",
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /\.\.\/schemas\/index\.ts$/ }, () => ({ path: "#packs", external: true })),
+  resolveId: (id) => (id.endsWith("../schemas/index.ts") ? { id: "#packs", external: true } : undefined),
 };
 
 // Tests build into a folder of their own.
 const outdir = process.argv[2] ?? "dist";
 if (outdir === "dist") rmSync(outdir, { recursive: true, force: true });
 await build({
-  entryPoints: ENTRIES,
-  outdir,
-  chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
-  splitting: true,
-  format: "esm",
+  input: ENTRIES,
   platform: "neutral",
-  target: "es2023",
-  packages: "external",
+  external: (id, importer) => Boolean(importer) && !id.startsWith(".") && !isAbsolute(id),
   plugins: [conditionalPacks],
+  output: {
+    dir: outdir,
+    chunkFileNames: "chunks/[name]-[hash].js",
+    comments: { jsdoc: false },
+    codeSplitting: {
+      groups: Object.entries(CHUNKS).map(([name, file]) => ({ name, test: (id) => id === resolve(file) })),
+    },
+  },
 });
+chmodSync(`${outdir}/postern.js`, 0o755);

@@ -1,7 +1,6 @@
 import { loadPack } from "../schemas/index.ts";
 import { fixedReader, layered, withEveryNamespace } from "./cluster/fixed.ts";
 import type { Authorizer, ClusterReader } from "./cluster/reader.ts";
-import { loadRules } from "./kinds/custom/rules/load.ts";
 import type { Server } from "./kinds/kind.ts";
 import { isObject } from "./kube/json.ts";
 import type { KubeObject } from "./kube/objects.ts";
@@ -13,7 +12,7 @@ import { Chain, type Rollout, type Step, stepOf } from "./pipeline/chain.ts";
 import { noticeEvent, type Observer } from "./pipeline/events.ts";
 import { checkKeys, likelySlips } from "./pipeline/mistakes.ts";
 import type { Environment, Plugin } from "./pipeline/plugin.ts";
-import { flatten, isDefinition, stored } from "./pipeline/resources.ts";
+import { flatten, isDefinition } from "./pipeline/resources.ts";
 import type { AdmitResult } from "./pipeline/result.ts";
 import { type Exemption, loadExemption, type Mode } from "./pipeline/rollout.ts";
 import type { Pipeline, RunOptions } from "./pipeline/run.ts";
@@ -21,6 +20,7 @@ import { inTreePlugins } from "./plugins/in-tree/index.ts";
 import { isPolicyResource } from "./plugins/policy/kinds.ts";
 import { createSchemas } from "./schema/catalog.ts";
 import { minorOf, type SchemaPack } from "./schema/pack.ts";
+import type { Schemas } from "./schema/schemas.ts";
 
 export interface AdmissionOptions {
   /** Such as `1.34`. The newest that is shipped, unless this or `schemas` is given. */
@@ -73,7 +73,15 @@ export interface Admission {
 }
 
 /** The API server's own part. It is passed in, so that a Worker that only answers webhooks is built without it. */
-export const serverSteps = { admit, stored, inTreePlugins };
+export const serverSteps = {
+  admit,
+  inTreePlugins,
+  async store(resources: KubeObject[], schemas: Schemas, server: Server, notices: Notice[]): Promise<KubeObject[]> {
+    if (resources.length === 0) return [];
+    const { stored } = await import("./pipeline/stored-resource.ts");
+    return resources.map((resource) => stored(resource, schemas, server, notices));
+  },
+};
 export type ServerSteps = typeof serverSteps;
 
 /** Loads schemas, policies and plugins. Rejects, naming the resource and field, if any cannot be used. */
@@ -156,6 +164,7 @@ function readsOf({ webhook }: Pipeline): string[] {
   return [...new Set(reads)].sort();
 }
 
+/** What only some resources need is imported when they appear, since parsing code is most of a start. */
 async function load(
   steps: ServerSteps,
   pack: SchemaPack,
@@ -169,17 +178,19 @@ async function load(
 
   const definitions = objects.filter(isDefinition);
   const schemas = createSchemas(pack, definitions);
-  for (const crd of definitions) loadRules(crd, schemas);
+  if (definitions.length > 0) {
+    const { loadRules } = await import("./kinds/custom/rules/load.ts");
+    for (const crd of definitions) loadRules(crd, schemas);
+  }
   const server: Server = { minor: minorOf(kubernetesVersion), now, random };
   const authorize = options.authorize ?? cluster?.authorize?.bind(cluster);
   const environment: Environment = { kubernetesVersion, schemas, authorize, now, random };
 
   const isData = (object: KubeObject): boolean => !isDefinition(object) && !isPolicyResource(object);
-  const files = fixedReader(objects.filter(isData).map((object) => steps.stored(object, schemas, server, notices)));
+  const files = fixedReader(await steps.store(objects.filter(isData), schemas, server, notices));
   const reader = cluster ? layered(files, cluster) : withEveryNamespace(files);
 
   const rollout: Rollout = { modes: options.modes ?? {}, exemptions: (options.exemptions ?? []).map(loadExemption) };
-  // The engines, with valibot, are a tenth of the time to a first verdict.
   const engines = objects.some(isPolicyResource) ? await import("./plugins/policy/index.ts") : undefined;
   const policies = engines?.policyPlugins(objects.filter(isPolicyResource), environment, notices) ?? [];
   const own = [

@@ -36,7 +36,7 @@ const WEBHOOK_ONLY: ServerSteps = {
   admit(): never {
     throw new Error("this Worker was bundled without server.admit");
   },
-  stored: (resource) => deepFreeze(resource),
+  store: async (resources) => resources.map((resource) => deepFreeze(resource)),
   inTreePlugins: () => [],
 };
 

@@ -1,13 +1,11 @@
 import { copy } from "../kube/json.ts";
 import { pathSegmentFault } from "../kube/names.ts";
+import type { KindSchema } from "../schema/schemas.ts";
 import { clusterRoleBinding, roleBinding } from "./access/bindings.ts";
 import { namespace } from "./access/namespace.ts";
 import { clusterRole, role } from "./access/roles.ts";
 import { serviceAccount } from "./access/service-account.ts";
 import { certificateSigningRequest } from "./access/signing-request.ts";
-import { mutatingAdmissionPolicyBinding, validatingAdmissionPolicyBinding } from "./admission-control/bindings.ts";
-import { mutatingAdmissionPolicy, validatingAdmissionPolicy } from "./admission-control/policies.ts";
-import { mutatingWebhookConfiguration, validatingWebhookConfiguration } from "./admission-control/webhooks.ts";
 import { apiService } from "./api-service.ts";
 import { autoscalerV1, autoscalerV2 } from "./autoscaling/autoscaler.ts";
 import { scale } from "./autoscaling/scale.ts";
@@ -16,10 +14,6 @@ import { job } from "./batch/job.ts";
 import { configMap } from "./data/config-map.ts";
 import { secret } from "./data/secret.ts";
 import { defineKind } from "./define-kind.ts";
-import { customResourceDefinition } from "./definition/definition.ts";
-import { deviceClass } from "./devices/device-class.ts";
-import { resourceClaim, resourceClaimTemplate } from "./devices/resource-claim.ts";
-import { resourceSlice } from "./devices/resource-slice.ts";
 import { coreEvent, event } from "./event.ts";
 import { flowSchema } from "./flow-control/flow-schema.ts";
 import { priorityLevelConfiguration } from "./flow-control/priority-level.ts";
@@ -57,8 +51,8 @@ import { replicationController } from "./workloads/replication-controller.ts";
 import { statefulSet } from "./workloads/stateful-set.ts";
 import { deploymentStatus, workloadStatus } from "./workloads/status.ts";
 
-/** By `apiVersion/Kind`, or `apiVersion/Kind/subresource`. */
-const RULES: Record<string, KindRules> = {
+/** By `apiVersion/Kind`, or `apiVersion/Kind/subresource`. The kinds that hold CEL are in rules.ts. */
+const KINDS: Record<string, KindRules> = {
   // Workloads
   "v1/Binding": binding,
   "v1/Pod": pod,
@@ -97,14 +91,7 @@ const RULES: Record<string, KindRules> = {
   "v1/Secret": secret,
   "v1/Service": service,
   "v1/ServiceAccount": serviceAccount,
-  "admissionregistration.k8s.io/v1/MutatingAdmissionPolicy": mutatingAdmissionPolicy,
-  "admissionregistration.k8s.io/v1/MutatingAdmissionPolicyBinding": mutatingAdmissionPolicyBinding,
-  "admissionregistration.k8s.io/v1/MutatingWebhookConfiguration": mutatingWebhookConfiguration,
-  "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy": validatingAdmissionPolicy,
-  "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicyBinding": validatingAdmissionPolicyBinding,
-  "admissionregistration.k8s.io/v1/ValidatingWebhookConfiguration": validatingWebhookConfiguration,
   "apiregistration.k8s.io/v1/APIService": apiService,
-  "apiextensions.k8s.io/v1/CustomResourceDefinition": customResourceDefinition,
   "autoscaling/v1/HorizontalPodAutoscaler": autoscalerV1,
   "autoscaling/v1/Scale/scale": scale,
   "autoscaling/v2/HorizontalPodAutoscaler": autoscalerV2,
@@ -125,10 +112,6 @@ const RULES: Record<string, KindRules> = {
   "rbac.authorization.k8s.io/v1/ClusterRoleBinding": clusterRoleBinding,
   "rbac.authorization.k8s.io/v1/Role": role,
   "rbac.authorization.k8s.io/v1/RoleBinding": roleBinding,
-  "resource.k8s.io/v1/DeviceClass": deviceClass,
-  "resource.k8s.io/v1/ResourceClaim": resourceClaim,
-  "resource.k8s.io/v1/ResourceClaimTemplate": resourceClaimTemplate,
-  "resource.k8s.io/v1/ResourceSlice": resourceSlice,
   "scheduling.k8s.io/v1/PriorityClass": priorityClass,
   "storage.k8s.io/v1/CSIDriver": csiDriver,
   "storage.k8s.io/v1/CSINode": csiNode,
@@ -162,10 +145,10 @@ const statusOnly = defineKind({
 });
 
 /** A kind without rules of its own is held only to what every object's metadata must satisfy. */
-export function builtInRules(apiVersion: string, kind: string, subResource = ""): KindRules {
+export function builtInRules({ apiVersion, kind }: KindSchema, subResource = "", table = KINDS): KindRules {
   const key = `${LIKE_V1.get(apiVersion) ?? apiVersion}/${kind}`;
-  const rules = RULES[key] ?? metadataOnly;
+  const rules = table[key] ?? metadataOnly;
   if (!subResource) return rules;
-  const own = RULES[`${key}/${subResource}`] ?? (subResource === "status" ? statusOnly : metadataOnly);
+  const own = table[`${key}/${subResource}`] ?? (subResource === "status" ? statusOnly : metadataOnly);
   return { ...own, defaults: rules.defaults };
 }

@@ -60,6 +60,6 @@ export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefini
       if (old) kind.checkUpdate?.(object, old, errors, write);
     },
   };
-  // The table in built-in.ts hands each kind only its own objects.
+  // A table of kinds hands each kind only its own objects.
   return rules as unknown as KindRules;
 }

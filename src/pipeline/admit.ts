@@ -1,4 +1,5 @@
-import type { Write } from "../kinds/kind.ts";
+import type { KindRules, Write } from "../kinds/kind.ts";
+import { rulesOnDemand } from "../kinds/on-demand.ts";
 import { type Awaitable, after } from "../kube/awaitable.ts";
 import { FieldErrors } from "../kube/field-errors.ts";
 import { copy, type JsonObject } from "../kube/json.ts";
@@ -6,16 +7,20 @@ import { diff } from "../kube/json-diff.ts";
 import { isNamespaces, type KubeObject } from "../kube/objects.ts";
 import { describeCause, failure } from "../kube/status.ts";
 import { decode } from "../schema/decode.ts";
+import type { KindSchema } from "../schema/schemas.ts";
 import { asStored } from "../schema/stored.ts";
 import { type AdmitRequest, malformed } from "./admit-request.ts";
 import { assignIdentity, completeStored, dropIdentity, keepIdentity } from "./identity.ts";
 import { mutate, validate } from "./phases.ts";
-import { type Received, receive } from "./receive.ts";
+import { applyDefaults, type Received, receive } from "./receive.ts";
 import { type AdmitResult, requestDenial, resultOf, serverDenial } from "./result.ts";
 import { type Denial, type Pipeline, type Run, type RunOptions, type Settler, startRun, traceStep } from "./run.ts";
 import { checkMutation } from "./settle.ts";
 
-type Kind = NonNullable<Received["kind"]>;
+interface Kind {
+  readonly schema: KindSchema;
+  readonly rules: KindRules;
+}
 
 /** The whole pipeline, standing in for the API server. */
 export function admit(pipeline: Pipeline, input: AdmitRequest, options: RunOptions): Awaitable<AdmitResult> {
@@ -42,8 +47,27 @@ export function admit(pipeline: Pipeline, input: AdmitRequest, options: RunOptio
     return { allowed: false, ...received, warnings: [], auditAnnotations: {}, ...(options.trace && { trace: [] }) };
   }
 
-  const { kind, object, oldObject } = received;
-  const sent = object && (input.object as object);
+  const { schema } = received;
+  const sent = received.object && (input.object as object);
+  const judged = after(schema && rulesOnDemand(schema, input.subResource), (rules) =>
+    judge(pipeline, received, schema && rules && { schema, rules }, sent, options),
+  );
+  return after(judged, (run) => {
+    if (options.observe) decided(run);
+    if (schema && run.object && !run.denial) run.object = asStored(schema, run.object);
+    return resultOf(run, sent);
+  });
+}
+
+function judge(
+  pipeline: Pipeline,
+  received: Received,
+  kind: Kind | undefined,
+  sent: object | undefined,
+  options: RunOptions,
+): Awaitable<Run> {
+  const { object, oldObject } = received;
+  if (kind) applyDefaults(received, kind.rules, pipeline.server);
   if (oldObject) completeStored(oldObject.metadata, object?.metadata, pipeline.server);
   else if (kind && object) dropIdentity(object.metadata);
 
@@ -55,11 +79,7 @@ export function admit(pipeline: Pipeline, input: AdmitRequest, options: RunOptio
     if (!run.denial && kind && run.object) prepareAndCheck(pipeline, run, kind, run.object);
     return run.denial ? undefined : validate(run, pipeline.admit.validate);
   });
-  return after(validated, () => {
-    if (options.observe) decided(run);
-    if (kind && run.object && !run.denial) run.object = asStored(kind.schema, run.object);
-    return resultOf(run, sent);
-  });
+  return after(validated, () => run);
 }
 
 function settlerFor({ server }: Pipeline, kind: Kind | undefined): Settler {

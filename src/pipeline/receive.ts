@@ -1,5 +1,3 @@
-import { builtInRules } from "../kinds/built-in.ts";
-import { customRules } from "../kinds/custom/custom-rules.ts";
 import type { KindRules, Server } from "../kinds/kind.ts";
 import type { Cause } from "../kube/field-errors.ts";
 import { copy, type JsonObject } from "../kube/json.ts";
@@ -23,18 +21,14 @@ import { requestDenial, serverDenial } from "./result.ts";
 import type { Denial, Subjects } from "./run.ts";
 import { destinationOf } from "./subresources.ts";
 
-/** A request that the API server has read, and would now hand to its admission plugins. */
+/** A request that the API server has read. With its defaults, it is what the admission plugins get. */
 export interface Received extends Subjects {
   /** Absent on CONNECT, whose options are not decoded. */
-  readonly kind: { readonly schema: KindSchema; readonly rules: KindRules } | undefined;
+  readonly schema: KindSchema | undefined;
   readonly warnings: readonly string[];
 }
 
 const OPTIONS_KINDS = { CREATE: "CreateOptions", UPDATE: "UpdateOptions", DELETE: "DeleteOptions" };
-
-export function rulesOf(schema: KindSchema, subResource = ""): KindRules {
-  return schema.custom ? customRules(schema, subResource) : builtInRules(schema.apiVersion, schema.kind, subResource);
-}
 
 /** Decodes the objects, and settles what the request is about. */
 export function receive(schemas: Schemas, server: Server, input: AdmitRequest): Received | Denial {
@@ -80,15 +74,18 @@ export function receive(schemas: Schemas, server: Server, input: AdmitRequest): 
     return requestDenial(400, `the object is named "${metadata.name ?? ""}", but the request is for "${name}"`);
   }
 
-  const rules = rulesOf(schema, input.subResource);
   for (const each of [object, oldObject]) {
     if (!each) continue;
     if (namespace) each.metadata.namespace = namespace;
     else if (each.metadata.namespace) delete each.metadata.namespace;
-    rules.defaults?.(each, server);
   }
   const request = requestOf(server, input, sent, resource, name, namespace ?? (isNamespaces(schema) ? name : ""));
-  return { request, object, oldObject, kind: { schema, rules }, warnings: unknownFields.map(describeUnknown) };
+  return { request, object, oldObject, schema, warnings: unknownFields.map(describeUnknown) };
+}
+
+export function applyDefaults({ object, oldObject }: Subjects, rules: KindRules, server: Server): void {
+  if (object) rules.defaults?.(object, server);
+  if (oldObject) rules.defaults?.(oldObject, server);
 }
 
 /** The options of a CONNECT are not decoded, and only their kind tells what is connected to. */
@@ -101,7 +98,7 @@ function receiveConnect(server: Server, input: AdmitRequest, options: KubeObject
   }
   const namespace = input.namespace ?? (resource.resource === "nodes" ? "" : "default");
   const request = requestOf(server, { ...input, subResource }, options, resource, input.name ?? "", namespace);
-  return { request, object: copy(options), oldObject: undefined, kind: undefined, warnings: [] };
+  return { request, object: copy(options), oldObject: undefined, schema: undefined, warnings: [] };
 }
 
 function requestOf(

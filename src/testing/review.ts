@@ -1,7 +1,8 @@
+import { rulesOf } from "../kinds/rules.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import type { RequestInfo, UserInfo } from "../kube/request.ts";
 import { type AdmitRequest, malformed } from "../pipeline/admit-request.ts";
-import { receive } from "../pipeline/receive.ts";
+import { applyDefaults, receive } from "../pipeline/receive.ts";
 import type { Subjects } from "../pipeline/run.ts";
 import { newestSchemas, newestServer, withDefinitionFor } from "./stand-in.ts";
 import { forSubResource } from "./sub-resources.ts";
@@ -30,6 +31,7 @@ export function reviewOf(manifest: object, { resources, ...options }: ReviewOpti
   const unreadable = malformed(request);
   const received = unreadable ? { status: unreadable } : receive(schemas, server, request);
   if ("status" in received) throw new Error(`an API server would send no review: ${received.status.message}`);
+  if (received.schema) applyDefaults(received, rulesOf(received.schema, request.subResource), server);
   return toReview(received);
 }
 

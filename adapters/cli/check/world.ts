@@ -1,8 +1,9 @@
 import { type AdmissionOptions, createAdmission, internalsOf } from "../../../src/admission.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../../../src/kube/objects.ts";
 import { type Notice, ResourceError } from "../../../src/kube/resource-error.ts";
-import { isDefinition, stored } from "../../../src/pipeline/resources.ts";
+import { isDefinition } from "../../../src/pipeline/resources.ts";
 import type { Pipeline } from "../../../src/pipeline/run.ts";
+import { stored } from "../../../src/pipeline/stored-resource.ts";
 import { isPolicyResource } from "../../../src/plugins/policy/kinds.ts";
 import type { Input } from "../manifests/files.ts";
 import { placeOf } from "../manifests/locate.ts";

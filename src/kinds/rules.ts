@@ -1,0 +1,32 @@
+import type { KindSchema } from "../schema/schemas.ts";
+import { mutatingAdmissionPolicyBinding, validatingAdmissionPolicyBinding } from "./admission-control/bindings.ts";
+import { mutatingAdmissionPolicy, validatingAdmissionPolicy } from "./admission-control/policies.ts";
+import { mutatingWebhookConfiguration, validatingWebhookConfiguration } from "./admission-control/webhooks.ts";
+import { builtInRules } from "./built-in.ts";
+import { customRules } from "./custom/custom-rules.ts";
+import { customResourceDefinition } from "./definition/definition.ts";
+import { deviceClass } from "./devices/device-class.ts";
+import { resourceClaim, resourceClaimTemplate } from "./devices/resource-claim.ts";
+import { resourceSlice } from "./devices/resource-slice.ts";
+import type { KindRules } from "./kind.ts";
+import { needsCel } from "./on-demand.ts";
+
+const KINDS_WITH_CEL: Record<string, KindRules> = {
+  "admissionregistration.k8s.io/v1/MutatingAdmissionPolicy": mutatingAdmissionPolicy,
+  "admissionregistration.k8s.io/v1/MutatingAdmissionPolicyBinding": mutatingAdmissionPolicyBinding,
+  "admissionregistration.k8s.io/v1/MutatingWebhookConfiguration": mutatingWebhookConfiguration,
+  "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy": validatingAdmissionPolicy,
+  "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicyBinding": validatingAdmissionPolicyBinding,
+  "admissionregistration.k8s.io/v1/ValidatingWebhookConfiguration": validatingWebhookConfiguration,
+  "apiextensions.k8s.io/v1/CustomResourceDefinition": customResourceDefinition,
+  "resource.k8s.io/v1/DeviceClass": deviceClass,
+  "resource.k8s.io/v1/ResourceClaim": resourceClaim,
+  "resource.k8s.io/v1/ResourceClaimTemplate": resourceClaimTemplate,
+  "resource.k8s.io/v1/ResourceSlice": resourceSlice,
+};
+
+/** The rules of any kind. Importing this loads them all: see on-demand.ts. */
+export function rulesOf(schema: KindSchema, subResource = ""): KindRules {
+  if (schema.custom) return customRules(schema, subResource);
+  return builtInRules(schema, subResource, needsCel(schema) ? KINDS_WITH_CEL : undefined);
+}
