@@ -5,7 +5,7 @@ import { ResourceError } from "../../kube/resource-error.ts";
 import { compileSelector, type LabelTest } from "../../kube/selector.ts";
 import { messageOf } from "../../kube/status.ts";
 import type { ValidateContext } from "../../pipeline/plugin.ts";
-import { Matcher } from "./matching.ts";
+import { type Matcher, matcherFor } from "./matching.ts";
 import type { BindingSpec, PolicySpec } from "./spec.ts";
 
 export type Param = DeepReadonly<KubeObject> | null;
@@ -21,7 +21,7 @@ export class Binding {
   constructor(resource: KubeObject, spec: BindingSpec) {
     this.name = resource.metadata.name as string;
     this.spec = spec;
-    this.matcher = new Matcher(spec.matchResources, resource, "spec.matchResources");
+    this.matcher = matcherFor(spec.matchResources, resource, "spec.matchResources");
     try {
       this.#selectsParam = compileSelector(spec.paramRef?.selector ?? undefined);
     } catch (error) {

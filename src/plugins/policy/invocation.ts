@@ -59,7 +59,7 @@ export function dispatch(
       if (mismatch) return context.explain(`binding '${binding.name}': ${mismatch}`);
       return after(binding.params(policy.spec, context), (params) => {
         if (typeof params === "string") return to.fail(context, binding, `failed to configure binding: ${params}`);
-        const wantsNamespace = policy.reads.has("namespaceObject") && !isClusterScoped(request);
+        const wantsNamespace = policy.usesNamespace && !isClusterScoped(request);
         return after(wantsNamespace ? namespaceOf(subject) : null, (namespace) =>
           inTurn(params, (param) => to.invoke({ policy, binding, param, context, version, namespace, authorize })),
         );
@@ -95,7 +95,7 @@ export function evaluationOf(invocation: Invocation, budget?: number): Evaluatio
     oldObject: view(context.oldObject),
     params: param,
     namespaceObject: namespace,
-    request: policy.reads.has("request") ? requestFor(request, version) : null,
+    request: policy.usesRequest ? requestFor(request, version) : null,
   };
   const all = authorize ? { ...bindings, ...authorizerBindings(authorize, request) } : bindings;
   return new Evaluation(all as Evaluation["bindings"], budget);

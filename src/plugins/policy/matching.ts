@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Awaitable } from "../../kube/awaitable.ts";
 import type { RequestInfo } from "../../kube/request.ts";
 import { ResourceError } from "../../kube/resource-error.ts";
@@ -9,6 +10,17 @@ import type { Schemas } from "../../schema/schemas.ts";
 import type { MatchSpec } from "./spec.ts";
 
 type Rules = MatchSpec["resourceRules"];
+
+let matchers: LRUCache<string, Matcher> | undefined;
+
+/** Most policies and bindings match alike. Sharing a matcher keeps it in the CPU's cache while hundreds of them run. */
+export function matcherFor(spec: MatchSpec, resource: object, field: string): Matcher {
+  matchers ??= new LRUCache({ max: 256, maxSize: 500_000, sizeCalculation: (_, key) => key.length });
+  const key = JSON.stringify(spec);
+  const matcher = matchers.get(key) ?? new Matcher(spec, resource, field);
+  matchers.set(key, matcher);
+  return matcher;
+}
 
 /** A policy's `matchConstraints`, or a binding's `matchResources`. */
 export class Matcher {

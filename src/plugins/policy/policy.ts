@@ -3,7 +3,7 @@ import { type KubeObject, kindNameOf } from "../../kube/objects.ts";
 import { ResourceError } from "../../kube/resource-error.ts";
 import type { Plugin } from "../../pipeline/plugin.ts";
 import type { Binding } from "./binding.ts";
-import { Matcher } from "./matching.ts";
+import { type Matcher, matcherFor } from "./matching.ts";
 import type { PolicySpec } from "./spec.ts";
 
 /** What validating and mutating policies share: what they match, their conditions and their variables. */
@@ -12,15 +12,17 @@ export abstract class Policy {
   readonly spec: PolicySpec;
   readonly matcher: Matcher;
   readonly conditions: readonly Program[];
-  /** The CEL variables that any of its expressions reads. The others are never looked up or built. */
-  readonly reads = new Set<string>();
+  // A CEL variable that none of its expressions reads is never looked up or built.
+  usesAuthorizer = false;
+  usesNamespace = false;
+  usesRequest = false;
   readonly #resource: object;
   readonly #compiler: PolicyCompiler;
 
   constructor(resource: KubeObject, spec: PolicySpec) {
     this.name = resource.metadata.name as string;
     this.spec = spec;
-    this.matcher = new Matcher(spec.matchConstraints, resource, "spec.matchConstraints");
+    this.matcher = matcherFor(spec.matchConstraints, resource, "spec.matchConstraints");
     this.#resource = resource;
     this.#compiler = new PolicyCompiler({ hasParams: Boolean(spec.paramKind) });
 
@@ -33,10 +35,6 @@ export abstract class Policy {
     });
   }
 
-  get usesAuthorizer(): boolean {
-    return this.reads.has("authorizer") || this.reads.has("authorizer.requestResource");
-  }
-
   /** `pinsLabels`: some policy among those loaded selects objects by their labels. */
   abstract hooks(bindings: readonly Binding[], pinsLabels: boolean): Partial<Plugin>;
 
@@ -44,7 +42,7 @@ export abstract class Policy {
     const { matchConstraints, paramKind, failurePolicy } = this.spec;
     const reads: string[] = [];
     if (paramKind && bindings.some(({ spec }) => spec.paramRef)) reads.push(kindNameOf(paramKind));
-    if (this.reads.has("namespaceObject") || [this, ...bindings].some(({ matcher }) => matcher.selectsNamespaces)) {
+    if (this.usesNamespace || [this, ...bindings].some(({ matcher }) => matcher.selectsNamespaces)) {
       reads.push("v1/Namespace");
     }
     // The pipeline's index needs only an outer bound. The hook matches exactly.
@@ -54,7 +52,10 @@ export abstract class Policy {
 
   protected compile(field: string, source: string, role: Role): Program {
     const program = this.#at(field, () => this.#compiler.compile(source, role));
-    for (const name of program.reads) this.reads.add(name);
+    const { reads } = program;
+    this.usesAuthorizer ||= reads.has("authorizer") || reads.has("authorizer.requestResource");
+    this.usesNamespace ||= reads.has("namespaceObject");
+    this.usesRequest ||= reads.has("request");
     return program;
   }
 
