@@ -1,30 +1,38 @@
-const ROUNDS = 201;
-const ROUND_MS = 10;
+const SAMPLES = 151;
+const TURNS = 12;
+const MEAN_TURN_MS = 5;
 
 /** CPU microseconds for one call. */
 export async function cpuOf(task: () => unknown): Promise<number> {
-  const rounds: number[] = [];
-  while (rounds.length < ROUNDS) rounds.push(await oneRound(task));
-  return median(rounds);
+  const samples: number[][] = [];
+  while (samples.length < SAMPLES) samples.push(await sample([task]));
+  return median(samples, ([cpu]) => cpu)[0];
 }
 
-/** The pair of adjacent rounds whose ratio is the median. A machine's speed drifts, but hardly within one pair. */
-export async function cpuOfBoth(first: () => unknown, second: () => unknown): Promise<[number, number]> {
-  const pairs: [number, number][] = [];
-  while (pairs.length < ROUNDS) pairs.push([await oneRound(first), await oneRound(second)]);
-  return median(pairs, ([a, b]) => a / b);
+/** The sample whose ratio is the median. A machine's speed drifts, but hardly within one sample. */
+export async function cpuOfBoth(first: () => unknown, second: () => unknown): Promise<number[]> {
+  const samples: number[][] = [];
+  while (samples.length < SAMPLES) samples.push(await sample([first, second]));
+  return median(samples, ([a, b]) => a / b);
 }
 
-function median<T>(items: readonly T[], measure: (item: T) => number = Number): T {
+function median<T>(items: readonly T[], measure: (item: T) => number): T {
   return items.toSorted((a, b) => measure(a) - measure(b))[items.length >> 1];
 }
 
-async function oneRound(task: () => unknown): Promise<number> {
-  const before = process.cpuUsage();
-  let calls = 0;
-  for (const end = performance.now() + ROUND_MS; performance.now() < end; calls++) await task();
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / calls;
+/** Turns vary in order and length. At a fixed beat, the collector or the scheduler can keep landing on one task. */
+async function sample(tasks: readonly (() => unknown)[]): Promise<number[]> {
+  const totals = tasks.map((task) => ({ task, cpu: 0, calls: 0 }));
+  for (let turn = 0; turn < TURNS; turn++) {
+    for (const total of Math.random() < 0.5 ? totals : totals.toReversed()) {
+      const before = process.cpuUsage();
+      const end = performance.now() + MEAN_TURN_MS * (0.5 + Math.random());
+      for (; performance.now() < end; total.calls++) await total.task();
+      const { user, system } = process.cpuUsage(before);
+      total.cpu += user + system;
+    }
+  }
+  return totals.map(({ cpu, calls }) => cpu / calls);
 }
 
 /** Needs `--expose-gc`. */
