@@ -10,6 +10,9 @@ trap 'rm -rf "$work"' EXIT
 export BUILDAH_ISOLATION=chroot
 buildah() { command buildah --root "$work/store" --runroot "$work/run" --storage-driver vfs "$@"; }
 
+# add_libraries ROOT FILE
+add_libraries() { ldd "$2" | grep -o '/[^ ]*' | xargs cp --dereference --parents --target-directory "$1"; }
+
 # add ROOT PROGRAM...: copies programs, and the libraries that they load.
 add() {
   local root=$1 path
@@ -17,7 +20,7 @@ add() {
   for name; do
     path=$(type -P "$name")
     install -D "$path" "$root/bin/${name##*/}"
-    ldd "$path" | grep -o '/[^ ]*' | xargs cp --dereference --parents --target-directory "$root"
+    add_libraries "$root" "$path"
   done
 }
 
@@ -28,6 +31,7 @@ buildah config --env PATH=/bin "$base"
 buildah commit --quiet --disable-compression "$base" runtime-base >/dev/null
 
 add "$root" sh env
+add_libraries "$root" node_modules/@rolldown/binding-linux-*-gnu/*.node
 mkdir -p "$root/tmp" "$root/usr/bin"
 ln -s /bin/env "$root/usr/bin/env"
 cp -r "$(dirname "$(realpath "$(type -P npm)")")/.." "$root/npm"
