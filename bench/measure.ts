@@ -2,26 +2,26 @@ const SAMPLES = 151;
 const TURNS = 12;
 const MEAN_TURN_MS = 5;
 
+type Task = () => unknown;
+
 /** CPU microseconds for one call. */
-export async function cpuOf(task: () => unknown): Promise<number> {
-  const samples: number[][] = [];
-  while (samples.length < SAMPLES) samples.push(await sample([task]));
-  return median(samples, ([cpu]) => cpu)[0];
+export async function cpuOf(task: Task): Promise<number> {
+  return (await medianSample([task], ([cpu]) => cpu))[0];
 }
 
 /** The sample whose ratio is the median. A machine's speed drifts, but hardly within one sample. */
-export async function cpuOfBoth(first: () => unknown, second: () => unknown): Promise<number[]> {
-  const samples: number[][] = [];
-  while (samples.length < SAMPLES) samples.push(await sample([first, second]));
-  return median(samples, ([a, b]) => a / b);
+export function cpuOfBoth(first: Task, second: Task): Promise<number[]> {
+  return medianSample([first, second], ([a, b]) => a / b);
 }
 
-function median<T>(items: readonly T[], measure: (item: T) => number): T {
-  return items.toSorted((a, b) => measure(a) - measure(b))[items.length >> 1];
+async function medianSample(tasks: readonly Task[], measure: (cpus: number[]) => number): Promise<number[]> {
+  const samples: number[][] = [];
+  while (samples.length < SAMPLES) samples.push(await sample(tasks));
+  return samples.sort((a, b) => measure(a) - measure(b))[SAMPLES >> 1];
 }
 
 /** Turns vary in order and length. At a fixed beat, the collector or the scheduler can keep landing on one task. */
-async function sample(tasks: readonly (() => unknown)[]): Promise<number[]> {
+async function sample(tasks: readonly Task[]): Promise<number[]> {
   const totals = tasks.map((task) => ({ task, cpu: 0, calls: 0 }));
   for (let turn = 0; turn < TURNS; turn++) {
     for (const total of Math.random() < 0.5 ? totals : totals.toReversed()) {
