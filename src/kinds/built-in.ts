@@ -51,8 +51,8 @@ import { replicationController } from "./workloads/replication-controller.ts";
 import { statefulSet } from "./workloads/stateful-set.ts";
 import { deploymentStatus, workloadStatus } from "./workloads/status.ts";
 
-/** By `apiVersion/Kind`, or `apiVersion/Kind/subresource`. The kinds that hold CEL are in rules.ts. */
-const KINDS: Record<string, KindRules> = {
+/** By `apiVersion/Kind`, or `apiVersion/Kind/subresource`. rules.ts adds the rest. */
+export const KINDS_WITHOUT_CEL: Record<string, KindRules> = {
   // Workloads
   "v1/Binding": binding,
   "v1/Pod": pod,
@@ -145,7 +145,7 @@ const statusOnly = defineKind({
 });
 
 /** A kind without rules of its own is held only to what every object's metadata must satisfy. */
-export function builtInRules({ apiVersion, kind }: KindSchema, subResource = "", table = KINDS): KindRules {
+export function builtInRules({ apiVersion, kind }: KindSchema, subResource = "", table = KINDS_WITHOUT_CEL): KindRules {
   const key = `${LIKE_V1.get(apiVersion) ?? apiVersion}/${kind}`;
   const rules = table[key] ?? metadataOnly;
   if (!subResource) return rules;

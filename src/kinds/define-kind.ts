@@ -31,8 +31,6 @@ export interface KindDefinition<T> {
   checkUpdate?(object: T, old: T, errors: FieldErrors, write: Write<T>): void;
 }
 
-// The annotation lets a bundler drop the kinds from a Worker that never calls their rules.
-/* @__NO_SIDE_EFFECTS__ */
 export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefinition<T>): KindRules {
   const rules: KindRules<T & { status?: unknown }> = {
     defaults: kind.defaults,

@@ -12,13 +12,11 @@ const withoutCel = loading(async () => (await import("./built-in.ts")).builtInRu
 
 /** A kind's rules. It is a promise only until their code is loaded. */
 export function rulesOnDemand(schema: KindSchema, subResource?: string): Awaitable<KindRules> {
-  return (needsCel(schema) ? withCel : withoutCel)(schema, subResource);
+  const needsCel = schema.custom || GROUPS_WITH_CEL.includes(schema.group);
+  return (needsCel ? withCel : withoutCel)(schema, subResource);
 }
 
-export function needsCel({ custom, group }: KindSchema): boolean {
-  return custom || GROUPS_WITH_CEL.includes(group);
-}
-
+// The annotation lets a bundler drop the kinds from a Worker that never calls their rules.
 /* @__NO_SIDE_EFFECTS__ */
 function loading(load: () => Promise<Lookup>): typeof rulesOnDemand {
   let lookup: Lookup | undefined;

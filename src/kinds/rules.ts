@@ -2,16 +2,16 @@ import type { KindSchema } from "../schema/schemas.ts";
 import { mutatingAdmissionPolicyBinding, validatingAdmissionPolicyBinding } from "./admission-control/bindings.ts";
 import { mutatingAdmissionPolicy, validatingAdmissionPolicy } from "./admission-control/policies.ts";
 import { mutatingWebhookConfiguration, validatingWebhookConfiguration } from "./admission-control/webhooks.ts";
-import { builtInRules } from "./built-in.ts";
+import { builtInRules, KINDS_WITHOUT_CEL } from "./built-in.ts";
 import { customRules } from "./custom/custom-rules.ts";
 import { customResourceDefinition } from "./definition/definition.ts";
 import { deviceClass } from "./devices/device-class.ts";
 import { resourceClaim, resourceClaimTemplate } from "./devices/resource-claim.ts";
 import { resourceSlice } from "./devices/resource-slice.ts";
 import type { KindRules } from "./kind.ts";
-import { needsCel } from "./on-demand.ts";
 
-const KINDS_WITH_CEL: Record<string, KindRules> = {
+const KINDS: Record<string, KindRules> = {
+  ...KINDS_WITHOUT_CEL,
   "admissionregistration.k8s.io/v1/MutatingAdmissionPolicy": mutatingAdmissionPolicy,
   "admissionregistration.k8s.io/v1/MutatingAdmissionPolicyBinding": mutatingAdmissionPolicyBinding,
   "admissionregistration.k8s.io/v1/MutatingWebhookConfiguration": mutatingWebhookConfiguration,
@@ -27,6 +27,5 @@ const KINDS_WITH_CEL: Record<string, KindRules> = {
 
 /** The rules of any kind. Importing this loads them all: see on-demand.ts. */
 export function rulesOf(schema: KindSchema, subResource = ""): KindRules {
-  if (schema.custom) return customRules(schema, subResource);
-  return builtInRules(schema, subResource, needsCel(schema) ? KINDS_WITH_CEL : undefined);
+  return schema.custom ? customRules(schema, subResource) : builtInRules(schema, subResource, KINDS);
 }

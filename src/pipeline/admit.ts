@@ -49,23 +49,25 @@ export function admit(pipeline: Pipeline, input: AdmitRequest, options: RunOptio
 
   const { schema } = received;
   const sent = received.object && (input.object as object);
-  const judged = after(schema && rulesOnDemand(schema, input.subResource), (rules) =>
-    judge(pipeline, received, schema && rules && { schema, rules }, sent, options),
-  );
-  return after(judged, (run) => {
-    if (options.observe) decided(run);
-    if (schema && run.object && !run.denial) run.object = asStored(schema, run.object);
-    return resultOf(run, sent);
+  return after(schema && rulesOnDemand(schema, input.subResource), (rules) => {
+    const kind = schema && rules && { schema, rules };
+    const run = begin(pipeline, received, kind, options);
+    traceChange(run, "defaults", sent);
+
+    const validated = after(mutate(run, pipeline.admit.mutate), () => {
+      if (!run.denial && kind && run.object) prepareAndCheck(pipeline, run, kind, run.object);
+      return run.denial ? undefined : validate(run, pipeline.admit.validate);
+    });
+    return after(validated, () => {
+      if (options.observe) decided(run);
+      if (kind && run.object && !run.denial) run.object = asStored(kind.schema, run.object);
+      return resultOf(run, sent);
+    });
   });
 }
 
-function judge(
-  pipeline: Pipeline,
-  received: Received,
-  kind: Kind | undefined,
-  sent: object | undefined,
-  options: RunOptions,
-): Awaitable<Run> {
+/** Starts a run on the objects as the first admission plugin gets them. */
+function begin(pipeline: Pipeline, received: Received, kind: Kind | undefined, options: RunOptions): Run {
   const { object, oldObject } = received;
   if (kind) applyDefaults(received, kind.rules, pipeline.server);
   if (oldObject) completeStored(oldObject.metadata, object?.metadata, pipeline.server);
@@ -73,13 +75,7 @@ function judge(
 
   const run = startRun(pipeline, received, settlerFor(pipeline, kind), options);
   for (const warning of received.warnings) run.warnings.push(warning);
-  traceChange(run, "defaults", sent);
-
-  const validated = after(mutate(run, pipeline.admit.mutate), () => {
-    if (!run.denial && kind && run.object) prepareAndCheck(pipeline, run, kind, run.object);
-    return run.denial ? undefined : validate(run, pipeline.admit.validate);
-  });
-  return after(validated, () => run);
+  return run;
 }
 
 function settlerFor({ server }: Pipeline, kind: Kind | undefined): Settler {
