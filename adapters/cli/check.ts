@@ -1,4 +1,4 @@
-import { stringifyYaml } from "../../src/kube/yaml.ts";
+import { stringifyYaml } from "../../src/yaml/yaml.ts";
 import { Checker } from "./check/checker.ts";
 import { Inputs } from "./check/inputs.ts";
 import { CHECK_OPTIONS, type CheckFlags, refuseConflicts } from "./check/options.ts";

@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import * as v from "valibot";
 import { messageOf } from "../../src/kube/status.ts";
-import { parseYaml } from "../../src/kube/yaml.ts";
+import { parseYaml } from "../../src/yaml/yaml.ts";
 
 // kubectl writes `null` for an empty list, and cannot tell "" from absent.
 const text = v.nullish(v.string("expected text"), "");

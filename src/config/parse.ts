@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import { joinPath, type PathStep } from "../kube/field-errors.ts";
 import { isObject, type Json, setKey } from "../kube/json.ts";
-import { parseDocument } from "../kube/yaml.ts";
-import { type DocumentText, type Position, splitDocuments, YamlError } from "../kube/yaml-documents.ts";
-import { createLocator } from "../kube/yaml-locate.ts";
+import { type DocumentText, type Position, splitDocuments, YamlError } from "../yaml/documents.ts";
+import { createLocator } from "../yaml/locate.ts";
+import { parseDocument } from "../yaml/yaml.ts";
 import { conflictsIn, type Fault } from "./conflicts.ts";
 import { type Config, configSchema } from "./schema.ts";
 

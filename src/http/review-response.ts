@@ -1,6 +1,6 @@
-import { diff } from "../kube/json-diff.ts";
 import { stringifyJson } from "../kube/json-text.ts";
 import type { Status } from "../kube/status.ts";
+import { diff } from "../patch/diff.ts";
 import type { Run } from "../pipeline/run.ts";
 import type { Review } from "./review-request.ts";
 

@@ -1,7 +1,7 @@
 import type { Container, PodSpec } from "kubernetes-types/core/v1.js";
 import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
 import type { DeepReadonly } from "./json.ts";
-import { type Quantity, quantityOf } from "./quantity.ts";
+import { type Quantity, quantityOf } from "./values/quantity.ts";
 
 /** An amount of each resource, by its name. */
 type ResourceTotals = Map<string, Quantity>;

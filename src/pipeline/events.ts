@@ -1,7 +1,7 @@
 import type { Cause } from "../kube/field-errors.ts";
-import type { PatchOperation } from "../kube/json-diff.ts";
 import type { RequestInfo } from "../kube/request.ts";
 import type { Notice } from "../kube/resource-error.ts";
+import type { PatchOperation } from "../patch/diff.ts";
 
 export type Phase = "mutate" | "validate";
 

@@ -11,9 +11,9 @@ import {
 import type { RequestInfo } from "../kube/request.ts";
 import { describeCause, failure } from "../kube/status.ts";
 import { suggest } from "../kube/suggest.ts";
-import { decode } from "../schema/decode.ts";
+import { decode } from "../schema/decode/decode.ts";
+import { asStored } from "../schema/decode/stored.ts";
 import type { KindSchema, Schemas, UnknownField } from "../schema/schemas.ts";
-import { asStored } from "../schema/stored.ts";
 import type { AdmitRequest } from "./admit-request.ts";
 import { randomUid } from "./identity.ts";
 import { resourceOf } from "./resource-of.ts";

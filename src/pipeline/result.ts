@@ -1,6 +1,6 @@
-import { diff, type PatchOperation } from "../kube/json-diff.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { failure, type Status } from "../kube/status.ts";
+import { diff, type PatchOperation } from "../patch/diff.ts";
 import type { TraceEntry } from "./events.ts";
 import type { Denial, Run } from "./run.ts";
 

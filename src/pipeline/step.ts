@@ -1,5 +1,5 @@
 import { type Awaitable, after } from "../kube/awaitable.ts";
-import { diff } from "../kube/json-diff.ts";
+import { diff } from "../patch/diff.ts";
 import { Attempt } from "./attempt.ts";
 import type { Step } from "./chain.ts";
 import { denialFor, describeReasons, faultsOf } from "./denial.ts";

@@ -4,7 +4,7 @@ import { copy, deepFreeze, equal, type JsonObject, MAX_DEPTH, nestsTooDeep } fro
 import { type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
 import { type Notice, noticeAbout, ResourceError } from "../kube/resource-error.ts";
 import { didYouMean, suggest } from "../kube/suggest.ts";
-import { decode } from "../schema/decode.ts";
+import { decode } from "../schema/decode/decode.ts";
 import type { Schemas } from "../schema/schemas.ts";
 import { describeUnknown } from "./receive.ts";
 

@@ -1,6 +1,6 @@
 import { type Awaitable, after } from "../kube/awaitable.ts";
 import { apiVersionOf } from "../kube/objects.ts";
-import { mistypedFields } from "../schema/inspect.ts";
+import { mistypedFields } from "../schema/decode/inspect.ts";
 import type { Phase } from "./events.ts";
 import { mutate, validate } from "./phases.ts";
 import { type Pipeline, type Run, type RunOptions, type Settler, type Subjects, startRun } from "./run.ts";

@@ -1,8 +1,8 @@
 import type { ReviewResponse } from "../http/review-response.ts";
 import { isObject, type JsonObject } from "../kube/json.ts";
-import { applyPatch, type UncheckedOperation } from "../kube/json-patch.ts";
 import { parseJson, stringifyJson } from "../kube/json-text.ts";
 import { messageOf } from "../kube/status.ts";
+import { applyPatch, type UncheckedOperation } from "../patch/json-patch.ts";
 import type { AdmissionReview } from "./review.ts";
 
 type Handler = (request: Request) => Response | Promise<Response>;

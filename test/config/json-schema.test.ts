@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import Ajv from "ajv";
 import { expect, test } from "vitest";
 import shipped from "../../postern.schema.json" with { type: "json" };
-import { parseYaml } from "../../src/kube/yaml.ts";
+import { parseYaml } from "../../src/yaml/yaml.ts";
 import { run } from "../support/processes.ts";
 
 const validate = new Ajv().compile(shipped);

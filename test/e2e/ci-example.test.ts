@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { parseYaml } from "../../src/kube/yaml.ts";
+import { parseYaml } from "../../src/yaml/yaml.ts";
 import { startApiServer } from "../support/api-server.ts";
 import { projectFrom } from "../support/built-package.ts";
 import { blocksOf } from "../support/docs.ts";

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { parseJson } from "../../src/kube/json-text.ts";
-import { stringifyYaml } from "../../src/kube/yaml.ts";
-import { REFUSALS, VALUES } from "../kube/yaml-cases.ts";
+import { stringifyYaml } from "../../src/yaml/yaml.ts";
 import { kubeProgram } from "../support/programs.ts";
+import { REFUSALS, VALUES } from "../yaml/cases.ts";
 
 function kubectlReads(body) {
   const input = `apiVersion: example.com/v1\nkind: Sample\nmetadata: {name: sample}\n${body}`;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { parseYaml } from "../../src/kube/yaml.ts";
+import { parseYaml } from "../../src/yaml/yaml.ts";
 import { type ApiServer, startApiServer } from "../support/api-server.ts";
 import { helm, installChart } from "../support/chart.ts";
 import { run, until } from "../support/processes.ts";

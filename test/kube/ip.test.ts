@@ -8,7 +8,7 @@ import {
   parseIp,
   parseLegacyCidr,
   parseLegacyIp,
-} from "../../src/kube/ip.ts";
+} from "../../src/kube/values/ip.ts";
 
 test.each([
   ["10.0.0.1", "10.0.0.1", "10.0.0.1"],

@@ -2,9 +2,9 @@ import fc from "fast-check";
 import jsonPatch from "fast-json-patch";
 import { describe, expect, test } from "vitest";
 import { copy, equal } from "../../src/kube/json.ts";
-import { diff } from "../../src/kube/json-diff.ts";
-import { applyPatch } from "../../src/kube/json-patch.ts";
 import { parseJson, stringifyJson } from "../../src/kube/json-text.ts";
+import { diff } from "../../src/patch/diff.ts";
+import { applyPatch } from "../../src/patch/json-patch.ts";
 
 const SEEDED = { seed: 7, numRuns: 600 };
 const plain = (value) => JSON.parse(JSON.stringify(value));

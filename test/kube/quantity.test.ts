@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { canonicalQuantity, parseQuantity, quantityOf } from "../../src/kube/quantity.ts";
+import { canonicalQuantity, parseQuantity, quantityOf } from "../../src/kube/values/quantity.ts";
 
 test.each(
   Object.entries({

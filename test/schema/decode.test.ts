@@ -4,7 +4,7 @@ import pack from "../../schemas/1.34.ts";
 import { createAdmission } from "../../src/admission.ts";
 import { copy, MAX_DEPTH } from "../../src/kube/json.ts";
 import { createSchemas } from "../../src/schema/catalog.ts";
-import { decode } from "../../src/schema/decode.ts";
+import { decode } from "../../src/schema/decode/decode.ts";
 import { deployment, pod } from "../kinds/support/workloads.ts";
 import { writesOf } from "../kinds/support/writes.ts";
 import { definitionOf, OPEN, widget } from "../support/definitions.ts";

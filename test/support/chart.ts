@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { parseYamlDocuments } from "../../src/kube/yaml.ts";
+import { parseYamlDocuments } from "../../src/yaml/yaml.ts";
 import { run } from "./processes.ts";
 import { program } from "./programs.ts";
 

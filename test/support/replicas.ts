@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, renameSync, symlinkSync, writeFileSync } from "
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "node:tls";
-import { parseYaml } from "../../src/kube/yaml.ts";
+import { parseYaml } from "../../src/yaml/yaml.ts";
 import type { ApiServer } from "./api-server.ts";
 import { startBalancer } from "./balancer.ts";
 import { projectFrom } from "./built-package.ts";

@@ -1,12 +1,12 @@
 import type { Resource } from "../../../src/cluster/resource.ts";
 import type { Cause } from "../../../src/kube/field-errors.ts";
 import type { JsonObject } from "../../../src/kube/json.ts";
-import { diff } from "../../../src/kube/json-diff.ts";
 import type { KubeObject } from "../../../src/kube/objects.ts";
 import { messageOf, type Status } from "../../../src/kube/status.ts";
+import { diff } from "../../../src/patch/diff.ts";
 import type { Actor, TraceEntry } from "../../../src/pipeline/events.ts";
 import type { Pipeline } from "../../../src/pipeline/run.ts";
-import { decode } from "../../../src/schema/decode.ts";
+import { decode } from "../../../src/schema/decode/decode.ts";
 import { type Judgement, judgeByHooks, type Write, withoutObject } from "../judgement.ts";
 import { judgeLocally } from "./local.ts";
 import { type DryRunner, faultsOf } from "./server.ts";

@@ -1,7 +1,7 @@
 import type { PathStep } from "../../../src/kube/field-errors.ts";
 import { isObject } from "../../../src/kube/json.ts";
-import type { DocumentText } from "../../../src/kube/yaml-documents.ts";
-import { createLocator, type Locator, type Span } from "../../../src/kube/yaml-locate.ts";
+import type { DocumentText } from "../../../src/yaml/documents.ts";
+import { createLocator, type Locator, type Span } from "../../../src/yaml/locate.ts";
 import type { Manifest } from "./read.ts";
 
 // The items of a List share a document, and so one parse.

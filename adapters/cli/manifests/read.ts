@@ -2,8 +2,8 @@ import type { PathStep } from "../../../src/kube/field-errors.ts";
 import { isObject, type Json, type JsonObject } from "../../../src/kube/json.ts";
 import type { KubeObject } from "../../../src/kube/objects.ts";
 import { suggest } from "../../../src/kube/suggest.ts";
-import { parseDocument } from "../../../src/kube/yaml.ts";
-import { type DocumentText, type Position, splitDocuments, YamlError } from "../../../src/kube/yaml-documents.ts";
+import { type DocumentText, type Position, splitDocuments, YamlError } from "../../../src/yaml/documents.ts";
+import { parseDocument } from "../../../src/yaml/yaml.ts";
 import { describeReadError, type Input, textOf } from "./files.ts";
 import { locatorOf } from "./locate.ts";
 

@@ -1,7 +1,7 @@
 import { joinPath, type PathStep } from "../../../src/kube/field-errors.ts";
 import { copy, getKey, isObject, type Json, type JsonObject, setKey } from "../../../src/kube/json.ts";
-import type { PatchOperation } from "../../../src/kube/json-diff.ts";
 import type { KubeObject } from "../../../src/kube/objects.ts";
+import type { PatchOperation } from "../../../src/patch/diff.ts";
 import type { Actor, TraceEntry } from "../../../src/pipeline/events.ts";
 import type { Edit } from "./result.ts";
 

@@ -1,9 +1,9 @@
 import type { Cause } from "../../../src/kube/field-errors.ts";
 import { isObject } from "../../../src/kube/json.ts";
 import type { KubeObject } from "../../../src/kube/objects.ts";
-import type { DocumentText, Position } from "../../../src/kube/yaml-documents.ts";
-import type { Span } from "../../../src/kube/yaml-locate.ts";
 import type { Actor } from "../../../src/pipeline/events.ts";
+import type { DocumentText, Position } from "../../../src/yaml/documents.ts";
+import type { Span } from "../../../src/yaml/locate.ts";
 import type { Judgement } from "../judgement.ts";
 import { locate } from "../manifests/locate.ts";
 import type { Malformed, Manifest } from "../manifests/read.ts";

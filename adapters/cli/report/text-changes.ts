@@ -1,6 +1,6 @@
 import { isObject, type Json } from "../../../src/kube/json.ts";
 import { stringifyJson } from "../../../src/kube/json-text.ts";
-import { stringifyYaml } from "../../../src/kube/yaml.ts";
+import { stringifyYaml } from "../../../src/yaml/yaml.ts";
 import { type Palette, printable, wrap } from "../terminal.ts";
 import type { Change, Edit } from "./result.ts";
 

@@ -1,4 +1,4 @@
-import type { Span } from "../../../src/kube/yaml-locate.ts";
+import type { Span } from "../../../src/yaml/locate.ts";
 import { type Palette, printable, wrap } from "../terminal.ts";
 import { describeSummary, type Finding, type Format, placeIn, type Result, type Rule, titleOf } from "./result.ts";
 import { briefLines, diffLines } from "./text-changes.ts";

@@ -1,4 +1,4 @@
-import { parseGoDuration } from "../../kube/duration.ts";
+import { parseGoDuration } from "../../kube/values/duration.ts";
 import { Bytes } from "../values/bytes.ts";
 import { scanCost, scanning, toil } from "../values/meter.ts";
 import {

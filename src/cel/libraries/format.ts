@@ -7,8 +7,8 @@ import {
   namePrefixFault,
   qualifiedNameFault,
 } from "../../kube/names.ts";
-import { isRequestUri } from "../../kube/url.ts";
-import { formatCheck } from "../../schema/formats.ts";
+import { isRequestUri } from "../../kube/values/url.ts";
+import { formatCheck } from "../../schema/formats/formats.ts";
 import { Opaque } from "../values/opaque.ts";
 import { NONE, Optional } from "../values/optional.ts";
 import { forEach, type Library } from "./library.ts";

@@ -15,7 +15,7 @@ import {
   parseCidr,
   parseIp,
   sameIp,
-} from "../../kube/ip.ts";
+} from "../../kube/values/ip.ts";
 import { scanCost, scanning } from "../values/meter.ts";
 import { Opaque } from "../values/opaque.ts";
 import type { Value } from "../values/value.ts";

@@ -1,4 +1,4 @@
-import { parseQuantity, Quantity } from "../../kube/quantity.ts";
+import { parseQuantity, Quantity } from "../../kube/values/quantity.ts";
 import { scanning } from "../values/meter.ts";
 import { double, type Int, narrow } from "../values/numbers.ts";
 import { Opaque } from "../values/opaque.ts";

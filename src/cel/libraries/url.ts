@@ -1,4 +1,4 @@
-import { escapedPath, hostAndPort, isRequestUri, parseUrl, queryPairs, type Url } from "../../kube/url.ts";
+import { escapedPath, hostAndPort, isRequestUri, parseUrl, queryPairs, type Url } from "../../kube/values/url.ts";
 import { KeyedMap } from "../values/maps.ts";
 import { scanning, toil } from "../values/meter.ts";
 import { Opaque } from "../values/opaque.ts";

@@ -1,6 +1,6 @@
 import type { HorizontalPodAutoscalerBehavior, HPAScalingRules } from "kubernetes-types/autoscaling/v2.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { quantityOf } from "../../kube/quantity.ts";
+import { quantityOf } from "../../kube/values/quantity.ts";
 import { checkEnum, checkRange } from "../checks/values.ts";
 
 type Behavior = HorizontalPodAutoscalerBehavior;

@@ -1,7 +1,7 @@
 import type { MetricIdentifier, MetricSpec, MetricTarget } from "kubernetes-types/autoscaling/v2.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, pathSegmentFault } from "../../kube/names.ts";
-import { quantityOf } from "../../kube/quantity.ts";
+import { quantityOf } from "../../kube/values/quantity.ts";
 import { containerResourceNameFault } from "../checks/resources.ts";
 import { checkRequiredName } from "../checks/values.ts";
 import { checkApiVersion, checkObjectReference } from "./references.ts";

@@ -1,5 +1,5 @@
 // The cron dialect of Kubernetes: five fields, or a word such as @daily.
-import { parseGoDuration } from "../../kube/duration.ts";
+import { parseGoDuration } from "../../kube/values/duration.ts";
 import { timeZoneFault } from "./time-zone.ts";
 
 interface CronField {

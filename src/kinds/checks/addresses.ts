@@ -6,7 +6,7 @@ import {
   isUnspecified,
   parseLegacyCidr,
   parseLegacyIp,
-} from "../../kube/ip.ts";
+} from "../../kube/values/ip.ts";
 import { checkName } from "./values.ts";
 
 export function ipFault(text: string): string | undefined {

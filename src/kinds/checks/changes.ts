@@ -1,6 +1,6 @@
 import type { FieldErrors, PathStep } from "../../kube/field-errors.ts";
 import { equal, getKey, isObject } from "../../kube/json.ts";
-import { parseQuantity } from "../../kube/quantity.ts";
+import { parseQuantity } from "../../kube/values/quantity.ts";
 
 /** The fields of built-in kinds that hold a quantity, or a map of them. */
 const QUANTITY_FIELDS = new Set(["limits", "requests", "overhead", "capacity", "hard", "sizeLimit", "divisor"]);

@@ -1,7 +1,7 @@
 import type { ServiceReference, WebhookClientConfig } from "kubernetes-types/admissionregistration/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
-import { parseUrl } from "../../kube/url.ts";
+import { parseUrl } from "../../kube/values/url.ts";
 import { checkRange } from "./values.ts";
 
 /** Where the API server finds a webhook. */

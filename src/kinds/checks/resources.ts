@@ -1,7 +1,7 @@
 import type { FieldErrors, PathStep } from "../../kube/field-errors.ts";
 import { setKey } from "../../kube/json.ts";
 import { qualifiedNameFault } from "../../kube/names.ts";
-import { quantityOf } from "../../kube/quantity.ts";
+import { quantityOf } from "../../kube/values/quantity.ts";
 
 export type ResourceList = { [name: string]: string };
 

@@ -1,7 +1,7 @@
 import type { PathStep } from "../../kube/field-errors.ts";
 import { isObject, type Json, type JsonObject } from "../../kube/json.ts";
-import { mismatch } from "../../schema/findings.ts";
-import { formatCheck } from "../../schema/formats.ts";
+import { mismatch } from "../../schema/decode/findings.ts";
+import { formatCheck } from "../../schema/formats/formats.ts";
 import { fromOpenApi } from "../../schema/from-open-api.ts";
 import type { OpenApiSchema, Schema } from "../../schema/node.ts";
 import {

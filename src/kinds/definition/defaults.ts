@@ -1,13 +1,13 @@
 import { FieldErrors } from "../../kube/field-errors.ts";
 import { isObject, type Json, type JsonObject } from "../../kube/json.ts";
-import { diff } from "../../kube/json-diff.ts";
 import { describeCause } from "../../kube/status.ts";
-import { decodeStruct } from "../../schema/decode-built-in.ts";
-import { dottedPath, Findings } from "../../schema/findings.ts";
-import { formatCheck } from "../../schema/formats.ts";
+import { diff } from "../../patch/diff.ts";
+import { decodeStruct } from "../../schema/decode/built-in.ts";
+import { dottedPath, Findings } from "../../schema/decode/findings.ts";
+import { pruned } from "../../schema/decode/prune.ts";
+import { formatCheck } from "../../schema/formats/formats.ts";
 import { fromOpenApi } from "../../schema/from-open-api.ts";
 import type { OpenApiSchema, Schema } from "../../schema/node.ts";
-import { pruned } from "../../schema/prune.ts";
 import { type Check, selectiveWalk } from "../../schema/select.ts";
 import { checkEmbeddedResource } from "../custom/embedded.ts";
 import { compileValidator } from "../custom/validator.ts";

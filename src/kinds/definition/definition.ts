@@ -2,7 +2,7 @@ import type { CustomResourceDefinitionNames } from "kubernetes-types/apiextensio
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { getKey } from "../../kube/json.ts";
 import { dns1035LabelFault, dnsSubdomainFault } from "../../kube/names.ts";
-import { isRequestUri, parseUrl } from "../../kube/url.ts";
+import { isRequestUri, parseUrl } from "../../kube/values/url.ts";
 import { fieldOf, type Schema } from "../../schema/node.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import type { ExpressionWrite } from "../checks/expressions.ts";

@@ -3,7 +3,7 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { getKey } from "../../kube/json.ts";
 import { dnsSubdomainFault, qualifiedNameFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
-import { type Quantity, quantityOf } from "../../kube/quantity.ts";
+import { type Quantity, quantityOf } from "../../kube/values/quantity.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import {
   allowsOvercommit,

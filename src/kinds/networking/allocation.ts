@@ -1,8 +1,8 @@
 // The kinds in which the API server keeps its ranges, and the addresses that it has given out.
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { formatCidr, formatIp, isMappedIpv4, networkAddress, parseCidr, parseIp } from "../../kube/ip.ts";
 import { dnsSubdomainFault, pathSegmentFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
+import { formatCidr, formatIp, isMappedIpv4, networkAddress, parseCidr, parseIp } from "../../kube/values/ip.ts";
 import { cidrFault } from "../checks/addresses.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { checkName, checkRequiredName } from "../checks/values.ts";

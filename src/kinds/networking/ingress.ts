@@ -1,9 +1,9 @@
 import type { TypedLocalObjectReference } from "kubernetes-types/core/v1.js";
 import type { HTTPIngressPath, IngressBackend, IngressRule, IngressSpec } from "kubernetes-types/networking/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { parseLegacyIp } from "../../kube/ip.ts";
 import { dns1035LabelFault, dnsSubdomainFault, pathSegmentFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
+import { parseLegacyIp } from "../../kube/values/ip.ts";
 import { checkEnum, checkName, checkPort, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 

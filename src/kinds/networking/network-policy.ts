@@ -1,9 +1,9 @@
 import type { LabelSelector } from "kubernetes-types/meta/v1.js";
 import type { IPBlock, NetworkPolicyPeer, NetworkPolicyPort } from "kubernetes-types/networking/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { cidrContains, parseLegacyCidr } from "../../kube/ip.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
+import { cidrContains, parseLegacyCidr } from "../../kube/values/ip.ts";
 import { cidrFault } from "../checks/addresses.ts";
 import { labelSelectorCheck } from "../checks/old-selectors.ts";
 import { checkEnum, checkName, checkPort, checkRange, checkRequiredName, PROTOCOLS } from "../checks/values.ts";

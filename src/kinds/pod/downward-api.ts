@@ -2,7 +2,7 @@
 import type { ObjectFieldSelector, ResourceFieldSelector } from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { qualifiedNameFault } from "../../kube/names.ts";
-import { quantityOf } from "../../kube/quantity.ts";
+import { quantityOf } from "../../kube/values/quantity.ts";
 import { checkName } from "../checks/values.ts";
 
 const IDENTITY_FIELDS = ["metadata.name", "metadata.namespace", "metadata.uid"];

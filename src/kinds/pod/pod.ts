@@ -3,7 +3,7 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { copy } from "../../kube/json.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
-import { timestampOf } from "../../kube/timestamp.ts";
+import { timestampOf } from "../../kube/values/timestamp.ts";
 import { defineKind, type KindDefinition } from "../define-kind.ts";
 import type { Write } from "../kind.ts";
 import { checkPodAnnotations } from "./annotations.ts";

@@ -1,5 +1,5 @@
 import type { PodSpec, ResourceRequirements } from "kubernetes-types/core/v1.js";
-import { quantityOf } from "../../kube/quantity.ts";
+import { quantityOf } from "../../kube/values/quantity.ts";
 import type { Server } from "../kind.ts";
 import { SINCE } from "./features.ts";
 

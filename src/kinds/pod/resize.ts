@@ -2,7 +2,7 @@ import type { Container, PodSpec } from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { copy, getKey } from "../../kube/json.ts";
 import { isMirrorPod, isSidecar } from "../../kube/pods.ts";
-import { quantityOf } from "../../kube/quantity.ts";
+import { quantityOf } from "../../kube/values/quantity.ts";
 import { isUnchanged } from "../checks/changes.ts";
 import type { ResourceList } from "../checks/resources.ts";
 import { defineKind } from "../define-kind.ts";

@@ -2,7 +2,7 @@ import type { Container, ResourceRequirements } from "kubernetes-types/core/v1.j
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { getKey } from "../../kube/json.ts";
 import { containerTotals, isPodLevelResource } from "../../kube/pods.ts";
-import { parseQuantity, quantityOf } from "../../kube/quantity.ts";
+import { parseQuantity, quantityOf } from "../../kube/values/quantity.ts";
 import {
   allowsOvercommit,
   checkResourceAmount,

@@ -1,9 +1,9 @@
 import type { ContainerStatus, PodCondition, PodSpec, PodStatus } from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { ipFamily, parseLegacyIp } from "../../kube/ip.ts";
 import { copy } from "../../kube/json.ts";
 import { dnsSubdomainFault, pathSegmentFault, qualifiedNameFault } from "../../kube/names.ts";
 import { isSidecar } from "../../kube/pods.ts";
+import { ipFamily, parseLegacyIp } from "../../kube/values/ip.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkName, checkNonNegative } from "../checks/values.ts";

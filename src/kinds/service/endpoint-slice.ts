@@ -1,9 +1,9 @@
 import type { Endpoint, EndpointSlice } from "kubernetes-types/discovery/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { formatIp, parseLegacyIp } from "../../kube/ip.ts";
 import { equal } from "../../kube/json.ts";
 import { dnsLabelFault, dnsSubdomainFault, labelValueFault, type NameRule } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
+import { formatIp, parseLegacyIp } from "../../kube/values/ip.ts";
 import { checkRoutableIp, familyOf } from "../checks/addresses.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { domainNameFault } from "../checks/domains.ts";

@@ -1,7 +1,7 @@
 import type { PersistentVolumeClaimSpec, TypedObjectReference } from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
-import { quantityOf } from "../../kube/quantity.ts";
+import { quantityOf } from "../../kube/values/quantity.ts";
 import { labelSelectorCheck } from "../checks/old-selectors.ts";
 import { roundResources } from "../checks/resources.ts";
 import { checkEnum, checkName } from "../checks/values.ts";

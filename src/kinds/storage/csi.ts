@@ -2,7 +2,7 @@ import type * as storage from "kubernetes-types/storage/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault, qualifiedNameFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
-import { quantityOf } from "../../kube/quantity.ts";
+import { quantityOf } from "../../kube/values/quantity.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { labelSelectorCheck } from "../checks/old-selectors.ts";
 import { checkDistinct } from "../checks/repeats.ts";

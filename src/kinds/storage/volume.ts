@@ -3,7 +3,7 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { copy } from "../../kube/json.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
-import { quantityOf } from "../../kube/quantity.ts";
+import { quantityOf } from "../../kube/values/quantity.ts";
 import { checkImmutable, isUnchanged } from "../checks/changes.ts";
 import { hasInvalidLabelValue } from "../checks/labels.ts";
 import { checkNodeSelector, checkNodeSelectorValues } from "../checks/node-selector.ts";

@@ -1,8 +1,8 @@
 import { joinPath } from "../../kube/field-errors.ts";
 import { isObject } from "../../kube/json.ts";
 import { messageOf } from "../../kube/status.ts";
-import { parseYaml } from "../../kube/yaml.ts";
 import type { ValidateContext } from "../../pipeline/plugin.ts";
+import { parseYaml } from "../../yaml/yaml.ts";
 import { valueAt } from "../field-path.ts";
 import { parseFlag } from "../flag.ts";
 import { DefinitionChecker } from "./definition.ts";

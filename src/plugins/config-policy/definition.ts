@@ -2,7 +2,7 @@ import { joinPath } from "../../kube/field-errors.ts";
 import { isObject, type JsonObject } from "../../kube/json.ts";
 import { didYouMean } from "../../kube/suggest.ts";
 import type { ValidateContext } from "../../pipeline/plugin.ts";
-import { inspectPartial } from "../../schema/inspect.ts";
+import { inspectPartial } from "../../schema/decode/inspect.ts";
 
 /** Checks the objects that one resource embeds. */
 export class DefinitionChecker {

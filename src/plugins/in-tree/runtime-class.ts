@@ -3,7 +3,7 @@ import { type Awaitable, after } from "../../kube/awaitable.ts";
 import { copy, type DeepReadonly, getKey, setKey } from "../../kube/json.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import type { Amounts } from "../../kube/pods.ts";
-import { quantityOf } from "../../kube/quantity.ts";
+import { quantityOf } from "../../kube/values/quantity.ts";
 import { definePlugin, type MutateContext, type Plugin, type ValidateContext } from "../../pipeline/plugin.ts";
 import { withoutRedundant } from "./tolerations.ts";
 

@@ -1,7 +1,7 @@
 import { after } from "../../kube/awaitable.ts";
 import type { DeepReadonly } from "../../kube/json.ts";
 import type { Kinds } from "../../kube/objects.ts";
-import { quantityOf } from "../../kube/quantity.ts";
+import { quantityOf } from "../../kube/values/quantity.ts";
 import { definePlugin, type Plugin } from "../../pipeline/plugin.ts";
 
 type Claim = DeepReadonly<Kinds["v1/PersistentVolumeClaim"]>;

@@ -1,5 +1,5 @@
 import { isObject } from "../../kube/json.ts";
-import { parseQuantity, type Quantity, quantityOf } from "../../kube/quantity.ts";
+import { parseQuantity, type Quantity, quantityOf } from "../../kube/values/quantity.ts";
 import { Refusal } from "../refusal.ts";
 import { BATCH_RESOURCES, type Pod } from "./classes.ts";
 

@@ -1,6 +1,6 @@
 import type { Container } from "kubernetes-types/core/v1.js";
 import { allContainers } from "../../kube/pods.ts";
-import { Quantity, quantityOf } from "../../kube/quantity.ts";
+import { Quantity, quantityOf } from "../../kube/values/quantity.ts";
 import { classOf, type Pod, qosOf } from "./classes.ts";
 
 /** Moves a batch or mid Pod's CPU and memory to the resources that Koordinator reclaims for its class. */

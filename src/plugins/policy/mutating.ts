@@ -2,15 +2,15 @@ import { CelError, type Program, toApplyConfiguration, toJsonPatch, type Value }
 import { type Awaitable, after, inTurn } from "../../kube/awaitable.ts";
 import { joinPath } from "../../kube/field-errors.ts";
 import { copy, isObject, type JsonObject, overwrite } from "../../kube/json.ts";
-import { applyPatch } from "../../kube/json-patch.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { RequestInfo } from "../../kube/request.ts";
 import { describeCause, messageOf } from "../../kube/status.ts";
+import { applyConfiguration } from "../../patch/apply-configuration.ts";
+import { applyPatch } from "../../patch/json-patch.ts";
 import type { MutateContext, Plugin, ValidateContext } from "../../pipeline/plugin.ts";
 import { describeUnknown } from "../../pipeline/receive.ts";
 import type { Subject } from "../../pipeline/selectors.ts";
-import { applyConfiguration } from "../../schema/apply.ts";
-import { decode } from "../../schema/decode.ts";
+import { decode } from "../../schema/decode/decode.ts";
 import { withAnswers } from "./authorizer.ts";
 import type { Binding } from "./binding.ts";
 import {

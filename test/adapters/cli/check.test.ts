@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { parseYamlDocuments } from "../../../src/kube/yaml.ts";
+import { parseYamlDocuments } from "../../../src/yaml/yaml.ts";
 import { postern } from "../../support/cli.ts";
 import {
   ADD_TEAM,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseYamlDocuments } from "../../../src/kube/yaml.ts";
+import { parseYamlDocuments } from "../../../src/yaml/yaml.ts";
 import { makeCertificate } from "../../support/certificates.ts";
 import { postern } from "../../support/cli.ts";
 import { resourceRule, validatingPolicy } from "../../support/objects.ts";

@@ -4,7 +4,7 @@ import { double } from "../../../cel/values/numbers.ts";
 import { Duration, parseTimestamp } from "../../../cel/values/time.ts";
 import { CelError, shown, typeName, type Value } from "../../../cel/values/value.ts";
 import { isObject, type Json } from "../../../kube/json.ts";
-import { parseDuration } from "../../../schema/duration.ts";
+import { parseDuration } from "../../../schema/formats/duration.ts";
 import { type Schema, schemaNode } from "../../../schema/node.ts";
 import { asKeyedList, asSet } from "./list-types.ts";
 import { escapedName } from "./names.ts";

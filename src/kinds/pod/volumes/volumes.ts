@@ -1,7 +1,7 @@
 import type * as core from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../../kube/names.ts";
-import { quantityOf } from "../../../kube/quantity.ts";
+import { quantityOf } from "../../../kube/values/quantity.ts";
 import { checkAnnotations, checkLabels } from "../../checks/labels.ts";
 import { byteLength, checkRequiredName } from "../../checks/values.ts";
 import { checkClaimSpec } from "../../storage/claim-spec.ts";

@@ -1,7 +1,7 @@
 import type { LimitRangeItem, PersistentVolumeClaimSpec, PodSpec } from "kubernetes-types/core/v1.js";
 import { type DeepReadonly, getKey } from "../../../kube/json.ts";
 import { type Amounts, containerTotals } from "../../../kube/pods.ts";
-import { type Quantity, quantityOf } from "../../../kube/quantity.ts";
+import { type Quantity, quantityOf } from "../../../kube/values/quantity.ts";
 
 type Item = DeepReadonly<LimitRangeItem>;
 type Lookup = (resource: string) => Quantity | undefined;

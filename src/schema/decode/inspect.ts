@@ -1,9 +1,9 @@
-import type { Cause } from "../kube/field-errors.ts";
-import { equal, getKey, isObject, MAX_DEPTH } from "../kube/json.ts";
+import type { Cause } from "../../kube/field-errors.ts";
+import { equal, getKey, isObject, MAX_DEPTH } from "../../kube/json.ts";
+import { fieldOf, type Schema } from "../node.ts";
+import type { Decoded } from "../schemas.ts";
 import { Findings } from "./findings.ts";
-import { fieldOf, type Schema } from "./node.ts";
 import { readScalar } from "./scalars.ts";
-import type { Decoded } from "./schemas.ts";
 
 type IsPlaceholder = (text: string) => boolean;
 

@@ -1,9 +1,9 @@
 import { type Alias, isAlias, isMap, isScalar, isSeq, type ParsedNode, type Scalar, type YAMLMap } from "yaml";
-import { copy, isObject, type Json, type JsonObject, setKey } from "./json.ts";
-import { type DocumentText, type Position, positionAt, YamlError } from "./yaml-documents.ts";
-import { readPlain } from "./yaml-scalars.ts";
-import { MAX_YAML_DEPTH, TOO_DEEP } from "./yaml-tokens.ts";
-import { parseTree, TEMPLATE, type Tree } from "./yaml-tree.ts";
+import { copy, isObject, type Json, type JsonObject, setKey } from "../kube/json.ts";
+import { type DocumentText, type Position, positionAt, YamlError } from "./documents.ts";
+import { readPlain } from "./scalars.ts";
+import { MAX_YAML_DEPTH, TOO_DEEP } from "./tokens.ts";
+import { parseTree, TEMPLATE, type Tree } from "./tree.ts";
 
 /** Told of a key that a map repeats. Its last value counts. */
 export type DuplicateListener = (key: string, position: Position) => void;

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseDocument, parseYaml, parseYamlDocuments, stringifyYaml } from "../../src/kube/yaml.ts";
-import { MAX_DOCUMENT_LENGTH, splitDocuments } from "../../src/kube/yaml-documents.ts";
-import { createLocator } from "../../src/kube/yaml-locate.ts";
-import { REFUSALS, VALUES } from "./yaml-cases.ts";
+import { MAX_DOCUMENT_LENGTH, splitDocuments } from "../../src/yaml/documents.ts";
+import { createLocator } from "../../src/yaml/locate.ts";
+import { parseDocument, parseYaml, parseYamlDocuments, stringifyYaml } from "../../src/yaml/yaml.ts";
+import { REFUSALS, VALUES } from "./cases.ts";
 
 describe("reading", () => {
   test.each(VALUES)("reads %j", (text, value) => {

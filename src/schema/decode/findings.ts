@@ -1,9 +1,9 @@
-import type { Cause, PathStep } from "../kube/field-errors.ts";
-import { MAX_DEPTH } from "../kube/json.ts";
-import { suggest } from "../kube/suggest.ts";
-import type { Schema } from "./node.ts";
+import type { Cause, PathStep } from "../../kube/field-errors.ts";
+import { MAX_DEPTH } from "../../kube/json.ts";
+import { suggest } from "../../kube/suggest.ts";
+import type { Schema } from "../node.ts";
+import type { UnknownField } from "../schemas.ts";
 import { isInt32 } from "./scalars.ts";
-import type { UnknownField } from "./schemas.ts";
 
 /** The server, too, stops listing unknown fields at this many. */
 const MOST_FINDINGS = 100;

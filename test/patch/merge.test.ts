@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import pack from "../../schemas/1.34.ts";
 import { copy, deepFreeze } from "../../src/kube/json.ts";
-import { applyConfiguration } from "../../src/schema/apply.ts";
+import { applyConfiguration } from "../../src/patch/apply-configuration.ts";
+import { strategicMerge } from "../../src/patch/strategic-merge.ts";
 import { createSchemas } from "../../src/schema/catalog.ts";
-import { inspectPartial, mistypedFields } from "../../src/schema/inspect.ts";
-import { strategicMerge } from "../../src/schema/strategic-merge.ts";
+import { inspectPartial, mistypedFields } from "../../src/schema/decode/inspect.ts";
 
 const { root } = createSchemas(pack).find("v1", "Pod");
 const a = { name: "a", image: "a:1", args: ["x"], ports: [{ containerPort: 80, protocol: "TCP" }] };

@@ -1,4 +1,4 @@
-import { endOfString } from "./json-text.ts";
+import { endOfString } from "../kube/json-text.ts";
 
 /** The text of one YAML or JSON document. */
 export interface DocumentText {

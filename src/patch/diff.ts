@@ -1,5 +1,5 @@
 import jsonPatch from "fast-json-patch";
-import { copy, equal, getKey, isObject, type Json, type JsonObject } from "./json.ts";
+import { copy, equal, getKey, isObject, type Json, type JsonObject } from "../kube/json.ts";
 
 /** The three JSON Patch operations that a difference needs. */
 export type PatchOperation = { op: "add" | "replace"; path: string; value: Json } | { op: "remove"; path: string };

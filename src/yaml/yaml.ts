@@ -1,10 +1,10 @@
 // YAML as kubectl reads it. The root entry must not import this file: `yaml` is large.
 import { Document, visit } from "yaml";
-import { type Json, MAX_DEPTH, nestsTooDeep } from "./json.ts";
-import { parseJson } from "./json-text.ts";
-import { type DocumentText, splitDocuments, YamlError } from "./yaml-documents.ts";
-import { readPlain } from "./yaml-scalars.ts";
-import { type DuplicateListener, ValueReader } from "./yaml-values.ts";
+import { type Json, MAX_DEPTH, nestsTooDeep } from "../kube/json.ts";
+import { parseJson } from "../kube/json-text.ts";
+import { type DocumentText, splitDocuments, YamlError } from "./documents.ts";
+import { readPlain } from "./scalars.ts";
+import { type DuplicateListener, ValueReader } from "./values.ts";
 
 // kubectl refuses these, or takes them for line breaks, unless they are escaped.
 const NEEDS_ESCAPE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;

@@ -1,5 +1,5 @@
-import { parseIp, parseLegacyCidr, parseLegacyIp } from "../kube/ip.ts";
-import { isRequestUri } from "../kube/url.ts";
+import { parseIp, parseLegacyCidr, parseLegacyIp } from "../../kube/values/ip.ts";
+import { isRequestUri } from "../../kube/values/url.ts";
 import { parseDuration } from "./duration.ts";
 import { isEmailAddress } from "./email.ts";
 import { isDate } from "./time.ts";

@@ -1,6 +1,6 @@
 // kubectl lets a quoted string or a [flow] collection go on at any indentation. The YAML specification does not.
 import { CST, Lexer } from "yaml";
-import { endOfString } from "./json-text.ts";
+import { endOfString } from "../kube/json-text.ts";
 
 export interface Indented {
   readonly text: string;

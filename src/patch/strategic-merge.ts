@@ -1,7 +1,7 @@
 import type { PathStep } from "../kube/field-errors.ts";
 import { copy, getKey, isObject, type Json, type JsonObject, setKey } from "../kube/json.ts";
+import { fieldOf, type Schema } from "../schema/node.ts";
 import { MergeError } from "./merge-error.ts";
-import { fieldOf, type Schema } from "./node.ts";
 
 const ORDER = "$setElementOrder/";
 const REMOVE = "$deleteFromPrimitiveList/";

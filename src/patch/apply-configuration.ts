@@ -1,10 +1,10 @@
 import type { PathStep } from "../kube/field-errors.ts";
 import { copy, equal, getKey, isObject, type Json, type JsonObject, setKey } from "../kube/json.ts";
 import { didYouMean, suggest } from "../kube/suggest.ts";
-import { mismatch } from "./findings.ts";
-import { itemKey, keyField } from "./list-keys.ts";
+import { mismatch } from "../schema/decode/findings.ts";
+import { itemKey, keyField } from "../schema/list-keys.ts";
+import { fieldOf, type Schema, schemaNode } from "../schema/node.ts";
 import { MergeError } from "./merge-error.ts";
-import { fieldOf, type Schema, schemaNode } from "./node.ts";
 
 /** Content that a schema leaves open: maps merge, and lists are replaced. */
 const OPEN = /* @__PURE__ */ schemaNode("any", { preservesUnknown: true });

@@ -1,9 +1,9 @@
-import type { JsonObject } from "../kube/json.ts";
-import type { KubeObject } from "../kube/objects.ts";
-import { decodeStruct } from "./decode-built-in.ts";
-import { decodeCustomObject } from "./decode-custom.ts";
+import type { JsonObject } from "../../kube/json.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import type { Decoded, KindSchema } from "../schemas.ts";
+import { decodeStruct } from "./built-in.ts";
+import { decodeCustomObject } from "./custom.ts";
 import { Findings } from "./findings.ts";
-import type { Decoded, KindSchema } from "./schemas.ts";
 
 /** Reads an object as the API server does, into a copy. A custom resource is pruned and defaulted as well. */
 export function decode({ custom, root }: KindSchema, input: JsonObject): Decoded<KubeObject> {

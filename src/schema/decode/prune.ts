@@ -1,5 +1,5 @@
-import { isObject, type Json, type JsonObject, setKey } from "../kube/json.ts";
-import { fieldOf, type Schema } from "./node.ts";
+import { isObject, type Json, type JsonObject, setKey } from "../../kube/json.ts";
+import { fieldOf, type Schema } from "../node.ts";
 
 /** A copy without the fields that a CRD's schema lacks. Unlike decoding, it leaves nulls and metadata, and adds nothing. */
 export function pruned(schema: Schema | undefined, value: Json, keeps = false): Json {

@@ -1,5 +1,5 @@
 import jsonPatch from "fast-json-patch";
-import { copy, equal, getKey, isObject, type Json, type JsonObject, setKey } from "./json.ts";
+import { copy, equal, getKey, isObject, type Json, type JsonObject, setKey } from "../kube/json.ts";
 
 /** Any JSON Patch operation, as a policy or another webhook may send it. */
 export interface UncheckedOperation {

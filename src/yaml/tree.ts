@@ -1,7 +1,7 @@
 import { Composer, type ParsedNode, type YAMLError } from "yaml";
-import { type DocumentText, positionAt, YamlError } from "./yaml-documents.ts";
-import { type Indented, indentContinuations } from "./yaml-indent.ts";
-import { type Refuse, scan, TAB } from "./yaml-tokens.ts";
+import { type DocumentText, positionAt, YamlError } from "./documents.ts";
+import { type Indented, indentContinuations } from "./indent.ts";
+import { type Refuse, scan, TAB } from "./tokens.ts";
 
 /** A document's syntax, with every scalar still text. */
 export interface Tree {

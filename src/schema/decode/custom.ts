@@ -1,7 +1,7 @@
-import { copy, isObject, type Json, type JsonObject, MAX_DEPTH, setKey } from "../kube/json.ts";
-import { decodeStruct } from "./decode-built-in.ts";
+import { copy, isObject, type Json, type JsonObject, MAX_DEPTH, setKey } from "../../kube/json.ts";
+import { fieldOf, type Schema } from "../node.ts";
+import { decodeStruct } from "./built-in.ts";
 import { Findings } from "./findings.ts";
-import { fieldOf, type Schema } from "./node.ts";
 
 /**
  * Copies an object of a custom resource, pruned and defaulted. A value of the wrong type stays, for validation to report.

@@ -1,8 +1,8 @@
-import { copy, isObject, type Json, type JsonObject, MAX_DEPTH, nestsTooDeep, setKey } from "../kube/json.ts";
+import { copy, isObject, type Json, type JsonObject, MAX_DEPTH, nestsTooDeep, setKey } from "../../kube/json.ts";
+import type { Schema } from "../node.ts";
+import { zeroOf } from "../unpack.ts";
 import type { Findings } from "./findings.ts";
-import type { Schema } from "./node.ts";
 import { readScalar } from "./scalars.ts";
-import { zeroOf } from "./unpack.ts";
 
 /** Copies an object as if Go read it into a struct and wrote it out again. */
 export function decodeStruct(schema: Schema, input: JsonObject, depth: number, found: Findings): JsonObject {

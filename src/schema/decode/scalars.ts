@@ -1,7 +1,7 @@
-import type { Json } from "../kube/json.ts";
-import { canonicalQuantity } from "../kube/quantity.ts";
-import type { Schema } from "./node.ts";
-import { canonicalTime } from "./time.ts";
+import type { Json } from "../../kube/json.ts";
+import { canonicalQuantity } from "../../kube/values/quantity.ts";
+import { canonicalTime } from "../formats/time.ts";
+import type { Schema } from "../node.ts";
 
 const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 // The server trims a quantity's JSON text, in which these are escapes, not spaces.

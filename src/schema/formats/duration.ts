@@ -1,4 +1,4 @@
-import { parseGoDuration } from "../kube/duration.ts";
+import { parseGoDuration } from "../../kube/values/duration.ts";
 
 const SECOND = 1_000_000_000n;
 const HOUR = 3600n * SECOND;

@@ -1,6 +1,6 @@
 // JSON may hold what kubectl refuses in YAML, such as `\/`, and a List of it is too long for the YAML parser.
-import type { PathStep } from "./field-errors.ts";
-import { endOfString } from "./json-text.ts";
+import type { PathStep } from "../kube/field-errors.ts";
+import { endOfString } from "../kube/json-text.ts";
 
 /** Offsets: `start` is that of the key, if there is one. */
 interface Member {

@@ -1,10 +1,10 @@
 import { isMap, isScalar, isSeq, type Pair, type ParsedNode } from "yaml";
-import type { PathStep } from "./field-errors.ts";
+import type { PathStep } from "../kube/field-errors.ts";
+import type { DocumentText, Position } from "./documents.ts";
+import { jsonRanges } from "./locate-json.ts";
+import { readPlain } from "./scalars.ts";
+import { parseTree } from "./tree.ts";
 import { asJson } from "./yaml.ts";
-import type { DocumentText, Position } from "./yaml-documents.ts";
-import { jsonRanges } from "./yaml-locate-json.ts";
-import { readPlain } from "./yaml-scalars.ts";
-import { parseTree } from "./yaml-tree.ts";
 
 /** A stretch of one line. */
 export interface Span extends Position {

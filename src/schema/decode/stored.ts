@@ -1,9 +1,9 @@
-import { isObject, type Json, type JsonObject } from "../kube/json.ts";
-import type { KubeObject } from "../kube/objects.ts";
+import { isObject, type Json, type JsonObject } from "../../kube/json.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import type { Schema } from "../node.ts";
+import type { KindSchema } from "../schemas.ts";
 import { decode } from "./decode.ts";
-import type { Schema } from "./node.ts";
 import { pruned } from "./prune.ts";
-import type { KindSchema } from "./schemas.ts";
 
 const fieldsToVisit = new WeakMap<Schema, readonly (readonly [string, Schema])[]>();
 
