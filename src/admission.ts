@@ -1,7 +1,7 @@
 import { loadPack } from "../schemas/index.ts";
 import { fixedReader, layered, withEveryNamespace } from "./cluster/fixed.ts";
 import type { Authorizer, ClusterReader } from "./cluster/reader.ts";
-import type { Server } from "./kinds/kind.ts";
+import type { Server } from "./kinds/strategy.ts";
 import { isObject } from "./kube/json.ts";
 import type { KubeObject } from "./kube/objects.ts";
 import type { Notice } from "./kube/resource-error.ts";

@@ -4,8 +4,8 @@ import { type NameRule, pathSegmentFault } from "../kube/names.ts";
 import type { KubeObject, ObjectHeader } from "../kube/objects.ts";
 import { isUnchanged } from "./checks/changes.ts";
 import { raiseGeneration } from "./generation.ts";
-import type { KindRules, Server, Write } from "./kind.ts";
 import { checkFinalizerDomain, checkMetadata, checkMetadataUpdate, dropRepeatedOwners } from "./metadata.ts";
+import type { KindRules, Server, Write } from "./strategy.ts";
 
 /** What sets one built-in kind apart. `defineKind` adds the handling of metadata, status and generation. */
 export interface KindDefinition<T> {

@@ -1,7 +1,7 @@
 // Parsing code is most of a start. A webhook needs no kind's rules, and most kinds need neither CEL nor re2js.
 import type { Awaitable } from "../kube/awaitable.ts";
 import type { KindSchema } from "../schema/schemas.ts";
-import type { KindRules } from "./kind.ts";
+import type { KindRules } from "./strategy.ts";
 
 type Lookup = (schema: KindSchema, subResource?: string) => KindRules;
 

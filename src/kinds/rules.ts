@@ -8,7 +8,7 @@ import { customResourceDefinition } from "./definition/definition.ts";
 import { deviceClass } from "./devices/device-class.ts";
 import { resourceClaim, resourceClaimTemplate } from "./devices/resource-claim.ts";
 import { resourceSlice } from "./devices/resource-slice.ts";
-import type { KindRules } from "./kind.ts";
+import type { KindRules } from "./strategy.ts";
 
 const KINDS: Record<string, KindRules> = {
   ...KINDS_WITHOUT_CEL,

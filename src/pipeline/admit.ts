@@ -1,5 +1,5 @@
-import type { KindRules, Write } from "../kinds/kind.ts";
 import { rulesOnDemand } from "../kinds/on-demand.ts";
+import type { KindRules, Write } from "../kinds/strategy.ts";
 import { type Awaitable, after } from "../kube/awaitable.ts";
 import { FieldErrors } from "../kube/field-errors.ts";
 import { copy, type JsonObject } from "../kube/json.ts";

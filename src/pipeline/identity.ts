@@ -1,5 +1,5 @@
 import type { ObjectMeta as ClientsView } from "kubernetes-types/meta/v1.js";
-import type { Server } from "../kinds/kind.ts";
+import type { Server } from "../kinds/strategy.ts";
 import { generateName } from "../kube/names.ts";
 import { timestampOf } from "../kube/values/timestamp.ts";
 

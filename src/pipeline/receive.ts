@@ -1,4 +1,4 @@
-import type { KindRules, Server } from "../kinds/kind.ts";
+import type { KindRules, Server } from "../kinds/strategy.ts";
 import type { Cause } from "../kube/field-errors.ts";
 import { copy, type JsonObject } from "../kube/json.ts";
 import {

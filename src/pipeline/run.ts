@@ -1,5 +1,5 @@
 import type { ClusterReader } from "../cluster/reader.ts";
-import type { Server } from "../kinds/kind.ts";
+import type { Server } from "../kinds/strategy.ts";
 import type { Cause } from "../kube/field-errors.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import type { RequestInfo } from "../kube/request.ts";

@@ -1,5 +1,5 @@
-import type { Server } from "../kinds/kind.ts";
 import { rulesOf } from "../kinds/rules.ts";
+import type { Server } from "../kinds/strategy.ts";
 import { copy, deepFreeze, equal, type JsonObject, MAX_DEPTH, nestsTooDeep } from "../kube/json.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
 import { type Notice, noticeAbout, ResourceError } from "../kube/resource-error.ts";

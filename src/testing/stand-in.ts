@@ -1,5 +1,5 @@
 import newestPack from "../../schemas/1.34.ts";
-import type { Server } from "../kinds/kind.ts";
+import type { Server } from "../kinds/strategy.ts";
 import { isObject } from "../kube/json.ts";
 import { kindNameOf, likelyPlural, parseKindName } from "../kube/objects.ts";
 import type { AdmitRequest } from "../pipeline/admit-request.ts";

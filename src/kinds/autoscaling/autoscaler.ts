@@ -4,7 +4,7 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds, ObjectHeader } from "../../kube/objects.ts";
 import { defineKind } from "../define-kind.ts";
-import type { Server } from "../kind.ts";
+import type { Server } from "../strategy.ts";
 import { checkBehavior, defaultBehavior, dropTolerances } from "./behavior.ts";
 import { checkMetric } from "./metrics.ts";
 import { checkApiVersion, checkObjectReference } from "./references.ts";

@@ -3,8 +3,8 @@ import type { JobSpec } from "kubernetes-types/batch/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { domainPathFault } from "../checks/domains.ts";
 import { byteLength, checkEnum, checkNonNegative, checkRequiredName } from "../checks/values.ts";
-import type { Server } from "../kind.ts";
 import { checkTemplate } from "../pod/template.ts";
+import type { Server } from "../strategy.ts";
 import { checkFailurePolicy } from "./failure-policy.ts";
 import { checkSuccessPolicy } from "./success-policy.ts";
 

@@ -1,7 +1,7 @@
 import { CompileError, Fault } from "../../cel/compile-error.ts";
 import type { Program } from "../../cel/program.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import type { Write } from "../kind.ts";
+import type { Write } from "../strategy.ts";
 
 /** What decides which parts of CEL an object may use. */
 export type ExpressionWrite = Pick<Write<unknown>, "old" | "server">;

@@ -6,7 +6,7 @@ import { checkImmutable } from "../checks/changes.ts";
 import { checkAnnotations, checkLabels } from "../checks/labels.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { defineKind } from "../define-kind.ts";
-import type { Server } from "../kind.ts";
+import type { Server } from "../strategy.ts";
 import { checkAttributeName, checkConfig, checkList, type DeviceConfig } from "./parts.ts";
 import { checkRequest, type Demand, type Request } from "./request.ts";
 

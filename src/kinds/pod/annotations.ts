@@ -5,14 +5,14 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { isObject } from "../../kube/json.ts";
 import { allContainers, MIRROR_ANNOTATION } from "../../kube/pods.ts";
 import { checkName } from "../checks/values.ts";
+import { checkToleration } from "./placement/tolerations.ts";
 import {
   APPARMOR_PREFIX,
   appArmorAnnotationFault,
   POD_SECCOMP,
   SECCOMP_PREFIX,
   seccompAnnotationFault,
-} from "./profiles.ts";
-import { checkToleration } from "./tolerations.ts";
+} from "./security/profiles.ts";
 
 const TOLERATIONS = "scheduler.alpha.kubernetes.io/tolerations";
 const DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";

@@ -2,10 +2,10 @@ import type { Container, HTTPGetAction, PodSpec, PodTemplateSpec, Probe } from "
 import { getKey, setKey } from "../../kube/json.ts";
 import { containerTotals, isPodLevelResource } from "../../kube/pods.ts";
 import { isHugePages, type ResourceList, roundResources } from "../checks/resources.ts";
-import type { Server } from "../kind.ts";
+import type { Server } from "../strategy.ts";
 import { dropRetiredAnnotations } from "./annotations.ts";
+import { defaultPullPolicy } from "./containers/image.ts";
 import { SINCE } from "./features.ts";
-import { defaultPullPolicy } from "./image.ts";
 import { defaultFieldRef, defaultVolume } from "./volumes/defaults.ts";
 
 /** The defaults of a Pod: those of its template, and some that a template leaves to each Pod. */

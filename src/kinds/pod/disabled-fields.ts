@@ -1,7 +1,7 @@
 // The server silently drops a field whose feature gate is off, unless the old object already used it.
 import type { Container, PodSpec } from "kubernetes-types/core/v1.js";
 import { allContainers, isSidecar } from "../../kube/pods.ts";
-import type { Server } from "../kind.ts";
+import type { Server } from "../strategy.ts";
 import { SINCE } from "./features.ts";
 
 interface GatedField {

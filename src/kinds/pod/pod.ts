@@ -5,13 +5,13 @@ import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { timestampOf } from "../../kube/values/timestamp.ts";
 import { defineKind, type KindDefinition } from "../define-kind.ts";
-import type { Write } from "../kind.ts";
+import type { Write } from "../strategy.ts";
 import { checkPodAnnotations } from "./annotations.ts";
 import { defaultPod } from "./defaults.ts";
 import { dropDisabledFields } from "./disabled-fields.ts";
-import { mergeLabelKeys } from "./label-keys.ts";
-import { checkProfilesAgree, syncAppArmor } from "./profiles.ts";
+import { mergeLabelKeys } from "./placement/label-keys.ts";
 import { qosClassOf } from "./qos.ts";
+import { checkProfilesAgree, syncAppArmor } from "./security/profiles.ts";
 import { checkPodSpec } from "./spec.ts";
 import { checkPodUpdate } from "./update.ts";
 

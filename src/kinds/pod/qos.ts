@@ -1,6 +1,6 @@
 import type { PodSpec, ResourceRequirements } from "kubernetes-types/core/v1.js";
 import { quantityOf } from "../../kube/values/quantity.ts";
-import type { Server } from "../kind.ts";
+import type { Server } from "../strategy.ts";
 import { SINCE } from "./features.ts";
 
 export function qosClassOf(spec: PodSpec, { minor }: Server): string {

@@ -1,6 +1,6 @@
 import type { PodSpec, Volume } from "kubernetes-types/core/v1.js";
 import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
-import type { Server } from "../kind.ts";
+import type { Server } from "../strategy.ts";
 
 /** A rule that stored objects may predate. The server waives it for an update if the old object broke it too. */
 export type WaivableRule =

@@ -4,11 +4,11 @@ import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { checkAnnotations, checkLabels } from "../checks/labels.ts";
 import { defineKind } from "../define-kind.ts";
-import type { Server } from "../kind.ts";
+import type { Server } from "../strategy.ts";
 import { checkPodAnnotations } from "./annotations.ts";
 import { defaultTemplate } from "./defaults.ts";
 import { dropDisabledFields } from "./disabled-fields.ts";
-import { checkProfilesAgree } from "./profiles.ts";
+import { checkProfilesAgree } from "./security/profiles.ts";
 import { checkPodSpec } from "./spec.ts";
 
 export const podTemplate = defineKind<Kinds["v1/PodTemplate"]>({

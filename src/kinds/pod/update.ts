@@ -3,9 +3,9 @@ import type { Container, NodeSelectorTerm, PodSpec, PodTemplateSpec, Toleration 
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { getKey } from "../../kube/json.ts";
 import { changedFields, isUnchanged } from "../checks/changes.ts";
-import type { Write } from "../kind.ts";
-import { REQUIRED } from "./affinity.ts";
+import type { Write } from "../strategy.ts";
 import { checkFixedAnnotations } from "./annotations.ts";
+import { REQUIRED } from "./placement/affinity.ts";
 import { qosClassOf } from "./qos.ts";
 
 type Pod = Required<PodTemplateSpec>;

@@ -6,8 +6,8 @@ import { checkLabels } from "../checks/labels.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
-import { checkOverheadList } from "../pod/resources.ts";
-import { checkToleration } from "../pod/tolerations.ts";
+import { checkOverheadList } from "../pod/containers/resources.ts";
+import { checkToleration } from "../pod/placement/tolerations.ts";
 
 export const runtimeClass = defineKind<Kinds["node.k8s.io/v1/RuntimeClass"]>({
   name: dnsSubdomainFault,

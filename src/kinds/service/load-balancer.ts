@@ -5,7 +5,7 @@ import type { Kinds } from "../../kube/objects.ts";
 import { cidrFault } from "../checks/addresses.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { checkName, checkPort } from "../checks/values.ts";
-import type { Write } from "../kind.ts";
+import type { Write } from "../strategy.ts";
 import { hasHealthCheck } from "./traits.ts";
 
 type Service = Kinds["v1/Service"];

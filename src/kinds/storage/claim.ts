@@ -7,7 +7,7 @@ import { quantityOf } from "../../kube/values/quantity.ts";
 import { checkImmutable, isUnchanged } from "../checks/changes.ts";
 import { roundResources } from "../checks/resources.ts";
 import { defineKind } from "../define-kind.ts";
-import type { Server } from "../kind.ts";
+import type { Server } from "../strategy.ts";
 import { checkClaimSpec, defaultClaimSpec } from "./claim-spec.ts";
 
 type Claim = Kinds["v1/PersistentVolumeClaim"];

@@ -6,9 +6,9 @@ import { compileSelector, selectsEverything } from "../../kube/selector.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { checkLabelSelector } from "../checks/labels.ts";
 import { percentOf } from "../checks/values.ts";
-import type { Server, Write } from "../kind.ts";
 import { dropDisabledFields } from "../pod/disabled-fields.ts";
 import { checkTemplate } from "../pod/template.ts";
+import type { Server, Write } from "../strategy.ts";
 
 interface ControllerSpec {
   selector?: LabelSelector;

@@ -6,11 +6,11 @@ import type { Kinds } from "../../kube/objects.ts";
 import { isUnchanged } from "../checks/changes.ts";
 import { checkEnum, checkName, checkNonNegative, fails } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
-import type { Server } from "../kind.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
 import { SINCE } from "../pod/features.ts";
 import { checkTemplate, checkTemplateMetadata } from "../pod/template.ts";
 import { checkClaimSpec, defaultClaimSpec } from "../storage/claim-spec.ts";
+import type { Server } from "../strategy.ts";
 import { checkRequiredSelector, checkRunsForever, prepareTemplate } from "./controller.ts";
 
 const RETENTION_POLICIES = ["Retain", "Delete"];

@@ -6,6 +6,7 @@ import {
   MATCH_COST_BUDGET,
   type Program,
 } from "../../cel/index.ts";
+import { apiVersionUnder, converted } from "../../kinds/conversion.ts";
 import { type Awaitable, after, inTurn, isPromise } from "../../kube/awaitable.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { RequestInfo } from "../../kube/request.ts";
@@ -17,7 +18,6 @@ import { rememberingAnswers } from "./authorizer.ts";
 import type { Binding, Param } from "./binding.ts";
 import { isOutOfBounds } from "./matching.ts";
 import type { Policy } from "./policy.ts";
-import { apiVersionUnder, converted } from "./versions.ts";
 
 /** One policy, under one binding, with one param. */
 export interface Invocation {

@@ -1,4 +1,5 @@
 import { CelError, type Program, toApplyConfiguration, toJsonPatch, type Value } from "../../cel/index.ts";
+import { apiVersionUnder, convertsBack } from "../../kinds/conversion.ts";
 import { type Awaitable, after, inTurn } from "../../kube/awaitable.ts";
 import { joinPath } from "../../kube/field-errors.ts";
 import { copy, isObject, type JsonObject, overwrite } from "../../kube/json.ts";
@@ -25,7 +26,6 @@ import {
 import { Policy } from "./policy.ts";
 import { findRepeatedKey } from "./repeated-keys.ts";
 import type { MutatingSpec } from "./spec.ts";
-import { apiVersionUnder, convertsBack } from "./versions.ts";
 
 interface Mutation {
   readonly program: Program;

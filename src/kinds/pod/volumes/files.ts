@@ -3,7 +3,7 @@ import type * as core from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { volumeFileFault } from "../../checks/paths.ts";
 import { checkRange, checkRequiredName, isRepeat } from "../../checks/values.ts";
-import { checkFileFieldRef, checkResourceFieldRef } from "../downward-api.ts";
+import { checkFileFieldRef, checkResourceFieldRef } from "../containers/downward-api.ts";
 import type { PodScope } from "../scope.ts";
 
 export function checkSecretVolume(secret: core.SecretVolumeSource, errors: FieldErrors): void {

@@ -1,9 +1,9 @@
 // Probes and lifecycle hooks, which share their actions.
 import type { Container, HTTPGetAction, LifecycleHandler, Probe } from "kubernetes-types/core/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
-import { checkEnum, checkNonNegative, checkPort } from "../checks/values.ts";
-import { SINCE } from "./features.ts";
-import type { PodScope } from "./scope.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import { checkEnum, checkNonNegative, checkPort } from "../../checks/values.ts";
+import { SINCE } from "../features.ts";
+import type { PodScope } from "../scope.ts";
 
 type Handler = Pick<Probe, "grpc"> & LifecycleHandler;
 

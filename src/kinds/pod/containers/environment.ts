@@ -1,10 +1,10 @@
 import type { ConfigMapKeySelector, Container, EnvVar, LocalObjectReference } from "kubernetes-types/core/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
-import { configKeyFault, dnsSubdomainFault, namePrefixFault } from "../../kube/names.ts";
-import { checkName, checkRequiredName } from "../checks/values.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import { configKeyFault, dnsSubdomainFault, namePrefixFault } from "../../../kube/names.ts";
+import { checkName, checkRequiredName } from "../../checks/values.ts";
+import { SINCE } from "../features.ts";
+import type { PodScope } from "../scope.ts";
 import { checkResourceFieldRef, checkVariableFieldRef } from "./downward-api.ts";
-import { SINCE } from "./features.ts";
-import type { PodScope } from "./scope.ts";
 
 const RELAXED_NAME = /^[ -<>-~]+$/;
 const STRICT_NAME = /^(?!\.$|\.\.)[-._a-zA-Z][-.\w]*$/;

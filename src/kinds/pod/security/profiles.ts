@@ -1,12 +1,12 @@
 // Seccomp and AppArmor profiles, which a Pod can name in fields and in older annotations.
 import type { AppArmorProfile, PodSpec, PodTemplateSpec, SeccompProfile } from "kubernetes-types/core/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
-import { equal } from "../../kube/json.ts";
-import { allContainers } from "../../kube/pods.ts";
-import { relativePathFault } from "../checks/paths.ts";
-import { byteLength, checkName, checkRequiredEnum, hasOuterSpace } from "../checks/values.ts";
-import type { Server } from "../kind.ts";
-import { eachContainer } from "./each-container.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import { equal } from "../../../kube/json.ts";
+import { allContainers } from "../../../kube/pods.ts";
+import { relativePathFault } from "../../checks/paths.ts";
+import { byteLength, checkName, checkRequiredEnum, hasOuterSpace } from "../../checks/values.ts";
+import type { Server } from "../../strategy.ts";
+import { eachContainer } from "../containers/each-container.ts";
 
 type Profile = SeccompProfile | AppArmorProfile;
 

@@ -1,9 +1,9 @@
 // What a container can learn about its own Pod, through a variable or a file.
 import type { ObjectFieldSelector, ResourceFieldSelector } from "kubernetes-types/core/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
-import { qualifiedNameFault } from "../../kube/names.ts";
-import { quantityOf } from "../../kube/values/quantity.ts";
-import { checkName } from "../checks/values.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import { qualifiedNameFault } from "../../../kube/names.ts";
+import { quantityOf } from "../../../kube/values/quantity.ts";
+import { checkName } from "../../checks/values.ts";
 
 const IDENTITY_FIELDS = ["metadata.name", "metadata.namespace", "metadata.uid"];
 const FILE_FIELDS = [...IDENTITY_FIELDS, "metadata.labels", "metadata.annotations"];

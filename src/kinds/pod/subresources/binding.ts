@@ -1,8 +1,8 @@
 import type { Binding } from "kubernetes-types/core/v1.js";
-import { pathSegmentFault } from "../../kube/names.ts";
-import type { ObjectHeader } from "../../kube/objects.ts";
-import { checkEnum } from "../checks/values.ts";
-import { defineKind } from "../define-kind.ts";
+import { pathSegmentFault } from "../../../kube/names.ts";
+import type { ObjectHeader } from "../../../kube/objects.ts";
+import { checkEnum } from "../../checks/values.ts";
+import { defineKind } from "../../define-kind.ts";
 
 /** What a scheduler writes to put a Pod on a node. */
 export const binding = defineKind<Binding & ObjectHeader>({

@@ -1,8 +1,8 @@
 import type { Container, ResourceRequirements } from "kubernetes-types/core/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
-import { getKey } from "../../kube/json.ts";
-import { containerTotals, isPodLevelResource } from "../../kube/pods.ts";
-import { parseQuantity, quantityOf } from "../../kube/values/quantity.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import { getKey } from "../../../kube/json.ts";
+import { containerTotals, isPodLevelResource } from "../../../kube/pods.ts";
+import { parseQuantity, quantityOf } from "../../../kube/values/quantity.ts";
 import {
   allowsOvercommit,
   checkResourceAmount,
@@ -10,10 +10,10 @@ import {
   isHugePages,
   type ResourceList,
   resourceNameFault,
-} from "../checks/resources.ts";
-import { checkName, checkRequiredEnum, isRepeat } from "../checks/values.ts";
-import { checkClaimUses } from "./resource-claims.ts";
-import type { PodScope } from "./scope.ts";
+} from "../../checks/resources.ts";
+import { checkName, checkRequiredEnum, isRepeat } from "../../checks/values.ts";
+import { checkClaimUses } from "../resource-claims.ts";
+import type { PodScope } from "../scope.ts";
 
 type NameCheck = (step: string, name: string, errors: FieldErrors) => void;
 type Leeway = Pick<PodScope, "claimNames" | "enforces">;

@@ -1,8 +1,8 @@
 import type { Container, ContainerPort } from "kubernetes-types/core/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
-import { portNameFault } from "../../kube/names.ts";
-import { checkEnum, checkPort, isRepeat, PROTOCOLS } from "../checks/values.ts";
-import type { PodScope } from "./scope.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import { portNameFault } from "../../../kube/names.ts";
+import { checkEnum, checkPort, isRepeat, PROTOCOLS } from "../../checks/values.ts";
+import type { PodScope } from "../scope.ts";
 
 export function checkPorts({ ports }: Container, errors: FieldErrors): void {
   if (!ports) return;

@@ -1,9 +1,9 @@
 import type { Container, PodSecurityContext, SecurityContext } from "kubernetes-types/core/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
-import { checkEnum, checkRange, isRepeat } from "../checks/values.ts";
-import { SINCE } from "./features.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import { checkEnum, checkRange, isRepeat } from "../../checks/values.ts";
+import { SINCE } from "../features.ts";
+import type { PodScope } from "../scope.ts";
 import { checkAppArmorProfile, checkSeccompProfile } from "./profiles.ts";
-import type { PodScope } from "./scope.ts";
 import { checkWindowsOptions } from "./windows.ts";
 
 const MAX_ID = 2 ** 31 - 1;

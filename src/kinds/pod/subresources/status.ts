@@ -1,17 +1,17 @@
 import type { ContainerStatus, PodCondition, PodSpec, PodStatus } from "kubernetes-types/core/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
-import { copy } from "../../kube/json.ts";
-import { dnsSubdomainFault, pathSegmentFault, qualifiedNameFault } from "../../kube/names.ts";
-import { isSidecar } from "../../kube/pods.ts";
-import { ipFamily, parseLegacyIp } from "../../kube/values/ip.ts";
-import { checkImmutable } from "../checks/changes.ts";
-import { checkDistinct } from "../checks/repeats.ts";
-import { checkName, checkNonNegative } from "../checks/values.ts";
-import { defineKind } from "../define-kind.ts";
-import { checkFixedAnnotations, checkPodAnnotations } from "./annotations.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import { copy } from "../../../kube/json.ts";
+import { dnsSubdomainFault, pathSegmentFault, qualifiedNameFault } from "../../../kube/names.ts";
+import { isSidecar } from "../../../kube/pods.ts";
+import { ipFamily, parseLegacyIp } from "../../../kube/values/ip.ts";
+import { checkImmutable } from "../../checks/changes.ts";
+import { checkDistinct } from "../../checks/repeats.ts";
+import { checkName, checkNonNegative } from "../../checks/values.ts";
+import { defineKind } from "../../define-kind.ts";
+import { checkFixedAnnotations, checkPodAnnotations } from "../annotations.ts";
+import { checkIp } from "../dns.ts";
+import type { Pod } from "../pod.ts";
 import { dropDisabledStatus } from "./disabled-status.ts";
-import { checkIp } from "./dns.ts";
-import type { Pod } from "./pod.ts";
 
 /** The subresource that the kubelet writes. It can change labels and annotations too, but not the spec or owners. */
 export const podStatus = defineKind<Pod>({

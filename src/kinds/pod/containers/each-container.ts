@@ -1,5 +1,5 @@
 import type { Container, PodSpec } from "kubernetes-types/core/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
 
 /** Visits the containers of all three lists, each under its own path. */
 export function eachContainer(spec: PodSpec, errors: FieldErrors, check: (container: Container) => void): void {

@@ -1,7 +1,7 @@
 // From 1.33, the server drops a field of the status whose feature gate is off, unless the old status already used it.
 import type { ContainerStatus, PodStatus } from "kubernetes-types/core/v1.js";
-import type { Server } from "../kind.ts";
-import { SINCE } from "./features.ts";
+import type { Server } from "../../strategy.ts";
+import { SINCE } from "../features.ts";
 
 export function dropDisabledStatus(status: PodStatus, old: PodStatus, { minor }: Server): void {
   function drop<T>(since: number, field: keyof T, holdersIn: (status: PodStatus) => T[]): void {

@@ -1,9 +1,9 @@
 // What differs between Windows and Linux Pods.
 import type { PodSpec, WindowsSecurityContextOptions } from "kubernetes-types/core/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
-import { dnsSubdomainFault } from "../../kube/names.ts";
-import { byteLength, checkName } from "../checks/values.ts";
-import { eachContainer } from "./each-container.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import { dnsSubdomainFault } from "../../../kube/names.ts";
+import { byteLength, checkName } from "../../checks/values.ts";
+import { eachContainer } from "../containers/each-container.ts";
 
 const LINUX_SPEC_FIELDS = ["hostUsers", "hostPID", "hostIPC", "shareProcessNamespace"] as const;
 const LINUX_CONTEXT_FIELDS = new Set([

@@ -1,7 +1,7 @@
 import type { HorizontalPodAutoscalerSpec as SpecV1 } from "kubernetes-types/autoscaling/v1.js";
 import type { HorizontalPodAutoscalerSpec as SpecV2 } from "kubernetes-types/autoscaling/v2.js";
-import { apiVersionOf, type KubeObject } from "../../kube/objects.ts";
-import type { RequestInfo } from "../../kube/request.ts";
+import { apiVersionOf, type KubeObject } from "../kube/objects.ts";
+import type { RequestInfo } from "../kube/request.ts";
 
 /** The `apiVersion` of the object for a policy that matched the resource under `version`. */
 export function apiVersionUnder({ kind, resource }: RequestInfo, version: string): string {

@@ -1,12 +1,12 @@
 // matchLabelKeys and mismatchLabelKeys, which narrow a selector by the values of the Pod's own labels.
 import type { PodAffinityTerm, PodTemplateSpec } from "kubernetes-types/core/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
-import { getKey } from "../../kube/json.ts";
-import { qualifiedNameFault } from "../../kube/names.ts";
-import type { Labels } from "../../kube/selector.ts";
-import { checkName, isRepeat } from "../checks/values.ts";
-import type { Server } from "../kind.ts";
-import { SINCE } from "./features.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import { getKey } from "../../../kube/json.ts";
+import { qualifiedNameFault } from "../../../kube/names.ts";
+import type { Labels } from "../../../kube/selector.ts";
+import { checkName, isRepeat } from "../../checks/values.ts";
+import type { Server } from "../../strategy.ts";
+import { SINCE } from "../features.ts";
 
 type Keyed = Pick<PodAffinityTerm, "labelSelector" | "matchLabelKeys" | "mismatchLabelKeys">;
 

@@ -1,14 +1,14 @@
 import type { Container, PodSpec } from "kubernetes-types/core/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
-import { copy, getKey } from "../../kube/json.ts";
-import { isMirrorPod, isSidecar } from "../../kube/pods.ts";
-import { quantityOf } from "../../kube/values/quantity.ts";
-import { isUnchanged } from "../checks/changes.ts";
-import type { ResourceList } from "../checks/resources.ts";
-import { defineKind } from "../define-kind.ts";
-import { dropDisabledFields } from "./disabled-fields.ts";
-import { keepAllButSpec, type Pod, podBasics, WHOLE_POD } from "./pod.ts";
-import { qosClassOf } from "./qos.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import { copy, getKey } from "../../../kube/json.ts";
+import { isMirrorPod, isSidecar } from "../../../kube/pods.ts";
+import { quantityOf } from "../../../kube/values/quantity.ts";
+import { isUnchanged } from "../../checks/changes.ts";
+import type { ResourceList } from "../../checks/resources.ts";
+import { defineKind } from "../../define-kind.ts";
+import { dropDisabledFields } from "../disabled-fields.ts";
+import { keepAllButSpec, type Pod, podBasics, WHOLE_POD } from "../pod.ts";
+import { qosClassOf } from "../qos.ts";
 
 const LISTS = ["containers", "initContainers"] as const;
 const SIDES = ["requests", "limits"] as const;

@@ -1,16 +1,16 @@
 import type { Container, EphemeralContainer } from "kubernetes-types/core/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
-import { dnsLabelFault } from "../../kube/names.ts";
-import { isSidecar } from "../../kube/pods.ts";
-import { checkEnum, checkRequiredName, hasOuterSpace, isRepeat } from "../checks/values.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import { dnsLabelFault } from "../../../kube/names.ts";
+import { isSidecar } from "../../../kube/pods.ts";
+import { checkEnum, checkRequiredName, hasOuterSpace, isRepeat } from "../../checks/values.ts";
+import { SINCE } from "../features.ts";
+import type { PodScope } from "../scope.ts";
+import { checkContainerSecurity } from "../security/security-context.ts";
+import { checkDevices, checkMounts } from "../volumes/mounts.ts";
 import { checkEnvironment } from "./environment.ts";
-import { SINCE } from "./features.ts";
 import { checkHostPortsAreUnique, checkPorts } from "./ports.ts";
 import { checkProbesAndHooks } from "./probes.ts";
 import { checkContainerResources, checkResizePolicy } from "./resources.ts";
-import type { PodScope } from "./scope.ts";
-import { checkContainerSecurity } from "./security-context.ts";
-import { checkDevices, checkMounts } from "./volumes/mounts.ts";
 
 const PULL_POLICIES = ["Always", "IfNotPresent", "Never"];
 const MESSAGE_POLICIES = ["File", "FallbackToLogsOnError"];

@@ -1,7 +1,7 @@
 import type { Toleration } from "kubernetes-types/core/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
-import { labelValueFault, qualifiedNameFault } from "../../kube/names.ts";
-import { checkEnum, checkName } from "../checks/values.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import { labelValueFault, qualifiedNameFault } from "../../../kube/names.ts";
+import { checkEnum, checkName } from "../../checks/values.ts";
 
 const EFFECTS = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 

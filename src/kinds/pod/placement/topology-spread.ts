@@ -1,10 +1,10 @@
 import type { TopologySpreadConstraint } from "kubernetes-types/core/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
-import { checkLabelSelector } from "../checks/labels.ts";
-import { checkEnum, fails } from "../checks/values.ts";
-import { SINCE } from "./features.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import { checkLabelSelector } from "../../checks/labels.ts";
+import { checkEnum, fails } from "../../checks/values.ts";
+import { SINCE } from "../features.ts";
+import type { PodScope } from "../scope.ts";
 import { checkLabelKeys, checkUnmergedLabelKeys } from "./label-keys.ts";
-import type { PodScope } from "./scope.ts";
 
 const INCLUSION_POLICIES = ["Honor", "Ignore"];
 

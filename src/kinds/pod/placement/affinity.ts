@@ -1,12 +1,12 @@
 import type * as core from "kubernetes-types/core/v1.js";
 import type { LabelSelector } from "kubernetes-types/meta/v1.js";
-import type { FieldErrors } from "../../kube/field-errors.ts";
-import { dnsLabelFault, qualifiedNameFault } from "../../kube/names.ts";
-import { checkLabelSelector, checkLegacyLabelSelector, hasInvalidLabelValue } from "../checks/labels.ts";
-import { checkNodeSelector, checkNodeSelectorTerm, checkNodeSelectorValues } from "../checks/node-selector.ts";
-import { checkName, checkRange } from "../checks/values.ts";
+import type { FieldErrors } from "../../../kube/field-errors.ts";
+import { dnsLabelFault, qualifiedNameFault } from "../../../kube/names.ts";
+import { checkLabelSelector, checkLegacyLabelSelector, hasInvalidLabelValue } from "../../checks/labels.ts";
+import { checkNodeSelector, checkNodeSelectorTerm, checkNodeSelectorValues } from "../../checks/node-selector.ts";
+import { checkName, checkRange } from "../../checks/values.ts";
+import type { PodScope } from "../scope.ts";
 import { checkLabelKeys } from "./label-keys.ts";
-import type { PodScope } from "./scope.ts";
 
 export const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
 const PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
