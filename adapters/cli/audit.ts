@@ -2,19 +2,19 @@ import { internalsOf } from "../../src/admission.ts";
 import { ApiClient } from "../../src/cluster/client.ts";
 import type { Resource } from "../../src/cluster/resource.ts";
 import { restReader } from "../../src/cluster/rest-reader.ts";
+import { matchedGroups, matchedResources } from "../../src/judge/audit/kinds.ts";
+import { judgeByHooks, userNamed, withoutObject } from "../../src/judge/judgement.ts";
+import { describe, describeFailure } from "../../src/judge/results/describe.ts";
+import { RuleBook } from "../../src/judge/results/rules.ts";
 import { type KubeObject, kindNameOf } from "../../src/kube/objects.ts";
 import type { UserInfo } from "../../src/kube/request.ts";
 import { messageOf } from "../../src/kube/status.ts";
 import type { Pipeline } from "../../src/pipeline/run.ts";
-import { matchedGroups, matchedResources } from "./audit/kinds.ts";
 import { defineCommand } from "./command.ts";
 import { CONNECTION_OPTIONS, connectBy } from "./connection.ts";
-import { judgeByHooks, userNamed, withoutObject } from "./judgement.ts";
 import { describeNotice, placeOfResource } from "./project/resources.ts";
 import { CLUSTER_OPTION, loadAdmission, openProject, PROJECT_OPTIONS } from "./project.ts";
-import { describe, describeFailure } from "./report/describe.ts";
 import { notify, OUTPUT_OPTION, Report } from "./report/report.ts";
-import { RuleBook } from "./report/rules.ts";
 
 interface Audit {
   readonly client: ApiClient;

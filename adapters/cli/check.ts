@@ -1,20 +1,20 @@
+import { Checker } from "../../src/judge/check/checker.ts";
+import { World } from "../../src/judge/check/world.ts";
+import { type Judgement, userNamed } from "../../src/judge/judgement.ts";
+import type { Input } from "../../src/judge/manifests/manifest.ts";
+import { readManifests } from "../../src/judge/manifests/read.ts";
+import { replay } from "../../src/judge/results/changes.ts";
+import { describe, describeFailure, describeMalformed } from "../../src/judge/results/describe.ts";
+import { counted } from "../../src/judge/results/result.ts";
+import type { RuleBook } from "../../src/judge/results/rules.ts";
 import { stringifyYaml } from "../../src/yaml/yaml.ts";
-import { Checker } from "./check/checker.ts";
 import { Inputs } from "./check/inputs.ts";
 import { CHECK_OPTIONS, type CheckFlags, refuseConflicts } from "./check/options.ts";
-import { World } from "./check/world.ts";
 import { defineCommand, type Io } from "./command.ts";
-import { type Judgement, userNamed } from "./judgement.ts";
-import type { Input } from "./manifests/files.ts";
-import { readManifests } from "./manifests/read.ts";
 import { readResources } from "./manifests/resources.ts";
-import { describeNotice, ResourceFiles } from "./project/resources.ts";
-import { openProject } from "./project.ts";
-import { replay } from "./report/changes.ts";
-import { describe, describeFailure, describeMalformed } from "./report/describe.ts";
+import { describeNotice, placeOfResource, ResourceFiles } from "./project/resources.ts";
+import { openProject, rethrowWithPlace } from "./project.ts";
 import { notify, Report } from "./report/report.ts";
-import { counted } from "./report/result.ts";
-import type { RuleBook } from "./report/rules.ts";
 
 export const command = defineCommand({
   description:
@@ -84,8 +84,8 @@ async function prepare(
   const cluster = flags.server ? await (await import("./check/cluster.ts")).openCluster(flags, project, io) : undefined;
   const namespace = cluster?.namespace ?? flags.namespace ?? "default";
 
-  const world = new World({ ...options, cluster: cluster?.reader }, namespace);
-  const pipeline = await world.load(inputs);
+  const world = new World({ ...options, cluster: cluster?.reader }, namespace, placeOfResource);
+  const pipeline = await world.load(inputs).catch(rethrowWithPlace);
   for (const notice of world.notices) notify(io, describeNotice(notice));
   const checker = new Checker(pipeline, world, {
     namespace,

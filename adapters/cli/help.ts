@@ -1,5 +1,6 @@
+import type { Palette } from "../../src/judge/formats/palette.ts";
 import type { Command, Option } from "./command.ts";
-import { type Palette, wrap } from "./terminal.ts";
+import { wrap } from "./terminal.ts";
 
 type Row = readonly [term: string, meaning: string];
 

@@ -1,15 +1,15 @@
 import type { ClusterReader } from "../../../src/cluster/reader.ts";
 import { restReader } from "../../../src/cluster/rest-reader.ts";
+import type { CheckSettings } from "../../../src/judge/check/checker.ts";
+import { judgeRemotely } from "../../../src/judge/check/remote.ts";
+import { DryRunner, whyNotStrict } from "../../../src/judge/check/server.ts";
+import type { World } from "../../../src/judge/check/world.ts";
 import type { Pipeline } from "../../../src/pipeline/run.ts";
 import type { Io } from "../command.ts";
 import { connectBy } from "../connection.ts";
 import type { Project } from "../project.ts";
 import { notify } from "../report/report.ts";
-import type { CheckSettings } from "./checker.ts";
 import type { CheckFlags } from "./options.ts";
-import { judgeRemotely } from "./remote.ts";
-import { DryRunner, whyNotStrict } from "./server.ts";
-import type { World } from "./world.ts";
 
 export interface Cluster {
   readonly namespace: string;

@@ -1,9 +1,10 @@
 import { closeSync, createReadStream, mkdtempSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import type { Input } from "../../../src/judge/manifests/manifest.ts";
 import type { Io } from "../command.ts";
 import { UsageError } from "../flags.ts";
-import { findFiles, type Input, readDescriptor } from "../manifests/files.ts";
+import { decoded, findFiles, readDescriptor } from "../manifests/files.ts";
 
 const MOST_BYTES_IN_MEMORY = 1024 * 1024;
 
@@ -42,7 +43,7 @@ export class Inputs {
       held = [];
     }
     const bytes = Buffer.concat(held);
-    return { name, isInFolder: false, read: () => (file === undefined ? [bytes] : readDescriptor(file, 0)) };
+    return { name, isInFolder: false, read: () => decoded(file === undefined ? [bytes] : readDescriptor(file, 0)) };
   }
 
   /** It loses its name at once, so that no Secret stays on the disk, however the process ends. */

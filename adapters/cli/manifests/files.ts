@@ -2,16 +2,8 @@ import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } fr
 import { join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import type { Input } from "../../../src/judge/manifests/manifest.ts";
 import { messageOf } from "../../../src/kube/status.ts";
-
-export interface Input {
-  /** The path as the user would write it. */
-  readonly name: string;
-  /** It was found by searching a folder, so it need not hold manifests. */
-  readonly isInFolder: boolean;
-  /** Its bytes, from the start. Any later read, also of another input, overwrites a chunk. Throws if it cannot be read. */
-  read(): Iterable<Uint8Array>;
-}
 
 const MANIFEST_NAME = /\.(?:ya?ml|json)$/i;
 const CHUNK_BYTES = 32 * 1024;
@@ -31,7 +23,7 @@ export function findFiles(paths: readonly string[], cwd: string): Input[] {
       const identity = stats.isFile() || stats.isDirectory() ? realpathSync(path) : path;
       if (seen.has(identity)) return;
       seen.add(identity);
-      if (!stats.isDirectory()) inputs.push({ name, isInFolder, read: () => readFile(path) });
+      if (!stats.isDirectory()) inputs.push({ name, isInFolder, read: () => decoded(readFile(path)) });
       else for (const entry of readdirSync(path).filter(isSearched).sort()) visit(join(name, entry), true);
     } catch (error) {
       if (isWanted || seen.has(path)) inputs.push(unreadable(name, error));
@@ -49,7 +41,7 @@ function isSearched(entry: string): boolean {
 
 function unreadable(name: string, error: unknown): Input {
   const read = (): never => {
-    throw error;
+    throw new Error(describeReadError(error), { cause: error });
   };
   return { name, isInFolder: false, read };
 }
@@ -66,7 +58,7 @@ function* readFile(path: string): Generator<Uint8Array> {
 // One for all files: thousands of dead buffers would outweigh the heap before they were collected.
 let buffer: Buffer | undefined;
 
-/** From `start`, or with `null` from where the last read stopped. */
+/** From `start`, or with `null` from where the last read stopped. Any later read overwrites a chunk. */
 export function* readDescriptor(descriptor: number, start: number | null): Generator<Uint8Array> {
   buffer ??= Buffer.allocUnsafe(CHUNK_BYTES);
   for (let offset = 0; ; ) {
@@ -78,11 +70,15 @@ export function* readDescriptor(descriptor: number, start: number | null): Gener
 }
 
 /** UTF-8, or the UTF-16 that PowerShell's `>` writes. */
-export function* textOf(input: Input): Generator<string> {
+export function* decoded(chunks: Iterable<Uint8Array>): Generator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
-  for (const bytes of input.read()) {
-    decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? "utf-8");
-    yield decoder.decode(bytes, { stream: true });
+  try {
+    for (const bytes of chunks) {
+      decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? "utf-8");
+      yield decoder.decode(bytes, { stream: true });
+    }
+  } catch (cause) {
+    throw new Error(describeReadError(cause), { cause });
   }
   if (decoder) yield decoder.decode();
 }

@@ -1,5 +1,6 @@
+import type { Manifest } from "../../../src/judge/manifests/manifest.ts";
+import { readManifests } from "../../../src/judge/manifests/read.ts";
 import { findFiles } from "./files.ts";
-import { type Manifest, readManifests } from "./read.ts";
 
 /** Every object in some files and folders. Throws at the first fault, naming its file and line. */
 export function readResources(paths: readonly string[], cwd: string): Manifest[] {

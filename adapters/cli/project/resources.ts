@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { placeOf } from "../../../src/judge/manifests/locate.ts";
+import type { Manifest } from "../../../src/judge/manifests/manifest.ts";
 import type { Notice } from "../../../src/kube/resource-error.ts";
-import { describeReadError, findFiles, textOf } from "../manifests/files.ts";
-import { placeOf } from "../manifests/locate.ts";
-import type { Manifest } from "../manifests/read.ts";
+import { describeReadError, findFiles } from "../manifests/files.ts";
 import { readResources } from "../manifests/resources.ts";
 
 const sources = new WeakMap<object, Manifest>();
@@ -81,7 +81,7 @@ export function readText(file: string, cwd: string): string {
   try {
     const [input] = findFiles([file], cwd);
     if (input?.name !== file) throw new Error("expected a file, not a folder");
-    return [...textOf(input)].join("");
+    return [...input.read()].join("");
   } catch (cause) {
     throw new Error(`${file}: ${describeReadError(cause)}`, { cause });
   }

@@ -1,19 +1,13 @@
+import { FORMAT_NAMES, type FormatName, formatNamed } from "../../../src/judge/formats/formats.ts";
+import type { Format, Result, Summary } from "../../../src/judge/results/result.ts";
 import type { Io, Option, Output } from "../command.ts";
 import { paletteFor, printable } from "../terminal.ts";
-import { githubFormat } from "./github.ts";
-import { jsonFormat } from "./json.ts";
-import { junitFormat } from "./junit.ts";
 import { Progress } from "./progress.ts";
-import type { Format, Result, Summary } from "./result.ts";
-import { sarifFormat } from "./sarif.ts";
-import { textFormat } from "./text.ts";
-
-const FOR_PROGRAMS = { json: jsonFormat, junit: junitFormat, sarif: sarifFormat, github: githubFormat };
 
 export const OUTPUT_OPTION = {
   value: "FORMAT",
   short: "o",
-  choices: ["text", "json", "junit", "sarif", "github"],
+  choices: FORMAT_NAMES,
   help: "The report's format",
 } as const satisfies Option;
 
@@ -34,8 +28,8 @@ export class Report {
   readonly #output: Output;
   readonly #progress: Progress;
 
-  constructor(format: (typeof OUTPUT_OPTION.choices)[number] = "text", io: Io, output: Output = io.stdout) {
-    this.#format = format === "text" ? textFormat(paletteFor(output, io.env), output.columns) : FOR_PROGRAMS[format]();
+  constructor(format: FormatName = "text", io: Io, output: Output = io.stdout) {
+    this.#format = formatNamed(format, paletteFor(output, io.env), output.columns);
     this.#io = io;
     this.#output = output;
     this.#progress = new Progress(io.stderr);

@@ -1,10 +1,11 @@
+import type { Input } from "../../../src/judge/manifests/manifest.ts";
 import { isObject } from "../../../src/kube/json.ts";
 import { parseJson } from "../../../src/kube/json-text.ts";
 import { messageOf } from "../../../src/kube/status.ts";
 import { compilePack } from "../../../src/schema/compile/compile-pack.ts";
 import type { OpenApiDocument } from "../../../src/schema/compile/served-kinds.ts";
 import type { SchemaPack } from "../../../src/schema/pack.ts";
-import { describeReadError, findFiles, type Input, textOf } from "../manifests/files.ts";
+import { findFiles } from "../manifests/files.ts";
 
 /** From OpenAPI v3 documents in JSON, one for each group version. */
 export function packFromFiles(version: string, paths: readonly string[], cwd: string): SchemaPack {
@@ -19,10 +20,10 @@ export function packFromFiles(version: string, paths: readonly string[], cwd: st
 
 function readDocument(input: Input): OpenApiDocument {
   try {
-    const document = parseJson([...textOf(input)].join(""));
+    const document = parseJson([...input.read()].join(""));
     if (isObject(document) && String(document.openapi).startsWith("3.")) return document as OpenApiDocument;
     throw new Error("expected OpenAPI v3, as `kubectl get --raw /openapi/v3/api/v1` prints it");
   } catch (cause) {
-    throw new Error(`${input.name}: ${describeReadError(cause)}`, { cause });
+    throw new Error(`${input.name}: ${messageOf(cause)}`, { cause });
   }
 }

@@ -1,5 +1,5 @@
-import { printable } from "../terminal.ts";
-import { type Finding, type Format, placeIn, type Result, remarksOf, sentenceOf, titleOf } from "./result.ts";
+import { type Finding, type Format, placeIn, type Result, remarksOf, sentenceOf, titleOf } from "../results/result.ts";
+import { printable } from "./printable.ts";
 
 type Attributes = Record<string, string | number | undefined>;
 

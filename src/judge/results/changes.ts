@@ -1,8 +1,8 @@
-import { joinPath, type PathStep } from "../../../src/kube/field-errors.ts";
-import { copy, getKey, isObject, type Json, type JsonObject, setKey } from "../../../src/kube/json.ts";
-import type { KubeObject } from "../../../src/kube/objects.ts";
-import type { PatchOperation } from "../../../src/patch/diff.ts";
-import type { Actor, TraceEntry } from "../../../src/pipeline/events.ts";
+import { joinPath, type PathStep } from "../../kube/field-errors.ts";
+import { copy, getKey, isObject, type Json, type JsonObject, setKey } from "../../kube/json.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import type { PatchOperation } from "../../patch/diff.ts";
+import type { Actor, TraceEntry } from "../../pipeline/events.ts";
 import type { Edit } from "./result.ts";
 
 /** What each step did to `sent`, and the outcome. What the server assigns as it stores an object is left out. */

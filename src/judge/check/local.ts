@@ -1,7 +1,7 @@
-import { isObject } from "../../../src/kube/json.ts";
-import { type KubeObject, kindNameOf, likelyPlural, parseKindName } from "../../../src/kube/objects.ts";
-import { admit } from "../../../src/pipeline/admit.ts";
-import type { Pipeline } from "../../../src/pipeline/run.ts";
+import { isObject } from "../../kube/json.ts";
+import { type KubeObject, kindNameOf, likelyPlural, parseKindName } from "../../kube/objects.ts";
+import { admit } from "../../pipeline/admit.ts";
+import type { Pipeline } from "../../pipeline/run.ts";
 import { type Judgement, judgeByHooks, judgementOf, type Write, withoutObject } from "../judgement.ts";
 
 /** The whole pipeline, with no cluster. */

@@ -1,8 +1,8 @@
-import { getKey, isObject, type Json, type JsonObject, setKey } from "../../../src/kube/json.ts";
-import { parseJson } from "../../../src/kube/json-text.ts";
-import type { KubeObject } from "../../../src/kube/objects.ts";
-import { fieldOf, type Schema } from "../../../src/schema/node.ts";
-import type { Schemas } from "../../../src/schema/schemas.ts";
+import { getKey, isObject, type Json, type JsonObject, setKey } from "../../kube/json.ts";
+import { parseJson } from "../../kube/json-text.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import { fieldOf, type Schema } from "../../schema/node.ts";
+import type { Schemas } from "../../schema/schemas.ts";
 
 const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 // Helm and server-side apply leave no such record. The items of a list are then taken to be the manifest's own.

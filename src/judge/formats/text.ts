@@ -1,6 +1,15 @@
-import type { Span } from "../../../src/yaml/locate.ts";
-import { type Palette, printable, wrap } from "../terminal.ts";
-import { describeSummary, type Finding, type Format, placeIn, type Result, type Rule, titleOf } from "./result.ts";
+import type { Span } from "../../yaml/locate.ts";
+import {
+  describeSummary,
+  type Finding,
+  type Format,
+  placeIn,
+  type Result,
+  type Rule,
+  titleOf,
+} from "../results/result.ts";
+import type { Palette } from "./palette.ts";
+import { printable, wrap } from "./printable.ts";
 import { briefLines, diffLines } from "./text-changes.ts";
 
 interface Page extends Palette {

@@ -1,5 +1,6 @@
-import { isObject, type Json, type JsonObject } from "../../../src/kube/json.ts";
-import type { KubeObject } from "../../../src/kube/objects.ts";
+import { Bytes } from "../../cel/values/bytes.ts";
+import { isObject, type Json, type JsonObject } from "../../kube/json.ts";
+import type { KubeObject } from "../../kube/objects.ts";
 
 const HIDDEN = "(hidden)";
 
@@ -31,8 +32,8 @@ export function screenFor(...versions: (KubeObject | undefined)[]): Screen {
   if (secrets.length === 0) return OPEN;
   const values = secrets
     .flatMap(({ data, stringData }) => [
-      ...leaves(data).flatMap((value) => [value, Buffer.from(value, "base64").toString()]),
-      ...leaves(stringData).flatMap((value) => [value, Buffer.from(value).toString("base64")]),
+      ...leaves(data).flatMap((value) => [value, fromBase64(value)]),
+      ...leaves(stringData).flatMap((value) => [value, btoa(Bytes.of(value).octets)]),
     ])
     .flatMap((value) => [value, JSON.stringify(value).slice(1, -1)])
     .filter((value) => value.length >= SHORTEST_HIDDEN)
@@ -43,6 +44,14 @@ export function screenFor(...versions: (KubeObject | undefined)[]): Screen {
     value: (field, value) =>
       SECRET_FIELD.test(field) || leaves(value).some((leaf) => text(leaf) !== leaf) ? HIDDEN : value,
   };
+}
+
+function fromBase64(text: string): string {
+  try {
+    return atob(text);
+  } catch {
+    return text;
+  }
 }
 
 function leaves(value: Json | undefined): string[] {

@@ -1,8 +1,8 @@
-import type { PathStep } from "../../../src/kube/field-errors.ts";
-import { isObject } from "../../../src/kube/json.ts";
-import type { DocumentText } from "../../../src/yaml/documents.ts";
-import { createLocator, type Locator, type Span } from "../../../src/yaml/locate.ts";
-import type { Manifest } from "./read.ts";
+import type { PathStep } from "../../kube/field-errors.ts";
+import { isObject } from "../../kube/json.ts";
+import type { DocumentText } from "../../yaml/documents.ts";
+import { createLocator, type Locator, type Span } from "../../yaml/locate.ts";
+import type { Manifest } from "./manifest.ts";
 
 // The items of a List share a document, and so one parse.
 const locators = new WeakMap<DocumentText, Locator>();

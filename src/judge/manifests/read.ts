@@ -1,41 +1,11 @@
-import type { PathStep } from "../../../src/kube/field-errors.ts";
-import { isObject, type Json, type JsonObject } from "../../../src/kube/json.ts";
-import type { KubeObject } from "../../../src/kube/objects.ts";
-import { suggest } from "../../../src/kube/suggest.ts";
-import { type DocumentText, type Position, splitDocuments, YamlError } from "../../../src/yaml/documents.ts";
-import { parseDocument } from "../../../src/yaml/yaml.ts";
-import { describeReadError, type Input, textOf } from "./files.ts";
+import { isObject, type Json, type JsonObject } from "../../kube/json.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import { messageOf } from "../../kube/status.ts";
+import { suggest } from "../../kube/suggest.ts";
+import { type DocumentText, type Position, splitDocuments, YamlError } from "../../yaml/documents.ts";
+import { parseDocument } from "../../yaml/yaml.ts";
 import { locatorOf } from "./locate.ts";
-
-/** Where an object was read. `path` leads to it within the document: it is empty unless that is a List. */
-export interface Source {
-  readonly file: string;
-  readonly document: DocumentText;
-  readonly path: readonly PathStep[];
-}
-
-export interface Manifest extends Source {
-  readonly type: "manifest";
-  /** As written: only `apiVersion` and `kind` are checked, and `metadata` may be anything. */
-  readonly object: KubeObject;
-  /** Keys that its document repeats. As in kubectl, the last value counts. */
-  readonly duplicates: readonly { readonly key: string; readonly position: Position }[];
-}
-
-/** A document that kubectl would refuse to send. */
-export interface Malformed {
-  readonly type: "malformed";
-  readonly file: string;
-  readonly document: DocumentText | undefined;
-  readonly position: Position;
-  readonly problem: string;
-}
-
-export type Entry =
-  | Manifest
-  | Malformed
-  | { readonly type: "unreadable"; readonly file: string; readonly problem: string }
-  | { readonly type: "skipped"; readonly file: string };
+import type { Entry, Input, Malformed, Manifest, Source } from "./manifest.ts";
 
 const TOP_LEVEL_KEYS = new Set(["apiversion", "kind", "metadata", "spec"]);
 const MENTIONS_HEADER = /\bapiVersion["']?\s*:/;
@@ -49,7 +19,7 @@ export function* readManifests(input: Input, wanted?: (text: string) => boolean)
   // Beside a manifest, anything else is a mistake: often the half of one that a stray `---` cut off.
   let doubtful: Entry[] | undefined = input.isInFolder ? [] : undefined;
   try {
-    for (const document of splitDocuments(textOf(input))) {
+    for (const document of splitDocuments(input.read())) {
       if (wanted && !wanted(document.text)) continue;
       const { entries, isManifest } = readDocument(file, document);
       if (doubtful && !isManifest) {
@@ -63,7 +33,7 @@ export function* readManifests(input: Input, wanted?: (text: string) => boolean)
     if (doubtful) yield { type: "skipped", file };
   } catch (error) {
     if (error instanceof YamlError) yield malformed(file, undefined, error);
-    else yield { type: "unreadable", file, problem: describeReadError(error) };
+    else yield { type: "unreadable", file, problem: messageOf(error) };
   }
 }
 

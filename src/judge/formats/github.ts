@@ -1,5 +1,5 @@
-import { printable, printableLines } from "../terminal.ts";
-import { describeSummary, type Finding, type Format, type Result, remarksOf, sentenceOf } from "./result.ts";
+import { describeSummary, type Finding, type Format, type Result, remarksOf, sentenceOf } from "../results/result.ts";
+import { printable, printableLines } from "./printable.ts";
 
 /** Workflow commands, which GitHub Actions shows as annotations on the lines of a pull request. */
 export function githubFormat(): Format {

@@ -1,6 +1,6 @@
-import { stringifyJson } from "../../../src/kube/json-text.ts";
-import { printable } from "../terminal.ts";
-import type { Format, Result } from "./result.ts";
+import { stringifyJson } from "../../kube/json-text.ts";
+import type { Format, Result } from "../results/result.ts";
+import { printable } from "./printable.ts";
 
 /** One JSON document, with a line for each object. */
 export function jsonFormat(): Format {

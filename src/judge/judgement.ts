@@ -1,11 +1,11 @@
-import { after } from "../../src/kube/awaitable.ts";
-import type { Cause } from "../../src/kube/field-errors.ts";
-import { type GroupVersionResource, type KubeObject, kindNameOf, parseKindName } from "../../src/kube/objects.ts";
-import type { RequestInfo, UserInfo } from "../../src/kube/request.ts";
-import type { Actor, TraceEntry } from "../../src/pipeline/events.ts";
-import type { Denial, Pipeline } from "../../src/pipeline/run.ts";
-import { review } from "../../src/pipeline/webhook.ts";
-import type { Verdict } from "./report/result.ts";
+import { after } from "../kube/awaitable.ts";
+import type { Cause } from "../kube/field-errors.ts";
+import { type GroupVersionResource, type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
+import type { RequestInfo, UserInfo } from "../kube/request.ts";
+import type { Actor, TraceEntry } from "../pipeline/events.ts";
+import type { Denial, Pipeline } from "../pipeline/run.ts";
+import { review } from "../pipeline/webhook.ts";
+import type { Verdict } from "./results/result.ts";
 
 /** A write that `check` or `audit` asks about. */
 export interface Write {

@@ -1,16 +1,14 @@
-import { type AdmissionOptions, createAdmission, internalsOf } from "../../../src/admission.ts";
-import { type KubeObject, kindNameOf, parseKindName } from "../../../src/kube/objects.ts";
-import { type Notice, ResourceError } from "../../../src/kube/resource-error.ts";
-import { isDefinition } from "../../../src/pipeline/resources.ts";
-import type { Pipeline } from "../../../src/pipeline/run.ts";
-import { stored } from "../../../src/pipeline/stored-resource.ts";
-import { isPolicyResource } from "../../../src/plugins/policy/kinds.ts";
-import type { Input } from "../manifests/files.ts";
+import { type AdmissionOptions, createAdmission, internalsOf } from "../../admission.ts";
+import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
+import { type Notice, ResourceError } from "../../kube/resource-error.ts";
+import { isDefinition } from "../../pipeline/resources.ts";
+import type { Pipeline } from "../../pipeline/run.ts";
+import { stored } from "../../pipeline/stored-resource.ts";
+import { isPolicyResource } from "../../plugins/policy/kinds.ts";
 import { placeOf } from "../manifests/locate.ts";
-import { type Manifest, readManifests } from "../manifests/read.ts";
-import { placeOfResource } from "../project/resources.ts";
-import { rethrowWithPlace } from "../project.ts";
-import { RuleBook } from "../report/rules.ts";
+import type { Input, Manifest } from "../manifests/manifest.ts";
+import { readManifests } from "../manifests/read.ts";
+import { type Place, RuleBook } from "../results/rules.ts";
 
 const RULE_KINDS = ["CustomResourceDefinition", "AdmissionPolicy"];
 
@@ -20,10 +18,12 @@ export class World {
   notices: Notice[] = [];
   readonly #options: AdmissionOptions;
   readonly #namespace: string;
+  readonly #place: Place;
   readonly #adopted = new Map<KubeObject, Manifest>();
   readonly #unusable = new Map<string, ResourceError>();
 
-  constructor(options: AdmissionOptions, namespace: string) {
+  constructor(options: AdmissionOptions, namespace: string, place: Place) {
+    this.#place = place;
     this.#options = options;
     this.#namespace = namespace;
   }
@@ -62,7 +62,7 @@ export class World {
   ruleBook({ environment }: Pipeline): RuleBook {
     return new RuleBook(environment.kubernetesVersion, this.#resources(), (resource, field) => {
       const manifest = this.#adopted.get(resource);
-      return manifest ? placeOf(manifest, field) : placeOfResource(resource, field);
+      return manifest ? placeOf(manifest, field) : this.#place(resource, field);
     });
   }
 
@@ -86,7 +86,7 @@ export class World {
         return internalsOf(admission).pipeline;
       } catch (error) {
         const manifest = error instanceof ResourceError && this.#adopted.get(error.resource as KubeObject);
-        if (!manifest) return rethrowWithPlace(error);
+        if (!manifest) throw error;
         this.#adopted.delete(error.resource as KubeObject);
         this.#unusable.set(keyOf(manifest), error);
       }

@@ -1,8 +1,8 @@
-import type { JsonObject } from "../../../src/kube/json.ts";
-import { type KubeObject, kindNameOf, parseKindName } from "../../../src/kube/objects.ts";
-import { admit } from "../../../src/pipeline/admit.ts";
-import { Chain } from "../../../src/pipeline/chain.ts";
-import type { Pipeline } from "../../../src/pipeline/run.ts";
+import type { JsonObject } from "../../kube/json.ts";
+import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
+import { admit } from "../../pipeline/admit.ts";
+import { Chain } from "../../pipeline/chain.ts";
+import type { Pipeline } from "../../pipeline/run.ts";
 import type { Write } from "../judgement.ts";
 import { applyTo } from "./apply.ts";
 

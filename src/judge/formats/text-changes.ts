@@ -1,8 +1,9 @@
-import { isObject, type Json } from "../../../src/kube/json.ts";
-import { stringifyJson } from "../../../src/kube/json-text.ts";
-import { stringifyYaml } from "../../../src/yaml/yaml.ts";
-import { type Palette, printable, wrap } from "../terminal.ts";
-import type { Change, Edit } from "./result.ts";
+import { isObject, type Json } from "../../kube/json.ts";
+import { stringifyJson } from "../../kube/json-text.ts";
+import { stringifyYaml } from "../../yaml/yaml.ts";
+import type { Change, Edit } from "../results/result.ts";
+import type { Palette } from "./palette.ts";
+import { printable, wrap } from "./printable.ts";
 
 // A path's last step: a name, a name and its index, or a key in brackets.
 const LAST_STEP = /^(.*?)(?:\.([\w-]+(?:\[\d+\])?)|\[(?!\d+\])([^[]*)\])$/s;

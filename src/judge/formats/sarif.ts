@@ -1,8 +1,6 @@
-import { isAbsolute, sep } from "node:path";
-import { pathToFileURL } from "node:url";
 import manifest from "../../../package.json" with { type: "json" };
+import { type Finding, type Format, type Result, remarksOf, sentenceOf, titleOf } from "../results/result.ts";
 import { safeJson, streamedList } from "./json.ts";
-import { type Finding, type Format, type Result, remarksOf, sentenceOf, titleOf } from "./result.ts";
 
 /** SARIF 2.1.0. The tool comes after the results, as its rules are known only then. */
 export function sarifFormat(): Format {
@@ -42,7 +40,9 @@ function locationOf(result: Result, { span }: Finding): object {
 }
 
 function uriOf(file: string): string {
-  return isAbsolute(file) ? pathToFileURL(file).href : file.split(sep).map(encodeURIComponent).join("/");
+  const path = file.split(/[\\/]/).map(encodeURIComponent).join("/");
+  if (/^[a-z]:[\\/]/i.test(file)) return `file:///${path.replace("%3A", ":")}`;
+  return path.startsWith("/") ? `file://${path}` : path;
 }
 
 /** In a SARIF message `{0}` is a placeholder, and `[a](b)` is a link. */

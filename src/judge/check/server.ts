@@ -1,13 +1,13 @@
-import { ApiError, hasCode } from "../../../src/cluster/api-error.ts";
-import { ApiClient } from "../../../src/cluster/client.ts";
-import { type Call, type Connection, parseAnswer, send, sendJson } from "../../../src/cluster/connection.ts";
-import { isPathSegment, type Resource, resourcePath, tidy } from "../../../src/cluster/resource.ts";
-import type { Cause } from "../../../src/kube/field-errors.ts";
-import { type KubeObject, kindNameOf } from "../../../src/kube/objects.ts";
-import { messageOf, type Status } from "../../../src/kube/status.ts";
-import { diff } from "../../../src/patch/diff.ts";
-import { minorOf } from "../../../src/schema/pack.ts";
-import type { Schemas } from "../../../src/schema/schemas.ts";
+import { ApiError, hasCode } from "../../cluster/api-error.ts";
+import { ApiClient } from "../../cluster/client.ts";
+import { type Call, type Connection, parseAnswer, send, sendJson } from "../../cluster/connection.ts";
+import { isPathSegment, type Resource, resourcePath, tidy } from "../../cluster/resource.ts";
+import type { Cause } from "../../kube/field-errors.ts";
+import { type KubeObject, kindNameOf } from "../../kube/objects.ts";
+import { messageOf, type Status } from "../../kube/status.ts";
+import { diff } from "../../patch/diff.ts";
+import { minorOf } from "../../schema/pack.ts";
+import type { Schemas } from "../../schema/schemas.ts";
 import { applyTo } from "./apply.ts";
 
 /** What a cluster would store, or why it would not. */

@@ -1,8 +1,8 @@
-import type { KubeObject } from "../../../src/kube/objects.ts";
-import type { UserInfo } from "../../../src/kube/request.ts";
-import type { Pipeline } from "../../../src/pipeline/run.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import type { UserInfo } from "../../kube/request.ts";
+import type { Pipeline } from "../../pipeline/run.ts";
 import type { Judgement, Write } from "../judgement.ts";
-import type { Manifest } from "../manifests/read.ts";
+import type { Manifest } from "../manifests/manifest.ts";
 import { judgeLocally, judgeWithoutSchema, lacksDefinition } from "./local.ts";
 import { asUpdate, identityKey } from "./update.ts";
 import type { World } from "./world.ts";

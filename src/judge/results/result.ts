@@ -1,6 +1,6 @@
-import type { Json } from "../../../src/kube/json.ts";
-import type { Actor, TraceEntry } from "../../../src/pipeline/events.ts";
-import type { Span } from "../../../src/yaml/locate.ts";
+import type { Json } from "../../kube/json.ts";
+import type { Actor, TraceEntry } from "../../pipeline/events.ts";
+import type { Span } from "../../yaml/locate.ts";
 
 /**
  * `changed` is an audit's word for an object that a mutator would edit. `unchecked` has no schema. `failed` could not

@@ -1,0 +1,43 @@
+import type { PathStep } from "../../kube/field-errors.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import type { DocumentText, Position } from "../../yaml/documents.ts";
+
+/** A text that may hold manifests. It is read several times, so that none need stay in memory. */
+export interface Input {
+  /** The path as the user would write it. */
+  readonly name: string;
+  /** It was found by searching a folder, so it need not hold manifests. */
+  readonly isInFolder: boolean;
+  /** Its text from the start, in pieces. Throws if it cannot be read. */
+  read(): Iterable<string>;
+}
+
+/** Where an object was read. `path` leads to it within the document: it is empty unless that is a List. */
+export interface Source {
+  readonly file: string;
+  readonly document: DocumentText;
+  readonly path: readonly PathStep[];
+}
+
+export interface Manifest extends Source {
+  readonly type: "manifest";
+  /** As written: only `apiVersion` and `kind` are checked, and `metadata` may be anything. */
+  readonly object: KubeObject;
+  /** Keys that its document repeats. As in kubectl, the last value counts. */
+  readonly duplicates: readonly { readonly key: string; readonly position: Position }[];
+}
+
+/** A document that kubectl would refuse to send. */
+export interface Malformed {
+  readonly type: "malformed";
+  readonly file: string;
+  readonly document: DocumentText | undefined;
+  readonly position: Position;
+  readonly problem: string;
+}
+
+export type Entry =
+  | Manifest
+  | Malformed
+  | { readonly type: "unreadable"; readonly file: string; readonly problem: string }
+  | { readonly type: "skipped"; readonly file: string };
