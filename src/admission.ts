@@ -18,8 +18,9 @@ import { type Exemption, loadExemption, type Mode } from "./pipeline/rollout.ts"
 import type { Pipeline, RunOptions } from "./pipeline/run.ts";
 import { inTreePlugins } from "./plugins/in-tree/index.ts";
 import { isPolicyResource } from "./plugins/policy/kinds.ts";
+import { releaseOf } from "./release/release.ts";
 import { createSchemas } from "./schema/catalog.ts";
-import { minorOf, type SchemaPack } from "./schema/pack.ts";
+import type { SchemaPack } from "./schema/pack.ts";
 import type { Schemas } from "./schema/schemas.ts";
 
 export interface AdmissionOptions {
@@ -182,7 +183,7 @@ async function load(
     const { loadRules } = await import("./kinds/custom/rules/load.ts");
     for (const crd of definitions) loadRules(crd, schemas);
   }
-  const server: Server = { minor: minorOf(kubernetesVersion), now, random };
+  const server: Server = { ...releaseOf(pack), now, random };
   const authorize = options.authorize ?? cluster?.authorize?.bind(cluster);
   const environment: Environment = { kubernetesVersion, schemas, authorize, now, random };
 

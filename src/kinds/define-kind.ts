@@ -2,13 +2,14 @@ import type { FieldErrors } from "../kube/field-errors.ts";
 import { copy, type JsonObject } from "../kube/json.ts";
 import { type NameRule, pathSegmentFault } from "../kube/names.ts";
 import type { KubeObject, ObjectHeader } from "../kube/objects.ts";
+import type { Gate } from "../release/gates.ts";
 import { isUnchanged } from "./checks/changes.ts";
 import { raiseGeneration } from "./generation.ts";
 import { checkFinalizerDomain, checkMetadata, checkMetadataUpdate, dropRepeatedOwners } from "./metadata.ts";
-import type { KindRules, Server, Write } from "./strategy.ts";
+import type { Strategy, Write } from "./strategy.ts";
 
 /** What sets one built-in kind apart. `defineKind` adds the handling of metadata, status and generation. */
-export interface KindDefinition<T> {
+export interface KindDefinition<T> extends Omit<Strategy<T>, "check"> {
   readonly name: NameRule;
   /** Most kinds hold an update's `generateName` only to the rule for path segments. */
   readonly checksNameOnUpdate?: boolean;
@@ -18,9 +19,8 @@ export interface KindDefinition<T> {
   readonly status?: JsonObject;
   /** The part of the object whose change raises `generation`. Without it, the kind keeps no count. */
   generation?(object: T): unknown;
-  /** The first minor version that keeps the count, if older ones did not. */
-  readonly generationSince?: number;
-  defaults?(object: T, server: Server): void;
+  /** The gate without which no count is kept. */
+  readonly generationGate?: Gate;
   /** Runs after the status is reset, and before the generation is counted. */
   prepare?(object: T, write: Write<T>): void;
   /** What the server checks before all else, metadata included. It stops there if that finds a fault. */
@@ -31,9 +31,13 @@ export interface KindDefinition<T> {
   checkUpdate?(object: T, old: T, errors: FieldErrors, write: Write<T>): void;
 }
 
-export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefinition<T>): KindRules {
-  const rules: KindRules<T & { status?: unknown }> = {
+export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefinition<T>): Strategy {
+  const strategy: Strategy<T & { status?: unknown }> = {
     defaults: kind.defaults,
+    warnings: kind.warnings,
+    subresources: kind.subresources,
+    convert: kind.convert,
+    selectableFields: kind.selectableFields,
 
     prepare(object, write) {
       const { old } = write;
@@ -41,7 +45,7 @@ export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefini
       if (kind.status) object.status = copy(old?.status ?? kind.status);
       kind.prepare?.(object, write);
 
-      if (!kind.generation || write.server.minor < (kind.generationSince ?? 0)) return;
+      if (!kind.generation || (kind.generationGate && !write.server.gates[kind.generationGate])) return;
       if (!old || !isUnchanged(kind.generation(object), kind.generation(old))) raiseGeneration(object, old);
     },
 
@@ -59,5 +63,5 @@ export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefini
     },
   };
   // A table of kinds hands each kind only its own objects.
-  return rules as unknown as KindRules;
+  return strategy as unknown as Strategy;
 }

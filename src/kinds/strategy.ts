@@ -1,12 +1,11 @@
 import type { FieldErrors } from "../kube/field-errors.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import type { UserInfo } from "../kube/request.ts";
+import type { Release } from "../release/release.ts";
 import type { Schema } from "../schema/node.ts";
 
 /** What a kind's rules may ask of the server that they stand in for. */
-export interface Server {
-  /** The minor version of the schema pack: 34 for 1.34. It may be newer than any that the rules know. */
-  readonly minor: number;
+export interface Server extends Release {
   now(): Date;
   /** From 0 up to, but without, 1. */
   random(): number;
@@ -25,11 +24,19 @@ export interface Write<T> {
 }
 
 /** What the API server does to objects of one kind, besides decoding them. Each step gets a decoded object. */
-export interface KindRules<T = KubeObject> {
+export interface Strategy<T = KubeObject> {
   /** Runs after decoding, on old and new objects, and again after each mutation. It is idempotent. */
   defaults?(object: T, server: Server): void;
   /** Runs once, after mutation. `uid`, `name` and `creationTimestamp` are set; `status` and `generation` are not. */
   prepare?(object: T, write: Write<T>): void;
   /** Reports every fault of the prepared object, those in its metadata too. */
   check(object: T, errors: FieldErrors, write: Write<T>): void;
+  /** Gives advice through `write.warn`. It runs only if `check` found no fault. */
+  warnings?(object: T, write: Write<T>): void;
+  /** By name, such as `status`. A write to one follows that strategy, with this one's defaults. */
+  readonly subresources?: Readonly<Record<string, Strategy>>;
+  /** The object under another version of its kind. Without this, only `apiVersion` differs. */
+  convert?(object: T, apiVersion: string): KubeObject;
+  /** What a field selector can match, by path, besides the name and the namespace. */
+  selectableFields?(object: T): Record<string, string>;
 }

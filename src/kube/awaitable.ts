@@ -17,3 +17,11 @@ export function inTurn<T>(items: readonly T[], visit: (item: T) => Awaitable<unk
     if (isPromise(pending)) return pending.then(() => inTurn(items, visit, index + 1));
   }
 }
+
+/** Runs `load` on first use, and from then on gives its value without a promise. A failure is tried again. */
+// The annotation lets a bundler drop what an unused `load` imports.
+/* @__NO_SIDE_EFFECTS__ */
+export function lazy<T extends object>(load: () => Promise<T>): () => Awaitable<T> {
+  let loaded: T | undefined;
+  return () => loaded ?? load().then((value) => (loaded = value));
+}

@@ -1,5 +1,5 @@
-import { rulesOnDemand } from "../kinds/on-demand.ts";
-import type { KindRules, Write } from "../kinds/strategy.ts";
+import { loadStrategy } from "../kinds/index.ts";
+import type { Strategy, Write } from "../kinds/strategy.ts";
 import { type Awaitable, after } from "../kube/awaitable.ts";
 import { FieldErrors } from "../kube/field-errors.ts";
 import { copy, type JsonObject } from "../kube/json.ts";
@@ -19,7 +19,7 @@ import { checkMutation } from "./settle.ts";
 
 interface Kind {
   readonly schema: KindSchema;
-  readonly rules: KindRules;
+  readonly rules: Strategy;
 }
 
 /** The whole pipeline, standing in for the API server. */
@@ -49,7 +49,7 @@ export function admit(pipeline: Pipeline, input: AdmitRequest, options: RunOptio
 
   const { schema } = received;
   const sent = received.object && (input.object as object);
-  return after(schema && rulesOnDemand(schema, input.subResource), (rules) => {
+  return after(schema && loadStrategy(schema, input.subResource), (rules) => {
     const kind = schema && rules && { schema, rules };
     const run = begin(pipeline, received, kind, options);
     traceChange(run, "defaults", sent);
@@ -123,7 +123,8 @@ function prepareAndCheck({ server }: Pipeline, run: Run, { schema, rules }: Kind
   const errors = new FieldErrors();
   rules.check(object, errors, write);
   const { causes } = errors;
-  if (causes.length > 0) {
+  if (causes.length === 0) rules.warnings?.(object, write);
+  else {
     const { group, kind } = schema;
     const message = `${group ? `${kind}.${group}` : kind} "${name}" is invalid: ${causes.map(describeCause).join("; ")}`;
     run.denial = serverDenial("rules", failure(422, message, { name, group, kind, causes }));

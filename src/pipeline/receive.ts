@@ -1,4 +1,4 @@
-import type { KindRules, Server } from "../kinds/strategy.ts";
+import type { Server, Strategy } from "../kinds/strategy.ts";
 import type { Cause } from "../kube/field-errors.ts";
 import { copy, type JsonObject } from "../kube/json.ts";
 import {
@@ -83,7 +83,11 @@ export function receive(schemas: Schemas, server: Server, input: AdmitRequest): 
   return { request, object, oldObject, schema, warnings: unknownFields.map(describeUnknown) };
 }
 
-export function applyDefaults({ object, oldObject }: Subjects, rules: KindRules, server: Server): void {
+export function applyDefaults(
+  { object, oldObject }: Subjects,
+  rules: Pick<Strategy, "defaults">,
+  server: Server,
+): void {
   if (object) rules.defaults?.(object, server);
   if (oldObject) rules.defaults?.(oldObject, server);
 }

@@ -1,5 +1,5 @@
-import { rulesOf } from "../kinds/rules.ts";
 import type { Server } from "../kinds/strategy.ts";
+import { defaultsOf } from "../kinds/table.ts";
 import { copy, deepFreeze, equal, type JsonObject, MAX_DEPTH, nestsTooDeep } from "../kube/json.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
 import { type Notice, noticeAbout, ResourceError } from "../kube/resource-error.ts";
@@ -46,7 +46,7 @@ function decoded(resource: KubeObject, schemas: Schemas, server: Server, notices
 
   if (schema.namespaced) object.metadata.namespace ??= "default";
   else delete object.metadata.namespace;
-  rulesOf(schema).defaults?.(object, server);
+  defaultsOf(schema).defaults?.(object, server);
   if (schema.apiVersion === "v1" && schema.kind === "Namespace") {
     object.spec = { finalizers: ["kubernetes"], ...(object.spec as object) };
     object.status = { phase: "Active", ...(object.status as object) };

@@ -1,4 +1,4 @@
-import { rulesOf } from "../kinds/rules.ts";
+import { defaultsOf } from "../kinds/table.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import type { RequestInfo, UserInfo } from "../kube/request.ts";
 import { type AdmitRequest, malformed } from "../pipeline/admit-request.ts";
@@ -31,7 +31,7 @@ export function reviewOf(manifest: object, { resources, ...options }: ReviewOpti
   const unreadable = malformed(request);
   const received = unreadable ? { status: unreadable } : receive(schemas, server, request);
   if ("status" in received) throw new Error(`an API server would send no review: ${received.status.message}`);
-  if (received.schema) applyDefaults(received, rulesOf(received.schema, request.subResource), server);
+  if (received.schema) applyDefaults(received, defaultsOf(received.schema), server);
   return toReview(received);
 }
 

@@ -4,8 +4,8 @@ import { isObject } from "../kube/json.ts";
 import { kindNameOf, likelyPlural, parseKindName } from "../kube/objects.ts";
 import type { AdmitRequest } from "../pipeline/admit-request.ts";
 import { flatten, isDefinition } from "../pipeline/resources.ts";
+import { releaseOf } from "../release/release.ts";
 import { createSchemas } from "../schema/catalog.ts";
-import { minorOf } from "../schema/pack.ts";
 import type { Schemas } from "../schema/schemas.ts";
 import { deterministic } from "./deterministic.ts";
 
@@ -14,7 +14,7 @@ export function newestSchemas(resources: readonly object[] = []): Schemas {
 }
 
 export function newestServer(): Server {
-  return { minor: minorOf(newestPack.kubernetesVersion), ...deterministic() };
+  return { ...releaseOf(newestPack), ...deterministic() };
 }
 
 /** `resources`, and for a custom kind that has no CRD among them, one that takes any object. */

@@ -6,7 +6,7 @@ import { checkLabelSelector } from "../checks/labels.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
 import { defineKind, type KindDefinition } from "../define-kind.ts";
-import { checkMatchResources, defaultMatchResources } from "./matching.ts";
+import { checkMatchResources } from "./matching.ts";
 import { checkMutableOperations } from "./policies.ts";
 
 type Binding = ObjectHeader & { spec: ValidatingAdmissionPolicyBindingSpec };
@@ -25,7 +25,6 @@ function binding(checkOwnFields: (spec: Binding["spec"], errors: FieldErrors) =>
     checksNameOnUpdate: true,
     allowsBareFinalizers: true,
     generation: ({ spec }) => spec,
-    defaults: ({ spec }) => defaultMatchResources(spec.matchResources),
 
     check({ spec }, errors) {
       checkRequiredName("spec.policyName", spec.policyName, dnsSubdomainFault, errors);

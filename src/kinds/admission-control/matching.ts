@@ -7,27 +7,13 @@ import { checkEnum, checkName } from "../checks/values.ts";
 import { checkWildcardList } from "../checks/wildcards.ts";
 
 /** The published type lacks these two fields. */
-type Rule = NamedRuleWithOperations & { resources?: string[]; scope?: string };
-
-/** What a webhook shares with a policy's `matchConstraints` and a binding's `matchResources`. */
-type Matching = Pick<MatchResources, "matchPolicy" | "namespaceSelector" | "objectSelector">;
+export type Rule = NamedRuleWithOperations & { resources?: string[]; scope?: string };
 
 export const FAILURE_POLICIES: readonly string[] = ["Fail", "Ignore"];
 export const MATCH_POLICIES: readonly string[] = ["Equivalent", "Exact"];
 export const REINVOCATION_POLICIES: readonly string[] = ["IfNeeded", "Never"];
 
 const OPERATIONS = ["*", "CONNECT", "CREATE", "DELETE", "UPDATE"];
-
-export function defaultMatching(matching: Matching, rules: Rule[] = []): void {
-  matching.matchPolicy ??= "Equivalent";
-  matching.namespaceSelector ??= {};
-  matching.objectSelector ??= {};
-  for (const rule of rules) rule.scope ??= "*";
-}
-
-export function defaultMatchResources(match: MatchResources | undefined): void {
-  if (match) defaultMatching(match, [...(match.resourceRules ?? []), ...(match.excludeResourceRules ?? [])]);
-}
 
 export function checkMatchResources(match: MatchResources, errors: FieldErrors): void {
   checkEnum("matchPolicy", match.matchPolicy, MATCH_POLICIES, errors);

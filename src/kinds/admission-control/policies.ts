@@ -8,7 +8,7 @@ import { checkDistinct } from "../checks/repeats.ts";
 import { byteLength, checkEnum, checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
 import { defineKind, type KindDefinition } from "../define-kind.ts";
 import { checkConditions, checkExpression, checkVariable, type ExpressionScope } from "./expressions.ts";
-import { checkMatchResources, defaultMatchResources, FAILURE_POLICIES, REINVOCATION_POLICIES } from "./matching.ts";
+import { checkMatchResources, FAILURE_POLICIES, REINVOCATION_POLICIES } from "./matching.ts";
 
 interface Mutation {
   patchType: string;
@@ -31,11 +31,6 @@ const common: KindDefinition<Policy> = {
   checksNameOnUpdate: true,
   allowsBareFinalizers: true,
   generation: ({ spec }) => spec,
-
-  defaults({ spec }) {
-    spec.failurePolicy ??= "Fail";
-    defaultMatchResources(spec.matchConstraints);
-  },
 };
 
 export const validatingAdmissionPolicy = defineKind<Policy>({

@@ -6,55 +6,40 @@ import { checkClientConfig } from "../checks/client-config.ts";
 import { labelSelectorCheck } from "../checks/old-selectors.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName, checkRange, checkRequiredName } from "../checks/values.ts";
-import { defineKind, type KindDefinition } from "../define-kind.ts";
+import { defineKind } from "../define-kind.ts";
 import { checkConditions } from "./expressions.ts";
-import { checkRule, defaultMatching, FAILURE_POLICIES, MATCH_POLICIES, REINVOCATION_POLICIES } from "./matching.ts";
+import { checkRule, FAILURE_POLICIES, MATCH_POLICIES, REINVOCATION_POLICIES } from "./matching.ts";
 
 type Configuration = ObjectHeader & { webhooks?: MutatingWebhook[] };
 
 const SIDE_EFFECTS = ["None", "NoneOnDryRun"];
 const REVIEW_VERSIONS = ["v1", "v1beta1"];
 
-export const mutatingWebhookConfiguration = defineKind(configuration(true));
+/** Mutating and validating configurations differ only in their defaults. */
+export const webhookConfiguration = defineKind<Configuration>({
+  name: dnsSubdomainFault,
+  checksNameOnUpdate: true,
+  allowsBareFinalizers: true,
+  generation: ({ webhooks }) => webhooks,
 
-export const validatingWebhookConfiguration = defineKind(configuration(false));
-
-function configuration(isMutating: boolean): KindDefinition<Configuration> {
-  return {
-    name: dnsSubdomainFault,
-    checksNameOnUpdate: true,
-    allowsBareFinalizers: true,
-    generation: ({ webhooks }) => webhooks,
-
-    defaults({ webhooks = [] }) {
-      for (const webhook of webhooks) {
-        defaultMatching(webhook, webhook.rules);
-        webhook.failurePolicy ??= "Fail";
-        webhook.timeoutSeconds ??= 10;
-        if (isMutating) webhook.reinvocationPolicy ??= "Never";
-        if (webhook.clientConfig.service) webhook.clientConfig.service.port ??= 443;
-      }
-    },
-
-    // What v1beta1 allowed stays allowed in a configuration that already has it.
-    check({ webhooks }, errors, write) {
-      const oldHooks = write.old?.webhooks ?? [];
-      const checkSelector = labelSelectorCheck(
-        ...oldHooks.flatMap((hook) => [hook.namespaceSelector, hook.objectSelector]),
-      );
-      const hadSideEffects = oldHooks.some(({ sideEffects }) => !SIDE_EFFECTS.includes(sideEffects));
-      errors.each("webhooks", webhooks, (webhook) => {
-        checkWebhook(webhook, hadSideEffects ? [...SIDE_EFFECTS, "Some", "Unknown"] : SIDE_EFFECTS, errors);
-        checkConditions(webhook.matchConditions, false, write, errors);
-        errors.at("namespaceSelector", webhook.namespaceSelector, checkSelector);
-        errors.at("objectSelector", webhook.objectSelector, checkSelector);
-      });
-      if (new Set(oldHooks.map(({ name }) => name)).size === oldHooks.length) {
-        checkDistinct("webhooks", webhooks, "name", ({ name }) => name || undefined, errors);
-      }
-    },
-  };
-}
+  // What v1beta1 allowed stays allowed in a configuration that already has it.
+  check({ webhooks }, errors, write) {
+    const oldHooks = write.old?.webhooks ?? [];
+    const checkSelector = labelSelectorCheck(
+      ...oldHooks.flatMap((hook) => [hook.namespaceSelector, hook.objectSelector]),
+    );
+    const hadSideEffects = oldHooks.some(({ sideEffects }) => !SIDE_EFFECTS.includes(sideEffects));
+    errors.each("webhooks", webhooks, (webhook) => {
+      checkWebhook(webhook, hadSideEffects ? [...SIDE_EFFECTS, "Some", "Unknown"] : SIDE_EFFECTS, errors);
+      checkConditions(webhook.matchConditions, false, write, errors);
+      errors.at("namespaceSelector", webhook.namespaceSelector, checkSelector);
+      errors.at("objectSelector", webhook.objectSelector, checkSelector);
+    });
+    if (new Set(oldHooks.map(({ name }) => name)).size === oldHooks.length) {
+      checkDistinct("webhooks", webhooks, "name", ({ name }) => name || undefined, errors);
+    }
+  },
+});
 
 function webhookNameFault(name: string): string | undefined {
   return name.split(".").length < 3

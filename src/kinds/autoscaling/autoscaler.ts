@@ -29,7 +29,7 @@ export const autoscalerV2 = defineKind<Kinds["autoscaling/v2/HorizontalPodAutosc
   },
 
   prepare({ spec }, { old, server }) {
-    if (server.minor <= 34) dropTolerances(spec.behavior, old?.spec.behavior);
+    if (!server.gates.HPAConfigurableTolerance) dropTolerances(spec.behavior, old?.spec.behavior);
   },
 
   check({ spec }, errors, { old, server }) {
@@ -74,7 +74,7 @@ function cpuMetric(averageUtilization: number): MetricSpec {
   return { type: "Resource", resource: { name: "cpu", target: { type: "Utilization", averageUtilization } } };
 }
 
-function checkSpec(spec: Spec, old: Spec | undefined, { minor }: Server, errors: FieldErrors): void {
+function checkSpec(spec: Spec, old: Spec | undefined, { gates }: Server, errors: FieldErrors): void {
   const { minReplicas = 1, maxReplicas, metrics } = spec;
   // Scaling to zero is behind a feature gate that is off, but an autoscaler that already does so may go on.
   const least = old?.minReplicas === 0 ? 0 : 1;
@@ -90,8 +90,9 @@ function checkSpec(spec: Spec, old: Spec | undefined, { minor }: Server, errors:
     checkObjectReference(target, errors);
     const isKept =
       old && old.scaleTargetRef.apiVersion === target.apiVersion && old.scaleTargetRef.kind === target.kind;
-    if (minor >= 34 && !isKept) checkApiVersion(target, target.kind !== "ReplicationController", errors);
+    if (gates.checksAutoscalerApiVersions && !isKept)
+      checkApiVersion(target, target.kind !== "ReplicationController", errors);
   });
-  errors.each("metrics", metrics, (metric) => checkMetric(metric, minor, errors));
+  errors.each("metrics", metrics, (metric) => checkMetric(metric, gates, errors));
   errors.at("behavior", spec.behavior, checkBehavior);
 }

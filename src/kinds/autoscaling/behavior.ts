@@ -19,7 +19,6 @@ export function defaultBehavior(behavior: Behavior): void {
   down.policies ??= [{ type: "Percent", value: 100, periodSeconds: 15 }];
 }
 
-/** `tolerance` is behind a feature gate that is off up to 1.34. */
 export function dropTolerances(behavior: Behavior | undefined, old: Behavior | undefined): void {
   if (old?.scaleUp?.tolerance || old?.scaleDown?.tolerance) return;
   delete behavior?.scaleUp?.tolerance;

@@ -2,6 +2,7 @@ import type { MetricIdentifier, MetricSpec, MetricTarget } from "kubernetes-type
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, pathSegmentFault } from "../../kube/names.ts";
 import { quantityOf } from "../../kube/values/quantity.ts";
+import type { Gates } from "../../release/gates.ts";
 import { containerResourceNameFault } from "../checks/resources.ts";
 import { checkRequiredName } from "../checks/values.ts";
 import { checkApiVersion, checkObjectReference } from "./references.ts";
@@ -18,7 +19,7 @@ const SOURCES = new Map<string, SourceField>([
 ]);
 const TARGET_TYPES = ["Utilization", "Value", "AverageValue"];
 
-export function checkMetric(metric: MetricSpec, minor: number, errors: FieldErrors): void {
+export function checkMetric(metric: MetricSpec, gates: Gates, errors: FieldErrors): void {
   const { type } = metric;
   const expected = SOURCES.get(type);
   if (!type) errors.required("type");
@@ -30,17 +31,17 @@ export function checkMetric(metric: MetricSpec, minor: number, errors: FieldErro
     if (field !== expected) errors.forbidden(field, "a metric has one source, the one that its type names");
   }
   const [first] = present;
-  if (first) errors.at(first, metric, () => checkSource(metric, minor, errors));
+  if (first) errors.at(first, metric, () => checkSource(metric, gates, errors));
 }
 
-function checkSource(metric: MetricSpec, minor: number, errors: FieldErrors): void {
+function checkSource(metric: MetricSpec, gates: Gates, errors: FieldErrors): void {
   const { object, external, pods, resource, containerResource } = metric;
   const custom = object ?? external ?? pods;
   if (custom) checkCustomSource(custom.metric, custom.target, custom !== pods, errors);
   if (object) {
     errors.at("describedObject", object.describedObject, (described) => {
       checkObjectReference(described, errors);
-      if (minor >= 34) checkApiVersion(described, false, errors);
+      if (gates.checksAutoscalerApiVersions) checkApiVersion(described, false, errors);
     });
   } else if (external?.target.value && external.target.averageValue) {
     errors.forbidden("target.value", "set value or averageValue, not both");

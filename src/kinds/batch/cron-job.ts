@@ -19,13 +19,13 @@ export const cronJob = defineKind<Kinds["batch/v1/CronJob"]>({
   status: {},
   generation: ({ spec }) => spec,
 
-  defaults({ spec }, { minor }) {
+  defaults({ spec }, { gates }) {
     spec.concurrencyPolicy ??= "Allow";
     spec.suspend ??= false;
     spec.successfulJobsHistoryLimit ??= 3;
     spec.failedJobsHistoryLimit ??= 1;
     const job = spec.jobTemplate.spec;
-    if (job && minor >= 34) defaultFailurePolicy(job);
+    if (job && gates.defaultsCronJobFailurePolicy) defaultFailurePolicy(job);
     defaultTemplate(job?.template);
   },
 

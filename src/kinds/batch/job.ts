@@ -5,9 +5,9 @@ import type { Kinds } from "../../kube/objects.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { defineKind } from "../define-kind.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
-import { SINCE } from "../pod/features.ts";
 import { withoutPlacement } from "../pod/update.ts";
 import { checkSelectsTemplate, prepareTemplate } from "../workloads/controller.ts";
+import { workloadStatus } from "../workloads/status.ts";
 import { defaultFailurePolicy } from "./failure-policy.ts";
 import { checkGeneratedSelector, generateSelector, inheritLabels } from "./job-selector.ts";
 import { checkJobSpec } from "./job-spec.ts";
@@ -25,6 +25,7 @@ export const job = defineKind<Kinds["batch/v1/Job"]>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
   status: {},
+  subresources: { status: workloadStatus },
   generation: ({ spec }) => spec,
 
   defaults(job) {
@@ -44,7 +45,7 @@ export const job = defineKind<Kinds["batch/v1/Job"]>({
   prepare(job, write) {
     const { old, server } = write;
     if (!old && !job.spec.manualSelector) generateSelector(job);
-    if (!old && server.minor < SINCE.jobManagedBy) delete job.spec.managedBy;
+    if (!old && !server.gates.JobManagedBy) delete job.spec.managedBy;
     prepareTemplate(job, write);
   },
 

@@ -8,7 +8,7 @@ import type { KindSchema } from "../../schema/schemas.ts";
 import { selectiveWalk } from "../../schema/select.ts";
 import { raiseGeneration } from "../generation.ts";
 import { checkMetadata, checkMetadataUpdate, dropRepeatedOwners } from "../metadata.ts";
-import type { KindRules, Write } from "../strategy.ts";
+import type { Strategy, Write } from "../strategy.ts";
 import { checkEmbeddedResource } from "./embedded.ts";
 import { listTypeCheck } from "./list-types.ts";
 import { Correlation } from "./ratchet.ts";
@@ -16,16 +16,16 @@ import { compileRules } from "./rules/check.ts";
 import { checkReplicas, checkSelector } from "./scale.ts";
 import { compileValidator } from "./validator.ts";
 
-const compiled = new WeakMap<KindSchema, Readonly<Record<"whole" | "status", KindRules>>>();
+const compiled = new WeakMap<KindSchema, Readonly<Record<"whole" | "status", Strategy>>>();
 
 /** What the API server does with a custom resource, once decoding has pruned and defaulted it. */
-export function customRules(kind: KindSchema, subResource = ""): KindRules {
+export function customRules(kind: KindSchema, subResource = ""): Strategy {
   let rules = compiled.get(kind);
   if (!rules) compiled.set(kind, (rules = compile(kind)));
   return subResource === "status" ? rules.status : rules.whole;
 }
 
-function compile(kind: KindSchema): Record<"whole" | "status", KindRules> {
+function compile(kind: KindSchema): Record<"whole" | "status", Strategy> {
   const { root } = kind;
   const { subresources, deprecated, deprecationWarning } = kind.definition as DefinitionVersion;
   const { scale, status: hasStatus } = subresources ?? {};
@@ -60,7 +60,7 @@ function compile(kind: KindSchema): Record<"whole" | "status", KindRules> {
     checkRules?.(object, old, errors, (message) => write.warn(message));
   }
 
-  const rulesFor = (isStatus: boolean): KindRules => ({
+  const rulesFor = (isStatus: boolean): Strategy => ({
     prepare(object, write) {
       if (deprecated) write.warn(deprecationWarning ?? `${kind.apiVersion} ${kind.kind} is deprecated`);
       if (isStatus) keepAllButStatus(object, write.old);

@@ -10,6 +10,7 @@ import { checkName, checkRequiredEnum, checkRequiredName } from "../checks/value
 import { checkKindName } from "../custom/embedded.ts";
 import { defineKind } from "../define-kind.ts";
 import { checkBundleUpdate, checkConversion } from "./conversion.ts";
+import { recordStorageVersion } from "./defaults.ts";
 import type { Crd } from "./types.ts";
 import { checkVersions } from "./versions.ts";
 
@@ -20,19 +21,6 @@ export const customResourceDefinition = defineKind<Crd>({
   allowsBareFinalizers: true,
   status: { conditions: null, acceptedNames: { plural: "", kind: "" }, storedVersions: null },
   generation: ({ spec }) => spec,
-
-  defaults(crd) {
-    const { names, conversion } = crd.spec;
-    if (names.kind) names.singular ??= names.kind.toLowerCase();
-    if (names.kind) names.listKind ??= `${names.kind}List`;
-    crd.spec.conversion = conversion ?? { strategy: "None" };
-    if (!conversion?.webhook?.clientConfig && !conversion?.webhook?.conversionReviewVersions?.length) {
-      delete conversion?.webhook;
-    }
-    const service = conversion?.webhook?.clientConfig?.service;
-    if (service) service.port ??= 443;
-    if (!crd.status.storedVersions?.length) recordStorageVersion(crd);
-  },
 
   prepare: recordStorageVersion,
 
@@ -69,12 +57,6 @@ export const customResourceDefinition = defineKind<Crd>({
     );
   },
 });
-
-function recordStorageVersion({ spec, status }: Crd): void {
-  const name = spec.versions?.find(({ storage }) => storage)?.name;
-  const stored = status.storedVersions ?? [];
-  if (name !== undefined && !stored.includes(name)) status.storedVersions = [...stored, name];
-}
 
 function checkSpec(spec: Crd["spec"], objectMeta: Schema, write: ExpressionWrite, errors: FieldErrors): void {
   const groupFault = (group: string): string | undefined =>

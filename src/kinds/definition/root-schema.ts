@@ -4,7 +4,7 @@ import type { Schema } from "../../schema/node.ts";
 import type { ExpressionWrite } from "../checks/expressions.ts";
 import { checkRulesOnDefaults } from "../custom/rules/check.ts";
 import { checkRuleDefinitions } from "../custom/rules/definitions.ts";
-import { checkDefaults } from "./defaults.ts";
+import { checkDefaults } from "./default-values.ts";
 import { checkKeywords, hasUnsupportedKeyword } from "./keywords.ts";
 import { checkStructure } from "./structure.ts";
 import type { Node } from "./types.ts";

@@ -1,8 +1,9 @@
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
 import { defineKind } from "../define-kind.ts";
-import { checkConfig, checkList, type DeviceConfig } from "./parts.ts";
-import { checkSelector, type DeviceSelector } from "./selector.ts";
+import { checkConfig, checkList } from "./parts.ts";
+import { checkSelector } from "./selector.ts";
+import type { DeviceConfig, DeviceSelector } from "./types.ts";
 
 interface DeviceClass extends ObjectHeader {
   spec: { selectors?: DeviceSelector[]; config?: DeviceConfig[]; extendedResourceName?: string };
@@ -13,13 +14,12 @@ export const deviceClass = defineKind<DeviceClass>({
   checksNameOnUpdate: true,
   generation: ({ spec }) => spec,
 
-  // Extended resources are behind a feature gate that is off up to 1.34.
   prepare({ spec }, { old, server }) {
-    if (server.minor <= 34 && !old?.spec.extendedResourceName) delete spec.extendedResourceName;
+    if (!server.gates.DRAExtendedResource && !old?.spec.extendedResourceName) delete spec.extendedResourceName;
   },
 
   check({ spec }, errors, { server }) {
-    checkList("spec.selectors", spec.selectors, (selector) => checkSelector(selector, server.minor, errors), errors);
+    checkList("spec.selectors", spec.selectors, (selector) => checkSelector(selector, server.gates, errors), errors);
     checkList("spec.config", spec.config, checkConfig, errors);
   },
 });

@@ -1,11 +1,9 @@
 // What device classes, claims and slices share.
+
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { isObject } from "../../kube/json.ts";
 import { checkDriverName } from "../storage/driver-name.ts";
-
-export interface DeviceConfig {
-  opaque?: { driver: string; parameters?: unknown };
-}
+import type { DeviceConfig } from "./types.ts";
 
 const MAX_ITEMS = 32;
 const MAX_ID_LENGTH = 32;

@@ -7,25 +7,15 @@ import { checkAnnotations, checkLabels } from "../checks/labels.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { defineKind } from "../define-kind.ts";
 import type { Server } from "../strategy.ts";
-import { checkAttributeName, checkConfig, checkList, type DeviceConfig } from "./parts.ts";
-import { checkRequest, type Demand, type Request } from "./request.ts";
-
-type Constraint = { requests?: string[]; matchAttribute?: string; distinctAttribute?: string };
-type ScopedConfig = DeviceConfig & { requests?: string[] };
-
-interface Devices {
-  requests?: Request[];
-  constraints?: Constraint[];
-  config?: ScopedConfig[];
-}
-
-type ClaimSpec = { devices: Devices };
+import { demandsOf } from "./defaults.ts";
+import { checkAttributeName, checkConfig, checkList } from "./parts.ts";
+import { checkRequest } from "./request.ts";
+import type { ClaimSpec, Constraint, Devices, ScopedConfig } from "./types.ts";
 
 export const resourceClaim = defineKind<ObjectHeader & { spec: ClaimSpec }>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
   status: {},
-  defaults: ({ spec }) => defaultDevices(spec.devices),
   prepare: ({ spec }, { old, server }) => dropGatedFields(spec.devices, old?.spec.devices, server),
   check: ({ spec }, errors, { server }) =>
     errors.at("spec.devices", spec.devices, (devices) => checkDevices(devices, server, errors)),
@@ -35,7 +25,6 @@ export const resourceClaim = defineKind<ObjectHeader & { spec: ClaimSpec }>({
 export const resourceClaimTemplate = defineKind<ObjectHeader & { spec: { metadata?: ObjectMeta; spec: ClaimSpec } }>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
-  defaults: ({ spec }) => defaultDevices(spec.spec.devices),
   prepare: ({ spec }, { old, server }) => dropGatedFields(spec.spec.devices, old?.spec.spec.devices, server),
 
   check({ spec: { metadata = {}, spec } }, errors, { server }) {
@@ -51,30 +40,13 @@ export const resourceClaimTemplate = defineKind<ObjectHeader & { spec: { metadat
   checkUpdate: ({ spec }, old, errors) => checkImmutable("spec", spec, old.spec, errors),
 });
 
-function demandsOf(devices: Devices | undefined): Demand[] {
-  return (
-    devices?.requests?.flatMap(({ exactly, firstAvailable = [] }) =>
-      exactly ? [exactly, ...firstAvailable] : firstAvailable,
-    ) ?? []
-  );
-}
-
-function defaultDevices(devices: Devices): void {
-  for (const demand of demandsOf(devices)) {
-    demand.allocationMode ||= "ExactCount";
-    if (demand.allocationMode === "ExactCount") demand.count ||= 1;
-    for (const toleration of demand.tolerations ?? []) toleration.operator ||= "Equal";
-  }
-}
-
-/** Consumable capacity is behind a feature gate that is off up to 1.34. */
-function dropGatedFields(devices: Devices, old: Devices | undefined, { minor }: Server): void {
-  if (minor > 34 || demandsOf(old).some(({ capacity }) => capacity)) return;
+function dropGatedFields(devices: Devices, old: Devices | undefined, { gates }: Server): void {
+  if (gates.DRAConsumableCapacity || demandsOf(old).some(({ capacity }) => capacity)) return;
   for (const demand of demandsOf(devices)) delete demand.capacity;
 }
 
-function checkDevices({ requests, constraints, config }: Devices, { minor }: Server, errors: FieldErrors): void {
-  checkList("requests", requests, (request) => checkRequest(request, minor, errors), errors);
+function checkDevices({ requests, constraints, config }: Devices, { gates }: Server, errors: FieldErrors): void {
+  checkList("requests", requests, (request) => checkRequest(request, gates, errors), errors);
   checkDistinct("requests", requests, "name", ({ name }) => name, errors);
 
   const names = new Set(

@@ -45,7 +45,7 @@ export const resourceSlice = defineKind<ObjectHeader & { spec: Spec }>({
   prepare(object, { old, server }) {
     const { spec } = object;
     countChange(object, old, "spec");
-    if (server.minor > 34) return;
+    if (server.gates.DRAPartitionableDevices) return;
     delete spec.perDeviceNodeSelection;
     delete spec.sharedCounters;
     for (const device of spec.devices ?? []) {

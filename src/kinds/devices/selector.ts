@@ -1,20 +1,18 @@
 import { BOOL, DYN, named, objectType, STRING, type Type } from "../../cel/check/types.ts";
 import { compile } from "../../cel/program.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
+import type { Gates } from "../../release/gates.ts";
 import { checkCompiles } from "../checks/expressions.ts";
 import { byteLength } from "../checks/values.ts";
-
-export interface DeviceSelector {
-  cel?: { expression: string };
-}
+import type { DeviceSelector } from "./types.ts";
 
 const MAX_EXPRESSION_BYTES = 10 * 1024;
 
-export function checkSelector({ cel }: DeviceSelector, minor: number, errors: FieldErrors): void {
+export function checkSelector({ cel }: DeviceSelector, gates: Gates, errors: FieldErrors): void {
   if (!cel) errors.required("cel");
   else if (byteLength(cel.expression) > MAX_EXPRESSION_BYTES) errors.tooLong("cel.expression", MAX_EXPRESSION_BYTES);
   // Only selectors have cel.bind, which Postern's CEL lacks. A newer server's devices have more fields.
-  else if (minor <= 34 && !cel.expression.includes("cel.bind")) {
+  else if (!gates.DRAConsumableCapacity && !cel.expression.includes("cel.bind")) {
     const declared = new Map([["device", deviceType()]]);
     checkCompiles("cel.expression", () => compile(cel.expression, { declared }, [BOOL]), errors);
   }

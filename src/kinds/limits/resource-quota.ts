@@ -2,6 +2,7 @@ import type { ResourceQuotaSpec, ScopedResourceSelectorRequirement } from "kuber
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
+import type { Gates } from "../../release/gates.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { checkResourceAmount, resourceNameFault, roundResources } from "../checks/resources.ts";
 import { checkName } from "../checks/values.ts";
@@ -33,11 +34,11 @@ export const resourceQuota = defineKind<Kinds["v1/ResourceQuota"]>({
       checkName(`spec.hard[${name}]`, name, quotaResourceFault, errors);
       checkResourceAmount(`spec.hard[${name}]`, name, amount, errors);
     }
-    errors.at("spec.scopes", spec.scopes, (scopes) => checkScopes(scopes, "", spec, server.minor, errors));
+    errors.at("spec.scopes", spec.scopes, (scopes) => checkScopes(scopes, "", spec, server.gates, errors));
     // The server leaves the index out of these paths.
     errors.at("spec.scopeSelector.matchExpressions", spec.scopeSelector?.matchExpressions, (expressions) => {
       const scopes = expressions.map(({ scopeName }) => scopeName);
-      checkScopes(scopes, "scopeName", spec, server.minor, errors);
+      checkScopes(scopes, "scopeName", spec, server.gates, errors);
       for (const expression of expressions) checkExpression(expression, errors);
     });
   },
@@ -55,13 +56,14 @@ function checkScopes(
   scopes: string[],
   field: string,
   spec: ResourceQuotaSpec,
-  minor: number,
+  gates: Gates,
   errors: FieldErrors,
 ): void {
   const standard = Object.keys(spec.hard ?? {}).filter(isStandard);
   const distinct = new Set(scopes);
   for (const scope of distinct) {
-    const resources = scope === "VolumeAttributesClass" && minor < 33 ? undefined : SCOPES.get(scope);
+    const resources =
+      scope === "VolumeAttributesClass" && !gates.hasVolumeAttributesQuotaScope ? undefined : SCOPES.get(scope);
     const stray = resources && standard.find((name) => !resources.includes(name));
     if (!resources) errors.invalid(field, scope, `expected one of ${[...SCOPES.keys()].join(", ")}`);
     else if (stray) errors.invalid("", scope, `this scope cannot limit ${stray}, only ${resources.join(", ")}`);

@@ -5,7 +5,6 @@ import { isHugePages, type ResourceList, roundResources } from "../checks/resour
 import type { Server } from "../strategy.ts";
 import { dropRetiredAnnotations } from "./annotations.ts";
 import { defaultPullPolicy } from "./containers/image.ts";
-import { SINCE } from "./features.ts";
 import { defaultFieldRef, defaultVolume } from "./volumes/defaults.ts";
 
 /** The defaults of a Pod: those of its template, and some that a template leaves to each Pod. */
@@ -13,7 +12,7 @@ export function defaultPod(pod: Required<PodTemplateSpec>, server: Server): void
   const { spec } = pod;
   for (const container of spec.containers ?? []) defaultPodContainer(container, spec);
   for (const container of spec.initContainers ?? []) defaultPodContainer(container, spec);
-  if (server.minor >= SINCE.podLevelResources) defaultPodLevelResources(spec);
+  if (server.gates.PodLevelResources) defaultPodLevelResources(spec);
   spec.enableServiceLinks ??= true;
   if ((spec.terminationGracePeriodSeconds ?? 0) < 0) spec.terminationGracePeriodSeconds = 1;
   defaultTemplate(pod);

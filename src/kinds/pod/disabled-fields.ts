@@ -1,34 +1,35 @@
 // The server silently drops a field whose feature gate is off, unless the old object already used it.
+
 import type { Container, PodSpec } from "kubernetes-types/core/v1.js";
 import { allContainers, isSidecar } from "../../kube/pods.ts";
+import type { Gate } from "../../release/gates.ts";
 import type { Server } from "../strategy.ts";
-import { SINCE } from "./features.ts";
 
 interface GatedField {
-  readonly since: number;
+  readonly gate: Gate;
   isUsed(spec: PodSpec, containers: Container[]): boolean;
   drop(spec: PodSpec, containers: Container[]): void;
 }
 
 const GATED_FIELDS: readonly GatedField[] = [
-  inSpec(SINCE.userNamespaces, "hostUsers"),
-  inSpec(SINCE.podLevelResources, "resources"),
-  inSpec(SINCE.hostnameOverride, "hostnameOverride"),
-  inSecurityContext(SINCE.supplementalGroupsPolicy, "supplementalGroupsPolicy"),
-  inSecurityContext(SINCE.seLinuxChangePolicy, "seLinuxChangePolicy"),
-  inProjections(SINCE.clusterTrustBundles, "clusterTrustBundle"),
-  inProjections(SINCE.podCertificates, "podCertificate"),
-  inContainers(SINCE.inPlaceResize, {
+  inSpec("UserNamespacesSupport", "hostUsers"),
+  inSpec("PodLevelResources", "resources"),
+  inSpec("HostnameOverride", "hostnameOverride"),
+  inSecurityContext("SupplementalGroupsPolicy", "supplementalGroupsPolicy"),
+  inSecurityContext("SELinuxChangePolicy", "seLinuxChangePolicy"),
+  inProjections("ClusterTrustBundleProjection", "clusterTrustBundle"),
+  inProjections("PodCertificateRequest", "podCertificate"),
+  inContainers("InPlacePodVerticalScaling", {
     isUsed: ({ resizePolicy }) => resizePolicy !== undefined,
     drop: (container) => delete container.resizePolicy,
   }),
-  inContainers(SINCE.procMount, {
+  inContainers("ProcMountType", {
     isUsed: ({ securityContext }) => (securityContext?.procMount ?? "Default") !== "Default",
     drop({ securityContext }) {
       if (securityContext?.procMount !== undefined) securityContext.procMount = "Default";
     },
   }),
-  inContainers(SINCE.stopSignals, {
+  inContainers("ContainerStopSignals", {
     isUsed: ({ lifecycle }) => lifecycle?.stopSignal !== undefined,
     drop(container) {
       if (container.lifecycle?.stopSignal === undefined) return;
@@ -36,14 +37,14 @@ const GATED_FIELDS: readonly GatedField[] = [
       if (Object.keys(container.lifecycle).length === 0) delete container.lifecycle;
     },
   }),
-  inContainers(SINCE.envFiles, {
+  inContainers("EnvFiles", {
     isUsed: ({ env }) => env?.some(({ valueFrom }) => valueFrom?.fileKeyRef) ?? false,
     drop({ env = [] }) {
       for (const { valueFrom } of env) delete valueFrom?.fileKeyRef;
     },
   }),
   {
-    since: SINCE.resourceClaims,
+    gate: "DynamicResourceAllocation",
     isUsed: (spec, containers) => Boolean(spec.resourceClaims || containers.some(({ resources }) => resources?.claims)),
     drop(spec, containers) {
       delete spec.resourceClaims;
@@ -51,7 +52,7 @@ const GATED_FIELDS: readonly GatedField[] = [
     },
   },
   {
-    since: SINCE.imageVolumes,
+    gate: "ImageVolume",
     isUsed: ({ volumes }) => volumes?.some(({ image }) => image) ?? false,
     drop: dropImageVolumes,
   },
@@ -59,7 +60,7 @@ const GATED_FIELDS: readonly GatedField[] = [
 
 /** This gate came in 1.34. Older servers refuse the values of `restartPolicy` that it hides. */
 const RESTART_RULES: GatedField = {
-  since: SINCE.containerRestartRules,
+  gate: "ContainerRestartRules",
   isUsed: usesRestartRules,
   drop(spec, containers) {
     const sidecars = new Set(spec.initContainers?.filter(isSidecar));
@@ -70,15 +71,15 @@ const RESTART_RULES: GatedField = {
   },
 };
 
-export function dropDisabledFields(spec: PodSpec | undefined, old: PodSpec | undefined, { minor }: Server): void {
+export function dropDisabledFields(spec: PodSpec | undefined, old: PodSpec | undefined, { gates }: Server): void {
   if (!spec) return;
   const containers = allContainers({ spec });
   const dropIfDisabled = (field: GatedField): void => {
-    if (minor >= field.since || !field.isUsed(spec, containers)) return;
+    if (gates[field.gate] || !field.isUsed(spec, containers)) return;
     if (!old || !field.isUsed(old, allContainers({ spec: old }))) field.drop(spec, containers);
   };
   GATED_FIELDS.forEach(dropIfDisabled);
-  if (minor >= 34) dropIfDisabled(RESTART_RULES);
+  if (gates.dropsDisabledRestartPolicy) dropIfDisabled(RESTART_RULES);
 }
 
 function usesRestartRules({ initContainers = [] }: PodSpec, containers: Container[]): boolean {
@@ -100,21 +101,21 @@ function dropImageVolumes(spec: PodSpec, containers: Container[]): void {
   }
 }
 
-function inSpec(since: number, field: "hostUsers" | "resources" | "hostnameOverride"): GatedField {
-  return { since, isUsed: (spec) => spec[field] !== undefined, drop: (spec) => delete spec[field] };
+function inSpec(gate: Gate, field: "hostUsers" | "resources" | "hostnameOverride"): GatedField {
+  return { gate, isUsed: (spec) => spec[field] !== undefined, drop: (spec) => delete spec[field] };
 }
 
-function inSecurityContext(since: number, field: "supplementalGroupsPolicy" | "seLinuxChangePolicy"): GatedField {
+function inSecurityContext(gate: Gate, field: "supplementalGroupsPolicy" | "seLinuxChangePolicy"): GatedField {
   return {
-    since,
+    gate,
     isUsed: ({ securityContext }) => securityContext?.[field] !== undefined,
     drop: ({ securityContext }) => delete securityContext?.[field],
   };
 }
 
-function inProjections(since: number, field: "clusterTrustBundle" | "podCertificate"): GatedField {
+function inProjections(gate: Gate, field: "clusterTrustBundle" | "podCertificate"): GatedField {
   return {
-    since,
+    gate,
     isUsed: ({ volumes }) => volumes?.some(({ projected }) => projected?.sources?.some((each) => each[field])) ?? false,
     drop({ volumes = [] }) {
       for (const source of volumes.flatMap(({ projected }) => projected?.sources ?? [])) delete source[field];
@@ -123,11 +124,11 @@ function inProjections(since: number, field: "clusterTrustBundle" | "podCertific
 }
 
 function inContainers(
-  since: number,
+  gate: Gate,
   { isUsed, drop }: { isUsed(container: Container): boolean; drop(container: Container): void },
 ): GatedField {
   return {
-    since,
+    gate,
     isUsed: (_, containers) => containers.some(isUsed),
     drop: (_, containers) => containers.forEach(drop),
   };

@@ -3,7 +3,6 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import { ipFault } from "../checks/addresses.ts";
 import { byteLength, checkEnum, checkName } from "../checks/values.ts";
-import { SINCE } from "./features.ts";
 import type { PodScope } from "./scope.ts";
 
 const POLICIES = ["ClusterFirstWithHostNet", "ClusterFirst", "Default", "None"];
@@ -44,7 +43,7 @@ function checkDnsConfig(config: PodDNSConfig, errors: FieldErrors, scope: PodSco
     if (!fault) return;
     const isRelaxedName =
       search === "." || (domain.length <= 253 && domain.split(".").every((part) => RELAXED_PART.test(part)));
-    const isStrict = scope.server.minor < SINCE.relaxedDnsSearches;
+    const isStrict = !scope.server.gates.RelaxedDNSSearchValidation;
     if (!isRelaxedName || (isStrict && scope.enforces("strict-dns-searches"))) errors.invalid("", search, fault);
   });
 

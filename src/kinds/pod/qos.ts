@@ -1,11 +1,10 @@
 import type { PodSpec, ResourceRequirements } from "kubernetes-types/core/v1.js";
 import { quantityOf } from "../../kube/values/quantity.ts";
 import type { Server } from "../strategy.ts";
-import { SINCE } from "./features.ts";
 
-export function qosClassOf(spec: PodSpec, { minor }: Server): string {
+export function qosClassOf(spec: PodSpec, { gates }: Server): string {
   const all =
-    spec.resources && minor >= SINCE.podLevelResources
+    spec.resources && gates.PodLevelResources
       ? [spec.resources]
       : [...(spec.containers ?? []), ...(spec.initContainers ?? [])].map(({ resources }) => resources ?? {});
   if (!all.some(asksForCompute)) return "BestEffort";

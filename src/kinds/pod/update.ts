@@ -24,7 +24,7 @@ export function checkPodUpdate(pod: Pod, old: Pod, errors: FieldErrors, { server
   }
   if (!checkDeadline(spec.activeDeadlineSeconds, old.spec.activeDeadlineSeconds, errors)) return;
 
-  if (server.minor < 32 && qosClassOf(spec, server) !== qosClassOf(old.spec, server)) {
+  if (!server.gates.fixesQosClassInStatus && qosClassOf(spec, server) !== qosClassOf(old.spec, server)) {
     errors.invalid("metadata", undefined, "an update cannot change the Pod's quality of service class");
   }
   checkTolerationsAreKept(spec, old.spec, errors);

@@ -8,9 +8,8 @@ export const lease = defineKind<ObjectHeader & { spec: LeaseSpec & { strategy?: 
   name: dnsSubdomainFault,
   allowsBareFinalizers: true,
 
-  // Coordinated leader election is behind a feature gate that is off up to 1.34.
   prepare({ spec }, { old, server }) {
-    if (server.minor > 34) return;
+    if (server.gates.CoordinatedLeaderElection) return;
     for (const field of ["strategy", "preferredHolder"] as const) if (!old?.spec[field]) delete spec[field];
   },
 

@@ -36,7 +36,7 @@ export const node = defineKind<Node>({
     errors.each("metadata.taints", spec.taints, checkTaint);
     checkDistinct("metadata.taints", spec.taints, "", ({ key, effect }) => `${key}:${effect}`, errors);
     errors.at("spec.podCIDRs", spec.podCIDRs, checkRanges);
-    if (server.minor < 33) checkDistinct("spec.podCIDRs", spec.podCIDRs, "", String, errors);
+    if (!server.gates.allowsRepeatedPodCidrs) checkDistinct("spec.podCIDRs", spec.podCIDRs, "", String, errors);
     for (const list of ["capacity", "allocatable"] as const) {
       for (const [name, amount] of Object.entries(status?.[list] ?? {})) {
         checkResourceAmount(`status.${list}.${name}`, name, amount, errors);

@@ -4,6 +4,7 @@ import { equal } from "../../kube/json.ts";
 import { dnsLabelFault, dnsSubdomainFault, labelValueFault, type NameRule } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
 import { formatIp, parseLegacyIp } from "../../kube/values/ip.ts";
+import type { Gates } from "../../release/gates.ts";
 import { checkRoutableIp, familyOf } from "../checks/addresses.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { domainNameFault } from "../checks/domains.ts";
@@ -35,15 +36,16 @@ export const endpointSlice = defineKind<EndpointSlice & ObjectHeader>({
   prepare(object, { old, server }) {
     countChange(object, old, "endpoints");
     const endpoints = object.endpoints ?? [];
-    if (server.minor < 34) for (const { hints } of endpoints) delete (hints as Hints | undefined)?.forNodes;
+    if (!server.gates.PreferSameTrafficDistribution)
+      for (const { hints } of endpoints) delete (hints as Hints | undefined)?.forNodes;
     for (const endpoint of endpoints) delete endpoint.deprecatedTopology;
   },
 
   check({ addressType, endpoints, ports }, errors, { old, server }) {
     checkRequiredEnum("addressType", addressType, ["FQDN", "IPv4", "IPv6"], errors);
     if (endpoints?.length > MAX_ENDPOINTS) errors.tooMany("endpoints", endpoints.length, MAX_ENDPOINTS);
-    else if (server.minor < 33 || !equal(endpoints, old?.endpoints)) {
-      errors.each("endpoints", endpoints, (endpoint) => checkEndpoint(endpoint, addressType, server.minor, errors));
+    else if (!server.gates.keepsUnchangedAddresses || !equal(endpoints, old?.endpoints)) {
+      errors.each("endpoints", endpoints, (endpoint) => checkEndpoint(endpoint, addressType, server.gates, errors));
     }
     errors.each("ports", ports, (port) => checkNamedPort(port, false, errors));
     checkDistinct("ports", ports, "name", ({ name }) => name, errors);
@@ -57,7 +59,7 @@ export const endpointSlice = defineKind<EndpointSlice & ObjectHeader>({
 function checkEndpoint(
   { addresses, nodeName, hostname, hints }: Endpoint,
   type: string,
-  minor: number,
+  gates: Gates,
   errors: FieldErrors,
 ): void {
   if (!addresses?.length) errors.required("addresses", "expected at least one address");
@@ -69,10 +71,14 @@ function checkEndpoint(
     checkRoutableIp(step, address, errors);
     const ip = parseLegacyIp(address);
     if (!ip) continue;
-    if (minor >= 33 && type === "IPv6" && formatIp(ip) !== address) {
+    if (gates.wantsCanonicalEndpointAddresses && type === "IPv6" && formatIp(ip) !== address) {
       errors.invalid(step, address, `expected the canonical form, "${formatIp(ip)}"`);
     } else if (familyOf(address) !== type) {
-      errors.invalid(minor >= 33 ? "addresses" : step, address, `expected an ${type} address`);
+      errors.invalid(
+        gates.wantsCanonicalEndpointAddresses ? "addresses" : step,
+        address,
+        `expected an ${type} address`,
+      );
     }
   }
   if (nodeName !== undefined) checkName("nodeName", nodeName, dnsSubdomainFault, errors);

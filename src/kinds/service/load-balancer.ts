@@ -31,7 +31,7 @@ export function checkLoadBalancer(
   const annotated = spec.loadBalancerSourceRanges ? undefined : metadata.annotations?.[RANGES_ANNOTATION];
   errors.at(`metadata.annotations[${RANGES_ANNOTATION}]`, annotated, (ranges) => {
     if (!isBalanced) errors.forbidden("", NEEDS_TYPE);
-    const isKept = server.minor >= 33 && ranges === old?.metadata.annotations?.[RANGES_ANNOTATION];
+    const isKept = server.gates.keepsUnchangedAddresses && ranges === old?.metadata.annotations?.[RANGES_ANNOTATION];
     if (ranges.trim() && !isKept) ranges.split(",").forEach(checkRange);
   });
 

@@ -2,6 +2,7 @@ import type { ServiceSpec } from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dns1035LabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
+import type { Gates } from "../../release/gates.ts";
 import { checkRoutableIp } from "../checks/addresses.ts";
 import { checkLabels } from "../checks/labels.ts";
 import { checkEnum, checkRange, checkRequiredName } from "../checks/values.ts";
@@ -70,7 +71,7 @@ export const service = defineKind<Service>({
       checkPorts(spec, !old, errors);
       errors.at("selector", spec.selector, checkLabels);
       errors.each("externalIPs", spec.externalIPs, (ip) => checkRoutableIp("", ip, errors));
-      checkRouting(spec, server.minor, errors);
+      checkRouting(spec, server.gates, errors);
     });
   },
 
@@ -102,7 +103,7 @@ function checkType(spec: ServiceSpec, errors: FieldErrors): void {
   checkRequiredName("externalName", spec.externalName?.replace(/\.$/, ""), dnsSubdomainFault, errors);
 }
 
-function checkRouting(spec: ServiceSpec, minor: number, errors: FieldErrors): void {
+function checkRouting(spec: ServiceSpec, gates: Gates, errors: FieldErrors): void {
   checkEnum("sessionAffinity", spec.sessionAffinity, ["ClientIP", "None"], errors);
   if (spec.sessionAffinity === "ClientIP") {
     const seconds = spec.sessionAffinityConfig?.clientIP?.timeoutSeconds;
@@ -116,6 +117,8 @@ function checkRouting(spec: ServiceSpec, minor: number, errors: FieldErrors): vo
   }
   checkEnum("internalTrafficPolicy", spec.internalTrafficPolicy, TRAFFIC_POLICIES, errors);
 
-  const distributions = minor >= 34 ? ["PreferClose", "PreferSameZone", "PreferSameNode"] : ["PreferClose"];
+  const distributions = gates.PreferSameTrafficDistribution
+    ? ["PreferClose", "PreferSameZone", "PreferSameNode"]
+    : ["PreferClose"];
   checkEnum("trafficDistribution", spec.trafficDistribution, distributions, errors);
 }

@@ -27,9 +27,10 @@ export const persistentVolumeClaim = defineKind<Claim>({
   },
 
   prepare({ spec }, { old, server }) {
-    if (server.minor < 34 && old?.spec.volumeAttributesClassName === undefined) delete spec.volumeAttributesClassName;
-    // Sources in other namespaces are behind a feature gate that is off.
-    if (spec.dataSourceRef?.namespace && !old?.spec.dataSourceRef) delete spec.dataSourceRef;
+    if (!server.gates.VolumeAttributesClass && old?.spec.volumeAttributesClassName === undefined)
+      delete spec.volumeAttributesClassName;
+    if (!server.gates.CrossNamespaceVolumeDataSource && spec.dataSourceRef?.namespace && !old?.spec.dataSourceRef)
+      delete spec.dataSourceRef;
     const hadSource = old?.spec.dataSource ?? old?.spec.dataSourceRef;
     if (!hadSource && !spec.dataSourceRef && !isClaimOrSnapshot(spec.dataSource)) delete spec.dataSource;
     mirrorDataSources(spec);
@@ -94,11 +95,14 @@ function allowBoundChanges(allowed: PersistentVolumeClaimSpec, spec: PersistentV
   allowed.volumeAttributesClassName = spec.volumeAttributesClassName;
 }
 
-/** From 1.32 a failed expansion can be taken back, as far as just above the volume's real size. */
-function checkShrinking({ spec }: Claim, old: Claim, { minor }: Server, errors: FieldErrors): void {
+/** A failed expansion may be taken back, as far as just above the volume's real size. */
+function checkShrinking({ spec }: Claim, old: Claim, { gates }: Server, errors: FieldErrors): void {
   const size = quantityOf(spec.resources?.requests?.storage);
   const oldSize = quantityOf(old.spec.resources?.requests?.storage);
-  const floor = minor >= 32 || old.status?.allocatedResources ? quantityOf(old.status?.capacity?.storage) : oldSize;
+  const floor =
+    gates.RecoverVolumeExpansionFailure || old.status?.allocatedResources
+      ? quantityOf(old.status?.capacity?.storage)
+      : oldSize;
   if (size.compare(oldSize) < 0 && size.compare(floor) <= 0) {
     errors.forbidden("spec.resources.requests.storage", `a volume cannot shrink: expected more than ${floor}`);
   }

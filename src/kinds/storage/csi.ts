@@ -27,8 +27,7 @@ export const csiDriver = defineKind<ObjectHeader & storage.CSIDriver>({
   },
 
   prepare(object, { old, server }) {
-    // Allocatable counts that change are behind a feature gate that is off up to 1.34.
-    if (server.minor <= 34 && !old?.spec.nodeAllocatableUpdatePeriodSeconds) {
+    if (!server.gates.MutableCSINodeAllocatableCount && !old?.spec.nodeAllocatableUpdatePeriodSeconds) {
       delete object.spec.nodeAllocatableUpdatePeriodSeconds;
     }
     countChange(object, old, "spec");
@@ -66,11 +65,11 @@ export const csiNode = defineKind<ObjectHeader & storage.CSINode>({
 
   checkUpdate({ spec: { drivers } }, old, errors, { server }) {
     const fixedPart = (driver: storage.CSINodeDriver): object =>
-      server.minor > 34 ? { ...driver, allocatable: undefined } : driver;
+      server.gates.MutableCSINodeAllocatableCount ? { ...driver, allocatable: undefined } : driver;
     const oldDrivers = new Map(old.spec.drivers?.map((driver) => [driver.name, driver]));
     for (const driver of drivers ?? []) {
       checkImmutable(
-        server.minor >= 33 ? "spec.drivers" : "CSINodeDriver",
+        server.gates.reportsNodeDriversUnderSpec ? "spec.drivers" : "CSINodeDriver",
         fixedPart(driver),
         fixedPart(oldDrivers.get(driver.name) ?? driver),
         errors,

@@ -40,7 +40,8 @@ export const persistentVolume = defineKind<Kinds["v1/PersistentVolume"]>({
 
   prepare({ metadata, spec, status = {} }, { old, server }) {
     if (!old) status.lastPhaseTransitionTime = metadata.creationTimestamp;
-    if (server.minor < 34 && old?.spec.volumeAttributesClassName === undefined) delete spec.volumeAttributesClassName;
+    if (!server.gates.VolumeAttributesClass && old?.spec.volumeAttributesClassName === undefined)
+      delete spec.volumeAttributesClassName;
   },
 
   check({ metadata, spec }, errors, { old, server }) {
@@ -54,7 +55,7 @@ export const persistentVolume = defineKind<Kinds["v1/PersistentVolume"]>({
       checkReclaimPolicy(spec, errors);
       checkEnum("volumeMode", spec.volumeMode, VOLUME_MODES, errors);
       checkClasses(spec, errors);
-      const checksValues = server.minor >= 33 && !hasInvalidValue(old?.spec.nodeAffinity);
+      const checksValues = server.gates.checksNodeAffinityValues && !hasInvalidValue(old?.spec.nodeAffinity);
       errors.at("nodeAffinity", spec.nodeAffinity, ({ required }) => {
         if (!required) errors.required("required", "say which nodes can reach the volume");
         errors.at("required", required, checkNodeSelector);

@@ -16,6 +16,7 @@ import {
   isZero,
   prepareTemplate,
 } from "./controller.ts";
+import { workloadStatus } from "./status.ts";
 
 /** A field of an earlier API version, which counts changes of the template. The server still keeps it, here. */
 const TEMPLATE_GENERATION = "deprecated.daemonset.template.generation";
@@ -24,6 +25,7 @@ export const daemonSet = defineKind<Kinds["apps/v1/DaemonSet"]>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
   status: { currentNumberScheduled: 0, numberMisscheduled: 0, desiredNumberScheduled: 0, numberReady: 0 },
+  subresources: { status: workloadStatus },
   generation: ({ spec }) => spec,
 
   defaults({ metadata, spec }) {

@@ -6,11 +6,13 @@ import { checkAtMost100Percent, checkCountOrPercent, checkNonNegative } from "..
 import { defineKind } from "../define-kind.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
 import { checkReplicatedPods, checkSelectorIsKept, isZero, prepareTemplate } from "./controller.ts";
+import { deploymentStatus } from "./status.ts";
 
 export const deployment = defineKind<Kinds["apps/v1/Deployment"]>({
   name: dnsSubdomainFault,
   status: {},
   // Annotations count because the controller copies them to its ReplicaSets.
+  subresources: { status: deploymentStatus },
   generation: ({ spec, metadata }) => [spec, metadata.annotations],
 
   defaults({ spec }) {

@@ -4,10 +4,12 @@ import { checkNonNegative } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
 import { checkReplicatedPods, checkSelectorIsKept, prepareTemplate } from "./controller.ts";
+import { workloadStatus } from "./status.ts";
 
 export const replicaSet = defineKind<Kinds["apps/v1/ReplicaSet"]>({
   name: dnsSubdomainFault,
   status: { replicas: 0 },
+  subresources: { status: workloadStatus },
   generation: ({ spec }) => spec,
 
   defaults({ spec }) {

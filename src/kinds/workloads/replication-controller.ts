@@ -7,11 +7,13 @@ import { defineKind } from "../define-kind.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
 import { checkTemplate } from "../pod/template.ts";
 import { checkRunsForever, prepareTemplate, reportUnselectedTemplate } from "./controller.ts";
+import { workloadStatus } from "./status.ts";
 
 export const replicationController = defineKind<Kinds["v1/ReplicationController"]>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
   status: { replicas: 0 },
+  subresources: { status: workloadStatus },
   generation: ({ spec }) => spec,
 
   defaults({ metadata, spec }) {

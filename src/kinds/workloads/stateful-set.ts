@@ -7,11 +7,11 @@ import { isUnchanged } from "../checks/changes.ts";
 import { checkEnum, checkName, checkNonNegative, fails } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
-import { SINCE } from "../pod/features.ts";
 import { checkTemplate, checkTemplateMetadata } from "../pod/template.ts";
 import { checkClaimSpec, defaultClaimSpec } from "../storage/claim-spec.ts";
 import type { Server } from "../strategy.ts";
 import { checkRequiredSelector, checkRunsForever, prepareTemplate } from "./controller.ts";
+import { workloadStatus } from "./status.ts";
 
 const RETENTION_POLICIES = ["Retain", "Delete"];
 const IMMUTABLE_FIELDS = ["selector", "serviceName", "podManagementPolicy", "volumeClaimTemplates"] as const;
@@ -20,6 +20,7 @@ export const statefulSet = defineKind<Kinds["apps/v1/StatefulSet"]>({
   // The name starts each Pod's hostname.
   name: dnsLabelFault,
   status: { replicas: 0, availableReplicas: 0 },
+  subresources: { status: workloadStatus },
   generation: ({ spec }) => spec,
 
   defaults({ spec }) {
@@ -40,7 +41,7 @@ export const statefulSet = defineKind<Kinds["apps/v1/StatefulSet"]>({
   prepare(statefulSet, write) {
     prepareTemplate(statefulSet, write);
     const wasUsed = write.old?.spec.updateStrategy?.rollingUpdate?.maxUnavailable !== undefined;
-    if (write.server.minor >= SINCE.statefulSetMaxUnavailable || wasUsed) return;
+    if (write.server.gates.MaxUnavailableStatefulSet || wasUsed) return;
     delete statefulSet.spec.updateStrategy?.rollingUpdate?.maxUnavailable;
   },
 
@@ -61,13 +62,17 @@ export const statefulSet = defineKind<Kinds["apps/v1/StatefulSet"]>({
 
       // These cannot change, so an old object's faults in them must not block its updates.
       if (old) return;
-      if (server.minor >= 33 && spec.serviceName) checkName("serviceName", spec.serviceName, dnsLabelFault, errors);
-      if (server.minor >= 34) errors.each("volumeClaimTemplates", spec.volumeClaimTemplates, checkClaimTemplate);
+      if (server.gates.checksStatefulSetServiceName && spec.serviceName)
+        checkName("serviceName", spec.serviceName, dnsLabelFault, errors);
+      if (server.gates.checksStatefulSetTemplates)
+        errors.each("volumeClaimTemplates", spec.volumeClaimTemplates, checkClaimTemplate);
     });
   },
 
   checkUpdate({ spec }, old, errors, { server }) {
-    const fields = server.minor < 33 ? ([...IMMUTABLE_FIELDS, "revisionHistoryLimit"] as const) : IMMUTABLE_FIELDS;
+    const fields = server.gates.hasMutableRevisionHistoryLimit
+      ? IMMUTABLE_FIELDS
+      : ([...IMMUTABLE_FIELDS, "revisionHistoryLimit"] as const);
     const changed = fields.filter((field) => !isUnchanged(spec[field], old.spec[field]));
     if (changed.length > 0) {
       errors.forbidden("spec", `${changed.join(", ")} cannot change: create the StatefulSet anew`);
@@ -98,7 +103,7 @@ function checkStrategy({ type, rollingUpdate }: StatefulSetUpdateStrategy, error
 function checkPods(spec: StatefulSetSpec, old: StatefulSetSpec | undefined, errors: FieldErrors, server: Server): void {
   const checkOld = (pods: PodTemplateSpec, oldErrors: FieldErrors): void =>
     checkTemplate(pods, pods, oldErrors, server);
-  if (server.minor < 34 || (old && fails(asCreated(old), checkOld))) {
+  if (!server.gates.checksStatefulSetTemplates || (old && fails(asCreated(old), checkOld))) {
     checkTemplateMetadata(spec.template, old?.template, errors);
   } else checkTemplate(asCreated(spec), old?.template, errors, server);
 }

@@ -5,7 +5,6 @@ import { pathSegmentFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
 import { checkNonNegative } from "../checks/values.ts";
 import { defineKind, type KindDefinition } from "../define-kind.ts";
-import { SINCE } from "../pod/features.ts";
 
 /** Only the counts are typed. */
 type Counts = { [field: string]: number | undefined };
@@ -20,7 +19,7 @@ const definition = {
   prepare(workload, { old, server }) {
     if (!old) return;
     workload.spec = copy(old.spec);
-    if (server.minor < SINCE.terminatingReplicas && old.status?.terminatingReplicas === undefined) {
+    if (!server.gates.DeploymentReplicaSetTerminatingReplicas && old.status?.terminatingReplicas === undefined) {
       delete workload.status?.terminatingReplicas;
     }
   },

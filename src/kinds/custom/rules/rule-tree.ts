@@ -1,6 +1,7 @@
 import type { Schema } from "../../../schema/node.ts";
 import { compileRule, type Rule } from "./rule.ts";
-import { type View, viewOf } from "./view.ts";
+import type { View } from "./schema-object.ts";
+import { viewOf } from "./view.ts";
 
 /** Nothing if the schema has no rules. */
 export function ruleTree(root: Schema): RuleNode | undefined {

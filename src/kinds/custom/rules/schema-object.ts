@@ -1,10 +1,17 @@
+import type { Type } from "../../../cel/check/types.ts";
 import { equals } from "../../../cel/values/compare.ts";
 import { BoxedMap, isMap, mapGet, mapKeys, mapSize } from "../../../cel/values/maps.ts";
 import { descend } from "../../../cel/values/meter.ts";
 import { type CelError, type List, noOverload, type Value } from "../../../cel/values/value.ts";
-import { getKey, type JsonObject } from "../../../kube/json.ts";
+import { getKey, type Json, type JsonObject } from "../../../kube/json.ts";
 import { escapedName } from "./names.ts";
-import type { View } from "./view.ts";
+
+/** How rules see the values at one node of a schema. */
+export interface View {
+  /** Absent if the schema does not say what the values are: then no rule can select them. */
+  readonly type: Type | undefined;
+  read(json: Json): Value;
+}
 
 /** What a schema says of an object's fields, or of a map's entries. */
 export interface Members {

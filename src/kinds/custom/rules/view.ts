@@ -8,14 +8,7 @@ import { parseDuration } from "../../../schema/formats/duration.ts";
 import { type Schema, schemaNode } from "../../../schema/node.ts";
 import { asKeyedList, asSet } from "./list-types.ts";
 import { escapedName } from "./names.ts";
-import { type Members, SchemaObject } from "./schema-object.ts";
-
-/** How rules see the values at one node of a schema. */
-export interface View {
-  /** Absent if the schema does not say what the values are: then no rule can select them. */
-  readonly type: Type | undefined;
-  read(json: Json): Value;
-}
+import { type Members, SchemaObject, type View } from "./schema-object.ts";
 
 /** Gives nothing for JSON that the schema does not allow, which an old object can hold. */
 type Reader = (json: Json) => Value | undefined;

@@ -3,7 +3,6 @@ import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { dnsLabelFault } from "../../../kube/names.ts";
 import { isSidecar } from "../../../kube/pods.ts";
 import { checkEnum, checkRequiredName, hasOuterSpace, isRepeat } from "../../checks/values.ts";
-import { SINCE } from "../features.ts";
 import type { PodScope } from "../scope.ts";
 import { checkContainerSecurity } from "../security/security-context.ts";
 import { checkDevices, checkMounts } from "../volumes/mounts.ts";
@@ -89,13 +88,13 @@ function checkInitContainer(container: Container, errors: FieldErrors, scope: Po
       if (container[field]) errors.forbidden(field, "an init container needs restartPolicy: Always to have this");
     }
   }
-  if (container.resizePolicy && scope.server.minor < SINCE.inPlaceResize && scope.enforces("init-resize-policy")) {
+  if (container.resizePolicy && !scope.server.gates.InPlacePodVerticalScaling && scope.enforces("init-resize-policy")) {
     errors.invalid("resizePolicy", undefined, "an init container cannot be resized");
   }
 }
 
 function forbidsRestartPolicy(scope: PodScope): boolean {
-  return scope.server.minor < SINCE.containerRestartRules && scope.enforces("container-restart-policy");
+  return !scope.server.gates.ContainerRestartRules && scope.enforces("container-restart-policy");
 }
 
 function checkEphemeralContainer(container: EphemeralContainer, targets: Set<string>, errors: FieldErrors): void {

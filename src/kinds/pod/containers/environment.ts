@@ -2,7 +2,6 @@ import type { ConfigMapKeySelector, Container, EnvVar, LocalObjectReference } fr
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { configKeyFault, dnsSubdomainFault, namePrefixFault } from "../../../kube/names.ts";
 import { checkName, checkRequiredName } from "../../checks/values.ts";
-import { SINCE } from "../features.ts";
 import type { PodScope } from "../scope.ts";
 import { checkResourceFieldRef, checkVariableFieldRef } from "./downward-api.ts";
 
@@ -30,7 +29,7 @@ export function checkEnvironment({ env, envFrom }: Container, errors: FieldError
 function checkVariableName(step: string, name: string, errors: FieldErrors, scope: PodScope): void {
   if (!RELAXED_NAME.test(name)) errors.invalid(step, name, 'expected printable ASCII characters other than "="');
   else if (
-    scope.server.minor < SINCE.relaxedEnvNames &&
+    !scope.server.gates.RelaxedEnvironmentVariableValidation &&
     !STRICT_NAME.test(name) &&
     scope.enforces("strict-env-names")
   ) {

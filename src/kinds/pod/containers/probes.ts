@@ -2,7 +2,6 @@
 import type { Container, HTTPGetAction, LifecycleHandler, Probe } from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { checkEnum, checkNonNegative, checkPort } from "../../checks/values.ts";
-import { SINCE } from "../features.ts";
 import type { PodScope } from "../scope.ts";
 
 type Handler = Pick<Probe, "grpc"> & LifecycleHandler;
@@ -78,7 +77,11 @@ function checkSleep(seconds: number, errors: FieldErrors, scope: PodScope): void
   const grace = scope.spec.terminationGracePeriodSeconds ?? 0;
   if (seconds < 0 || seconds > grace) {
     errors.invalid("sleep", seconds, `expected seconds from 0 to the Pod's terminationGracePeriodSeconds, ${grace}`);
-  } else if (seconds === 0 && scope.server.minor < SINCE.zeroSleep && scope.enforces("positive-sleep")) {
+  } else if (
+    seconds === 0 &&
+    !scope.server.gates.PodLifecycleSleepActionAllowZero &&
+    scope.enforces("positive-sleep")
+  ) {
     errors.invalid("sleep", seconds, "expected 1 second or more");
   }
 }

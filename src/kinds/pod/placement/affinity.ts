@@ -23,7 +23,8 @@ export function checkAffinity(errors: FieldErrors, scope: PodScope): void {
 function checkNodeAffinity(rules: core.NodeAffinity, errors: FieldErrors, scope: PodScope): void {
   const required = rules[REQUIRED];
   errors.at(REQUIRED, required, checkNodeSelector);
-  const hasInvalidValue = scope.server.minor >= 33 && required?.nodeSelectorTerms?.some(hasInvalidLabelValue);
+  const hasInvalidValue =
+    scope.server.gates.checksNodeAffinityValues && required?.nodeSelectorTerms?.some(hasInvalidLabelValue);
   if (hasInvalidValue && scope.enforces("node-affinity-values")) errors.at(REQUIRED, required, checkNodeSelectorValues);
 
   errors.each(PREFERRED, rules[PREFERRED], ({ weight, preference }) => {

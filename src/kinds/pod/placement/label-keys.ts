@@ -6,7 +6,6 @@ import { qualifiedNameFault } from "../../../kube/names.ts";
 import type { Labels } from "../../../kube/selector.ts";
 import { checkName, isRepeat } from "../../checks/values.ts";
 import type { Server } from "../../strategy.ts";
-import { SINCE } from "../features.ts";
 
 type Keyed = Pick<PodAffinityTerm, "labelSelector" | "matchLabelKeys" | "mismatchLabelKeys">;
 
@@ -14,14 +13,14 @@ const NEEDS_SELECTOR = "it needs a labelSelector to add to";
 const IN_SELECTOR = "the labelSelector already has this key";
 
 /** A new Pod's keys become requirements of their selectors. */
-export function mergeLabelKeys({ metadata, spec }: Required<PodTemplateSpec>, { minor }: Server): void {
+export function mergeLabelKeys({ metadata, spec }: Required<PodTemplateSpec>, { gates }: Server): void {
   for (const rules of [spec.affinity?.podAffinity, spec.affinity?.podAntiAffinity]) {
     for (const term of rules?.requiredDuringSchedulingIgnoredDuringExecution ?? []) merge(term, metadata.labels);
     for (const { podAffinityTerm } of rules?.preferredDuringSchedulingIgnoredDuringExecution ?? []) {
       merge(podAffinityTerm, metadata.labels);
     }
   }
-  if (minor < SINCE.spreadSelectorMerge) return;
+  if (!gates.MatchLabelKeysInPodTopologySpreadSelectorMerge) return;
   for (const constraint of spec.topologySpreadConstraints ?? []) merge(constraint, metadata.labels);
 }
 

@@ -2,7 +2,6 @@ import type { TopologySpreadConstraint } from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { checkLabelSelector } from "../../checks/labels.ts";
 import { checkEnum, fails } from "../../checks/values.ts";
-import { SINCE } from "../features.ts";
 import type { PodScope } from "../scope.ts";
 import { checkLabelKeys, checkUnmergedLabelKeys } from "./label-keys.ts";
 
@@ -35,7 +34,7 @@ export function checkTopologySpread(errors: FieldErrors, scope: PodScope): void 
 }
 
 function checkKeys(constraint: TopologySpreadConstraint, errors: FieldErrors, scope: PodScope): void {
-  if (scope.server.minor < SINCE.spreadSelectorMerge) checkUnmergedLabelKeys(constraint, errors);
+  if (!scope.server.gates.MatchLabelKeysInPodTopologySpreadSelectorMerge) checkUnmergedLabelKeys(constraint, errors);
   else checkLabelKeys(constraint, errors);
 }
 

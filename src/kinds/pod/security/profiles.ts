@@ -64,16 +64,16 @@ export function checkProfilesAgree(spec: PodSpec, annotations: Record<string, st
 }
 
 /** A new Pod's AppArmor annotations become fields. Until 1.34, its fields also become annotations. */
-export function syncAppArmor(pod: Required<PodTemplateSpec>, { minor }: Server): void {
+export function syncAppArmor(pod: Required<PodTemplateSpec>, { gates }: Server): void {
   const { metadata, spec } = pod;
-  if (spec.os?.name === "windows" || (minor >= 34 && !metadata.annotations)) return;
+  if (spec.os?.name === "windows" || (gates.stopsWritingAppArmorAnnotations && !metadata.annotations)) return;
   const podProfile = spec.securityContext?.appArmorProfile;
   for (const container of allContainers(pod)) {
     const key = APPARMOR_PREFIX + container.name;
     const annotation = metadata.annotations?.[key];
     const own = container.securityContext?.appArmorProfile;
     if (annotation === undefined) {
-      const value = minor < 34 && annotationOf(own ?? podProfile);
+      const value = !gates.stopsWritingAppArmorAnnotations && annotationOf(own ?? podProfile);
       if (value) (metadata.annotations ??= {})[key] = value;
     } else if (!own) {
       const profile = profileOf(annotation);

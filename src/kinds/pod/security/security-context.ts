@@ -1,7 +1,6 @@
 import type { Container, PodSecurityContext, SecurityContext } from "kubernetes-types/core/v1.js";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { checkEnum, checkRange, isRepeat } from "../../checks/values.ts";
-import { SINCE } from "../features.ts";
 import type { PodScope } from "../scope.ts";
 import { checkAppArmorProfile, checkSeccompProfile } from "./profiles.ts";
 import { checkWindowsOptions } from "./windows.ts";
@@ -36,7 +35,7 @@ export function checkPodSecurity(errors: FieldErrors, scope: PodScope): void {
 
 export function checkContainerSecurity(container: Container, errors: FieldErrors, scope: PodScope): void {
   const hasUserNamespace = scope.spec.hostUsers === false;
-  if (hasUserNamespace && container.volumeDevices && scope.server.minor >= 34) {
+  if (hasUserNamespace && container.volumeDevices && scope.server.gates.forbidsDevicesInUserNamespaces) {
     if (scope.enforces("devices-without-user-namespace")) {
       errors.forbidden("volumeDevices", "a Pod with hostUsers: false cannot use block devices");
     }
@@ -70,7 +69,7 @@ function checkSeLinuxChangePolicy(context: PodSecurityContext, errors: FieldErro
   const policy = context.seLinuxChangePolicy;
   if (policy === undefined) return;
   // An old object that sets the field at all lifts the limit.
-  const isLimited = scope.server.minor < SINCE.seLinuxMount && scope.enforces("recursive-selinux-policy");
+  const isLimited = !scope.server.gates.SELinuxMount && scope.enforces("recursive-selinux-policy");
   checkEnum("seLinuxChangePolicy", policy, isLimited ? ["Recursive"] : ["MountOption", "Recursive"], errors);
 }
 

@@ -2,8 +2,8 @@ import { copy } from "../../../kube/json.ts";
 import { isMirrorPod } from "../../../kube/pods.ts";
 import { isUnchanged } from "../../checks/changes.ts";
 import { defineKind } from "../../define-kind.ts";
+import { keepAllButSpec, type Pod, podBasics, WHOLE_POD } from "../basics.ts";
 import { dropDisabledFields } from "../disabled-fields.ts";
-import { keepAllButSpec, type Pod, podBasics, WHOLE_POD } from "../pod.ts";
 
 /** The subresource that `kubectl debug` writes. All else that the request changes is ignored. */
 export const podEphemeralContainers = defineKind<Pod>({

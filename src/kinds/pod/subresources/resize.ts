@@ -6,8 +6,8 @@ import { quantityOf } from "../../../kube/values/quantity.ts";
 import { isUnchanged } from "../../checks/changes.ts";
 import type { ResourceList } from "../../checks/resources.ts";
 import { defineKind } from "../../define-kind.ts";
+import { keepAllButSpec, type Pod, podBasics, WHOLE_POD } from "../basics.ts";
 import { dropDisabledFields } from "../disabled-fields.ts";
-import { keepAllButSpec, type Pod, podBasics, WHOLE_POD } from "../pod.ts";
 import { qosClassOf } from "../qos.ts";
 
 const LISTS = ["containers", "initContainers"] as const;
@@ -57,7 +57,7 @@ export const podResize = defineKind<Pod>({
         if (list === "initContainers" && !isSidecar(before)) changesMore ||= !isUnchanged(container, before);
         else {
           checkNothingIsRemoved(container, before, errors);
-          if (server.minor < 34) checkMemoryOnlyGrows(container, before, errors);
+          if (!server.gates.allowsMemoryLimitDecrease) checkMemoryOnlyGrows(container, before, errors);
           changesMore ||= changesMoreThanCompute(container, before);
         }
       });

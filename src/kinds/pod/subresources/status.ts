@@ -9,8 +9,8 @@ import { checkDistinct } from "../../checks/repeats.ts";
 import { checkName, checkNonNegative } from "../../checks/values.ts";
 import { defineKind } from "../../define-kind.ts";
 import { checkFixedAnnotations, checkPodAnnotations } from "../annotations.ts";
+import type { Pod } from "../basics.ts";
 import { checkIp } from "../dns.ts";
-import type { Pod } from "../pod.ts";
 import { dropDisabledStatus } from "./disabled-status.ts";
 
 /** The subresource that the kubelet writes. It can change labels and annotations too, but not the spec or owners. */
@@ -25,8 +25,8 @@ export const podStatus = defineKind<Pod>({
 
     const status = (pod.status ??= {});
     const qosClass = status.qosClass ?? old.status?.qosClass;
-    if (server.minor >= 32 && qosClass) Object.assign(status, { qosClass });
-    if (server.minor >= 33) dropDisabledStatus(status, old.status ?? {}, server);
+    if (server.gates.fixesQosClassInStatus && qosClass) Object.assign(status, { qosClass });
+    if (server.gates.dropsDisabledPodStatus) dropDisabledStatus(status, old.status ?? {}, server);
     // podIP is the first of podIPs, and wins if they differ.
     if (status.podIP && status.podIP !== status.podIPs?.[0]?.ip) status.podIPs = [{ ip: status.podIP }];
     if (status.podIPs?.[0]?.ip) status.podIP = status.podIPs[0].ip;
@@ -37,12 +37,12 @@ export const podStatus = defineKind<Pod>({
     errors.at("metadata.annotations", pod.metadata.annotations, () => checkPodAnnotations(pod, old, errors));
     // Older servers report these under the wrong field.
     errors.each(
-      server.minor < 33 ? "metadata.conditions" : "status.conditions",
+      server.gates.reportsConditionsUnderStatus ? "status.conditions" : "metadata.conditions",
       pod.status?.conditions,
       checkCondition,
     );
     errors.at("status", pod.status, (status) => {
-      if (server.minor >= 32) checkImmutable("qosClass", status.qosClass, old.status?.qosClass, errors);
+      if (server.gates.fixesQosClassInStatus) checkImmutable("qosClass", status.qosClass, old.status?.qosClass, errors);
       checkNonNegative("observedGeneration", status.observedGeneration, errors);
       if (status.nominatedNodeName) checkName("nominatedNodeName", status.nominatedNodeName, dnsSubdomainFault, errors);
       checkClaimStatuses(status, old.spec, errors);

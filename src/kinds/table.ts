@@ -1,11 +1,17 @@
-import { copy } from "../kube/json.ts";
-import { pathSegmentFault } from "../kube/names.ts";
+import { type Awaitable, after, lazy } from "../kube/awaitable.ts";
+import { getKey } from "../kube/json.ts";
 import type { KindSchema } from "../schema/schemas.ts";
 import { clusterRoleBinding, roleBinding } from "./access/bindings.ts";
 import { namespace } from "./access/namespace.ts";
 import { clusterRole, role } from "./access/roles.ts";
 import { serviceAccount } from "./access/service-account.ts";
 import { certificateSigningRequest } from "./access/signing-request.ts";
+import {
+  defaultBinding,
+  defaultMutatingWebhooks,
+  defaultPolicy,
+  defaultWebhooks,
+} from "./admission-control/defaults.ts";
 import { apiService } from "./api-service.ts";
 import { autoscalerV1, autoscalerV2 } from "./autoscaling/autoscaler.ts";
 import { scale } from "./autoscaling/scale.ts";
@@ -13,8 +19,11 @@ import { cronJob } from "./batch/cron-job.ts";
 import { job } from "./batch/job.ts";
 import { configMap } from "./data/config-map.ts";
 import { secret } from "./data/secret.ts";
-import { defineKind } from "./define-kind.ts";
+import { defaultDefinition } from "./definition/defaults.ts";
+import { defaultClaim, defaultClaimTemplate } from "./devices/defaults.ts";
+import { resourceSlice } from "./devices/resource-slice.ts";
 import { coreEvent, event } from "./event.ts";
+import { metadataOnly, statusOnly } from "./fallbacks.ts";
 import { flowSchema } from "./flow-control/flow-schema.ts";
 import { priorityLevelConfiguration } from "./flow-control/priority-level.ts";
 import { disruptionBudget } from "./limits/disruption-budget.ts";
@@ -26,9 +35,6 @@ import { ingressClass } from "./networking/ingress-class.ts";
 import { networkPolicy } from "./networking/network-policy.ts";
 import { pod } from "./pod/pod.ts";
 import { binding } from "./pod/subresources/binding.ts";
-import { podEphemeralContainers } from "./pod/subresources/ephemeral-containers.ts";
-import { podResize } from "./pod/subresources/resize.ts";
-import { podStatus } from "./pod/subresources/status.ts";
 import { podTemplate } from "./pod/template.ts";
 import { lease } from "./scheduling/lease.ts";
 import { node } from "./scheduling/node.ts";
@@ -42,43 +48,23 @@ import { persistentVolumeClaim } from "./storage/claim.ts";
 import { csiDriver, csiNode, csiStorageCapacity } from "./storage/csi.ts";
 import { storageClass, volumeAttributesClass } from "./storage/storage-class.ts";
 import { persistentVolume } from "./storage/volume.ts";
-import type { KindRules } from "./strategy.ts";
+import type { Server, Strategy } from "./strategy.ts";
 import { controllerRevision } from "./workloads/controller-revision.ts";
 import { daemonSet } from "./workloads/daemon-set.ts";
 import { deployment } from "./workloads/deployment.ts";
 import { replicaSet } from "./workloads/replica-set.ts";
 import { replicationController } from "./workloads/replication-controller.ts";
 import { statefulSet } from "./workloads/stateful-set.ts";
-import { deploymentStatus, workloadStatus } from "./workloads/status.ts";
 
-/** By `apiVersion/Kind`, or `apiVersion/Kind/subresource`. rules.ts adds the rest. */
-export const KINDS_WITHOUT_CEL: Record<string, KindRules> = {
-  // Workloads
-  "v1/Binding": binding,
-  "v1/Pod": pod,
-  "v1/PodTemplate": podTemplate,
-  "v1/ReplicationController": replicationController,
-  "apps/v1/ControllerRevision": controllerRevision,
-  "apps/v1/DaemonSet": daemonSet,
-  "apps/v1/Deployment": deployment,
-  "apps/v1/ReplicaSet": replicaSet,
-  "apps/v1/StatefulSet": statefulSet,
-  "batch/v1/CronJob": cronJob,
-  "batch/v1/Job": job,
+/** A kind whose checks need CEL or re2js, which take longer to load than all the other kinds together. */
+interface LazyStrategy {
+  defaults?(object: object, server: Server): void;
+  load(): Awaitable<Strategy>;
+}
 
-  // Their subresources
-  "v1/Binding/binding": binding,
-  "v1/Pod/ephemeralcontainers": podEphemeralContainers,
-  "v1/Pod/resize": podResize,
-  "v1/Pod/status": podStatus,
-  "v1/ReplicationController/status": workloadStatus,
-  "apps/v1/DaemonSet/status": workloadStatus,
-  "apps/v1/Deployment/status": deploymentStatus,
-  "apps/v1/ReplicaSet/status": workloadStatus,
-  "apps/v1/StatefulSet/status": workloadStatus,
-  "batch/v1/Job/status": workloadStatus,
-
-  // Everything else
+/** By `apiVersion/Kind`. */
+const KINDS: Record<string, Strategy | LazyStrategy> = {
+  "v1/Binding": { ...binding, subresources: { binding } },
   "v1/ConfigMap": configMap,
   "v1/Endpoints": endpoints,
   "v1/Event": coreEvent,
@@ -87,14 +73,52 @@ export const KINDS_WITHOUT_CEL: Record<string, KindRules> = {
   "v1/Node": node,
   "v1/PersistentVolume": persistentVolume,
   "v1/PersistentVolumeClaim": persistentVolumeClaim,
+  "v1/Pod": pod,
+  "v1/PodTemplate": podTemplate,
+  "v1/ReplicationController": replicationController,
   "v1/ResourceQuota": resourceQuota,
   "v1/Secret": secret,
   "v1/Service": service,
   "v1/ServiceAccount": serviceAccount,
+  "admissionregistration.k8s.io/v1/MutatingAdmissionPolicy": {
+    defaults: defaultPolicy,
+    load: lazy(async () => (await import("./admission-control/policies.ts")).mutatingAdmissionPolicy),
+  },
+  "admissionregistration.k8s.io/v1/MutatingAdmissionPolicyBinding": {
+    defaults: defaultBinding,
+    load: lazy(async () => (await import("./admission-control/bindings.ts")).mutatingAdmissionPolicyBinding),
+  },
+  "admissionregistration.k8s.io/v1/MutatingWebhookConfiguration": {
+    defaults: defaultMutatingWebhooks,
+    load: lazy(async () => (await import("./admission-control/webhooks.ts")).webhookConfiguration),
+  },
+  "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy": {
+    defaults: defaultPolicy,
+    load: lazy(async () => (await import("./admission-control/policies.ts")).validatingAdmissionPolicy),
+  },
+  "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicyBinding": {
+    defaults: defaultBinding,
+    load: lazy(async () => (await import("./admission-control/bindings.ts")).validatingAdmissionPolicyBinding),
+  },
+  "admissionregistration.k8s.io/v1/ValidatingWebhookConfiguration": {
+    defaults: defaultWebhooks,
+    load: lazy(async () => (await import("./admission-control/webhooks.ts")).webhookConfiguration),
+  },
+  "apiextensions.k8s.io/v1/CustomResourceDefinition": {
+    defaults: defaultDefinition,
+    load: lazy(async () => (await import("./definition/definition.ts")).customResourceDefinition),
+  },
   "apiregistration.k8s.io/v1/APIService": apiService,
+  "apps/v1/ControllerRevision": controllerRevision,
+  "apps/v1/DaemonSet": daemonSet,
+  "apps/v1/Deployment": deployment,
+  "apps/v1/ReplicaSet": replicaSet,
+  "apps/v1/StatefulSet": statefulSet,
   "autoscaling/v1/HorizontalPodAutoscaler": autoscalerV1,
-  "autoscaling/v1/Scale/scale": scale,
+  "autoscaling/v1/Scale": { ...metadataOnly, subresources: { scale } },
   "autoscaling/v2/HorizontalPodAutoscaler": autoscalerV2,
+  "batch/v1/CronJob": cronJob,
+  "batch/v1/Job": job,
   "certificates.k8s.io/v1/CertificateSigningRequest": certificateSigningRequest,
   "coordination.k8s.io/v1/Lease": lease,
   "discovery.k8s.io/v1/EndpointSlice": endpointSlice,
@@ -112,6 +136,18 @@ export const KINDS_WITHOUT_CEL: Record<string, KindRules> = {
   "rbac.authorization.k8s.io/v1/ClusterRoleBinding": clusterRoleBinding,
   "rbac.authorization.k8s.io/v1/Role": role,
   "rbac.authorization.k8s.io/v1/RoleBinding": roleBinding,
+  "resource.k8s.io/v1/DeviceClass": {
+    load: lazy(async () => (await import("./devices/device-class.ts")).deviceClass),
+  },
+  "resource.k8s.io/v1/ResourceClaim": {
+    defaults: defaultClaim,
+    load: lazy(async () => (await import("./devices/resource-claim.ts")).resourceClaim),
+  },
+  "resource.k8s.io/v1/ResourceClaimTemplate": {
+    defaults: defaultClaimTemplate,
+    load: lazy(async () => (await import("./devices/resource-claim.ts")).resourceClaimTemplate),
+  },
+  "resource.k8s.io/v1/ResourceSlice": resourceSlice,
   "scheduling.k8s.io/v1/PriorityClass": priorityClass,
   "storage.k8s.io/v1/CSIDriver": csiDriver,
   "storage.k8s.io/v1/CSINode": csiNode,
@@ -134,21 +170,28 @@ const LIKE_V1 = new Map(
   ].map((apiVersion) => [apiVersion, apiVersion.replace(/\/.*/, "/v1")]),
 );
 
-const metadataOnly = defineKind({ name: pathSegmentFault, allowsBareFinalizers: true });
+const customKinds = lazy(() => import("./custom/custom-rules.ts"));
 
-const statusOnly = defineKind({
-  name: pathSegmentFault,
-  allowsBareFinalizers: true,
-  prepare(object, { old }) {
-    if (old?.spec) object.spec = copy(old.spec);
-  },
-});
+/** The strategy for writes to a kind, or to one of its subresources. It is a promise only until its code is loaded. */
+export function strategyOf(schema: KindSchema, subResource = ""): Awaitable<Strategy> {
+  if (schema.custom) return after(customKinds(), ({ customRules }) => customRules(schema, subResource));
+  const entry = entryOf(schema);
+  if (!subResource && !("load" in entry)) return entry;
+  return after("load" in entry ? entry.load() : entry, (whole) => ({
+    ...(subResource ? subresourceOf(whole, subResource) : whole),
+    defaults: entry.defaults,
+  }));
+}
 
-/** A kind without rules of its own is held only to what every object's metadata must satisfy. */
-export function builtInRules({ apiVersion, kind }: KindSchema, subResource = "", table = KINDS_WITHOUT_CEL): KindRules {
-  const key = `${LIKE_V1.get(apiVersion) ?? apiVersion}/${kind}`;
-  const rules = table[key] ?? metadataOnly;
-  if (!subResource) return rules;
-  const own = table[`${key}/${subResource}`] ?? (subResource === "status" ? statusOnly : metadataOnly);
-  return { ...own, defaults: rules.defaults };
+/** A kind's defaults, which never have to be waited for. Those of a custom resource are part of its decoding. */
+export function defaultsOf(schema: KindSchema): Pick<Strategy, "defaults"> {
+  return schema.custom ? {} : entryOf(schema);
+}
+
+function entryOf({ apiVersion, kind }: KindSchema): Strategy | LazyStrategy {
+  return KINDS[`${LIKE_V1.get(apiVersion) ?? apiVersion}/${kind}`] ?? metadataOnly;
+}
+
+function subresourceOf({ subresources }: Strategy, name: string): Strategy {
+  return getKey(subresources, name) ?? (name === "status" ? statusOnly : metadataOnly);
 }
