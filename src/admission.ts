@@ -6,16 +6,16 @@ import { isObject } from "./kube/json.ts";
 import type { KubeObject } from "./kube/objects.ts";
 import type { Notice } from "./kube/resource-error.ts";
 import { messageOf } from "./kube/status.ts";
-import { admit } from "./pipeline/admit.ts";
-import type { AdmitRequest } from "./pipeline/admit-request.ts";
-import { Chain, type Rollout, type Step, stepOf } from "./pipeline/chain.ts";
 import { noticeEvent, type Observer } from "./pipeline/events.ts";
-import { checkKeys, likelySlips } from "./pipeline/mistakes.ts";
+import { Chain, type Rollout, type Step, stepOf } from "./pipeline/hooks/chain.ts";
+import type { Pipeline, RunOptions } from "./pipeline/hooks/run.ts";
+import { checkKeys, likelySlips } from "./pipeline/load/mistakes.ts";
+import { flatten, isDefinition } from "./pipeline/load/resources.ts";
+import { type Exemption, loadExemption, type Mode } from "./pipeline/load/rollout.ts";
 import type { Environment, Plugin } from "./pipeline/plugin.ts";
-import { flatten, isDefinition } from "./pipeline/resources.ts";
 import type { AdmitResult } from "./pipeline/result.ts";
-import { type Exemption, loadExemption, type Mode } from "./pipeline/rollout.ts";
-import type { Pipeline, RunOptions } from "./pipeline/run.ts";
+import { admit } from "./pipeline/write/admit.ts";
+import type { AdmitRequest } from "./pipeline/write/admit-request.ts";
 import { inTreePlugins } from "./plugins/in-tree/index.ts";
 import { isPolicyResource } from "./plugins/policy/kinds.ts";
 import { releaseOf } from "./release/release.ts";
@@ -79,7 +79,7 @@ export const serverSteps = {
   inTreePlugins,
   async store(resources: KubeObject[], schemas: Schemas, server: Server, notices: Notice[]): Promise<KubeObject[]> {
     if (resources.length === 0) return [];
-    const { stored } = await import("./pipeline/stored-resource.ts");
+    const { stored } = await import("./pipeline/load/stored-resource.ts");
     return resources.map((resource) => stored(resource, schemas, server, notices));
   },
 };

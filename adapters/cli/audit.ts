@@ -9,7 +9,7 @@ import { RuleBook } from "../../src/judge/results/rules.ts";
 import { type KubeObject, kindNameOf } from "../../src/kube/objects.ts";
 import type { UserInfo } from "../../src/kube/request.ts";
 import { messageOf } from "../../src/kube/status.ts";
-import type { Pipeline } from "../../src/pipeline/run.ts";
+import type { Pipeline } from "../../src/pipeline/hooks/run.ts";
 import { defineCommand } from "./command.ts";
 import { CONNECTION_OPTIONS, connectBy } from "./connection.ts";
 import { describeNotice, placeOfResource } from "./project/resources.ts";

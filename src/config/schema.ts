@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { dnsLabelFault, dnsSubdomainFault } from "../kube/names.ts";
-import { MODES } from "../pipeline/rollout.ts";
+import { MODES } from "../pipeline/load/rollout.ts";
 import * as is from "./shapes.ts";
 import { fields, key, listOf, required, text, wholeNumber } from "./shapes.ts";
 

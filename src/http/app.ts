@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { type Admission, internalsOf, type LoadedAdmission, serverSteps } from "../admission.ts";
 import { isObject } from "../kube/json.ts";
-import { checkKeys } from "../pipeline/mistakes.ts";
+import { checkKeys } from "../pipeline/load/mistakes.ts";
 import { type Callers, hasCredentials } from "./callers.ts";
 import {
   type ClusterOptions,

@@ -10,7 +10,7 @@ import type { ClusterReader } from "../cluster/reader.ts";
 import type { Awaitable } from "../kube/awaitable.ts";
 import { messageOf } from "../kube/status.ts";
 import type { Observer } from "../pipeline/events.ts";
-import { checkKeys } from "../pipeline/mistakes.ts";
+import { checkKeys } from "../pipeline/load/mistakes.ts";
 import type { Callers } from "./callers.ts";
 
 /** What every cluster shares. A reader is never shared: it would show one cluster's objects to another. */

@@ -1,10 +1,10 @@
 import type { LoadedAdmission } from "../admission.ts";
 import { type Awaitable, after } from "../kube/awaitable.ts";
 import type { Json } from "../kube/json.ts";
-import { type AdmitRequest, malformed } from "../pipeline/admit-request.ts";
 import type { Phase } from "../pipeline/events.ts";
-import type { RunOptions } from "../pipeline/run.ts";
-import { review } from "../pipeline/webhook.ts";
+import type { RunOptions } from "../pipeline/hooks/run.ts";
+import { review } from "../pipeline/review.ts";
+import { type AdmitRequest, malformed } from "../pipeline/write/admit-request.ts";
 import { jsonResponse, Refusal } from "./responses.ts";
 import { readReview } from "./review-request.ts";
 import { answerTo } from "./review-response.ts";

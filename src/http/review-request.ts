@@ -1,8 +1,8 @@
 import { isObject, type Json, type JsonObject } from "../kube/json.ts";
 import type { GroupVersionKind, GroupVersionResource, KubeObject } from "../kube/objects.ts";
 import type { RequestInfo } from "../kube/request.ts";
-import { commonFault, hasStrings, OPERATIONS } from "../pipeline/admit-request.ts";
-import type { Subjects } from "../pipeline/run.ts";
+import type { Subjects } from "../pipeline/hooks/run.ts";
+import { commonFault, hasStrings, OPERATIONS } from "../pipeline/write/admit-request.ts";
 import { Refusal } from "./responses.ts";
 
 export interface Review extends Subjects {

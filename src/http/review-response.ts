@@ -1,7 +1,7 @@
 import { stringifyJson } from "../kube/json-text.ts";
 import type { Status } from "../kube/status.ts";
 import { diff } from "../patch/diff.ts";
-import type { Run } from "../pipeline/run.ts";
+import type { Run } from "../pipeline/hooks/run.ts";
 import type { Review } from "./review-request.ts";
 
 export interface ReviewResponse {

@@ -3,8 +3,8 @@ import type { Cause } from "../kube/field-errors.ts";
 import { type GroupVersionResource, type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
 import type { RequestInfo, UserInfo } from "../kube/request.ts";
 import type { Actor, TraceEntry } from "../pipeline/events.ts";
-import type { Denial, Pipeline } from "../pipeline/run.ts";
-import { review } from "../pipeline/webhook.ts";
+import type { Denial, Pipeline } from "../pipeline/hooks/run.ts";
+import { review } from "../pipeline/review.ts";
 import type { Verdict } from "./results/result.ts";
 
 /** A write that `check` or `audit` asks about. */

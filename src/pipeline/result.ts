@@ -2,7 +2,7 @@ import type { KubeObject } from "../kube/objects.ts";
 import { failure, type Status } from "../kube/status.ts";
 import { diff, type PatchOperation } from "../patch/diff.ts";
 import type { TraceEntry } from "./events.ts";
-import type { Denial, Run } from "./run.ts";
+import type { Denial, Run } from "./hooks/run.ts";
 
 interface Remarks {
   readonly warnings: string[];

@@ -1,11 +1,11 @@
 import { type AdmissionOptions, createAdmission } from "../admission.ts";
 import { type JsonObject, overwrite } from "../kube/json.ts";
 import { failure, type Status } from "../kube/status.ts";
-import type { AdmitRequest } from "../pipeline/admit-request.ts";
 import type { Phase } from "../pipeline/events.ts";
+import type { Subjects } from "../pipeline/hooks/run.ts";
 import type { Plugin, ValidateContext } from "../pipeline/plugin.ts";
 import type { AdmitResult } from "../pipeline/result.ts";
-import type { Subjects } from "../pipeline/run.ts";
+import type { AdmitRequest } from "../pipeline/write/admit-request.ts";
 import { TEST_USER, toReview } from "./review.ts";
 import { withDefinitionFor } from "./stand-in.ts";
 import { forSubResource } from "./sub-resources.ts";

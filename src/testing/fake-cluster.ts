@@ -1,8 +1,8 @@
 import { fixedReader, withEveryNamespace } from "../cluster/fixed.ts";
 import type { ClusterReader, ReadOptions } from "../cluster/reader.ts";
 import type { KubeObject } from "../kube/objects.ts";
-import { flatten, isDefinition } from "../pipeline/resources.ts";
-import { stored } from "../pipeline/stored-resource.ts";
+import { flatten, isDefinition } from "../pipeline/load/resources.ts";
+import { stored } from "../pipeline/load/stored-resource.ts";
 import { newestSchemas, newestServer } from "./stand-in.ts";
 
 /** A cluster for the `cluster` option of an admission. Like a real one, it answers from a cache unless asked not to. */

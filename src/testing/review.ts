@@ -1,9 +1,9 @@
 import { defaultsOf } from "../kinds/table.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import type { RequestInfo, UserInfo } from "../kube/request.ts";
-import { type AdmitRequest, malformed } from "../pipeline/admit-request.ts";
-import { applyDefaults, receive } from "../pipeline/receive.ts";
-import type { Subjects } from "../pipeline/run.ts";
+import type { Subjects } from "../pipeline/hooks/run.ts";
+import { type AdmitRequest, malformed } from "../pipeline/write/admit-request.ts";
+import { applyDefaults, receive } from "../pipeline/write/receive.ts";
 import { newestSchemas, newestServer, withDefinitionFor } from "./stand-in.ts";
 import { forSubResource } from "./sub-resources.ts";
 

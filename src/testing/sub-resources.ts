@@ -1,7 +1,7 @@
 import { isObject } from "../kube/json.ts";
 import { apiVersionOf, parseKindName } from "../kube/objects.ts";
-import type { AdmitRequest } from "../pipeline/admit-request.ts";
-import { destinationOf, kindSentTo } from "../pipeline/subresources.ts";
+import { destinationOf, kindSentTo } from "../pipeline/match/subresources.ts";
+import type { AdmitRequest } from "../pipeline/write/admit-request.ts";
 
 /**
  * Fills in what a test need not spell out. An Eviction or the options of a CONNECT name their subresource, and a Pod

@@ -1,7 +1,7 @@
 import { isObject } from "../../kube/json.ts";
 import { type KubeObject, kindNameOf, likelyPlural, parseKindName } from "../../kube/objects.ts";
-import { admit } from "../../pipeline/admit.ts";
-import type { Pipeline } from "../../pipeline/run.ts";
+import type { Pipeline } from "../../pipeline/hooks/run.ts";
+import { admit } from "../../pipeline/write/admit.ts";
 import { type Judgement, judgeByHooks, judgementOf, type Write, withoutObject } from "../judgement.ts";
 
 /** The whole pipeline, with no cluster. */

@@ -5,7 +5,7 @@ import type { KubeObject } from "../../kube/objects.ts";
 import { messageOf, type Status } from "../../kube/status.ts";
 import { diff } from "../../patch/diff.ts";
 import type { Actor, TraceEntry } from "../../pipeline/events.ts";
-import type { Pipeline } from "../../pipeline/run.ts";
+import type { Pipeline } from "../../pipeline/hooks/run.ts";
 import { decode } from "../../schema/decode/decode.ts";
 import { type Judgement, judgeByHooks, type Write, withoutObject } from "../judgement.ts";
 import { judgeLocally } from "./local.ts";

@@ -1,8 +1,8 @@
 import type { JsonObject } from "../../kube/json.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
-import { admit } from "../../pipeline/admit.ts";
-import { Chain } from "../../pipeline/chain.ts";
-import type { Pipeline } from "../../pipeline/run.ts";
+import { Chain } from "../../pipeline/hooks/chain.ts";
+import type { Pipeline } from "../../pipeline/hooks/run.ts";
+import { admit } from "../../pipeline/write/admit.ts";
 import type { Write } from "../judgement.ts";
 import { applyTo } from "./apply.ts";
 

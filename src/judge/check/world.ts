@@ -1,9 +1,9 @@
 import { type AdmissionOptions, createAdmission, internalsOf } from "../../admission.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
 import { type Notice, ResourceError } from "../../kube/resource-error.ts";
-import { isDefinition } from "../../pipeline/resources.ts";
-import type { Pipeline } from "../../pipeline/run.ts";
-import { stored } from "../../pipeline/stored-resource.ts";
+import type { Pipeline } from "../../pipeline/hooks/run.ts";
+import { isDefinition } from "../../pipeline/load/resources.ts";
+import { stored } from "../../pipeline/load/stored-resource.ts";
 import { isPolicyResource } from "../../plugins/policy/kinds.ts";
 import { placeOf } from "../manifests/locate.ts";
 import type { Input, Manifest } from "../manifests/manifest.ts";

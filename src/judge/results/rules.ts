@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from "../../kube/json.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
 import type { Actor } from "../../pipeline/events.ts";
-import { isDefinition } from "../../pipeline/resources.ts";
+import { isDefinition } from "../../pipeline/load/resources.ts";
 import type { Rule } from "./result.ts";
 
 /** `file:line:column` of a field of a loaded resource. */

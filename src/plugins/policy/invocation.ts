@@ -11,9 +11,9 @@ import { type Awaitable, after, inTurn, isPromise } from "../../kube/awaitable.t
 import type { KubeObject } from "../../kube/objects.ts";
 import type { RequestInfo } from "../../kube/request.ts";
 import { messageOf } from "../../kube/status.ts";
-import { isClusterScoped } from "../../pipeline/match.ts";
+import { isClusterScoped } from "../../pipeline/match/match.ts";
+import { namespaceOf, type Subject } from "../../pipeline/match/selectors.ts";
 import type { ValidateContext } from "../../pipeline/plugin.ts";
-import { namespaceOf, type Subject } from "../../pipeline/selectors.ts";
 import { rememberingAnswers } from "./authorizer.ts";
 import type { Binding, Param } from "./binding.ts";
 import { isOutOfBounds } from "./matching.ts";

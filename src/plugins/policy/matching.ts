@@ -4,8 +4,8 @@ import type { RequestInfo } from "../../kube/request.ts";
 import { ResourceError } from "../../kube/resource-error.ts";
 import { selectsEverything } from "../../kube/selector.ts";
 import { messageOf } from "../../kube/status.ts";
-import { ruleMatches } from "../../pipeline/match.ts";
-import { compileSelectors, type SelectorTest, type Subject } from "../../pipeline/selectors.ts";
+import { ruleMatches } from "../../pipeline/match/match.ts";
+import { compileSelectors, type SelectorTest, type Subject } from "../../pipeline/match/selectors.ts";
 import type { Schemas } from "../../schema/schemas.ts";
 import type { MatchSpec } from "./spec.ts";
 

@@ -1,21 +1,29 @@
-import { loadStrategy } from "../kinds/index.ts";
-import type { Strategy, Write } from "../kinds/strategy.ts";
-import { type Awaitable, after } from "../kube/awaitable.ts";
-import { FieldErrors } from "../kube/field-errors.ts";
-import { copy, type JsonObject } from "../kube/json.ts";
-import { isNamespaces, type KubeObject } from "../kube/objects.ts";
-import { describeCause, failure } from "../kube/status.ts";
-import { diff } from "../patch/diff.ts";
-import { decode } from "../schema/decode/decode.ts";
-import { asStored } from "../schema/decode/stored.ts";
-import type { KindSchema } from "../schema/schemas.ts";
+import { loadStrategy } from "../../kinds/index.ts";
+import type { Strategy, Write } from "../../kinds/strategy.ts";
+import { type Awaitable, after } from "../../kube/awaitable.ts";
+import { FieldErrors } from "../../kube/field-errors.ts";
+import { copy, type JsonObject } from "../../kube/json.ts";
+import { isNamespaces, type KubeObject } from "../../kube/objects.ts";
+import { describeCause, failure } from "../../kube/status.ts";
+import { diff } from "../../patch/diff.ts";
+import { decode } from "../../schema/decode/decode.ts";
+import { asStored } from "../../schema/decode/stored.ts";
+import type { KindSchema } from "../../schema/schemas.ts";
+import { mutate, validate } from "../hooks/phases.ts";
+import {
+  type Denial,
+  type Pipeline,
+  type Run,
+  type RunOptions,
+  type Settler,
+  startRun,
+  traceStep,
+} from "../hooks/run.ts";
+import { checkMutation } from "../hooks/settle.ts";
+import { type AdmitResult, requestDenial, resultOf, serverDenial } from "../result.ts";
 import { type AdmitRequest, malformed } from "./admit-request.ts";
 import { assignIdentity, completeStored, dropIdentity, keepIdentity } from "./identity.ts";
-import { mutate, validate } from "./phases.ts";
 import { applyDefaults, type Received, receive } from "./receive.ts";
-import { type AdmitResult, requestDenial, resultOf, serverDenial } from "./result.ts";
-import { type Denial, type Pipeline, type Run, type RunOptions, type Settler, startRun, traceStep } from "./run.ts";
-import { checkMutation } from "./settle.ts";
 
 interface Kind {
   readonly schema: KindSchema;

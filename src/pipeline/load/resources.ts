@@ -1,7 +1,7 @@
-import { isObject } from "../kube/json.ts";
-import type { KubeObject } from "../kube/objects.ts";
-import { ResourceError } from "../kube/resource-error.ts";
-import { hasStrings } from "./admit-request.ts";
+import { isObject } from "../../kube/json.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import { ResourceError } from "../../kube/resource-error.ts";
+import { hasStrings } from "../write/admit-request.ts";
 
 /** The objects among `resources`, with any List unwrapped. */
 export function flatten(resources: readonly object[]): KubeObject[] {

@@ -1,7 +1,7 @@
 import type { ObjectMeta as ClientsView } from "kubernetes-types/meta/v1.js";
-import type { Server } from "../kinds/strategy.ts";
-import { generateName } from "../kube/names.ts";
-import { timestampOf } from "../kube/values/timestamp.ts";
+import type { Server } from "../../kinds/strategy.ts";
+import { generateName } from "../../kube/names.ts";
+import { timestampOf } from "../../kube/values/timestamp.ts";
 
 // These fields are read-only to clients, but here Postern is the server.
 type ObjectMeta = { -readonly [Key in keyof ClientsView]: ClientsView[Key] };

@@ -1,12 +1,12 @@
-import type { Server } from "../kinds/strategy.ts";
-import { defaultsOf } from "../kinds/table.ts";
-import { copy, deepFreeze, equal, type JsonObject, MAX_DEPTH, nestsTooDeep } from "../kube/json.ts";
-import { type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
-import { type Notice, noticeAbout, ResourceError } from "../kube/resource-error.ts";
-import { didYouMean, suggest } from "../kube/suggest.ts";
-import { decode } from "../schema/decode/decode.ts";
-import type { Schemas } from "../schema/schemas.ts";
-import { describeUnknown } from "./receive.ts";
+import type { Server } from "../../kinds/strategy.ts";
+import { defaultsOf } from "../../kinds/table.ts";
+import { copy, deepFreeze, equal, type JsonObject, MAX_DEPTH, nestsTooDeep } from "../../kube/json.ts";
+import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
+import { type Notice, noticeAbout, ResourceError } from "../../kube/resource-error.ts";
+import { didYouMean, suggest } from "../../kube/suggest.ts";
+import { decode } from "../../schema/decode/decode.ts";
+import type { Schemas } from "../../schema/schemas.ts";
+import { describeUnknown } from "../write/receive.ts";
 
 const POLICY_KINDS = ["Validating", "Mutating"].flatMap((phase) => [
   `${phase}AdmissionPolicy`,

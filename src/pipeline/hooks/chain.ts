@@ -1,12 +1,12 @@
-import { getKey } from "../kube/json.ts";
-import type { RequestInfo } from "../kube/request.ts";
-import { messageOf } from "../kube/status.ts";
-import type { Actor, Phase } from "./events.ts";
-import { matchKey, mismatch } from "./match.ts";
-import { checkIsPlugin, checkPlugin } from "./mistakes.ts";
-import type { Plugin } from "./plugin.ts";
-import { type LoadedExemption, MODES, type Mode } from "./rollout.ts";
-import { compileSelectors, type SelectorTest } from "./selectors.ts";
+import { getKey } from "../../kube/json.ts";
+import type { RequestInfo } from "../../kube/request.ts";
+import { messageOf } from "../../kube/status.ts";
+import type { Actor, Phase } from "../events.ts";
+import { checkIsPlugin, checkPlugin } from "../load/mistakes.ts";
+import { type LoadedExemption, MODES, type Mode } from "../load/rollout.ts";
+import { matchKey, mismatch } from "../match/match.ts";
+import { compileSelectors, type SelectorTest } from "../match/selectors.ts";
+import type { Plugin } from "../plugin.ts";
 
 /** A plugin with all that is decided about it at load. */
 export interface Step {

@@ -1,4 +1,4 @@
-import { type Awaitable, after, inTurn } from "../kube/awaitable.ts";
+import { type Awaitable, after, inTurn } from "../../kube/awaitable.ts";
 import type { Chain, Step } from "./chain.ts";
 import { type Run, traceStep } from "./run.ts";
 import { runStep } from "./step.ts";

@@ -1,12 +1,12 @@
-import type { ClusterReader } from "../cluster/reader.ts";
-import type { Server } from "../kinds/strategy.ts";
-import type { Cause } from "../kube/field-errors.ts";
-import type { KubeObject } from "../kube/objects.ts";
-import type { RequestInfo } from "../kube/request.ts";
-import type { Status } from "../kube/status.ts";
+import type { ClusterReader } from "../../cluster/reader.ts";
+import type { Server } from "../../kinds/strategy.ts";
+import type { Cause } from "../../kube/field-errors.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import type { RequestInfo } from "../../kube/request.ts";
+import type { Status } from "../../kube/status.ts";
+import type { Actor, Observer, Phase, TraceEntry } from "../events.ts";
+import type { Environment } from "../plugin.ts";
 import type { Chain } from "./chain.ts";
-import type { Actor, Observer, Phase, TraceEntry } from "./events.ts";
-import type { Environment } from "./plugin.ts";
 
 /** All that is loaded. An update replaces it whole, so a request never sees half of one. */
 export interface Pipeline {

@@ -1,8 +1,8 @@
-import { equal } from "../kube/json.ts";
-import { type GroupVersionKind, isNamespaces, type KubeObject, parseKindName } from "../kube/objects.ts";
-import type { Operation, RequestInfo } from "../kube/request.ts";
-import type { Phase } from "./events.ts";
-import type { Match, ResourceRule } from "./plugin.ts";
+import { equal } from "../../kube/json.ts";
+import { type GroupVersionKind, isNamespaces, type KubeObject, parseKindName } from "../../kube/objects.ts";
+import type { Operation, RequestInfo } from "../../kube/request.ts";
+import type { Phase } from "../events.ts";
+import type { Match, ResourceRule } from "../plugin.ts";
 import { destinationOf } from "./subresources.ts";
 
 /** Why a match leaves a request out, or `undefined` if it takes it. Reads only what `matchKey` holds. */

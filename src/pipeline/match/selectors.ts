@@ -1,9 +1,9 @@
-import { type Awaitable, after } from "../kube/awaitable.ts";
-import type { DeepReadonly } from "../kube/json.ts";
-import { isNamespaces, type ObjectHeader } from "../kube/objects.ts";
-import type { RequestInfo } from "../kube/request.ts";
-import { compileSelector, type LabelTest, type Selector, selectsEverything } from "../kube/selector.ts";
-import type { Cluster } from "./plugin.ts";
+import { type Awaitable, after } from "../../kube/awaitable.ts";
+import type { DeepReadonly } from "../../kube/json.ts";
+import { isNamespaces, type ObjectHeader } from "../../kube/objects.ts";
+import type { RequestInfo } from "../../kube/request.ts";
+import { compileSelector, type LabelTest, type Selector, selectsEverything } from "../../kube/selector.ts";
+import type { Cluster } from "../plugin.ts";
 
 // The options of a CONNECT have no metadata.
 type Labelled = DeepReadonly<Partial<ObjectHeader>> | undefined;

@@ -1,7 +1,7 @@
-import { overwrite } from "../kube/json.ts";
-import type { KubeObject } from "../kube/objects.ts";
-import type { RequestInfo } from "../kube/request.ts";
-import type { Cluster, DenyOptions, Environment, MutateContext } from "./plugin.ts";
+import { overwrite } from "../../kube/json.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import type { RequestInfo } from "../../kube/request.ts";
+import type { Cluster, DenyOptions, Environment, MutateContext } from "../plugin.ts";
 import type { Run } from "./run.ts";
 
 export interface Reason extends DenyOptions {

@@ -1,6 +1,6 @@
-import type { Cause } from "../kube/field-errors.ts";
-import type { KubeObject } from "../kube/objects.ts";
-import { describeCause } from "../kube/status.ts";
+import type { Cause } from "../../kube/field-errors.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import { describeCause } from "../../kube/status.ts";
 
 /** Throws if the API server could not take a mutator's result. That is the mutator's failure, not the user's. */
 export function checkMutation(mutated: KubeObject, before: KubeObject, typeErrors: readonly Cause[]): void {

@@ -1,5 +1,5 @@
-import type { GroupVersionKind, GroupVersionResource } from "../kube/objects.ts";
-import type { Operation } from "../kube/request.ts";
+import type { GroupVersionKind, GroupVersionResource } from "../../kube/objects.ts";
+import type { Operation } from "../../kube/request.ts";
 
 /** The subresource that a kind such as Eviction exists for. */
 export interface Destination {

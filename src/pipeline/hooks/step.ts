@@ -1,10 +1,10 @@
-import { type Awaitable, after } from "../kube/awaitable.ts";
-import { diff } from "../patch/diff.ts";
+import { type Awaitable, after } from "../../kube/awaitable.ts";
+import { diff } from "../../patch/diff.ts";
+import type { Outcome, Phase } from "../events.ts";
+import { onlyRemovesFinalizers } from "../match/match.ts";
 import { Attempt } from "./attempt.ts";
 import type { Step } from "./chain.ts";
 import { denialFor, describeReasons, faultsOf } from "./denial.ts";
-import type { Outcome, Phase } from "./events.ts";
-import { onlyRemovesFinalizers } from "./match.ts";
 import { annotate, type Run, traceStep } from "./run.ts";
 
 const MOST_PATHS_SHOWN = 5;

@@ -1,9 +1,9 @@
-import type { GroupVersionResource } from "../kube/objects.ts";
-import type { KindSchema } from "../schema/schemas.ts";
+import type { GroupVersionResource } from "../../kube/objects.ts";
+import type { KindSchema } from "../../schema/schemas.ts";
+import type { Denial } from "../hooks/run.ts";
+import { destinationOf, kindSentTo } from "../match/subresources.ts";
+import { requestDenial } from "../result.ts";
 import type { AdmitRequest } from "./admit-request.ts";
-import { requestDenial } from "./result.ts";
-import type { Denial } from "./run.ts";
-import { destinationOf, kindSentTo } from "./subresources.ts";
 
 /** The resource that a request is made to, if the API server has such a route for this kind. */
 export function resourceOf(schema: KindSchema, input: AdmitRequest): GroupVersionResource | Denial {

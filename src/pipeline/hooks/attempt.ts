@@ -1,13 +1,13 @@
-import type { ReadOptions } from "../cluster/reader.ts";
-import { type Awaitable, after, isPromise } from "../kube/awaitable.ts";
-import { copy, equal, isObject, MAX_DEPTH, nestsTooDeep } from "../kube/json.ts";
-import type { KubeObject } from "../kube/objects.ts";
-import { messageOf } from "../kube/status.ts";
+import type { ReadOptions } from "../../cluster/reader.ts";
+import { type Awaitable, after, isPromise } from "../../kube/awaitable.ts";
+import { copy, equal, isObject, MAX_DEPTH, nestsTooDeep } from "../../kube/json.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import { messageOf } from "../../kube/status.ts";
+import type { Phase } from "../events.ts";
+import { checkKindName } from "../load/mistakes.ts";
+import type { Cluster } from "../plugin.ts";
 import type { Step } from "./chain.ts";
 import { Context, type Findings, type Reason } from "./context.ts";
-import type { Phase } from "./events.ts";
-import { checkKindName } from "./mistakes.ts";
-import type { Cluster } from "./plugin.ts";
 import type { Run } from "./run.ts";
 
 const LIVE: ReadOptions = { live: true };

@@ -1,6 +1,6 @@
-import type { KubeObject } from "../kube/objects.ts";
-import type { RequestInfo } from "../kube/request.ts";
-import { compileSelector, selectsEverything } from "../kube/selector.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import type { RequestInfo } from "../../kube/request.ts";
+import { compileSelector, selectsEverything } from "../../kube/selector.ts";
 import { checkKeys } from "./mistakes.ts";
 
 /** What becomes of a denial or a change: it takes effect, or it only leaves a warning or an audit annotation. */

@@ -2,9 +2,9 @@ import { type Awaitable, after } from "../kube/awaitable.ts";
 import { apiVersionOf } from "../kube/objects.ts";
 import { mistypedFields } from "../schema/decode/inspect.ts";
 import type { Phase } from "./events.ts";
-import { mutate, validate } from "./phases.ts";
-import { type Pipeline, type Run, type RunOptions, type Settler, type Subjects, startRun } from "./run.ts";
-import { checkMutation } from "./settle.ts";
+import { mutate, validate } from "./hooks/phases.ts";
+import { type Pipeline, type Run, type RunOptions, type Settler, type Subjects, startRun } from "./hooks/run.ts";
+import { checkMutation } from "./hooks/settle.ts";
 
 /** One phase of policies and plugins, for an API server that does the other steps itself. */
 export function review(pipeline: Pipeline, phase: Phase, subjects: Subjects, options: RunOptions): Awaitable<Run> {

@@ -1,13 +1,13 @@
 // Slips in what a user loads. Each would otherwise leave a rule that never runs, or runs where it should not.
-import { isObject } from "../kube/json.ts";
-import { KIND_NAME, parseKindName } from "../kube/objects.ts";
-import type { Notice } from "../kube/resource-error.ts";
-import { didYouMean, suggest } from "../kube/suggest.ts";
-import type { Schemas } from "../schema/schemas.ts";
-import { OPERATIONS } from "./admit-request.ts";
-import type { Rollout, Step } from "./chain.ts";
-import type { Match, Plugin } from "./plugin.ts";
-import { destinationOf } from "./subresources.ts";
+import { isObject } from "../../kube/json.ts";
+import { KIND_NAME, parseKindName } from "../../kube/objects.ts";
+import type { Notice } from "../../kube/resource-error.ts";
+import { didYouMean, suggest } from "../../kube/suggest.ts";
+import type { Schemas } from "../../schema/schemas.ts";
+import type { Rollout, Step } from "../hooks/chain.ts";
+import { destinationOf } from "../match/subresources.ts";
+import type { Match, Plugin } from "../plugin.ts";
+import { OPERATIONS } from "../write/admit-request.ts";
 
 const MATCH_LISTS = ["kinds", "operations", "subResources", "rules"] satisfies (keyof Match)[];
 const MATCH_KEYS = [...MATCH_LISTS, "matchPolicy", "namespaceSelector", "objectSelector"] satisfies (keyof Match)[];

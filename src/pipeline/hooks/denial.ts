@@ -1,8 +1,8 @@
-import type { Cause } from "../kube/field-errors.ts";
-import type { RequestInfo } from "../kube/request.ts";
-import { describeCause, failure } from "../kube/status.ts";
+import type { Cause } from "../../kube/field-errors.ts";
+import type { RequestInfo } from "../../kube/request.ts";
+import { describeCause, failure } from "../../kube/status.ts";
+import type { Actor } from "../events.ts";
 import type { Reason } from "./context.ts";
-import type { Actor } from "./events.ts";
 import type { Denial } from "./run.ts";
 
 /** A hook's reasons as one Status. The first reason that gives a code decides it. */

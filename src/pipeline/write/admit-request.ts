@@ -1,7 +1,7 @@
-import { isObject, type JsonObject, MAX_DEPTH } from "../kube/json.ts";
-import type { GroupVersionResource } from "../kube/objects.ts";
-import type { FieldValidation, Operation, UserInfo } from "../kube/request.ts";
-import { failure, type Status } from "../kube/status.ts";
+import { isObject, type JsonObject, MAX_DEPTH } from "../../kube/json.ts";
+import type { GroupVersionResource } from "../../kube/objects.ts";
+import type { FieldValidation, Operation, UserInfo } from "../../kube/request.ts";
+import { failure, type Status } from "../../kube/status.ts";
 
 /** A write, as a client would send it to the API server. It is never modified. */
 export interface AdmitRequest {

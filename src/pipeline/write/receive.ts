@@ -1,25 +1,25 @@
-import type { Server, Strategy } from "../kinds/strategy.ts";
-import type { Cause } from "../kube/field-errors.ts";
-import { copy, type JsonObject } from "../kube/json.ts";
+import type { Server, Strategy } from "../../kinds/strategy.ts";
+import type { Cause } from "../../kube/field-errors.ts";
+import { copy, type JsonObject } from "../../kube/json.ts";
 import {
   type GroupVersionResource,
   isNamespaces,
   type KubeObject,
   kindNameOf,
   parseKindName,
-} from "../kube/objects.ts";
-import type { RequestInfo } from "../kube/request.ts";
-import { describeCause, failure } from "../kube/status.ts";
-import { suggest } from "../kube/suggest.ts";
-import { decode } from "../schema/decode/decode.ts";
-import { asStored } from "../schema/decode/stored.ts";
-import type { KindSchema, Schemas, UnknownField } from "../schema/schemas.ts";
+} from "../../kube/objects.ts";
+import type { RequestInfo } from "../../kube/request.ts";
+import { describeCause, failure } from "../../kube/status.ts";
+import { suggest } from "../../kube/suggest.ts";
+import { decode } from "../../schema/decode/decode.ts";
+import { asStored } from "../../schema/decode/stored.ts";
+import type { KindSchema, Schemas, UnknownField } from "../../schema/schemas.ts";
+import type { Denial, Subjects } from "../hooks/run.ts";
+import { destinationOf } from "../match/subresources.ts";
+import { requestDenial, serverDenial } from "../result.ts";
 import type { AdmitRequest } from "./admit-request.ts";
 import { randomUid } from "./identity.ts";
 import { resourceOf } from "./resource-of.ts";
-import { requestDenial, serverDenial } from "./result.ts";
-import type { Denial, Subjects } from "./run.ts";
-import { destinationOf } from "./subresources.ts";
 
 /** A request that the API server has read. With its defaults, it is what the admission plugins get. */
 export interface Received extends Subjects {
