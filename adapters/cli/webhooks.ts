@@ -1,6 +1,6 @@
 import { internalsOf } from "../../src/admission.ts";
-import { admissionConfiguration, callerKubeconfig } from "../../src/config/caller-files.ts";
-import { type Registration, webhookConfigurations } from "../../src/config/registrations.ts";
+import { admissionConfiguration, callerKubeconfig } from "../../src/config/registration/caller-files.ts";
+import { type Registration, webhookConfigurations } from "../../src/config/registration/configurations.ts";
 import { dnsLabelFault } from "../../src/kube/names.ts";
 import type { Observer } from "../../src/pipeline/events.ts";
 import { stringifyYaml } from "../../src/yaml/yaml.ts";

@@ -1,10 +1,22 @@
 import type { SubjectAccessReviewSpec, SubjectAccessReviewStatus } from "kubernetes-types/authorization/v1.js";
 import type { Awaitable } from "../kube/awaitable.ts";
 import type { KubeObject } from "../kube/objects.ts";
+import type { Selector } from "../kube/selector.ts";
+
+/** The objects of one kind that a rule looks up: all of them, unless the other keys narrow that. */
+export interface Scope {
+  /** `apiVersion/Kind`. */
+  readonly kind: string;
+  readonly namespace?: string;
+  readonly name?: string;
+  readonly selector?: Selector;
+}
 
 export interface ReadOptions {
   /** Ask the API server, whatever a cache holds. */
   readonly live?: boolean;
+  /** For a list: the caller keeps only the objects that match this, so a reader may leave the others out. */
+  readonly selector?: Selector;
 }
 
 /** Answers a SubjectAccessReview. */
@@ -21,8 +33,8 @@ export interface ClusterReader {
   list(kind: string, namespace: string, options?: ReadOptions): Awaitable<readonly KubeObject[]>;
   /** Whether answers can lag behind the cluster, so that a refusal is worth a second try on live reads. */
   readonly cached?: boolean;
-  /** Called at load, and again on each update, with all the kinds that plugins declare in `reads`. */
-  follow?(kinds: readonly string[]): void;
+  /** Called at load, and again on each update, with all that plugins declare in `reads`. A kind alone is its whole scope. */
+  follow?(reads: readonly (string | Scope)[]): void;
   /** False until the followed kinds have been loaded once. */
   ready?(): boolean;
   stats?(): ReaderStats;

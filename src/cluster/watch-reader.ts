@@ -1,7 +1,7 @@
 import { ApiClient } from "./client.ts";
 import type { Connection } from "./connection.ts";
 import { Informer } from "./informer.ts";
-import type { ClusterReader } from "./reader.ts";
+import type { ClusterReader, Scope } from "./reader.ts";
 import { type LiveReadOptions, restReader } from "./rest-reader.ts";
 
 export interface WatchReaderOptions extends LiveReadOptions {
@@ -29,7 +29,8 @@ export function watchReader(connection: Connection, options: WatchReaderOptions 
     options.onError?.(error);
   }
 
-  function follow(kinds: readonly string[]): void {
+  function follow(reads: readonly (string | Scope)[]): void {
+    const kinds = reads.map((read) => (typeof read === "string" ? read : read.kind));
     if (closed) return;
     firstKinds = (firstKinds ?? kinds).filter((kind) => kinds.includes(kind));
     for (const [kind, informer] of informers) {

@@ -1,18 +1,8 @@
 import { stringifyJson } from "../kube/json-text.ts";
-import type { Status } from "../kube/status.ts";
+import type { ReviewResponse } from "../kube/review.ts";
 import { diff } from "../patch/diff.ts";
 import type { Run } from "../pipeline/hooks/run.ts";
 import type { Review } from "./review-request.ts";
-
-export interface ReviewResponse {
-  uid: string;
-  allowed: boolean;
-  status?: Status;
-  patchType?: "JSONPatch";
-  patch?: string;
-  warnings?: string[];
-  auditAnnotations?: Record<string, string>;
-}
 
 const LONGEST_KEY = 63;
 

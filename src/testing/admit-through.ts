@@ -6,10 +6,10 @@ import type { Subjects } from "../pipeline/hooks/run.ts";
 import type { Plugin, ValidateContext } from "../pipeline/plugin.ts";
 import type { AdmitResult } from "../pipeline/result.ts";
 import type { AdmitRequest } from "../pipeline/write/admit-request.ts";
-import { TEST_USER, toReview } from "./review.ts";
+import { callWebhook, toReview, type Webhook, withPatch } from "../plugins/webhooks/call.ts";
+import { TEST_USER } from "./review.ts";
 import { withDefinitionFor } from "./stand-in.ts";
 import { forSubResource } from "./sub-resources.ts";
-import { callWebhook, type Webhook, withPatch } from "./webhook-call.ts";
 
 export interface AdmitThroughOptions extends Omit<AdmissionOptions, "plugins"> {
   /** `/mutate` and `/validate` unless given. `false` leaves that call out. */

@@ -1,17 +1,11 @@
 import { defaultsOf } from "../kinds/table.ts";
-import type { KubeObject } from "../kube/objects.ts";
-import type { RequestInfo, UserInfo } from "../kube/request.ts";
-import type { Subjects } from "../pipeline/hooks/run.ts";
+import type { UserInfo } from "../kube/request.ts";
+import type { AdmissionReview } from "../kube/review.ts";
 import { type AdmitRequest, malformed } from "../pipeline/write/admit-request.ts";
 import { applyDefaults, receive } from "../pipeline/write/receive.ts";
+import { toReview } from "../plugins/webhooks/call.ts";
 import { newestSchemas, newestServer, withDefinitionFor } from "./stand-in.ts";
 import { forSubResource } from "./sub-resources.ts";
-
-export interface AdmissionReview {
-  apiVersion: "admission.k8s.io/v1";
-  kind: "AdmissionReview";
-  request: Partial<RequestInfo> & { uid: string; object: KubeObject | null; oldObject: KubeObject | null };
-}
 
 export interface ReviewOptions extends Omit<AdmitRequest, "object"> {
   /** CRDs. Without its CRD, a custom kind has a guessed plural, and is namespaced unless `namespace` is "". */
@@ -33,13 +27,4 @@ export function reviewOf(manifest: object, { resources, ...options }: ReviewOpti
   if ("status" in received) throw new Error(`an API server would send no review: ${received.status.message}`);
   if (received.schema) applyDefaults(received, defaultsOf(received.schema), server);
   return toReview(received);
-}
-
-export function toReview({ request, object, oldObject }: Subjects): AdmissionReview {
-  const fields = Object.entries({ ...request, options: request.options ?? null }).filter(([, value]) => value !== "");
-  return {
-    apiVersion: "admission.k8s.io/v1",
-    kind: "AdmissionReview",
-    request: { uid: request.uid, ...Object.fromEntries(fields), object: object ?? null, oldObject: oldObject ?? null },
-  };
 }

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { internalsOf } from "../../src/admission.ts";
 import { createAdmission, createApp } from "../../src/index.ts";
-import { registrationRules } from "../../src/pipeline/registration.ts";
+import { registrationRules } from "../../src/plugins/webhooks/rules.ts";
 import { startApiServer } from "../support/api-server.ts";
 import { pod } from "../support/objects.ts";
 import { serveWebhook } from "../support/webhook.ts";

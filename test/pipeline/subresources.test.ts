@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { internalsOf } from "../../src/admission.ts";
 import { createAdmission } from "../../src/index.ts";
 import { ruleMatches } from "../../src/pipeline/match/match.ts";
-import { registrationRules } from "../../src/pipeline/registration.ts";
+import { registrationRules } from "../../src/plugins/webhooks/rules.ts";
 import { reviewOf } from "../../src/testing/index.ts";
 import { definitionOf, OPEN, widget } from "../support/definitions.ts";
 

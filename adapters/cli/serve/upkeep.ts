@@ -1,5 +1,9 @@
 import type { Connection } from "../../../src/cluster/connection.ts";
-import { DEFAULT_REGISTRATION_NAME, hostOf, webhookConfigurations } from "../../../src/config/registrations.ts";
+import {
+  DEFAULT_REGISTRATION_NAME,
+  hostOf,
+  webhookConfigurations,
+} from "../../../src/config/registration/configurations.ts";
 import { messageOf } from "../../../src/kube/status.ts";
 import { connectInCluster } from "../../node/connect.ts";
 import { startUpkeep, type Upkeep } from "../../upkeep/upkeep.ts";

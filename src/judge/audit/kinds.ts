@@ -3,7 +3,7 @@ import type { ApiClient } from "../../cluster/client.ts";
 import { sendJson } from "../../cluster/connection.ts";
 import type { Resource } from "../../cluster/resource.ts";
 import type { Pipeline } from "../../pipeline/hooks/run.ts";
-import { registrationRules } from "../../pipeline/registration.ts";
+import { registrationRules } from "../../plugins/webhooks/rules.ts";
 import { requestFor } from "../judgement.ts";
 
 /** For each group of the cluster that some rule matches, its API versions, with the preferred one first. */

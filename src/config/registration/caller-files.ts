@@ -1,6 +1,7 @@
 // The files on an API server's host that make it prove who it is when it calls a webhook.
-import { hostOf, type Registration } from "./registrations.ts";
-import type { ClusterConfig } from "./schema.ts";
+
+import type { ClusterConfig } from "../schema.ts";
+import { hostOf, type Registration } from "./configurations.ts";
 
 const FOLDER = "/etc/kubernetes/postern";
 

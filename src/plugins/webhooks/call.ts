@@ -1,9 +1,9 @@
-import type { ReviewResponse } from "../http/review-response.ts";
-import { isObject, type JsonObject } from "../kube/json.ts";
-import { parseJson, stringifyJson } from "../kube/json-text.ts";
-import { messageOf } from "../kube/status.ts";
-import { applyPatch, type UncheckedOperation } from "../patch/json-patch.ts";
-import type { AdmissionReview } from "./review.ts";
+import { isObject, type JsonObject } from "../../kube/json.ts";
+import { parseJson, stringifyJson } from "../../kube/json-text.ts";
+import type { AdmissionReview, ReviewResponse } from "../../kube/review.ts";
+import { messageOf } from "../../kube/status.ts";
+import { applyPatch, type UncheckedOperation } from "../../patch/json-patch.ts";
+import type { Subjects } from "../../pipeline/hooks/run.ts";
 
 type Handler = (request: Request) => Response | Promise<Response>;
 
@@ -14,6 +14,15 @@ export interface Call {
   readonly path: string;
   readonly headers: Readonly<Record<string, string>> | undefined;
   readonly signal: AbortSignal;
+}
+
+export function toReview({ request, object, oldObject }: Subjects): AdmissionReview {
+  const fields = Object.entries({ ...request, options: request.options ?? null }).filter(([, value]) => value !== "");
+  return {
+    apiVersion: "admission.k8s.io/v1",
+    kind: "AdmissionReview",
+    request: { uid: request.uid, ...Object.fromEntries(fields), object: object ?? null, oldObject: oldObject ?? null },
+  };
 }
 
 /** Posts a review, and throws on any answer that the API server would count as a failed call. */

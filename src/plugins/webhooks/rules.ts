@@ -1,11 +1,11 @@
-import { type GroupVersionKind, parseKindName } from "../kube/objects.ts";
-import type { Operation } from "../kube/request.ts";
-import type { Schemas } from "../schema/schemas.ts";
-import type { Phase } from "./events.ts";
-import type { Pipeline } from "./hooks/run.ts";
-import { operationsOf, subResourcesOf } from "./match/match.ts";
-import { destinationOf } from "./match/subresources.ts";
-import type { Match, ResourceRule } from "./plugin.ts";
+import { type GroupVersionKind, parseKindName } from "../../kube/objects.ts";
+import type { Operation } from "../../kube/request.ts";
+import type { Phase } from "../../pipeline/events.ts";
+import type { Pipeline } from "../../pipeline/hooks/run.ts";
+import { operationsOf, subResourcesOf } from "../../pipeline/match/match.ts";
+import { destinationOf } from "../../pipeline/match/subresources.ts";
+import type { Match, ResourceRule } from "../../pipeline/plugin.ts";
+import type { Schemas } from "../../schema/schemas.ts";
 
 /** The rules that a webhook registration needs for the API server to send all that the loaded hooks match. */
 export function registrationRules({ webhook, environment }: Pipeline, phase: Phase): ResourceRule[] {

@@ -1,10 +1,10 @@
 import type { MutatingWebhook, WebhookClientConfig } from "kubernetes-types/admissionregistration/v1.js";
-import { dnsSubdomainFault } from "../kube/names.ts";
-import type { Phase } from "../pipeline/events.ts";
-import type { Pipeline } from "../pipeline/hooks/run.ts";
-import type { ResourceRule } from "../pipeline/plugin.ts";
-import { registrationRules } from "../pipeline/registration.ts";
-import type { Config } from "./schema.ts";
+import { dnsSubdomainFault } from "../../kube/names.ts";
+import type { Phase } from "../../pipeline/events.ts";
+import type { Pipeline } from "../../pipeline/hooks/run.ts";
+import type { ResourceRule } from "../../pipeline/plugin.ts";
+import { registrationRules } from "../../plugins/webhooks/rules.ts";
+import type { Config } from "../schema.ts";
 
 export type Registration = NonNullable<Config["registration"]>;
 
