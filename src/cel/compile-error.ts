@@ -1,7 +1,7 @@
 const EXCERPT_RADIUS = 60;
 
 /** A fault at an offset of the source. `compile` turns it into a CompileError. */
-export class Fault {
+export class ExpressionFault {
   readonly at: number;
   readonly problem: string;
   /** The server meets it only as it computes a constant, after its checks, and calls that an internal error. */
@@ -19,7 +19,7 @@ export class CompileError extends Error {
   override readonly name = "CompileError";
   readonly isInConstant: boolean;
 
-  constructor(source: string, { at, problem, isInConstant }: Fault) {
+  constructor(source: string, { at, problem, isInConstant }: ExpressionFault) {
     const lines = source.slice(0, at).split("\n");
     const before = [...(lines.at(-1) ?? "").replaceAll("\t", " ")];
     const after = source.slice(at, at + EXCERPT_RADIUS).split(/[\r\n]/, 1)[0];

@@ -1,5 +1,4 @@
-import type { Scope } from "./plan/step.ts";
-import type { Program } from "./program.ts";
+import type { Activation, Program } from "./program.ts";
 import { charge, LimitError, meter } from "./values/meter.ts";
 import { CelError, type Value } from "./values/value.ts";
 
@@ -7,14 +6,14 @@ import { CelError, type Value } from "./values/value.ts";
 export const COST_BUDGET = 10_000_000;
 
 /** Runs programs against one set of bindings, within one budget. Each composed variable is computed at most once. */
-export class Evaluation implements Scope {
+export class Evaluation implements Activation {
   /** JSON, which is read in place and only on use. `undefined` is an error: bind `null` for "none". */
-  bindings: Scope["bindings"];
+  bindings: Activation["bindings"];
   #budget: number;
   #work = 0;
   #composed: Map<Program, Value> | undefined;
 
-  constructor(bindings: Scope["bindings"], budget: number = COST_BUDGET) {
+  constructor(bindings: Activation["bindings"], budget: number = COST_BUDGET) {
     this.bindings = bindings;
     this.#budget = budget;
   }
@@ -24,7 +23,7 @@ export class Evaluation implements Scope {
     return this.#budget;
   }
 
-  /** Gives a value or a CelError. What an authorizer throws passes through; the call can then be made again. */
+  /** Gives a value or a CelError. A program that may have to wait is evaluated within `Replay.run`. */
   evaluate(program: Program): Value {
     const { cost, work } = meter;
     meter.work = this.#work;
@@ -49,12 +48,12 @@ export class Evaluation implements Scope {
     return value;
   }
 
-  #run({ step }: Program): Value {
+  #run({ closure }: Program): Value {
     if (this.#budget < 0) return overBudget();
     meter.cost = 0;
     let value: Value;
     try {
-      value = step(this);
+      value = closure(this);
       charge(0);
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;

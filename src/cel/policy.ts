@@ -1,12 +1,17 @@
-import type { Environment } from "./check/environment.ts";
-import { BOOL, DYN, INT, named, objectType, STRING, type Type } from "./check/types.ts";
-import { compile, type Program } from "./program.ts";
+import { compile } from "./compile.ts";
+import type { CelEnvironment } from "./environment.ts";
+import { BASE_LIBRARIES } from "./libraries/base.ts";
+import { jsonPatchLibrary } from "./libraries/kubernetes/json-patch.ts";
+import type { Program } from "./program.ts";
+import { BOOL, DYN, INT, named, objectType, STRING, type Type } from "./types.ts";
 
 /** What an expression of a policy is for. That decides its result, and what it can use. */
 export type Role = "condition" | "message" | "auditAnnotation" | "applyConfiguration" | "jsonPatch";
 
 /** The budget of a policy's match conditions. */
 export const MATCH_COST_BUDGET = 2_500_000;
+
+const MUTATION_LIBRARIES = BASE_LIBRARIES.with({ jsonPatch: jsonPatchLibrary });
 
 const RESULTS: Record<Role, readonly Type[]> = {
   condition: [BOOL],
@@ -32,17 +37,23 @@ export class PolicyCompiler {
 
   /** Offers `variables.<name>` to what is compiled after it. */
   defineVariable(name: string, source: string): Program {
-    const program = compile(source, { declared: this.#withAuthorizer, composed: this.#composed });
+    const program = compile(source, {
+      libraries: BASE_LIBRARIES,
+      declared: this.#withAuthorizer,
+      composed: this.#composed,
+    });
     this.#composed.set(name, program);
     return program;
   }
 
   /** The result may still be of another type than the role's, if it comes from `object` or `params`. */
   compile(source: string, role: Role): Program {
-    const environment: Environment = {
+    const isMutation = role === "applyConfiguration" || role === "jsonPatch";
+    const environment: CelEnvironment = {
+      libraries: isMutation ? MUTATION_LIBRARIES : BASE_LIBRARIES,
       declared: role === "message" ? this.#declared : this.#withAuthorizer,
       composed: this.#composed,
-      isMutation: role === "applyConfiguration" || role === "jsonPatch",
+      isMutation,
     };
     return compile(source, environment, RESULTS[role]);
   }

@@ -1,12 +1,5 @@
-import { check } from "./check/checker.ts";
-import type { Environment } from "./check/environment.ts";
-import { Inference } from "./check/inference.ts";
-import { describe, type Type } from "./check/types.ts";
-import { CompileError, Fault } from "./compile-error.ts";
-import { plan } from "./plan/planner.ts";
-import type { Step } from "./plan/step.ts";
-import type { Novelty } from "./releases.ts";
-import { parse } from "./syntax/parser.ts";
+import type { Type } from "./types.ts";
+import type { Value } from "./values/value.ts";
 
 /** A compiled expression, for an Evaluation to run. */
 export interface Program {
@@ -14,23 +7,33 @@ export interface Program {
   readonly type: Type;
   /** The declared variables that it can read, itself or through composed variables. */
   readonly reads: ReadonlySet<string>;
+  /** Its own calls of functions and macros. */
+  readonly uses: readonly Use[];
   /** How deep running it recurses. */
   readonly height: number;
-  /** Of all that it uses, what Kubernetes added last. */
-  readonly newest: Novelty | undefined;
-  readonly step: Step;
+  readonly closure: Closure;
 }
 
-/** Throws a CompileError, also if the result cannot be of any of the `results`. */
-export function compile(source: string, environment: Environment, results: readonly Type[] = []): Program {
-  try {
-    const { tree, type, reads, height, newest, faults } = check(parse(source), environment);
-    if (faults[0]) throw faults[0];
-    if (results.length > 0 && !results.some((result) => new Inference().unify([type], [result]))) {
-      throw new Fault(0, `the result must be ${results.map(describe).join(" or ")}, but is ${describe(type)}`);
-    }
-    return { source, type, reads, height, newest, step: plan(tree, environment) };
-  } catch (error) {
-    throw error instanceof Fault ? new CompileError(source, error) : error;
-  }
+/** One call, as it is written. */
+export interface Use {
+  /** An offset of the source. */
+  readonly at: number;
+  readonly name: string;
+  readonly library: string;
+  /** Each argument's value, where it is a literal. The receiver of a method comes first. */
+  readonly literals: readonly (Value | undefined)[];
+}
+
+/** What a running expression can reach. */
+export interface Activation {
+  readonly bindings: { readonly [name: string]: unknown };
+  /** The value of a composed variable. */
+  composed(name: string, program: Program): Value;
+}
+
+/** A compiled node. */
+export interface Closure {
+  (activation: Activation): Value;
+  /** Present if the closure always gives this value, and costs nothing. */
+  readonly constant?: Value;
 }

@@ -1,4 +1,5 @@
 import { minorOf, type SchemaPack } from "../schema/pack.ts";
+import { type CelLibraries, celLibrariesOf } from "./cel-libraries.ts";
 import { defaultGates, type Gates } from "./gates.ts";
 
 /** A version of Kubernetes, as one cluster runs it. */
@@ -7,9 +8,10 @@ export interface Release {
   /** 34 for 1.34. It may be newer than any release that the gates know. */
   readonly minor: number;
   readonly gates: Gates;
+  readonly celLibraries: CelLibraries;
 }
 
 export function releaseOf(pack: SchemaPack): Release {
   const minor = minorOf(pack.kubernetesVersion);
-  return { pack, minor, gates: defaultGates(minor) };
+  return { pack, minor, gates: defaultGates(minor), celLibraries: celLibrariesOf(minor) };
 }

@@ -1,13 +1,15 @@
-import { describe, named, parseType, parseTypes, type Type } from "../../src/cel/check/types.ts";
-import { LIBRARIES } from "../../src/cel/libraries/index.ts";
+import { BASE_LIBRARIES } from "../../src/cel/libraries/base.ts";
+import { describe, named, parseType, parseTypes, type Type } from "../../src/cel/types.ts";
 import { LITERALS, poolFor, SPEC } from "./pools.ts";
 
 const SCALARS = ["bool", "int", "uint", "double", "string", "bytes", "duration", "timestamp"];
 const PRINTABLE = [...SCALARS, "bool", "bool", "int", "string", "list(int)", "list(string)", "map(string, int)"];
 const ANY = [...PRINTABLE, "optional(int)", "list(list(int))", "Quantity", "Semver", "IP", "CIDR", "URL", "type"];
 
-const SIGNATURES = LIBRARIES.filter(({ name }) => name !== "authorizerLibrary")
-  .flatMap((library) => Object.keys(library()))
+const SIGNATURES = Object.entries(BASE_LIBRARIES.byName)
+  .filter(([name]) => !name.startsWith("authorizer"))
+  .flatMap(([, library]) => Object.keys(library()))
+  .filter((text) => !text.startsWith("macro "))
   .map((text) => {
     const [, receiver = "", name, params, result] = /^(?:\((.+)\)\.)?([^(]+)\((.*)\): (.+)$/.exec(text)!;
     return {

@@ -1,10 +1,11 @@
 import { tests } from "@bufbuild/cel-spec/testdata/conformance.js";
 import { check } from "../../src/cel/check/checker.ts";
-import { DYN, TYPE_NAMES } from "../../src/cel/check/types.ts";
-import { Fault } from "../../src/cel/compile-error.ts";
+import { ExpressionFault } from "../../src/cel/compile-error.ts";
 import { CelError, Evaluation, typeName, type Value } from "../../src/cel/index.ts";
+import { BASE_LIBRARIES } from "../../src/cel/libraries/base.ts";
 import { plan } from "../../src/cel/plan/planner.ts";
 import { parse } from "../../src/cel/syntax/parser.ts";
+import { DYN, TYPE_NAMES } from "../../src/cel/types.ts";
 import { Bytes } from "../../src/cel/values/bytes.ts";
 import { isMap, KeyedMap, mapGet, mapKeys } from "../../src/cel/values/maps.ts";
 import { double, narrow, numeric, Uint } from "../../src/cel/values/numbers.ts";
@@ -54,14 +55,14 @@ export function expected({ value, evalError, anyEvalErrors, typedResult }: any):
 /** Kubernetes refuses a literal of mixed types. Such a case still runs here, as dyn() can build the same value. */
 export function actual({ expr, disableCheck, bindings = {} }: any): unknown {
   const values = Object.fromEntries(Object.entries<any>(bindings).map(([name, { value }]) => [name, read(value)]));
-  const environment = { declared: new Map(Object.keys(values).map((name) => [name, DYN])) };
+  const environment = { libraries: BASE_LIBRARIES, declared: new Map(Object.keys(values).map((name) => [name, DYN])) };
   try {
     const { faults, tree, ...checked } = check(parse(expr), environment);
     const fault = faults.find(({ problem }) => !problem.includes("the items of a literal need one type"));
     if (fault && !disableCheck) throw fault;
-    return exactly(new Evaluation(values).evaluate({ ...checked, source: expr, step: plan(tree, environment) }));
+    return exactly(new Evaluation(values).evaluate({ ...checked, source: expr, closure: plan(tree, environment) }));
   } catch (error) {
-    if (error instanceof Fault) return "an error";
+    if (error instanceof ExpressionFault) return "an error";
     throw error;
   }
 }

@@ -1,14 +1,15 @@
 import { suggest } from "../../kube/suggest.ts";
-import { Fault } from "../compile-error.ts";
-import { formatProblem } from "../libraries/text-format.ts";
-import { type Novelty, noveltyOf } from "../releases.ts";
+import { ExpressionFault } from "../compile-error.ts";
+import { type CelEnvironment, COMPOSED, composedType, structType } from "../environment.ts";
+import { formatProblem } from "../libraries/extensions/text-format.ts";
+import type { Overload } from "../libraries/libraries.ts";
+import { macroKey } from "../libraries/library.ts";
+import type { Use } from "../program.ts";
 import type { Call, Item, Macro, Name, Node, Select, StructLiteral } from "../syntax/tree.ts";
 import { dottedName } from "../syntax/tree.ts";
+import { BOOL, DYN, describe, INT, named, TYPE_NAMES, type Type } from "../types.ts";
 import { TypeValue, typeName } from "../values/value.ts";
-import { COMPOSED, composedType, type Environment, structType } from "./environment.ts";
 import { Inference, sameType } from "./inference.ts";
-import { findFunction, functionNames, type Overload } from "./overloads.ts";
-import { BOOL, DYN, describe, INT, named, TYPE_NAMES, type Type } from "./types.ts";
 
 /** Of the tree, and of the composed variables under it. Checking and evaluating both recurse this deep. */
 const MAX_HEIGHT = 600;
@@ -19,29 +20,29 @@ export interface Checked {
   readonly type: Type;
   readonly reads: ReadonlySet<string>;
   readonly height: number;
-  readonly newest: Novelty | undefined;
-  readonly faults: readonly Fault[];
+  readonly uses: readonly Use[];
+  readonly faults: readonly ExpressionFault[];
 }
 
-export function check(tree: Node, environment: Environment): Checked {
+export function check(tree: Node, environment: CelEnvironment): Checked {
   return new Checker(environment).whole(tree);
 }
 
 class Checker {
-  readonly #environment: Environment;
+  readonly #environment: CelEnvironment;
   readonly #inference = new Inference();
-  readonly #faults: Fault[] = [];
+  readonly #faults: ExpressionFault[] = [];
   readonly #reads = new Set<string>();
+  readonly #uses: Use[] = [];
   /** The variables of the enclosing macros, innermost last. */
   readonly #locals: [name: string, type: Type][] = [];
   /** Checks that wait until every type is known. */
   readonly #deferred: (() => void)[] = [];
   #depth = 0;
   #height = 0;
-  #newest: Novelty | undefined;
   #enclosingFormats = 0;
 
-  constructor(environment: Environment) {
+  constructor(environment: CelEnvironment) {
     this.#environment = environment;
   }
 
@@ -49,21 +50,20 @@ class Checker {
     const tree = this.#visit(root);
     for (const run of this.#deferred) run();
     const type = this.#settled(typeOf(tree));
-    return { tree, type, reads: this.#reads, height: this.#height, newest: this.#newest, faults: this.#faults };
+    return { tree, type, reads: this.#reads, height: this.#height, uses: this.#uses, faults: this.#faults };
   }
 
   #visit(written: Node): Node {
     this.#reach(written, ++this.#depth);
     const node = this.#resolveName(written);
     node.type = this.#infer(node);
-    const novelty = noveltyOf(node);
-    if (novelty && novelty.since > (this.#newest?.since ?? 0)) this.#newest = novelty;
     this.#depth--;
     return node;
   }
 
   #reach(node: Node, height: number): void {
-    if (height > MAX_HEIGHT) throw new Fault(node.at, `the expression is more than ${MAX_HEIGHT} operations deep`);
+    if (height > MAX_HEIGHT)
+      throw new ExpressionFault(node.at, `the expression is more than ${MAX_HEIGHT} operations deep`);
     this.#height = Math.max(this.#height, height);
   }
 
@@ -149,15 +149,15 @@ class Checker {
   }
 
   #call(node: Call): Type {
-    const { isMutation = false } = this.#environment;
+    const { libraries } = this.#environment;
     // `sets.contains(a, b)` reads like a method of `sets`.
     const prefix = node.isMethod && node.args[0] && dottedName(node.args[0], 1);
-    if (prefix && findFunction(`${prefix}.${node.name}`, isMutation)) {
+    if (prefix && libraries.find(`${prefix}.${node.name}`)) {
       node.name = `${prefix}.${node.name}`;
       node.isMethod = false;
       node.args.shift();
     }
-    const declared = findFunction(node.name, isMutation);
+    const declared = libraries.find(node.name);
     const isFormat = node.name === "format";
     if (isFormat) this.#enclosingFormats++;
     node.args = node.args.map((arg) => this.#visit(arg));
@@ -169,7 +169,20 @@ class Checker {
       for (const arg of node.args) this.#require(arg, BOOL);
       return BOOL;
     }
-    return declared ? this.#overload(node, declared) : this.#unknown(node.at, "function", node.name, functionNames());
+    if (!declared) return this.#unknown(node.at, "function", node.name, libraries.functionNames());
+    const type = this.#overload(node, declared);
+    const [overload] = node.overloads;
+    if (overload?.run) this.#use(node, overload, node.args);
+    return type;
+  }
+
+  #use({ at, name }: Call | Macro, { library }: Overload, args: readonly Node[]): void {
+    this.#uses.push({
+      at,
+      name,
+      library,
+      literals: args.map((arg) => (arg.kind === "literal" ? arg.value : undefined)),
+    });
   }
 
   /** Keeps every overload that the arguments allow. If their results differ, the call's is dyn. */
@@ -211,6 +224,9 @@ class Checker {
   }
 
   #macro(node: Macro): Type {
+    const [declared] = this.#environment.libraries.find(macroKey(node.name, node.variables.length)) ?? [];
+    if (declared) this.#use(node, declared, []);
+    else this.#fault(node.at, `unknown function "${node.name}"`);
     node.range = this.#visit(node.range);
     const bound = this.#bound(node);
     this.#locals.push(...node.variables.map((name, index): [string, Type] => [name, bound[index] ?? DYN]));
@@ -236,6 +252,8 @@ class Checker {
         return named("map", first, body);
       case "transformMapEntry":
         return this.#require(node.body, named("map", this.#inference.fresh(), this.#inference.fresh()));
+      case "cel.bind":
+        return body;
       case "optMap":
         return named("optional", body);
       case "optFlatMap":
@@ -245,6 +263,7 @@ class Checker {
 
   /** The types of a macro's variables. */
   #bound({ name, range, variables }: Macro): readonly Type[] {
+    if (name === "cel.bind") return [typeOf(range)];
     if (name === "optMap" || name === "optFlatMap") {
       return this.#require(range, named("optional", this.#inference.fresh())).params;
     }
@@ -280,7 +299,8 @@ class Checker {
       const hint = ": the items of a literal need one type, so convert them or wrap each in dyn()";
       if (odd >= 0) this.#mismatch((items[odd] as Item).value, wanted, types[odd] as Type, hint);
     };
-    if (this.#enclosingFormats === 0 && rest.length > 0) this.#deferred.push(requireAlike);
+    const mayDiffer = this.#enclosingFormats > 0 || this.#environment.allowsMixedLiterals;
+    if (!mayDiffer && rest.length > 0) this.#deferred.push(requireAlike);
     return rest.reduce((common, type) => this.#inference.join(common, type), first);
   }
 
@@ -313,7 +333,7 @@ class Checker {
 
   /** Checking goes on as if the faulty part were dyn. */
   #fault(at: number, problem: string): Type {
-    this.#faults.push(new Fault(at, problem));
+    this.#faults.push(new ExpressionFault(at, problem));
     return DYN;
   }
 

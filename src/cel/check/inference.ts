@@ -1,6 +1,6 @@
 import { MAX_DEPTH } from "../../kube/json.ts";
-import { Fault } from "../compile-error.ts";
-import { DYN, named, type Type } from "./types.ts";
+import { ExpressionFault } from "../compile-error.ts";
+import { DYN, named, type Type } from "../types.ts";
 
 // A few macros in a row can double a type's size each.
 const MAX_STEPS = 5_000_000;
@@ -90,7 +90,8 @@ export class Inference {
   }
 
   #step(depth: number): void {
-    if (++this.#steps > MAX_STEPS || depth > MAX_DEPTH) throw new Fault(0, "the expression's types are too complex");
+    if (++this.#steps > MAX_STEPS || depth > MAX_DEPTH)
+      throw new ExpressionFault(0, "the expression's types are too complex");
   }
 }
 

@@ -1,8 +1,8 @@
 import { check } from "../check/checker.ts";
-import type { Environment } from "../check/environment.ts";
-import type { Type } from "../check/types.ts";
+import type { CelEnvironment } from "../environment.ts";
 import { parse } from "../syntax/parser.ts";
 import type { Call, Macro, MacroName, Node } from "../syntax/tree.ts";
+import type { Type } from "../types.ts";
 import { sizeOf } from "../values/compare.ts";
 import { TypeValue } from "../values/value.ts";
 import { type Bound, largest, type Shape, total, UNBOUNDED } from "./bound.ts";
@@ -20,10 +20,11 @@ const LOOP_COSTS: Record<MacroName, readonly [once: number, each: number]> = {
   transformMapEntry: [31, 2],
   optMap: [13, 0],
   optFlatMap: [12, 0],
+  "cel.bind": [11, 0],
 };
 
 /** The most that the server expects an expression to cost, if each of its variables has the shape `root`. */
-export function estimateCost(source: string, environment: Environment, root: Shape): number {
+export function estimateCost(source: string, environment: CelEnvironment, root: Shape): number {
   return new Estimator(root).bound(check(parse(source), environment).tree).cost;
 }
 

@@ -1,5 +1,5 @@
-import type { Overload } from "../check/overloads.ts";
-import { searchCost } from "../libraries/regex.ts";
+import { searchCost } from "../libraries/kubernetes/regex.ts";
+import type { Overload } from "../libraries/libraries.ts";
 import type { Call } from "../syntax/tree.ts";
 import { scanCost } from "../values/meter.ts";
 import { type Bound, UNBOUNDED } from "./bound.ts";
@@ -66,6 +66,7 @@ export function priceOf(call: Call, { params, isMethod }: Overload, args: readon
     case "max":
     case "indexOf":
     case "lastIndexOf":
+    case "includes":
       return [walkCost(call, a, itemSize)];
     case "sets.contains":
     case "sets.intersects":

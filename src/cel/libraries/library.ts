@@ -12,6 +12,8 @@ export interface Implementation {
   readonly costIfAmbiguous?: (...args: never[]) => number;
   /** Makes `run` for a second argument that is constant text. An error refuses the expression. */
   readonly specialise?: (second: string) => Run | CelError;
+  /** It calls `awaited`, so constant arguments do not make its result a constant. */
+  readonly isAwaited?: boolean;
 }
 
 export type Definition = Run | Implementation;
@@ -26,4 +28,14 @@ export const ORDERED_TYPES = ["int", "uint", "double", "bool", "duration", "time
 /** The union of a library for each item. */
 export function forEach<T>(items: readonly T[], declare: (item: T) => Library): Library {
   return Object.assign({}, ...items.map(declare));
+}
+
+/** Only allows the macros: syntax/macros.ts reads them, and plan/macros.ts runs them. */
+export function macros(variableCount: number, names: readonly string[]): Library {
+  return forEach(names, (name) => ({ [macroKey(name, variableCount)]: {} }));
+}
+
+/** No function can have such a name. */
+export function macroKey(name: string, variableCount: number): string {
+  return `macro ${name}/${variableCount}`;
 }

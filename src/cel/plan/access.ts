@@ -1,16 +1,16 @@
-import { COMPOSED } from "../check/environment.ts";
-import type { Program } from "../program.ts";
+import { COMPOSED } from "../environment.ts";
+import type { Activation, Closure, Program } from "../program.ts";
 import type { Node, Select } from "../syntax/tree.ts";
 import { BoxedMap, isMap, mapGet } from "../values/maps.ts";
 import { meter } from "../values/meter.ts";
 import { canonical, numeric } from "../values/numbers.ts";
 import { NONE, Optional } from "../values/optional.ts";
 import { CelError, isList, isPlainMap, type List, noOverload, shown, type Value } from "../values/value.ts";
-import type { Planner, Scope, Step } from "./step.ts";
+import type { Planner } from "./closure.ts";
 
 /** One `.b`, `.?b`, `[b]` or `[?b]` after a value. */
 interface Hop {
-  readonly key: Step;
+  readonly key: Closure;
   /** The key, if it is constant text that no prototype has: such a key can be read without asking whose it is. */
   readonly safeKey: string | undefined;
   readonly isOptional: boolean;
@@ -20,8 +20,8 @@ export function isAccess(node: Node): boolean {
   return node.kind === "name" || node.kind === "select" || (node.kind === "call" && node.name.startsWith("["));
 }
 
-/** A variable, or any value with the run of fields and indexes after it, as one step. */
-export function planAccess(node: Node, planner: Planner, baseCost: number): Step {
+/** A variable, or any value with the run of fields and indexes after it, as one closure. */
+export function planAccess(node: Node, planner: Planner, baseCost: number): Closure {
   const isTest = node.kind === "select" && node.mode === "has";
   const hops: Hop[] = [];
   let root = node;
@@ -39,13 +39,13 @@ export function planAccess(node: Node, planner: Planner, baseCost: number): Step
   const start = planRoot(root, planner);
   const cost = isTest ? 0 : baseCost;
   if (hops.length > 0) return follow(start, hops, cost, isTest);
-  return (scope) => {
+  return (activation) => {
     meter.cost += cost;
-    return start(scope);
+    return start(activation);
   };
 }
 
-function hop(key: Step, isOptional: boolean): Hop {
+function hop(key: Closure, isOptional: boolean): Hop {
   const text = key.constant;
   // As a key of an object, the text becomes the engine's own copy, which is quicker to look up.
   const safeKey = typeof text === "string" && !(text in Object.prototype) ? Object.keys({ [text]: 0 })[0] : undefined;
@@ -57,12 +57,12 @@ function composedField({ operand, field, mode }: Select, planner: Planner): Prog
   return isComposed && !planner.slotOf(COMPOSED) ? planner.environment.composed?.get(field) : undefined;
 }
 
-function planRoot(node: Node, planner: Planner): Step {
+function planRoot(node: Node, planner: Planner): Closure {
   const program = node.kind === "select" && composedField(node, planner);
   if (program) {
-    return (scope) => {
+    return (activation) => {
       meter.cost++;
-      return scope.composed(node.field, program);
+      return activation.composed(node.field, program);
     };
   }
   if (node.kind !== "name") return planner.plan(node);
@@ -71,19 +71,19 @@ function planRoot(node: Node, planner: Planner): Step {
   const { composed } = planner.environment;
   if (node.name === COMPOSED && composed) {
     const known = new Map(composed);
-    return (scope) => new ComposedVariables(scope, known);
+    return (activation) => new ComposedVariables(activation, known);
   }
   const [name = ""] = Object.keys({ [node.name]: 0 });
-  return (scope) => {
-    const value = scope.bindings[name] as Value | undefined;
+  return (activation) => {
+    const value = activation.bindings[name] as Value | undefined;
     return value === undefined ? new CelError(`${name} has no value here`) : value;
   };
 }
 
 /** After an optional hop or value, every later hop is optional too. */
-function follow(start: Step, hops: readonly Hop[], cost: number, isTest: boolean): Step {
-  return (scope) => {
-    let value = start(scope);
+function follow(start: Closure, hops: readonly Hop[], cost: number, isTest: boolean): Closure {
+  return (activation) => {
+    let value = start(activation);
     let isOptional = false;
     meter.cost += cost;
     for (let index = 0; index < hops.length; index++) {
@@ -99,7 +99,7 @@ function follow(start: Step, hops: readonly Hop[], cost: number, isTest: boolean
           value = value.value;
           isOptional = true;
         }
-        wanted ??= key(scope);
+        wanted ??= key(activation);
         next = lookUp(value, wanted);
         if (next instanceof CelError) return next;
       }
@@ -130,18 +130,18 @@ function missing(owner: Value, key: Value): CelError {
 
 /** `variables` itself, as in `has(variables.x)`. */
 class ComposedVariables extends BoxedMap {
-  readonly #scope: Scope;
+  readonly #activation: Activation;
   readonly #programs: ReadonlyMap<string, Program>;
 
-  constructor(scope: Scope, programs: ReadonlyMap<string, Program>) {
+  constructor(activation: Activation, programs: ReadonlyMap<string, Program>) {
     super();
-    this.#scope = scope;
+    this.#activation = activation;
     this.#programs = programs;
   }
 
   get(key: Value): Value | undefined {
     const program = this.#programs.get(key as string);
-    return program && this.#scope.composed(key as string, program);
+    return program && this.#activation.composed(key as string, program);
   }
 
   keys(): List {

@@ -1,14 +1,15 @@
-import type { Overload } from "../check/overloads.ts";
-import type { Type } from "../check/types.ts";
-import { Fault } from "../compile-error.ts";
+import { ExpressionFault } from "../compile-error.ts";
+import type { Overload } from "../libraries/libraries.ts";
+import type { Closure } from "../program.ts";
 import type { Call } from "../syntax/tree.ts";
+import type { Type } from "../types.ts";
 import { charge, meter, toil } from "../values/meter.ts";
 import { Boxed, CelError, isList, noOverload, typeName, type Value } from "../values/value.ts";
-import { constant, type Planner, type Step } from "./step.ts";
+import { constant, type Planner } from "./closure.ts";
 
-type Apply<T> = (a: Value, b: Value, c: Value, d: Value) => T;
+type Apply<T> = (a: Value, b: Value, c: Value, d: Value, e: Value) => T;
 
-/** An overload, ready to call. No function has more than four parameters. */
+/** An overload, ready to call. No function has more than five parameters. */
 interface Candidate {
   /** The `typeName` that each argument must have, if any. */
   readonly types: readonly (string | undefined)[];
@@ -34,26 +35,27 @@ const CONVERSIONS = new Set([
 /** The server looks at the literal arguments of these as part of its checks. */
 const CHECKED_LITERALS = new Set(["duration", "timestamp", "matches"]);
 
-export function planCall(node: Call, planner: Planner): Step {
+export function planCall(node: Call, planner: Planner): Closure {
   const args = node.args.map((arg) => planner.plan(arg));
-  const step = dispatch(
+  const closure = dispatch(
     node.name,
     args,
     node.overloads.map((overload) => prepare(overload, node, args)),
   );
-  if (args.some((arg) => arg.constant === undefined)) return step;
-  return CONVERSIONS.has(node.name) ? fold(node, step) : remember(step);
+  if (args.some((arg) => arg.constant === undefined) || node.overloads.some(({ isAwaited }) => isAwaited))
+    return closure;
+  return CONVERSIONS.has(node.name) ? fold(node, closure) : remember(closure);
 }
 
-function prepare(overload: Overload, { at, name, args, overloads }: Call, steps: readonly Step[]): Candidate {
+function prepare(overload: Overload, { at, name, args, overloads }: Call, closures: readonly Closure[]): Candidate {
   const { params, specialise, cost, costIfAmbiguous } = overload;
-  const second = steps[1]?.constant;
+  const second = closures[1]?.constant;
   const run = specialise && typeof second === "string" ? specialise(second) : overload.run;
-  if (run instanceof CelError) throw new Fault(args[1]?.at ?? at, run.message, !CHECKED_LITERALS.has(name));
+  if (run instanceof CelError) throw new ExpressionFault(args[1]?.at ?? at, run.message, !CHECKED_LITERALS.has(name));
   const costOf = cost as Apply<number> | undefined;
-  const asWork: Apply<number> = (a, b, c, d) => {
-    toil(costOf?.(a, b, c, d) ?? 0);
-    return (costIfAmbiguous as Apply<number>)(a, b, c, d);
+  const asWork: Apply<number> = (a, b, c, d, e) => {
+    toil(costOf?.(a, b, c, d, e) ?? 0);
+    return (costIfAmbiguous as Apply<number>)(a, b, c, d, e);
   };
   return {
     types: params.map(requiredName),
@@ -68,24 +70,25 @@ function requiredName(type: Type | undefined): string | undefined {
 }
 
 /** Types are checked again on every call: `dyn` can hide anything. */
-function dispatch(name: string, args: readonly Step[], candidates: readonly Candidate[]): Step {
-  const [first, second, third, fourth] = args;
-  return (scope) => {
-    const a = first ? first(scope) : null;
-    const b = second ? second(scope) : null;
-    const c = third ? third(scope) : null;
-    const d = fourth ? fourth(scope) : null;
+function dispatch(name: string, args: readonly Closure[], candidates: readonly Candidate[]): Closure {
+  const [first, second, third, fourth, fifth] = args;
+  return (activation) => {
+    const a = first ? first(activation) : null;
+    const b = second ? second(activation) : null;
+    const c = third ? third(activation) : null;
+    const d = fourth ? fourth(activation) : null;
+    const e = fifth ? fifth(activation) : null;
     for (let index = 0; index < candidates.length; index++) {
       const { types, itemType, run, cost } = candidates[index] as Candidate;
       if (first && !fits(a, types[0])) continue;
       if (second && !fits(b, types[1])) continue;
-      if (third && !(fits(c, types[2]) && fits(d, types[3]))) continue;
+      if (third && !(fits(c, types[2]) && fits(d, types[3]) && fits(e, types[4]))) continue;
       if (itemType && isList(a) && a.length > 0 && !fits(a[0] as Value, itemType)) continue;
-      charge(cost ? cost(a, b, c, d) : 1);
-      return run(a, b, c, d);
+      charge(cost ? cost(a, b, c, d, e) : 1);
+      return run(a, b, c, d, e);
     }
     meter.cost++;
-    return noOverload(name, ...[a, b, c, d].slice(0, args.length));
+    return noOverload(name, ...[a, b, c, d, e].slice(0, args.length));
   };
 }
 
@@ -94,26 +97,26 @@ function fits(value: Value, type: string | undefined): boolean {
 }
 
 /** The server converts constants as it loads an expression, and refuses one that does not convert. */
-function fold({ at, name }: Call, step: Step): Step {
+function fold({ at, name }: Call, closure: Closure): Closure {
   const { cost, work } = meter;
   meter.cost = meter.work = 0;
-  const value = step(undefined as never);
+  const value = closure(undefined as never);
   Object.assign(meter, { cost, work });
-  if (value instanceof CelError) throw new Fault(at, value.message, !CHECKED_LITERALS.has(name));
+  if (value instanceof CelError) throw new ExpressionFault(at, value.message, !CHECKED_LITERALS.has(name));
   return constant(value);
 }
 
 /** `quantity('1Gi')` is parsed once, though it is paid for every time. */
-function remember(step: Step): Step {
+function remember(closure: Closure): Closure {
   let remembered: Value | undefined;
   let cost = 0;
-  return (scope) => {
+  return (activation) => {
     if (remembered) {
       meter.cost += cost;
       return remembered;
     }
     const before = meter.cost;
-    const value = step(scope);
+    const value = closure(activation);
     cost = meter.cost - before;
     if (value instanceof Boxed) remembered = value;
     return value;

@@ -1,12 +1,13 @@
-import { sortByKeys, sortCost } from "../libraries/list-tools.ts";
+import { sortByKeys, sortCost } from "../libraries/extensions/list-tools.ts";
+import type { Activation, Closure } from "../program.ts";
 import type { Macro } from "../syntax/tree.ts";
 import { type AnyMap, isMap, KeyedMap, mapGet, mapKeys } from "../values/maps.ts";
 import { charge, meter, toil } from "../values/meter.ts";
 import { canonical } from "../values/numbers.ts";
 import { NONE, Optional } from "../values/optional.ts";
 import { CelError, isList, type List, noOverload, shown, type Value } from "../values/value.ts";
+import type { Planner, Slot } from "./closure.ts";
 import { LIST_COST } from "./literals.ts";
-import type { Planner, Scope, Slot, Step } from "./step.ts";
 
 // The costs here are those of the loops that the server expands each macro to.
 
@@ -14,24 +15,25 @@ import type { Planner, Scope, Slot, Step } from "./step.ts";
 type Bind = (items: List, index: number, map: AnyMap | undefined) => void;
 
 /** Goes through a list's items, or through the keys of `map`. */
-type Loop = (scope: Scope, items: List, map: AnyMap | undefined) => Value;
+type Loop = (activation: Activation, items: List, map: AnyMap | undefined) => Value;
 
 interface Parts {
   readonly name: string;
   readonly bind: Bind;
   readonly first: Slot;
-  readonly filter: Step | undefined;
-  readonly body: Step;
+  readonly filter: Closure | undefined;
+  readonly body: Closure;
   readonly bodyType: string | undefined;
 }
 
-export function planMacro(node: Macro, planner: Planner): Step {
+export function planMacro(node: Macro, planner: Planner): Closure {
   const { name } = node;
   const range = planner.plan(node.range);
   return planner.binding(node.variables, (slots) => {
     const [first, second] = slots as [Slot, Slot?];
     const filter = node.filter && planner.plan(node.filter);
     const body = planner.plan(node.body);
+    if (name === "cel.bind") return bindName(range, first, body);
     if (name === "optMap" || name === "optFlatMap") return mapOptional(name, range, first, body);
 
     const loop = LOOPS[name]({
@@ -42,12 +44,12 @@ export function planMacro(node: Macro, planner: Planner): Step {
       body,
       bodyType: node.body.type?.name,
     });
-    return (scope) => {
-      const value = range(scope);
+    return (activation) => {
+      const value = range(activation);
       meter.cost++;
       let result: Value;
-      if (isList(value)) result = loop(scope, value, undefined);
-      else result = isMap(value) ? loop(scope, mapKeys(value), value) : noOverload(name, value);
+      if (isList(value)) result = loop(activation, value, undefined);
+      else result = isMap(value) ? loop(activation, mapKeys(value), value) : noOverload(name, value);
       // A slot must not keep a request alive.
       first.value = null;
       if (second) second.value = null;
@@ -84,14 +86,14 @@ function binder(first: Slot, second: Slot | undefined): Bind {
 function quantify({ name, bind, body }: Parts): Loop {
   const decisive = name === "exists";
   const testCost = decisive ? 3 : 2;
-  return (scope, items, map) => {
+  return (activation, items, map) => {
     let result: Value = !decisive;
     for (let index = 0; index < items.length; index++) {
       charge(testCost);
       if (result === decisive) break;
       meter.cost++;
       bind(items, index, map);
-      const value = body(scope);
+      const value = body(activation);
       if (value === decisive) result = value;
       else if (value !== !decisive && result === !decisive) result = noOverload(name, value);
     }
@@ -102,7 +104,7 @@ function quantify({ name, bind, body }: Parts): Loop {
 /** Calls `take` for each item that passes the filter, and stops at the first error. */
 function each(
   { name, bind, filter }: Parts,
-  scope: Scope,
+  activation: Activation,
   items: List,
   map: AnyMap | undefined,
   take: () => CelError | undefined,
@@ -111,7 +113,7 @@ function each(
   for (let index = 0; index < items.length; index++) {
     charge(0);
     bind(items, index, map);
-    const passes = filter ? filter(scope) : true;
+    const passes = filter ? filter(activation) : true;
     const error = passes === true ? take() : passes === false ? undefined : noOverload(name, passes);
     if (error) return error;
   }
@@ -120,9 +122,9 @@ function each(
 
 function countToOne(parts: Parts): Loop {
   const filtered = { ...parts, filter: parts.body };
-  return (scope, items, map) => {
+  return (activation, items, map) => {
     let count = 0;
-    const error = each(filtered, scope, items, map, () => {
+    const error = each(filtered, activation, items, map, () => {
       count++;
       return undefined;
     });
@@ -132,7 +134,7 @@ function countToOne(parts: Parts): Loop {
 }
 
 function keep(parts: Parts): Loop {
-  const item: Step = () => {
+  const item: Closure = () => {
     meter.cost++;
     return parts.first.value;
   };
@@ -142,10 +144,10 @@ function keep(parts: Parts): Loop {
 function collect(parts: Parts): Loop {
   const { body } = parts;
   const cost = 2 + (body.constant === undefined ? LIST_COST : 0);
-  return (scope, items, map) => {
+  return (activation, items, map) => {
     const list: Value[] = [];
-    const error = each(parts, scope, items, map, () => {
-      const value = body(scope);
+    const error = each(parts, activation, items, map, () => {
+      const value = body(activation);
       meter.cost += cost;
       list.push(value);
       return value instanceof CelError ? value : undefined;
@@ -155,22 +157,22 @@ function collect(parts: Parts): Loop {
 }
 
 function collectValues(parts: Parts): Loop {
-  return (scope, items, map) => {
+  return (activation, items, map) => {
     const result = new KeyedMap();
-    const error = each(parts, scope, items, map, () => {
+    const error = each(parts, activation, items, map, () => {
       meter.cost += 3;
-      return insert(result, parts.first.value, parts.body(scope));
+      return insert(result, parts.first.value, parts.body(activation));
     });
     return error ?? result;
   };
 }
 
 function collectEntries(parts: Parts): Loop {
-  return (scope, items, map) => {
+  return (activation, items, map) => {
     const result = new KeyedMap();
-    const error = each(parts, scope, items, map, () => {
+    const error = each(parts, activation, items, map, () => {
       meter.cost += 2;
-      const entries = parts.body(scope);
+      const entries = parts.body(activation);
       if (!isMap(entries)) return noOverload(parts.name, entries);
       for (const key of mapKeys(entries)) {
         const clash = insert(result, key, mapGet(entries, key) ?? null);
@@ -193,22 +195,32 @@ function insert(map: KeyedMap, key: Value, value: Value): CelError | undefined {
 function sortBy(parts: Parts): Loop {
   const collectKeys = collect(parts);
   const isTyped = parts.bodyType !== "dyn";
-  return (scope, items, map) => {
-    const keys = map ? noOverload(parts.name, map) : collectKeys(scope, items, map);
+  return (activation, items, map) => {
+    const keys = map ? noOverload(parts.name, map) : collectKeys(activation, items, map);
     if (!isList(keys)) return keys;
     charge(2 + (isTyped ? sortCost(keys) : 1));
     return sortByKeys(items, keys);
   };
 }
 
-function mapOptional(name: string, range: Step, slot: Slot, body: Step): Step {
-  return (scope) => {
-    const optional = range(scope);
+/** If the value is an error, that counts only where the body reads it. */
+function bindName(value: Closure, slot: Slot, body: Closure): Closure {
+  return (activation) => {
+    slot.value = value(activation);
+    const result = body(activation);
+    slot.value = null;
+    return result;
+  };
+}
+
+function mapOptional(name: string, range: Closure, slot: Slot, body: Closure): Closure {
+  return (activation) => {
+    const optional = range(activation);
     meter.cost += 2;
     if (!(optional instanceof Optional)) return noOverload(name, optional);
     if (optional.value === undefined) return NONE;
     slot.value = optional.value;
-    const value = body(scope);
+    const value = body(activation);
     slot.value = null;
     return name === "optFlatMap" || value instanceof CelError ? value : new Optional(value);
   };

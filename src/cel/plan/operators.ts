@@ -1,3 +1,4 @@
+import type { Closure } from "../program.ts";
 import type { Call, Node } from "../syntax/tree.ts";
 import { add, divide, multiply, negate, remainder, subtract } from "../values/arithmetic.ts";
 import { compare, equals, includes, sizeOf } from "../values/compare.ts";
@@ -6,7 +7,7 @@ import { charge, meter, scanCost } from "../values/meter.ts";
 import { canonical, numeric } from "../values/numbers.ts";
 import { Optional } from "../values/optional.ts";
 import { CelError, isList, type List, noOverload, type Value } from "../values/value.ts";
-import { constant, type Planner, type Step } from "./step.ts";
+import { constant, type Planner } from "./closure.ts";
 
 const ARITHMETIC: Record<string, (a: Value, b: Value) => Value> = {
   "+": add,
@@ -25,13 +26,13 @@ const ORDERS: Record<string, readonly [boolean, boolean, boolean]> = {
 };
 
 /** The calls that go by their operands' values, whatever the checker made of their types. */
-export function planOperator(node: Call, planner: Planner): Step | undefined {
+export function planOperator(node: Call, planner: Planner): Closure | undefined {
   const { name, args, overloads } = node;
   if (overloads[0]?.run || args.length === 0) return undefined;
   if (name === "?:") return conditional(args as [Node, Node, Node], planner);
-  const steps = args.map((arg) => planner.plan(arg));
-  if (name === "&&" || name === "||") return logical(name, steps);
-  const [left, right] = steps as [Step, Step?];
+  const closures = args.map((arg) => planner.plan(arg));
+  if (name === "&&" || name === "||") return logical(name, closures);
+  const [left, right] = closures as [Closure, Closure?];
   if (!right) return unary(name, left);
   if (name === "==" || name === "!=") return equality(left, right, name === "==");
   if (name === "or" || name === "orValue") return fallback(left, right, name === "or");
@@ -45,12 +46,12 @@ export function planOperator(node: Call, planner: Planner): Step | undefined {
 }
 
 /** One term that decides the result wins over any error in the others. */
-function logical(name: string, terms: readonly Step[]): Step {
+function logical(name: string, terms: readonly Closure[]): Closure {
   const decisive = name === "||";
-  return (scope) => {
+  return (activation) => {
     let result: Value = !decisive;
     for (let index = 0; index < terms.length; index++) {
-      const value = (terms[index] as Step)(scope);
+      const value = (terms[index] as Closure)(activation);
       if (value === decisive) return value;
       if (value !== !decisive && result === !decisive) result = noOverload(name, value);
     }
@@ -58,44 +59,44 @@ function logical(name: string, terms: readonly Step[]): Step {
   };
 }
 
-function conditional([test, yes, no]: readonly [Node, Node, Node], planner: Planner): Step {
+function conditional([test, yes, no]: readonly [Node, Node, Node], planner: Planner): Closure {
   const condition = planner.plan(test);
   const ifTrue = planner.planInner(yes);
   const ifFalse = planner.planInner(no);
-  return (scope) => {
-    const value = condition(scope);
-    if (value === true) return ifTrue(scope);
-    return value === false ? ifFalse(scope) : noOverload("?:", value);
+  return (activation) => {
+    const value = condition(activation);
+    if (value === true) return ifTrue(activation);
+    return value === false ? ifFalse(activation) : noOverload("?:", value);
   };
 }
 
-function unary(name: string, operand: Step): Step {
+function unary(name: string, operand: Closure): Closure {
   if (name === "!") {
-    return (scope) => {
-      const value = operand(scope);
+    return (activation) => {
+      const value = operand(activation);
       meter.cost++;
       return typeof value === "boolean" ? !value : noOverload(name, value);
     };
   }
-  return (scope) => {
-    const value = operand(scope);
+  return (activation) => {
+    const value = operand(activation);
     meter.cost++;
     if (name === "-") return negate(value);
     return (name === "size" ? sizeOf(value) : undefined) ?? noOverload(name, value);
   };
 }
 
-function equality(left: Step, right: Step, wanted: boolean): Step {
+function equality(left: Closure, right: Closure, wanted: boolean): Closure {
   const text = right.constant;
   if (typeof text === "string") {
-    return (scope) => {
-      const a = left(scope);
+    return (activation) => {
+      const a = left(activation);
       if (typeof a !== "string") return generalEquality(a, text, wanted);
       meter.cost += scanCost(Math.min(a.length, text.length));
       return (a === text) === wanted;
     };
   }
-  return (scope) => generalEquality(left(scope), right(scope), wanted);
+  return (activation) => generalEquality(left(activation), right(activation), wanted);
 }
 
 function generalEquality(a: Value, b: Value, wanted: boolean): Value {
@@ -119,11 +120,11 @@ function extent(value: Value): number {
   return (value instanceof Optional ? sizeOf(value.value ?? null) : sizeOf(value)) ?? 1;
 }
 
-function ordering(name: string, left: Step, right: Step, isText: boolean): Step {
+function ordering(name: string, left: Closure, right: Closure, isText: boolean): Closure {
   const [ifLess, ifEqual, ifGreater] = ORDERS[name] as readonly [boolean, boolean, boolean];
-  return (scope) => {
-    const a = left(scope);
-    const b = right(scope);
+  return (activation) => {
+    const a = left(activation);
+    const b = right(activation);
     meter.cost += isText ? comparisonCost(a, b) : 1;
     const isPlain = typeof a === "number" && typeof b === "number" && !Number.isNaN(a - b);
     const order = isPlain ? a - b : compare(a, b, name);
@@ -132,23 +133,23 @@ function ordering(name: string, left: Step, right: Step, isText: boolean): Step 
   };
 }
 
-function arithmetic(name: string, left: Step, right: Step, isText: boolean): Step {
+function arithmetic(name: string, left: Closure, right: Closure, isText: boolean): Closure {
   const operate = Object.hasOwn(ARITHMETIC, name) ? ARITHMETIC[name] : undefined;
-  return (scope) => {
-    const a = left(scope);
-    const b = right(scope);
+  return (activation) => {
+    const a = left(activation);
+    const b = right(activation);
     if (isText) charge(scanCost(extent(a) + extent(b)));
     else meter.cost++;
     return operate ? operate(a, b) : noOverload(name, a, b);
   };
 }
 
-function membership(left: Step, right: Step, isKnownList: boolean): Step {
+function membership(left: Closure, right: Closure, isKnownList: boolean): Closure {
   const listed = right.constant;
   if (isKnownList && isList(listed) && listed.every(isScalar)) return constantMembership(left, listed);
-  return (scope) => {
-    const item = left(scope);
-    const collection = right(scope);
+  return (activation) => {
+    const item = left(activation);
+    const collection = right(activation);
     if (item instanceof CelError) return item;
     charge(isKnownList && isList(collection) ? collection.length : 1);
     if (isList(collection)) return includes(collection, item);
@@ -159,11 +160,11 @@ function membership(left: Step, right: Step, isKnownList: boolean): Step {
 }
 
 /** As on the server, this costs nothing, and an empty list does not even look at the item. */
-function constantMembership(left: Step, listed: List): Step {
+function constantMembership(left: Closure, listed: List): Closure {
   if (listed.length === 0) return constant(false);
   const members = new Set(listed.map(canonical));
-  return (scope) => {
-    const item = left(scope);
+  return (activation) => {
+    const item = left(activation);
     if (typeof item === "string") return members.has(item);
     return item instanceof CelError ? item : members.has(canonical(item));
   };
@@ -174,11 +175,11 @@ function isScalar(value: Value): boolean {
 }
 
 /** As on the server, a left operand that is no optional is the result. */
-function fallback(left: Step, right: Step, staysOptional: boolean): Step {
-  return (scope) => {
-    const optional = left(scope);
+function fallback(left: Closure, right: Closure, staysOptional: boolean): Closure {
+  return (activation) => {
+    const optional = left(activation);
     if (!(optional instanceof Optional)) return optional;
-    if (optional.value === undefined) return right(scope);
+    if (optional.value === undefined) return right(activation);
     return staysOptional ? optional : optional.value;
   };
 }

@@ -1,14 +1,15 @@
-import type { Environment } from "../check/environment.ts";
+import type { CelEnvironment } from "../environment.ts";
+import type { Closure } from "../program.ts";
 import type { Node } from "../syntax/tree.ts";
 import { isAccess, planAccess } from "./access.ts";
 import { planCall } from "./calls.ts";
+import { constant, type Planner, type Slot } from "./closure.ts";
 import { planList, planMap, planStruct } from "./literals.ts";
 import { planMacro } from "./macros.ts";
 import { planOperator } from "./operators.ts";
-import { constant, type Planner, type Slot, type Step } from "./step.ts";
 
-/** Turns a checked tree into closures. Throws a Fault for a constant that cannot be, such as `duration('1d')`. */
-export function plan(tree: Node, environment: Environment): Step {
+/** Turns a checked tree into closures. Throws a ExpressionFault for a constant that cannot be, such as `duration('1d')`. */
+export function plan(tree: Node, environment: CelEnvironment): Closure {
   const locals: [name: string, slot: Slot][] = [];
   const planner: Planner = {
     environment,
@@ -26,7 +27,7 @@ export function plan(tree: Node, environment: Environment): Step {
   return planner.plan(tree);
 }
 
-function planNode(node: Node, planner: Planner): Step {
+function planNode(node: Node, planner: Planner): Closure {
   switch (node.kind) {
     case "literal":
       return constant(node.value);

@@ -1,4 +1,4 @@
-import { Fault } from "../compile-error.ts";
+import { ExpressionFault } from "../compile-error.ts";
 import type { Call, MacroName, Node } from "./tree.ts";
 
 type Shape = readonly [name: MacroName, variableCount: number];
@@ -31,6 +31,7 @@ export function expandMacro(call: Call): Node {
   const [first, ...rest] = call.args;
   if (!first) return call;
   if (!call.isMethod) return call.name === "has" && rest.length === 0 ? presenceTest(first) : call;
+  if (first.kind === "name" && first.name === "cel" && call.name === "bind") return binding(call);
 
   const shape = MACROS[`${call.name}/${rest.length}`];
   const body = rest.pop();
@@ -38,13 +39,21 @@ export function expandMacro(call: Call): Node {
   const [name, count] = shape;
   const variables = rest.slice(0, count).map((variable) => {
     if (variable.kind === "name") return variable.name;
-    throw new Fault(variable.at, `${call.name}() needs the name of a new variable here`);
+    throw new ExpressionFault(variable.at, `${call.name}() needs the name of a new variable here`);
   });
-  if (variables[0] === variables[1]) throw new Fault(call.at, `${call.name}() needs two different names`);
+  if (variables[0] === variables[1]) throw new ExpressionFault(call.at, `${call.name}() needs two different names`);
   return { kind: "macro", at: call.at, name, range: first, variables, filter: rest[count], body };
+}
+
+function binding(call: Call): Node {
+  const [, variable, range, body, extra] = call.args;
+  if (variable?.kind !== "name" || !range || !body || extra) {
+    throw new ExpressionFault(call.at, "cel.bind() takes a new name, its value, and an expression that uses it");
+  }
+  return { kind: "macro", at: call.at, name: "cel.bind", range, variables: [variable.name], filter: undefined, body };
 }
 
 function presenceTest(argument: Node): Node {
   if (argument.kind === "select" && argument.mode === "get") return { ...argument, mode: "has" };
-  throw new Fault(argument.at, "has() takes a field, as in has(a.b); for a key, write 'b' in a");
+  throw new ExpressionFault(argument.at, "has() takes a field, as in has(a.b); for a key, write 'b' in a");
 }

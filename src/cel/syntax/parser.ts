@@ -1,4 +1,4 @@
-import { Fault } from "../compile-error.ts";
+import { ExpressionFault } from "../compile-error.ts";
 import { checkedInt, checkedUint, double } from "../values/numbers.ts";
 import { CelError, type Value } from "../values/value.ts";
 import { expandMacro } from "./macros.ts";
@@ -26,10 +26,10 @@ export function isKeyword(word: string): boolean {
   return word === "in" || CONSTANTS.has(word) || RESERVED.test(word);
 }
 
-/** Throws a Fault. */
+/** Throws a ExpressionFault. */
 export function parse(source: string): Node {
   if (source.length > MAX_SOURCE_LENGTH) {
-    throw new Fault(0, `the expression is longer than ${MAX_SOURCE_LENGTH} characters: split it up`);
+    throw new ExpressionFault(0, `the expression is longer than ${MAX_SOURCE_LENGTH} characters: split it up`);
   }
   return new Parser(source).whole();
 }
@@ -52,7 +52,7 @@ class Parser {
 
   #expression(): Node {
     if (this.#nesting++ > MAX_NESTING) {
-      throw new Fault(this.#token.at, `the expression nests more than ${MAX_NESTING} deep`);
+      throw new ExpressionFault(this.#token.at, `the expression nests more than ${MAX_NESTING} deep`);
     }
     let node = this.#binary(0);
     const { at } = this.#token;
@@ -132,7 +132,7 @@ class Parser {
     if (value !== undefined) return { kind: "literal", at: this.#next().at, value };
     if (kind !== "word" && !this.#accept(".")) throw this.#expected("a value");
     const name = this.#word().text;
-    if (RESERVED.test(name)) throw new Fault(at, `syntax error: ${name} is a reserved word`);
+    if (RESERVED.test(name)) throw new ExpressionFault(at, `syntax error: ${name} is a reserved word`);
     return this.#accept("(") ? expandMacro(call(at, name, this.#arguments())) : { kind: "name", at, name };
   }
 
@@ -150,7 +150,8 @@ class Parser {
     let value: Value;
     if (kind === "double") value = double(sign * Number(text));
     else value = kind === "uint" ? checkedUint(BigInt(text.slice(0, -1))) : checkedInt(BigInt(sign) * BigInt(text));
-    if (value instanceof CelError || value === sign * Infinity) throw new Fault(at, `this ${kind} is out of range`);
+    if (value instanceof CelError || value === sign * Infinity)
+      throw new ExpressionFault(at, `this ${kind} is out of range`);
     return { kind: "literal", at, value };
   }
 
@@ -214,11 +215,11 @@ class Parser {
     if (!this.#accept(symbol)) throw this.#expected(`"${symbol}"`);
   }
 
-  #expected(what: string): Fault {
+  #expected(what: string): ExpressionFault {
     const { at, kind, text } = this.#token;
     const found =
       kind === "end" ? "the expression ends" : `found ${kind === "quoted" ? "text" : `"${text.slice(0, 40)}"`}`;
-    return new Fault(at, `syntax error: expected ${what}, but ${found}`);
+    return new ExpressionFault(at, `syntax error: expected ${what}, but ${found}`);
   }
 }
 

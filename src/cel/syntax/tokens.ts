@@ -1,4 +1,4 @@
-import { Fault } from "../compile-error.ts";
+import { ExpressionFault } from "../compile-error.ts";
 import { Bytes } from "../values/bytes.ts";
 
 export interface Token {
@@ -38,7 +38,7 @@ export function readToken(source: string, offset: number): Token {
   }
   const character = String.fromCodePoint(source.codePointAt(at) ?? 0);
   const hint = MISTAKES[character] ? `: did you mean ${MISTAKES[character]}?` : "";
-  throw new Fault(at, `syntax error: unexpected character ${JSON.stringify(character)}${hint}`);
+  throw new ExpressionFault(at, `syntax error: unexpected character ${JSON.stringify(character)}${hint}`);
 }
 
 function isAt(pattern: RegExp, source: string, at: number): boolean {
@@ -55,7 +55,7 @@ function readQuoted(source: string, opening: RegExpExecArray): Token {
   while (!source.startsWith(quote, at)) {
     const character = source[at];
     if (character === undefined || (quote.length === 1 && (character === "\n" || character === "\r"))) {
-      throw new Fault(opening.index, `syntax error: this text has no closing ${quote}`);
+      throw new ExpressionFault(opening.index, `syntax error: this text has no closing ${quote}`);
     }
     if (character !== "\\" || isRaw) at++;
     else {
@@ -71,13 +71,14 @@ function readQuoted(source: string, opening: RegExpExecArray): Token {
 function readEscape(source: string, at: number, isBytes: boolean): string | number {
   ESCAPE.lastIndex = at;
   const [found, letter, octal, byte, short, long] = ESCAPE.exec(source) ?? [];
-  if (!found) throw new Fault(at, "syntax error: unknown escape: double the backslash, or write r'...'");
+  if (!found) throw new ExpressionFault(at, "syntax error: unknown escape: double the backslash, or write r'...'");
   if (letter) return CONTROLS[letter] ?? letter;
   if (octal) return Number.parseInt(octal, 8);
   if (byte) return Number.parseInt(byte, 16);
-  if (isBytes) throw new Fault(at, "syntax error: bytes take no Unicode escapes");
+  if (isBytes) throw new ExpressionFault(at, "syntax error: bytes take no Unicode escapes");
   const code = Number.parseInt(short ?? long ?? "", 16);
-  if (code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) throw new Fault(at, "syntax error: no such character");
+  if (code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+    throw new ExpressionFault(at, "syntax error: no such character");
   return code;
 }
 

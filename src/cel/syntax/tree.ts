@@ -1,5 +1,5 @@
-import type { Overload } from "../check/overloads.ts";
-import type { Type } from "../check/types.ts";
+import type { Overload } from "../libraries/libraries.ts";
+import type { Type } from "../types.ts";
 import type { Value } from "../values/value.ts";
 
 export type Node = Literal | Name | Select | Call | Macro | ListLiteral | MapLiteral | StructLiteral;
@@ -50,7 +50,8 @@ export type MacroName =
   | "transformMapEntry"
   | "sortBy"
   | "optMap"
-  | "optFlatMap";
+  | "optFlatMap"
+  | "cel.bind";
 
 export interface Macro extends Located {
   readonly kind: "macro";

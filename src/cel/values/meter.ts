@@ -17,7 +17,7 @@ const SIZE_LIMIT = 10_000_000;
 export class LimitError extends CelError {}
 
 /** Evaluation is synchronous, so one meter serves all. An Evaluation sets it before a run, and restores it after. */
-export const meter = { cost: 0, work: 0 };
+export const meter = { cost: 0, work: 0, deadline: Number.POSITIVE_INFINITY };
 
 /** Adds to the cost. A step of small, fixed cost adds to `meter.cost` itself, and leaves the check to its loop. */
 export function charge(cost: number): void {

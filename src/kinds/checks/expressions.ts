@@ -1,4 +1,4 @@
-import { CompileError, Fault } from "../../cel/compile-error.ts";
+import { CompileError, ExpressionFault } from "../../cel/compile-error.ts";
 import type { Program } from "../../cel/program.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import type { Write } from "../strategy.ts";
@@ -27,13 +27,15 @@ export function checkCompiles(
 /** Gives whether the server is new enough for the expression. It does not ask that of one that is already stored. */
 export function checkRelease(
   field: string,
-  { source, newest }: Program,
+  { source, uses }: Program,
   { old, server }: ExpressionWrite,
   errors: FieldErrors,
 ): boolean {
-  if (!newest || newest.since <= server.minor || holdsText(old, source)) return true;
-  const problem = `Kubernetes 1.${server.minor} does not take ${newest.name} in a new expression`;
-  errors.invalid(field, undefined, new CompileError(source, new Fault(newest.at, problem)).message);
+  const newer = uses.find(({ library }) => !server.celLibraries.has(library));
+  if (!newer || holdsText(old, source)) return true;
+  const what = newer.library === "twoVariableMacros" ? "a macro with two variables" : `${newer.name}()`;
+  const problem = `Kubernetes 1.${server.minor} does not take ${what} in a new expression`;
+  errors.invalid(field, undefined, new CompileError(source, new ExpressionFault(newer.at, problem)).message);
   return false;
 }
 

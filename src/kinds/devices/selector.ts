@@ -1,20 +1,23 @@
-import { BOOL, DYN, named, objectType, STRING, type Type } from "../../cel/check/types.ts";
-import { compile } from "../../cel/program.ts";
+import { compile } from "../../cel/compile.ts";
+import { BASE_LIBRARIES } from "../../cel/libraries/base.ts";
+import { bindingLibrary } from "../../cel/libraries/extensions/bindings.ts";
+import { BOOL, DYN, named, objectType, STRING, type Type } from "../../cel/types.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import type { Gates } from "../../release/gates.ts";
 import { checkCompiles } from "../checks/expressions.ts";
 import { byteLength } from "../checks/values.ts";
 import type { DeviceSelector } from "./types.ts";
 
+const LIBRARIES = BASE_LIBRARIES.with({ bindings: bindingLibrary });
 const MAX_EXPRESSION_BYTES = 10 * 1024;
 
 export function checkSelector({ cel }: DeviceSelector, gates: Gates, errors: FieldErrors): void {
   if (!cel) errors.required("cel");
   else if (byteLength(cel.expression) > MAX_EXPRESSION_BYTES) errors.tooLong("cel.expression", MAX_EXPRESSION_BYTES);
-  // Only selectors have cel.bind, which Postern's CEL lacks. A newer server's devices have more fields.
-  else if (!gates.DRAConsumableCapacity && !cel.expression.includes("cel.bind")) {
+  // A newer server's devices have more fields.
+  else if (!gates.DRAConsumableCapacity) {
     const declared = new Map([["device", deviceType()]]);
-    checkCompiles("cel.expression", () => compile(cel.expression, { declared }, [BOOL]), errors);
+    checkCompiles("cel.expression", () => compile(cel.expression, { libraries: LIBRARIES, declared }, [BOOL]), errors);
   }
 }
 

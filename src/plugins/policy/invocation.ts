@@ -1,11 +1,4 @@
-import {
-  type Authorize,
-  authorizerBindings,
-  CelError,
-  Evaluation,
-  MATCH_COST_BUDGET,
-  type Program,
-} from "../../cel/index.ts";
+import { authorizerBindings, CelError, Evaluation, MATCH_COST_BUDGET, type Program, Replay } from "../../cel/index.ts";
 import { apiVersionUnder, converted } from "../../kinds/conversion.ts";
 import { type Awaitable, after, inTurn, isPromise } from "../../kube/awaitable.ts";
 import type { KubeObject } from "../../kube/objects.ts";
@@ -14,7 +7,6 @@ import { messageOf } from "../../kube/status.ts";
 import { isClusterScoped } from "../../pipeline/match/match.ts";
 import { namespaceOf, type Subject } from "../../pipeline/match/selectors.ts";
 import type { ValidateContext } from "../../pipeline/plugin.ts";
-import { rememberingAnswers } from "./authorizer.ts";
 import type { Binding, Param } from "./binding.ts";
 import { isOutOfBounds } from "./matching.ts";
 import type { Policy } from "./policy.ts";
@@ -28,7 +20,7 @@ export interface Invocation {
   /** The version of the resource that the policy asked for. */
   readonly version: string;
   readonly namespace: object | null;
-  readonly authorize: Authorize | undefined;
+  readonly replay: Replay;
 }
 
 export interface Dispatch {
@@ -49,7 +41,7 @@ export function dispatch(
   if (isOutOfBounds(request)) return context.explain("no policy applies to this resource");
   const version = policy.matcher.version(request, schemas);
   if (!version) return context.explain("its resource rules leave the request out");
-  const authorize = policy.usesAuthorizer && context.authorize ? rememberingAnswers(context.authorize) : undefined;
+  const replay = new Replay();
 
   const tryBinding = (binding: Binding): Awaitable<unknown> => {
     if (!binding.matcher.version(request, schemas)) {
@@ -61,7 +53,7 @@ export function dispatch(
         if (typeof params === "string") return to.fail(context, binding, `failed to configure binding: ${params}`);
         const wantsNamespace = policy.usesNamespace && !isClusterScoped(request);
         return after(wantsNamespace ? namespaceOf(subject) : null, (namespace) =>
-          inTurn(params, (param) => to.invoke({ policy, binding, param, context, version, namespace, authorize })),
+          inTurn(params, (param) => to.invoke({ policy, binding, param, context, version, namespace, replay })),
         );
       });
     });
@@ -82,7 +74,8 @@ export function dispatch(
 
 /** A fresh budget and fresh variables, over the object as it is now. */
 export function evaluationOf(invocation: Invocation, budget?: number): Evaluation {
-  const { policy, param, context, version, namespace, authorize } = invocation;
+  const { policy, param, context, version, namespace } = invocation;
+  const authorize = policy.usesAuthorizer && context.authorize;
   const { request } = context;
   const view = (object: unknown): KubeObject | null => {
     if (!object) return null;

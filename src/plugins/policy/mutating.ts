@@ -12,7 +12,6 @@ import type { Subject } from "../../pipeline/match/selectors.ts";
 import type { MutateContext, Plugin, ValidateContext } from "../../pipeline/plugin.ts";
 import { describeUnknown } from "../../pipeline/write/receive.ts";
 import { decode } from "../../schema/decode/decode.ts";
-import { withAnswers } from "./authorizer.ts";
 import type { Binding } from "./binding.ts";
 import {
   type Dispatch,
@@ -69,13 +68,13 @@ export class MutatingPolicy extends Policy implements Dispatch {
   invoke(invocation: Invocation): Awaitable<void> {
     const context = invocation.context as MutateContext;
     return after(
-      withAnswers(() => meetsConditions(invocation)),
+      invocation.replay.run(() => meetsConditions(invocation)),
       (matches) => {
         if (typeof matches === "string") return this.fail(context, invocation.binding, matches);
         if (!matches || !this.#isDue(invocation, context)) return;
         return inTurn(this.#mutations, (mutation) =>
           after(
-            withAnswers(() => evaluationOf(invocation).evaluate(mutation.program)),
+            invocation.replay.run(() => evaluationOf(invocation).evaluate(mutation.program)),
             (result) => this.#apply(mutation, result, invocation, context),
           ),
         );

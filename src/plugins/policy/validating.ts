@@ -2,7 +2,6 @@ import { CelError, type Evaluation, type Program, typeName } from "../../cel/ind
 import { type Awaitable, after } from "../../kube/awaitable.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { Plugin, ValidateContext } from "../../pipeline/plugin.ts";
-import { withAnswers } from "./authorizer.ts";
 import type { Binding } from "./binding.ts";
 import {
   type Dispatch,
@@ -64,12 +63,12 @@ export class ValidatingPolicy extends Policy implements Dispatch {
 
   invoke(invocation: Invocation, values?: Map<string, Set<string>>): Awaitable<void> {
     return after(
-      withAnswers(() => this.#violations(invocation)),
+      invocation.replay.run(() => this.#violations(invocation)),
       (violations) => {
         if (!violations) return;
         for (const violation of violations) this.#act(invocation, violation);
         if (violations[0]?.isFatal) return;
-        return values && withAnswers(() => this.#annotate(invocation, values));
+        return values && invocation.replay.run(() => this.#annotate(invocation, values));
       },
     );
   }

@@ -1,4 +1,4 @@
-import type { Type } from "../../../cel/check/types.ts";
+import type { Type } from "../../../cel/types.ts";
 import { equals } from "../../../cel/values/compare.ts";
 import { BoxedMap, isMap, mapGet, mapKeys, mapSize } from "../../../cel/values/maps.ts";
 import { descend } from "../../../cel/values/meter.ts";

@@ -1,4 +1,4 @@
-import { BOOL, DYN, INT, named, STRING, type Type } from "../../../cel/check/types.ts";
+import { BOOL, DYN, INT, named, STRING, type Type } from "../../../cel/types.ts";
 import { Bytes } from "../../../cel/values/bytes.ts";
 import { double } from "../../../cel/values/numbers.ts";
 import { Duration, parseTimestamp } from "../../../cel/values/time.ts";

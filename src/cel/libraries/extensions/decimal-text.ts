@@ -1,4 +1,4 @@
-import { toil } from "../values/meter.ts";
+import { toil } from "../../values/meter.ts";
 
 // `toFixed` and `toExponential` will not do: they round a tie away from zero, and the server rounds it to even.
 

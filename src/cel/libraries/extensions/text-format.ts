@@ -1,12 +1,12 @@
-import { TYPE_NAMES } from "../check/types.ts";
-import { Bytes } from "../values/bytes.ts";
-import { type AnyMap, isMap, mapGet, mapKeys } from "../values/maps.ts";
-import { allocate, descend, scanning } from "../values/meter.ts";
-import { formatDouble, numeric } from "../values/numbers.ts";
-import { compareText } from "../values/text.ts";
-import { CelError, isList, type List, TypeValue, typeName, type Value } from "../values/value.ts";
+import { TYPE_NAMES } from "../../types.ts";
+import { Bytes } from "../../values/bytes.ts";
+import { type AnyMap, isMap, mapGet, mapKeys } from "../../values/maps.ts";
+import { allocate, descend, scanning } from "../../values/meter.ts";
+import { formatDouble, numeric } from "../../values/numbers.ts";
+import { compareText } from "../../values/text.ts";
+import { CelError, isList, type List, TypeValue, typeName, type Value } from "../../values/value.ts";
+import { type Library, ORDERED_TYPES } from "../library.ts";
 import { fixedPoint, groupedFixedPoint, scientific } from "./decimal-text.ts";
-import { type Library, ORDERED_TYPES } from "./library.ts";
 import { escapeControls } from "./strings.ts";
 
 const CLAUSE = /%(?:%|(?:\.(\d*))?(.?))/gsu;

@@ -1,6 +1,6 @@
-import { parseGoDuration } from "../../kube/values/duration.ts";
-import { Bytes } from "../values/bytes.ts";
-import { scanCost, scanning, toil } from "../values/meter.ts";
+import { parseGoDuration } from "../../../kube/values/duration.ts";
+import { Bytes } from "../../values/bytes.ts";
+import { scanCost, scanning, toil } from "../../values/meter.ts";
 import {
   checkedInt,
   checkedUint,
@@ -10,10 +10,10 @@ import {
   type Int,
   type Uint,
   unbox,
-} from "../values/numbers.ts";
-import { checkedTimestamp, Duration, parseTimestamp, SECOND, type Timestamp } from "../values/time.ts";
-import { CelError, shown, TypeValue, typeName, type Value } from "../values/value.ts";
-import { forEach, type Library, ORDERED_TYPES, type Run } from "./library.ts";
+} from "../../values/numbers.ts";
+import { checkedTimestamp, Duration, parseTimestamp, SECOND, type Timestamp } from "../../values/time.ts";
+import { CelError, shown, TypeValue, typeName, type Value } from "../../values/value.ts";
+import { forEach, type Library, ORDERED_TYPES, type Run } from "../library.ts";
 
 export function conversionLibrary(): Library {
   return {

@@ -1,9 +1,9 @@
-import { allocate, charge, scanCost, scanning, toil } from "../values/meter.ts";
-import type { Int } from "../values/numbers.ts";
-import { codePoints, trimSpace } from "../values/text.ts";
-import { CelError, type List, noOverload, type Value } from "../values/value.ts";
-import type { Implementation, Library, Run } from "./library.ts";
-import { walkCost } from "./lists.ts";
+import { allocate, charge, scanCost, scanning, toil } from "../../values/meter.ts";
+import type { Int } from "../../values/numbers.ts";
+import { codePoints, trimSpace } from "../../values/text.ts";
+import { CelError, type List, noOverload, type Value } from "../../values/value.ts";
+import { walkCost } from "../kubernetes/lists.ts";
+import type { Implementation, Library, Run } from "../library.ts";
 
 export function stringLibrary(): Library {
   const once = (run: Run): Implementation => ({ run, cost: scanning });

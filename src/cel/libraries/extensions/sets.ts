@@ -1,7 +1,7 @@
-import { includes } from "../values/compare.ts";
-import { toil } from "../values/meter.ts";
-import type { List } from "../values/value.ts";
-import type { Library } from "./library.ts";
+import { includes } from "../../values/compare.ts";
+import { toil } from "../../values/meter.ts";
+import type { List } from "../../values/value.ts";
+import type { Library } from "../library.ts";
 
 export function setLibrary(): Library {
   const cost = (a: List, b: List): number => 1 + a.length * b.length;

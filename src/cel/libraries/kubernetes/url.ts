@@ -1,10 +1,10 @@
-import { escapedPath, hostAndPort, isRequestUri, parseUrl, queryPairs, type Url } from "../../kube/values/url.ts";
-import { KeyedMap } from "../values/maps.ts";
-import { scanning, toil } from "../values/meter.ts";
-import { Opaque } from "../values/opaque.ts";
-import type { Value } from "../values/value.ts";
-import { reading } from "./conversions.ts";
-import type { Library } from "./library.ts";
+import { escapedPath, hostAndPort, isRequestUri, parseUrl, queryPairs, type Url } from "../../../kube/values/url.ts";
+import { KeyedMap } from "../../values/maps.ts";
+import { scanning, toil } from "../../values/meter.ts";
+import { Opaque } from "../../values/opaque.ts";
+import type { Value } from "../../values/value.ts";
+import type { Library } from "../library.ts";
+import { reading } from "../standard/conversions.ts";
 
 type UrlValue = Opaque<Url>;
 

@@ -1,14 +1,18 @@
-import type { Program } from "../program.ts";
+import type { Libraries } from "./libraries/libraries.ts";
+import type { Program } from "./program.ts";
 import { DYN, named, objectType, STRING, type Type } from "./types.ts";
 
 /** What an expression may refer to. */
-export interface Environment {
+export interface CelEnvironment {
+  readonly libraries: Libraries;
   /** The variables that an Evaluation binds. A name may have a dot. */
   readonly declared: ReadonlyMap<string, Type>;
   /** The fields of `variables`, which is unknown without this. */
   readonly composed?: ReadonlyMap<string, Program>;
-  /** Allows `Object{...}`, `JSONPatch{...}` and the jsonpatch library. */
+  /** Allows `Object{...}` and `JSONPatch{...}`. */
   readonly isMutation?: boolean;
+  /** Allows `[1, 'a']`, which the API server refuses. */
+  readonly allowsMixedLiterals?: boolean;
 }
 
 export const COMPOSED = "variables";

@@ -1,9 +1,9 @@
 import type { RE2JS } from "re2js";
-import { compilePattern } from "../../kube/pattern.ts";
-import { scanCost, toil } from "../values/meter.ts";
-import type { Int } from "../values/numbers.ts";
-import { CelError, type Value } from "../values/value.ts";
-import type { Implementation, Library } from "./library.ts";
+import { compilePattern } from "../../../kube/pattern.ts";
+import { scanCost, toil } from "../../values/meter.ts";
+import type { Int } from "../../values/numbers.ts";
+import { CelError, type Value } from "../../values/value.ts";
+import type { Implementation, Library } from "../library.ts";
 
 type Search = (pattern: RE2JS, text: string, limit: Int) => Value;
 

@@ -6,12 +6,12 @@ import {
   type NameRule,
   namePrefixFault,
   qualifiedNameFault,
-} from "../../kube/names.ts";
-import { isRequestUri } from "../../kube/values/url.ts";
-import { formatCheck } from "../../schema/formats/formats.ts";
-import { Opaque } from "../values/opaque.ts";
-import { NONE, Optional } from "../values/optional.ts";
-import { forEach, type Library } from "./library.ts";
+} from "../../../kube/names.ts";
+import { isRequestUri } from "../../../kube/values/url.ts";
+import { formatCheck } from "../../../schema/formats/formats.ts";
+import { Opaque } from "../../values/opaque.ts";
+import { NONE, Optional } from "../../values/optional.ts";
+import { forEach, type Library } from "../library.ts";
 import { searchCost } from "./regex.ts";
 
 interface Format {

@@ -3,16 +3,17 @@ import type {
   SubjectAccessReviewSpec,
   SubjectAccessReviewStatus,
 } from "kubernetes-types/authorization/v1.js";
-import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
-import type { RequestInfo, UserInfo } from "../../kube/request.ts";
-import { scanning } from "../values/meter.ts";
-import { Opaque } from "../values/opaque.ts";
-import { trimSpace } from "../values/text.ts";
-import { CelError, type Value } from "../values/value.ts";
-import { forEach, type Library } from "./library.ts";
+import type { Awaitable } from "../../../kube/awaitable.ts";
+import { dnsLabelFault, dnsSubdomainFault } from "../../../kube/names.ts";
+import type { RequestInfo, UserInfo } from "../../../kube/request.ts";
+import { awaited } from "../../replay.ts";
+import { scanning } from "../../values/meter.ts";
+import { Opaque } from "../../values/opaque.ts";
+import { trimSpace } from "../../values/text.ts";
+import { CelError, type Value } from "../../values/value.ts";
+import { forEach, type Library } from "../library.ts";
 
-/** Whatever it throws passes through the expression, and out of `evaluate`. */
-export type Authorize = (review: SubjectAccessReviewSpec) => SubjectAccessReviewStatus;
+export type Authorize = (review: SubjectAccessReviewSpec) => Awaitable<SubjectAccessReviewStatus>;
 
 /** A review, as far as an expression has built it up. */
 interface Question {
@@ -53,20 +54,23 @@ export function authorizerLibrary(): Library {
       [`(ResourceCheck).${field}(string): ResourceCheck`]: (check: Check, text: string) =>
         narrowed("ResourceCheck", check, { [field]: text }),
     })),
-    ...forEach(["fieldSelector", "labelSelector"], (field) => ({
-      [`(ResourceCheck).${field}(string): ResourceCheck`]: {
-        run: (check: Check, rawSelector: string) =>
-          narrowed("ResourceCheck", check, { [field]: rawSelector && { rawSelector } }),
-        cost: (_: Check, selector: string) => 10 + scanning(selector) + 50 * Math.ceil(selector.length / 2),
-      },
-    })),
-    "(PathCheck).check(string): Decision": { run: decide, cost: () => CHECK_COST },
-    "(ResourceCheck).check(string): Decision": { run: decide, cost: () => CHECK_COST },
+    "(PathCheck).check(string): Decision": { run: decide, cost: () => CHECK_COST, isAwaited: true },
+    "(ResourceCheck).check(string): Decision": { run: decide, cost: () => CHECK_COST, isAwaited: true },
     "(Decision).allowed(): bool": ({ content }: Decision) => content.allowed === true,
     "(Decision).reason(): string": ({ content }: Decision) => content.reason ?? "",
     "(Decision).errored(): bool": ({ content }: Decision) => Boolean(content.evaluationError),
     "(Decision).error(): string": ({ content }: Decision) => content.evaluationError ?? "",
   };
+}
+
+export function authorizerSelectorLibrary(): Library {
+  return forEach(["fieldSelector", "labelSelector"], (field) => ({
+    [`(ResourceCheck).${field}(string): ResourceCheck`]: {
+      run: (check: Check, rawSelector: string) =>
+        narrowed("ResourceCheck", check, { [field]: rawSelector && { rawSelector } }),
+      cost: (_: Check, selector: string) => 10 + scanning(selector) + 50 * Math.ceil(selector.length / 2),
+    },
+  }));
 }
 
 function refuseBlank(name: string, text: string): CelError | undefined {
@@ -92,7 +96,12 @@ function decide({ content: { authorize, user, path, resource } }: Check, verb: s
   const attributes = resource
     ? { resourceAttributes: withoutEmpty({ ...resource, version: "*", verb }) }
     : { nonResourceAttributes: { path, verb } };
-  return new Opaque("Decision", authorize({ ...subject, ...attributes }));
+  const review = { ...subject, ...attributes };
+  const status = awaited(`authorize ${JSON.stringify(review)}`, () => authorize(review));
+  return new Opaque(
+    "Decision",
+    status instanceof CelError ? { allowed: false, evaluationError: status.message } : status,
+  );
 }
 
 function withoutEmpty(fields: object): object {

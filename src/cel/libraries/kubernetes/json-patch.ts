@@ -1,5 +1,5 @@
-import { scanning } from "../values/meter.ts";
-import type { Library } from "./library.ts";
+import { scanning } from "../../values/meter.ts";
+import type { Library } from "../library.ts";
 
 export function jsonPatchLibrary(): Library {
   return {

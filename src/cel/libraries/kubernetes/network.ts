@@ -15,12 +15,12 @@ import {
   parseCidr,
   parseIp,
   sameIp,
-} from "../../kube/values/ip.ts";
-import { scanCost, scanning } from "../values/meter.ts";
-import { Opaque } from "../values/opaque.ts";
-import type { Value } from "../values/value.ts";
-import { unreadable } from "./conversions.ts";
-import { forEach, type Library } from "./library.ts";
+} from "../../../kube/values/ip.ts";
+import { scanCost, scanning } from "../../values/meter.ts";
+import { Opaque } from "../../values/opaque.ts";
+import type { Value } from "../../values/value.ts";
+import { forEach, type Library } from "../library.ts";
+import { unreadable } from "../standard/conversions.ts";
 
 type IpValue = Opaque<Ip>;
 type CidrValue = Opaque<Cidr>;

@@ -1,13 +1,14 @@
-import { compare, includes } from "../values/compare.ts";
-import { descend, toil } from "../values/meter.ts";
-import type { Int } from "../values/numbers.ts";
-import { CelError, isList, type List, typeName, type Value } from "../values/value.ts";
-import { forEach, type Library, ORDERED_TYPES } from "./library.ts";
-import { hasNoOrder } from "./lists.ts";
+import { compare, includes } from "../../values/compare.ts";
+import { descend, toil } from "../../values/meter.ts";
+import type { Int } from "../../values/numbers.ts";
+import { CelError, isList, type List, typeName, type Value } from "../../values/value.ts";
+import { hasNoOrder } from "../kubernetes/lists.ts";
+import { forEach, type Library, macros, ORDERED_TYPES } from "../library.ts";
 
 /** CEL's extension for lists, which Kubernetes has from 1.34. */
 export function listToolLibrary(): Library {
   return {
+    ...macros(1, ["sortBy"]),
     "lists.range(int): list(int)": {
       run: (length: Int) => Array.from({ length: Number(length) }, (_, index) => index),
       cost: (length: Int) => buildCost(Number(length)),

@@ -1,4 +1,4 @@
-import { forEach, type Library, ORDERED_TYPES } from "./library.ts";
+import { forEach, type Library, ORDERED_TYPES } from "../library.ts";
 
 const NUMBERS = ["int", "uint", "double"];
 

@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
-import { toil } from "../values/meter.ts";
-import { type Duration, SECOND, type Timestamp } from "../values/time.ts";
-import { CelError, shown, type Value } from "../values/value.ts";
-import { forEach, type Library } from "./library.ts";
+import { toil } from "../../values/meter.ts";
+import { type Duration, SECOND, type Timestamp } from "../../values/time.ts";
+import { CelError, shown, type Value } from "../../values/value.ts";
+import { forEach, type Library } from "../library.ts";
 
 /** Each reads a Date whose UTC fields show the local time. */
 const CLOCK_FIELDS: Record<string, (date: Date) => number> = {

@@ -1,12 +1,12 @@
-import { add } from "../values/arithmetic.ts";
-import { Bytes } from "../values/bytes.ts";
-import { compare, equals } from "../values/compare.ts";
-import { isMap, mapGet, mapKeys } from "../values/maps.ts";
-import { descend } from "../values/meter.ts";
-import { double, Uint } from "../values/numbers.ts";
-import { Duration } from "../values/time.ts";
-import { CelError, isList, type List, noOverload, typeName, type Value } from "../values/value.ts";
-import { forEach, type Implementation, type Library, ORDERED_TYPES, type Run } from "./library.ts";
+import { add } from "../../values/arithmetic.ts";
+import { Bytes } from "../../values/bytes.ts";
+import { compare, equals } from "../../values/compare.ts";
+import { isMap, mapGet, mapKeys } from "../../values/maps.ts";
+import { descend } from "../../values/meter.ts";
+import { double, Uint } from "../../values/numbers.ts";
+import { Duration } from "../../values/time.ts";
+import { CelError, isList, type List, noOverload, typeName, type Value } from "../../values/value.ts";
+import { forEach, type Implementation, type Library, ORDERED_TYPES, type Run } from "../library.ts";
 
 /** Kubernetes' own functions on lists. */
 export function listLibrary(): Library {
@@ -28,6 +28,13 @@ export function listLibrary(): Library {
       list.findLastIndex((each) => equals(each, item) === true),
     ),
   };
+}
+
+/** A value that is no list includes only itself. */
+export function includesLibrary(): Library {
+  const run = (whole: Value, item: Value): boolean =>
+    (isList(whole) ? whole : [whole]).some((each) => equals(each, item) === true);
+  return { "(dyn).includes(dyn): bool": { run, cost: walkCost } };
 }
 
 export function walkCost(value: Value): number {

@@ -1,11 +1,11 @@
-import { orderNumbers } from "../values/compare.ts";
-import { scanning, toil } from "../values/meter.ts";
-import { narrow } from "../values/numbers.ts";
-import { Opaque } from "../values/opaque.ts";
-import { compareText } from "../values/text.ts";
-import type { Value } from "../values/value.ts";
-import { unreadable } from "./conversions.ts";
-import { forEach, type Library } from "./library.ts";
+import { orderNumbers } from "../../values/compare.ts";
+import { scanning, toil } from "../../values/meter.ts";
+import { narrow } from "../../values/numbers.ts";
+import { Opaque } from "../../values/opaque.ts";
+import { compareText } from "../../values/text.ts";
+import type { Value } from "../../values/value.ts";
+import { forEach, type Library } from "../library.ts";
+import { unreadable } from "../standard/conversions.ts";
 
 type Identifier = bigint | string;
 

@@ -1,10 +1,10 @@
-import { parseQuantity, Quantity } from "../../kube/values/quantity.ts";
-import { scanning } from "../values/meter.ts";
-import { double, type Int, narrow } from "../values/numbers.ts";
-import { Opaque } from "../values/opaque.ts";
-import { CelError, type Value } from "../values/value.ts";
-import { reading } from "./conversions.ts";
-import type { Library } from "./library.ts";
+import { parseQuantity, Quantity } from "../../../kube/values/quantity.ts";
+import { scanning } from "../../values/meter.ts";
+import { double, type Int, narrow } from "../../values/numbers.ts";
+import { Opaque } from "../../values/opaque.ts";
+import { CelError, type Value } from "../../values/value.ts";
+import type { Library } from "../library.ts";
+import { reading } from "../standard/conversions.ts";
 
 interface Amount {
   readonly quantity: Quantity;
