@@ -4,17 +4,16 @@ import { didYouMean, suggest } from "../kube/suggest.ts";
 import { mismatch } from "../schema/decode/findings.ts";
 import { itemKey, keyField } from "../schema/list-keys.ts";
 import { fieldOf, type Schema, schemaNode } from "../schema/node.ts";
-import { MergeError } from "./merge-error.ts";
+import { faultAt, type PatchError } from "./patch-error.ts";
+import { isKeyed, isWhole, OPEN } from "./structure.ts";
 
-/** Content that a schema leaves open: maps merge, and lists are replaced. */
-const OPEN = /* @__PURE__ */ schemaNode("any", { preservesUnknown: true });
 /** Content that has a schema in the cluster, but not here. */
-const UNKNOWN = /* @__PURE__ */ schemaNode("any");
+const UNKNOWN = /* @__PURE__ */ schemaNode("any", { preservesUnknown: true });
 const UNKNOWN_KIND = /* @__PURE__ */ unknownKind();
 
 /**
  * Merges an apply configuration into `object` as a MutatingAdmissionPolicy does, and says whether that changed it.
- * On a MergeError, `object` is untouched. With `allowsUnknown`, the configuration may set fields that the schema lacks.
+ * On a PatchError, `object` is untouched. With `allowsUnknown`, the configuration may set fields that the schema lacks.
  */
 export function applyConfiguration(
   schema: Schema | undefined,
@@ -22,7 +21,8 @@ export function applyConfiguration(
   configuration: JsonObject,
   allowsUnknown = false,
 ): boolean {
-  const merged = new Merge(allowsUnknown || !schema).object(schema ?? UNKNOWN_KIND, object, configuration, true);
+  const merge = new Merge({ isPolicy: true, allowsUnknown: allowsUnknown || !schema });
+  const merged = merge.object(schema ?? UNKNOWN_KIND, object, configuration, true);
   if (merged === object) return false;
   for (const name in configuration) {
     const value = getKey(merged, name);
@@ -32,20 +32,34 @@ export function applyConfiguration(
   return true;
 }
 
+/** The merge of server-side apply. It gives `live` itself if nothing changes. */
+export function mergeConfiguration(schema: Schema, live: JsonObject, configuration: JsonObject): JsonObject {
+  return new Merge({ isPolicy: false, allowsUnknown: false }).object(schema, live, configuration, false);
+}
+
+interface MergeOptions {
+  /** A policy's result is not decoded again, so it gets no null or empty list that decoding would drop. */
+  readonly isPolicy: boolean;
+  readonly allowsUnknown: boolean;
+}
+
 /**
  * Each method returns the live value itself if nothing in it changes, and otherwise a copy.
  * `guards` is whether atomic values are refused: the server looks for them along named fields only.
  */
 class Merge {
-  readonly #allowsUnknown: boolean;
+  readonly #options: MergeOptions;
   readonly #path: PathStep[] = [];
+  /** How many of the objects around preserve unknown fields. Merging, unlike pruning, hands that down. */
+  #openParents = 0;
 
-  constructor(allowsUnknown: boolean) {
-    this.#allowsUnknown = allowsUnknown;
+  constructor(options: MergeOptions) {
+    this.#options = options;
   }
 
   object(schema: Schema, live: JsonObject, given: JsonObject, guards: boolean): JsonObject {
     let result = live;
+    if (schema.preservesUnknown) this.#openParents++;
     for (const name in given) {
       const value = given[name];
       if (value === undefined) continue;
@@ -55,19 +69,21 @@ class Merge {
       let after = this.#value(field, before, value, guards && field !== schema.values && field !== OPEN);
       this.#path.pop();
       // To a Go struct, null is absent.
-      if (after === null && schema.properties && !schema.source) after = before === null ? null : undefined;
+      const dropsNull = this.#options.isPolicy && schema.properties && !schema.source;
+      if (after === null && before !== null && dropsNull) after = undefined;
       if (after === before) continue;
       if (result === live) result = { ...live };
       if (after === undefined) delete result[name];
       else setKey(result, name, after);
     }
+    if (schema.preservesUnknown) this.#openParents--;
     return result;
   }
 
   #undeclared(schema: Schema, name: string): Schema {
     if (schema === UNKNOWN) return UNKNOWN;
-    if (schema.preservesUnknown || schema.type === "any" || !schema.properties) return OPEN;
-    if (this.#allowsUnknown) return UNKNOWN;
+    if (this.#openParents > 0 || schema.type === "any" || !schema.properties) return OPEN;
+    if (this.#options.allowsUnknown) return UNKNOWN;
     throw this.#error(`field not declared in schema${didYouMean(suggest(name, schema.properties.keys()))}`);
   }
 
@@ -76,14 +92,14 @@ class Merge {
     if (!fits(schema, given)) throw this.#error(mismatch(schema, given));
     if (typeof given !== "object") return given;
     if (Array.isArray(given)) return this.#list(schema, live, given, guards);
-    if (!schema.isAtomic) return this.object(schema, isObject(live) ? live : {}, given, guards);
+    if (!isWhole(schema)) return this.object(schema, isObject(live) ? live : {}, given, guards);
     if (guards) throw this.#atomicError("object");
     return unlessEqual(live, this.object(schema, {}, given, false));
   }
 
   #list(schema: Schema, live: Json | undefined, given: Json[], guards: boolean): Json | undefined {
     const items = Array.isArray(live) ? live : [];
-    if (isKeyed(schema) && given.length === 0) return live;
+    if (isKeyed(schema) && given.length === 0) return this.#options.isPolicy || Array.isArray(live) ? live : [];
     if (isKeyed(schema)) return this.#keyedList(schema, items, given, guards);
     if (schema === UNKNOWN) {
       if (items.length === 0 || equal(items, given)) return unlessEqual(live, copy(given));
@@ -101,7 +117,11 @@ class Merge {
     const givenKeys = this.#keysOf(schema, given);
     const liveKeys = live.map((item) => itemKey(schema, item));
     const positions = new Map<unknown, number>();
-    for (let index = live.length - 1; index >= 0; index--) positions.set(liveKeys[index], index);
+    const repeated = new Set<unknown>();
+    for (const [index, key] of liveKeys.entries()) {
+      if (positions.has(key)) repeated.add(key);
+      else positions.set(key, index);
+    }
     const shared = [...givenKeys].flatMap((key) => positions.get(key) ?? []);
 
     const result: Json[] = [];
@@ -116,7 +136,9 @@ class Merge {
       keepOthersBefore(shared[sharedSeen]);
       const position = positions.get(key);
       if (position !== undefined) sharedSeen++;
-      result.push(this.#item(schema, index, live[position ?? live.length], given[index++] as Json, guards));
+      // An apply replaces all the items that share a key.
+      const isNew = position === undefined || (repeated.has(key) && !this.#options.isPolicy);
+      result.push(this.#item(schema, index, isNew ? undefined : live[position], given[index++] as Json, guards));
     }
     keepOthersBefore(undefined);
     return result.length === live.length && result.every((item, at) => item === live[at]) ? live : result;
@@ -147,23 +169,19 @@ class Merge {
     return item ?? null;
   }
 
-  #atomicError(noun: string): MergeError {
+  #atomicError(noun: string): PatchError {
     return this.#error(`an apply configuration may not change an atomic ${noun}: use a JSON Patch`);
   }
 
-  #error(problem: string): MergeError {
-    return new MergeError(this.#path, problem);
+  #error(problem: string): PatchError {
+    return faultAt(this.#path, problem);
   }
-}
-
-function isKeyed({ listType }: Schema): boolean {
-  return listType === "map" || listType === "set";
 }
 
 /** A null removes only what merging would replace whole. */
 function isMerged(schema: Schema, live: Json | undefined): boolean {
   if (Array.isArray(live)) return isKeyed(schema) && live.length > 0;
-  return isObject(live) && !schema.isAtomic && Object.keys(live).length > 0;
+  return isObject(live) && !isWhole(schema) && Object.keys(live).length > 0;
 }
 
 /** Merging knows only JSON's types: whether a string is a quantity shows when the result is decoded. */

@@ -1,57 +1,66 @@
 import type { PathStep } from "../kube/field-errors.ts";
 import { copy, getKey, isObject, type Json, type JsonObject, setKey } from "../kube/json.ts";
 import { fieldOf, type Schema } from "../schema/node.ts";
-import { MergeError } from "./merge-error.ts";
+import { withoutNulls } from "./merge-patch.ts";
+import { faultAt } from "./patch-error.ts";
+import { arrange, checkItemTypes, followsOrder, mergeKeyReader, positionsOf } from "./strategic-lists.ts";
 
-const ORDER = "$setElementOrder/";
-const REMOVE = "$deleteFromPrimitiveList/";
+export const SET_ORDER = "$setElementOrder/";
+export const DELETE_FROM = "$deleteFromPrimitiveList/";
+
+const BAD_DIRECTIVE = 'expected $patch to be "replace" or "delete"';
 
 /**
  * Applies a strategic merge patch, as `kubectl patch` does. Neither argument is modified, and the result shares with
  * `object` what did not change. Where the schema knows no field, maps merge and lists are replaced.
  */
 export function strategicMerge(schema: Schema | undefined, object: JsonObject, patch: JsonObject): JsonObject {
-  return mergeObject(schema, object, patch, []);
+  return mergeObject(schema, object, copy(patch), []);
 }
 
 function mergeObject(schema: Schema | undefined, live: JsonObject, patch: JsonObject, path: PathStep[]): JsonObject {
-  const { $patch: directive, $retainKeys: retained, ...changes } = patch;
+  const { $patch: directive, ...content } = patch;
   if (directive === "delete") return {};
-  if (directive === "replace") return copy(changes);
-  if (directive !== undefined) throw new MergeError(path, 'expected $patch to be "replace" or "delete"');
+  if (directive === "replace") return content;
+  if (directive !== undefined) throw faultAt(path, BAD_DIRECTIVE);
 
+  const { $retainKeys: retained, ...changes } = content;
   const result = retained === undefined ? { ...live } : retain(live, changes, retained, path);
-  for (const [name, change] of Object.entries(changes)) {
-    if (change === undefined || name.startsWith(ORDER) || name.startsWith(REMOVE)) continue;
-    const value = mergeValue(fieldOf(schema, name), getKey(result, name), change, [...path, name]);
+  const update = (name: string, merge: (field: Schema | undefined, value: Json | undefined) => Json | undefined) => {
+    const value = merge(fieldOf(schema, name), getKey(result, name));
     if (value === undefined) delete result[name];
     else setKey(result, name, value);
+  };
+  const entries = Object.entries(changes) as [string, Json][];
+  for (const [key, change] of entries) {
+    if (key.startsWith(SET_ORDER)) {
+      const name = key.slice(SET_ORDER.length);
+      update(name, (field, value) => mergeInOrder(field, value, getKey(changes, name), change, [...path, name]));
+    } else if (!key.startsWith(DELETE_FROM) && !Object.hasOwn(changes, SET_ORDER + key)) {
+      update(key, (field, value) => mergeValue(field, value, change, [...path, key]));
+    }
   }
-  for (const [instruction, items] of Object.entries(changes)) {
-    const prefix = [ORDER, REMOVE].find((known) => instruction.startsWith(known));
-    if (!prefix) continue;
-    if (!Array.isArray(items)) throw new MergeError([...path, instruction], "expected a list");
-    const name = instruction.slice(prefix.length);
-    const [list, before] = [getKey(result, name), getKey(live, name)];
-    if (!Array.isArray(list)) continue;
-    const keyOf = keyReader(fieldOf(schema, name), [...path, name]);
-    if (prefix === ORDER) setKey(result, name, arrange(list, items, Array.isArray(before) ? before : [], keyOf));
-    else setKey(result, name, without(list, items));
+  for (const [key, items] of entries) {
+    if (key.startsWith(DELETE_FROM)) update(key.slice(DELETE_FROM.length), (_, value) => deleteFrom(value, items));
   }
   return result;
 }
 
-function without(list: Json[], removed: Json[]): Json[] {
-  return list.filter((item) => !removed.includes(item));
+function retain(live: JsonObject, changes: JsonObject, names: Json, path: PathStep[]): JsonObject {
+  const retained = new Set(Array.isArray(names) ? names : []);
+  const isSet = (name: string): boolean =>
+    changes[name] !== null && !name.startsWith(SET_ORDER) && !name.startsWith(DELETE_FROM);
+  if (!Array.isArray(names) || Object.keys(changes).some((name) => isSet(name) && !retained.has(name))) {
+    throw faultAt(path, "expected $retainKeys to list every field that the patch sets", 400);
+  }
+  return Object.fromEntries(Object.entries(live).filter(([name]) => retained.has(name)));
 }
 
-function retain(live: JsonObject, changes: JsonObject, names: Json, path: PathStep[]): JsonObject {
-  const isSet = (name: string): boolean =>
-    changes[name] !== null && !name.startsWith(ORDER) && !name.startsWith(REMOVE);
-  if (!Array.isArray(names) || Object.keys(changes).some((name) => isSet(name) && !names.includes(name))) {
-    throw new MergeError(path, "expected $retainKeys to list every field that the patch sets");
-  }
-  return Object.fromEntries(Object.entries(live).filter(([name]) => names.includes(name)));
+function deleteFrom(live: Json | undefined, items: Json): Json | undefined {
+  if (items === null) return undefined;
+  if (!Array.isArray(live) || !Array.isArray(items)) return live;
+  const unwanted = new Set(items);
+  return live.filter((item) => !unwanted.has(item));
 }
 
 function mergeValue(
@@ -60,68 +69,82 @@ function mergeValue(
   change: Json,
   path: PathStep[],
 ): Json | undefined {
-  if (isObject(change) && isObject(live)) return mergeObject(schema, live, change, path);
-  if (!Array.isArray(change) || !Array.isArray(live)) return change === null ? undefined : asNewValue(change);
-  return schema?.patchMergeKey === undefined ? copy(change) : mergeList(schema, live, change, path);
-}
-
-/** With nothing to act on, a null or an object that holds a directive just vanishes. */
-function asNewValue(value: Json): Json | undefined {
-  if (Array.isArray(value)) return value.map(asNewValue).filter((item) => item !== undefined);
-  if (!isObject(value)) return value;
-  if (value.$patch !== undefined) return undefined;
-  const entries = Object.entries(value).map(([name, item]) => [name, asNewValue(item ?? null)] as const);
-  return Object.fromEntries(entries.filter(([, item]) => item !== undefined && item !== null));
-}
-
-function mergeList(schema: Schema, live: Json[], patch: Json[], path: PathStep[]): Json[] {
-  const keyOf = keyReader(schema, path);
-  if (!schema.patchMergeKey) return arrange([...new Set([...live, ...patch])], patch, live, keyOf);
-
-  const directiveOf = (item: Json): Json | undefined => (isObject(item) ? item.$patch : undefined);
-  const withDirective = (directive?: string): Json[] => patch.filter((item) => directiveOf(item) === directive);
-  const [changes, deletions, replacements] = [withDirective(), withDirective("delete"), withDirective("replace")];
-  if (changes.length + deletions.length + replacements.length < patch.length) {
-    throw new MergeError(path, 'expected $patch to be "replace" or "delete"');
+  if (change === null) return undefined;
+  if (isObject(change) && isObject(live)) {
+    return schema?.replacesOnPatch ? change : mergeObject(schema, live, change, path);
   }
-  if (replacements.length > 0) return copy(changes);
+  if (!Array.isArray(change) || !Array.isArray(live)) return withoutDirectives(withoutNulls(change));
+  return schema?.patchMergeKey === undefined ? change : mergeList(schema, live, change, path).items;
+}
 
-  const deleted = new Set(deletions.map(keyOf));
+/** With nothing to act on, an object that holds a directive just vanishes. */
+function withoutDirectives(value: Json): Json | undefined {
+  if (Array.isArray(value)) return value.map(withoutDirectives).filter((item) => item !== undefined);
+  if (!isObject(value)) return value;
+  if (hasDirective(value)) return undefined;
+  const entries = Object.entries(value).map(([name, item]) => [name, withoutDirectives(item as Json)]);
+  return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
+}
+
+function hasDirective(item: Json): item is JsonObject {
+  return isObject(item) && item.$patch !== undefined;
+}
+
+function mergeInOrder(
+  schema: Schema | undefined,
+  live: Json | undefined,
+  change: Json | undefined,
+  order: Json,
+  path: PathStep[],
+): Json | undefined {
+  if (!Array.isArray(order) || !isListOrAbsent(live) || !isListOrAbsent(change)) {
+    throw faultAt(path, "expected $setElementOrder to be a list, and to name one");
+  }
+  const keyOf = mergeKeyReader(schema, path);
+  const changes = change?.filter((item) => !hasDirective(item)) ?? [];
+  if (order.length > 0 && !followsOrder(changes, order, keyOf)) {
+    throw faultAt(path, "expected $setElementOrder to list the items of the patch, in their order");
+  }
+  if (!live && !change) return undefined;
+  if (!live?.length && !change?.length) throw faultAt(path, "$setElementOrder has no items to order");
+  if (!live) return arrange(withoutDirectives(changes) as Json[], order, [], keyOf);
+  if (!change || schema?.patchMergeKey === undefined) return arrange(change ?? live, order, live, keyOf);
+  const { items, slots } = mergeList(schema, live, change, path);
+  return arrange(items, order, slots, keyOf);
+}
+
+function isListOrAbsent(value: Json | undefined): value is Json[] | undefined {
+  return value === undefined || Array.isArray(value);
+}
+
+interface MergedList {
+  readonly items: Json[];
+  /** What `$setElementOrder` takes for the earlier order: the server puts new items in the room that deletions left. */
+  readonly slots: Json[];
+}
+
+function mergeList(schema: Schema, live: Json[], patch: Json[], path: PathStep[]): MergedList {
+  checkItemTypes([...live, ...patch], path);
+  const keyOf = mergeKeyReader(schema, path);
+  if (!schema.patchMergeKey) {
+    return { items: arrange([...new Set([...live, ...patch])], patch, live, keyOf), slots: live };
+  }
+
+  const directives = patch.filter(hasDirective);
+  if (directives.some(({ $patch }) => $patch !== "delete" && $patch !== "replace")) throw faultAt(path, BAD_DIRECTIVE);
+  const changes = patch.filter((item) => !hasDirective(item));
+  const deleted = new Set(directives.filter(({ $patch }) => $patch === "delete").map(keyOf));
   const kept = live.filter((item) => !deleted.has(keyOf(item)));
+  if (directives.some(({ $patch }) => $patch === "replace")) {
+    return { items: arrange(changes, [], changes, keyOf), slots: kept };
+  }
+
   const merged = [...kept];
+  const positions = positionsOf(kept, keyOf);
   for (const change of changes) {
-    const key = keyOf(change);
-    const index = merged.findIndex((item) => keyOf(item) === key);
-    if (index < 0) merged.push(copy(change));
+    const index = positions.get(keyOf(change));
+    if (index === undefined) positions.set(keyOf(change), merged.push(change) - 1);
     else merged[index] = mergeObject(schema.items, merged[index] as JsonObject, change as JsonObject, [...path, index]);
   }
-  return arrange(merged, changes, kept, keyOf);
-}
-
-function keyReader(list: Schema | undefined, path: PathStep[]): (item: Json) => unknown {
-  const name = list?.patchMergeKey;
-  return (item) => {
-    const key = name ? (isObject(item) ? item[name] : undefined) : item;
-    if (key === undefined) throw new MergeError(path, `expected every item to have ${name}, by which this list merges`);
-    return key;
-  };
-}
-
-/** The items that `order` names come in that order. Any other goes first only if it was ahead in `before`. */
-function arrange(items: Json[], order: Json[], before: Json[], keyOf: (item: Json) => unknown): Json[] {
-  const positionIn = (list: Json[]): ((item: Json) => number) => {
-    const positions = new Map(list.map((item, index) => [keyOf(item), index] as const).reverse());
-    return (item) => positions.get(keyOf(item)) ?? -1;
-  };
-  const [rank, oldRank] = [positionIn(order), positionIn(before)];
-  const named = items.filter((item) => rank(item) >= 0).sort((a, b) => rank(a) - rank(b));
-  const others = items.filter((item) => rank(item) < 0).sort((a, b) => oldRank(a) - oldRank(b));
-
-  const result: Json[] = [];
-  let next = 0;
-  for (const item of named) {
-    while (next < others.length && oldRank(others[next] as Json) < oldRank(item)) result.push(others[next++] as Json);
-    result.push(item);
-  }
-  return [...result, ...others.slice(next)];
+  return { items: arrange(merged, changes, kept, keyOf), slots: merged.slice(0, live.length) };
 }

@@ -14,6 +14,8 @@ export interface Schema {
   readonly type: SchemaType;
   /** `int32` or `int64` on a built-in integer; whatever a CRD says. */
   readonly format: string | undefined;
+  /** On a struct of a built-in kind. */
+  readonly struct: GoStruct | undefined;
   /** An object's named fields. */
   readonly properties: ReadonlyMap<string, Schema> | undefined;
   /** A map's values: `additionalProperties`. */
@@ -26,6 +28,10 @@ export interface Schema {
   readonly isAtomic: boolean;
   /** A strategic merge patch merges this list: by this key of its items, or as a set if it is "". */
   readonly patchMergeKey: string | undefined;
+  /** A strategic merge patch of this struct, or of this list's items, may name the fields to keep: `$retainKeys`. */
+  readonly retainsKeys: boolean;
+  /** A strategic merge patch replaces this struct, and does not merge into it. */
+  readonly replacesOnPatch: boolean;
   /** A CRD's default. On a built-in, only that of a list's map key, such as a port's `protocol`. */
   readonly default: Json | undefined;
   readonly nullable: boolean;
@@ -40,6 +46,15 @@ export interface Schema {
   readonly alwaysWritten: readonly (readonly [name: string, value: Json])[] | undefined;
   /** The node as its CRD wrote it, with its constraints and rules. Absent on built-in types. */
   readonly source: OpenApiSchema | undefined;
+}
+
+/** What only OpenAPI and protobuf need to know of a struct. */
+export interface GoStruct {
+  /** Such as `io.k8s.api.core.v1.Volume`. */
+  readonly name: string;
+  readonly required?: readonly string[];
+  /** Each field's number in protobuf, in the order of `properties`: `1,,2.5` has none, then field 5 of field 2. */
+  readonly numbers?: string;
 }
 
 /** A node of an OpenAPI v3 schema, as in a CRD. */
@@ -99,6 +114,7 @@ export function schemaNode(type: SchemaType, parts: Partial<Schema> = {}): Schem
   return {
     type,
     format: parts.format,
+    struct: parts.struct,
     properties: parts.properties,
     values: parts.values,
     items: parts.items,
@@ -106,6 +122,8 @@ export function schemaNode(type: SchemaType, parts: Partial<Schema> = {}): Schem
     listMapKeys: parts.listMapKeys,
     isAtomic: parts.isAtomic ?? false,
     patchMergeKey: parts.patchMergeKey,
+    retainsKeys: parts.retainsKeys ?? false,
+    replacesOnPatch: parts.replacesOnPatch ?? false,
     default: parts.default,
     nullable: parts.nullable ?? false,
     preservesUnknown: parts.preservesUnknown ?? false,

@@ -1,0 +1,63 @@
+import type { KindSchema } from "../../schema/schemas.ts";
+import { type FieldSet, isLeaf, isMember, rebuild, setOf } from "./field-set.ts";
+
+/** Takes out of a set the fields that a write to some endpoint cannot change, and so cannot come to own. */
+export type ResetFields = (fields: FieldSet) => FieldSet;
+
+const SPEC_AND_METADATA = ["spec", "metadata"];
+
+/** The endpoints that differ from the rule in `resetFieldsOf`. */
+const RESET: Record<string, string[]> = {
+  "apiservices/status": SPEC_AND_METADATA,
+  certificatesigningrequests: ["spec", "status"],
+  "certificatesigningrequests/approval": ["spec", "status.certificate"],
+  "certificatesigningrequests/status": ["spec", "status.conditions"],
+  "customresourcedefinitions/status": SPEC_AND_METADATA,
+  "deployments/status": ["spec", "metadata.labels"],
+  "devicetaintrules/status": SPEC_AND_METADATA,
+  "flowschemas/status": SPEC_AND_METADATA,
+  "namespaces/finalize": ["status"],
+  "pods/status": ["spec", "metadata.deletionTimestamp", "metadata.ownerReferences"],
+  "prioritylevelconfigurations/status": SPEC_AND_METADATA,
+  "resourceclaims/status": SPEC_AND_METADATA,
+  "servicecidrs/status": SPEC_AND_METADATA,
+  "storageversionmigrations/status": SPEC_AND_METADATA,
+  "storageversions/status": SPEC_AND_METADATA,
+  "validatingadmissionpolicies/status": SPEC_AND_METADATA,
+  "volumeattachments/status": SPEC_AND_METADATA,
+};
+
+/** The endpoints that reset all but these fields. `*` is any item. */
+const KEPT: Record<string, string[]> = {
+  "pods/ephemeralcontainers": ["spec.ephemeralContainers"],
+  "pods/resize": [
+    "spec.containers.*.resources",
+    "spec.containers.*.resizePolicy",
+    "spec.initContainers.*.resources",
+    "spec.initContainers.*.resizePolicy",
+  ],
+};
+
+export function resetFieldsOf(kind: KindSchema, subresource = ""): ResetFields | undefined {
+  const endpoint = subresource ? `${kind.resource}/${subresource}` : kind.resource;
+  const [kept, listed] = kind.custom ? [] : [KEPT[endpoint], RESET[endpoint]];
+  if (kept) {
+    const pattern = setOf(...kept);
+    return (fields) => within(fields, pattern);
+  }
+  const ofStatus = kind.custom ? SPEC_AND_METADATA : ["spec"];
+  const ofObject = !subresource && kind.subResources.includes("status") ? ["status"] : [];
+  const reset = setOf(...(listed ?? (subresource === "status" ? ofStatus : ofObject)));
+  return reset && ((fields) => outside(fields, reset));
+}
+
+function outside(fields: FieldSet, reset: FieldSet): FieldSet {
+  if (!fields || !reset) return fields;
+  return isLeaf(reset) ? undefined : rebuild(fields, isMember(fields), (child, step) => outside(child, reset[step]));
+}
+
+function within(fields: FieldSet, pattern: FieldSet): FieldSet {
+  if (!fields || !pattern) return undefined;
+  if (isLeaf(pattern)) return fields;
+  return rebuild(fields, isMember(fields), (child, step) => within(child, pattern[step] ?? pattern["f:*"]));
+}

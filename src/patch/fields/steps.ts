@@ -1,0 +1,63 @@
+import { isObject, type Json, type JsonObject, nestsTooDeep, setKey } from "../../kube/json.ts";
+import { parseJson, stringifyJson } from "../../kube/json-text.ts";
+import { keyField } from "../../schema/list-keys.ts";
+import { fieldOf, type Schema } from "../../schema/node.ts";
+import { goJson } from "../go-json.ts";
+import { PatchError } from "../patch-error.ts";
+import { OPEN } from "../structure.ts";
+
+/** The step to an item of a keyed list. */
+export function itemStep(list: Schema, item: Json): string {
+  if (list.listType === "set") {
+    if (typeof item === "object") throw new PatchError(500, "only the scalars of a set can be owned");
+    return `v:${goJson(item)}`;
+  }
+  const key: JsonObject = {};
+  for (const name of list.listMapKeys ?? []) setKey(key, name, keyField(list, item, name));
+  const step = `k:${goJson(key)}`;
+  if (step === "k:{}") throw new PatchError(500, `an item needs ${list.listMapKeys?.join(" and ")} to be owned`);
+  return step;
+}
+
+/** The items of a keyed list by their steps. Several may share one, as in `env`. */
+export function itemsByStep(list: Schema, items: readonly Json[]): Map<string, Json[]> {
+  const groups = new Map<string, Json[]>();
+  for (const item of items) {
+    const step = itemStep(list, item);
+    const group = groups.get(step);
+    if (group) group.push(item);
+    else groups.set(step, [item]);
+  }
+  return groups;
+}
+
+export function schemaAt(parent: Schema, step: string): Schema {
+  return (step.startsWith("f:") ? fieldOf(parent, step.slice(2)) : parent.items) ?? OPEN;
+}
+
+/** Whether a name is that of a declared field, and not a key that a user chose. */
+export function isDeclared(parent: Schema, name: string): boolean {
+  const field = fieldOf(parent, name);
+  return field !== undefined && (field !== parent.values || parent.properties?.has(name) === true);
+}
+
+/** A step that a client wrote, as the server would write it. One of an unknown sort is dropped; a malformed one throws. */
+export function canonicalStep(step: string): string | undefined {
+  const [sort, text] = [step[0], step.slice(2)];
+  if (step[1] !== ":") throw new SyntaxError(`"${step}" is no step`);
+  if (sort === "f") return step;
+  if (sort !== "k" && sort !== "v" && sort !== "i") return undefined;
+  const value = parseJson(text);
+  const fits = sort === "k" ? isObject(value) : sort === "v" || Number.isInteger(value);
+  if (!fits || nestsTooDeep(value)) throw new SyntaxError(`"${step}" is no step`);
+  return `${sort}:${goJson(value)}`;
+}
+
+/** A step as it reads in a conflict: `.image`, `[name="web"]` or `[="value"]`. */
+export function describeStep(step: string): string {
+  const text = step.slice(2);
+  if (step.startsWith("f:")) return `.${text}`;
+  const value = parseJson(text);
+  if (!step.startsWith("k:")) return `[=${stringifyJson(value)}]`;
+  return `[${Object.entries(value as JsonObject).map(([name, key]) => `${name}=${stringifyJson(key)}`)}]`;
+}
