@@ -7,7 +7,8 @@ import { type Settings, settingsOf } from "../../src/config/settings.ts";
 import { parseJson } from "../../src/kube/json-text.ts";
 import { ResourceError } from "../../src/kube/resource-error.ts";
 import { messageOf } from "../../src/kube/status.ts";
-import { assertPack, type SchemaPack } from "../../src/schema/pack.ts";
+import type { SchemaPack } from "../../src/schema/pack.ts";
+import { readPack } from "../../src/schema/read-pack.ts";
 import { PluginLoader } from "./project/plugins.ts";
 import { describeNotice, ResourceFiles, readText } from "./project/resources.ts";
 
@@ -105,9 +106,7 @@ export function rethrowWithPlace(error: unknown): never {
 
 function parsePack(text: string, file: string): SchemaPack {
   try {
-    const pack: unknown = parseJson(text);
-    assertPack(pack);
-    return pack;
+    return readPack(parseJson(text));
   } catch (cause) {
     throw new Error(`${file}: ${messageOf(cause)}`, { cause });
   }

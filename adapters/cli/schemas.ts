@@ -20,7 +20,11 @@ import { printable } from "./terminal.ts";
 
 const OPTIONS = {
   "kubernetes-version": { value: "VERSION", help: "Ask no cluster: start from the shipped pack, or from --openapi" },
-  openapi: { value: "PATH", multiple: true, help: "OpenAPI v3 documents of that version, as JSON files or a folder" },
+  openapi: {
+    value: "PATH",
+    multiple: true,
+    help: "OpenAPI v3 or Swagger 2 of that version, as JSON files or a folder",
+  },
   resources: { value: "PATH", multiple: true, help: "Files or folders with CRDs to add" },
   out: { value: "FILE", help: "Where to write it; postern.schemas.json unless given" },
   ...CONNECTION_OPTIONS,

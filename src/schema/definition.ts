@@ -8,7 +8,14 @@ export interface Definition {
   readonly spec: {
     readonly group: string;
     readonly scope: string;
-    readonly names: { readonly kind: string; readonly plural: string };
+    readonly names: {
+      readonly kind: string;
+      readonly plural: string;
+      readonly singular?: string;
+      readonly listKind?: string;
+      readonly shortNames?: readonly string[];
+      readonly categories?: readonly string[];
+    };
     readonly versions: readonly DefinitionVersion[];
     readonly conversion?: { readonly strategy?: string };
   };
@@ -22,6 +29,17 @@ export interface DefinitionVersion {
   readonly deprecationWarning?: string;
   readonly schema: { readonly openAPIV3Schema: OpenApiSchema };
   readonly subresources?: { readonly status?: object; readonly scale?: ScalePaths };
+  readonly selectableFields?: readonly { readonly jsonPath: string }[];
+  readonly additionalPrinterColumns?: readonly PrinterColumn[];
+}
+
+export interface PrinterColumn {
+  readonly name: string;
+  readonly type: string;
+  readonly jsonPath: string;
+  readonly format?: string;
+  readonly priority?: number;
+  readonly description?: string;
 }
 
 export interface ScalePaths {

@@ -1,10 +1,18 @@
-import { isObject, type Json } from "../kube/json.ts";
+import type { Json } from "../kube/json.ts";
 import type { Definition } from "./definition.ts";
-import type { SchemaType } from "./node.ts";
+import type { GoStruct, SchemaType } from "./node.ts";
 
-export const PACK_FORMAT = 1;
+export const PACK_FORMAT = 2;
 
-/** The kinds that one API server serves, compiled from its OpenAPI. It is plain JSON, and is never modified. */
+/** The types of `meta.k8s.io` that every group shares. */
+export const META_TYPES = ["ObjectMeta", "ListMeta", "DeleteOptions", "Status"] as const;
+export type MetaType = (typeof META_TYPES)[number];
+
+/** What a resource and a subresource allow, unless the pack says otherwise. */
+export const STORAGE_VERBS = ["create", "delete", "deletecollection", "get", "list", "patch", "update", "watch"];
+export const SUBRESOURCE_VERBS = ["get", "patch", "update"];
+
+/** The kinds that one API server serves. It is plain JSON, and is never modified. */
 export interface SchemaPack {
   readonly format: typeof PACK_FORMAT;
   /** Major and minor: `1.34`. */
@@ -12,26 +20,47 @@ export interface SchemaPack {
   readonly kinds: readonly PackedKind[];
   /** Equal nodes are stored once, and refer to each other by index. */
   readonly nodes: readonly PackedNode[];
-  /** The node of `ObjectMeta`, which custom resources share. */
-  readonly objectMeta: number;
+  readonly meta: { readonly ObjectMeta: number } & { readonly [Name in MetaType]?: number };
   /** CRDs, without their prose. */
   readonly definitions?: readonly Definition[];
 }
 
+/** The members mean what those of `KindSchema` do. */
 export interface PackedKind {
   readonly apiVersion: string;
   readonly kind: string;
   readonly resource: string;
   readonly namespaced?: true;
-  readonly subResources?: readonly string[];
+  readonly shortNames?: readonly string[];
+  readonly categories?: readonly string[];
+  readonly verbs?: readonly string[];
+  readonly subResources?: readonly PackedSubResource[];
   readonly isSubResource?: true;
+  readonly offByDefault?: true;
+  readonly deprecation?: Deprecation;
   readonly node: number;
+}
+
+export interface PackedSubResource {
+  readonly name: string;
+  readonly verbs?: readonly string[];
+  /** `apiVersion/Kind`, where it is not that of the resource. */
+  readonly kind?: string;
+}
+
+/** Releases are minor versions. */
+export interface Deprecation {
+  readonly since: number;
+  readonly removal?: number;
+  /** `apiVersion/Kind`. */
+  readonly replacement?: string;
 }
 
 /** The members mean what those of `Schema` do. */
 export interface PackedNode {
   readonly type: SchemaType;
   readonly format?: string;
+  readonly struct?: GoStruct;
   readonly properties?: Readonly<Record<string, number>>;
   /** Fields that are written as their zero value when absent. */
   readonly zeroes?: readonly string[];
@@ -44,6 +73,8 @@ export interface PackedNode {
   readonly listMapKeys?: readonly string[];
   readonly isAtomic?: true;
   readonly patchMergeKey?: string;
+  readonly retainsKeys?: true;
+  readonly replacesOnPatch?: true;
   readonly default?: Json;
   readonly omitsEmpty?: true;
 }
@@ -55,23 +86,4 @@ export function minorOf(version: string): number {
     throw new Error(`${JSON.stringify(version)} is not a Kubernetes version: expected a string such as "1.34"`);
   }
   return Number(minor);
-}
-
-/** Throws unless `value` is a pack that this release can read. */
-export function assertPack(value: unknown): asserts value is SchemaPack {
-  const remedy = 'import one from "postern/schemas/1.34", or compile one with `postern schemas`';
-  if (!isObject(value) || typeof value.format !== "number") throw new Error(`this is not a schema pack: ${remedy}`);
-  if (value.format !== PACK_FORMAT) {
-    throw new Error(
-      `the schema pack has format ${value.format}, and this release of Postern reads format ${PACK_FORMAT}: ` +
-        "upgrade Postern, or compile the pack again with `postern schemas`",
-    );
-  }
-  const { kubernetesVersion, kinds, nodes, objectMeta, definitions = [] } = value;
-  const isNode = (index: unknown): boolean => Array.isArray(nodes) && isObject(nodes[index as number]);
-  const isKind = (kind: Json): boolean => isObject(kind) && typeof kind.apiVersion === "string" && isNode(kind.node);
-  const hasKinds = Array.isArray(kinds) && kinds.every(isKind) && Array.isArray(definitions);
-  if (typeof kubernetesVersion !== "string" || !hasKinds || !isNode(objectMeta)) {
-    throw new Error(`the schema pack is damaged: ${remedy}`);
-  }
 }

@@ -1,4 +1,4 @@
-import newestPack from "../../schemas/1.34.ts";
+import { newestPack } from "../../schemas/newest.ts";
 import type { Server } from "../kinds/strategy.ts";
 import { isObject } from "../kube/json.ts";
 import { kindNameOf, likelyPlural, parseKindName } from "../kube/objects.ts";

@@ -2,14 +2,16 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import pack from "../../schemas/1.34.ts";
 import { loadPack } from "../../schemas/index.ts";
+import { PACKS } from "../../schemas/shipped.ts";
 import { createAdmission } from "../../src/admission.ts";
 import { createSchemas } from "../../src/schema/catalog.ts";
 import { packText } from "../../src/schema/compile/pack-text.ts";
+import { compareVersions } from "../../src/schema/versions.ts";
 import { definitionOf, listOf, OPEN, struct, TEXT, widget } from "../support/definitions.ts";
 import { configMap } from "../support/objects.ts";
 
 describe("packs", () => {
-  test.each(["1.31", "1.32", "1.33", "1.34"])("every kind of %s unpacks", async (version) => {
+  test.each(Object.keys(PACKS))("every kind of %s unpacks", async (version) => {
     const loaded = await loadPack(`v${version}.2`);
     const kinds = createSchemas(loaded).all();
     expect(loaded.kubernetesVersion).toBe(version);
@@ -17,15 +19,33 @@ describe("packs", () => {
     expect(kinds.filter(({ root }) => !root.properties?.has("metadata"))).toEqual([]);
   });
 
-  test("1.34 takes at most 30 kB gzipped", () => {
-    expect(gzipSync(packText(pack)).length).toBeLessThanOrEqual(30_000);
+  test.each(Object.keys(PACKS))("%s takes at most 30 kB gzipped", async (version) => {
+    expect(gzipSync(packText(await loadPack(version))).length).toBeLessThanOrEqual(30_000);
+  });
+
+  test("a kind has what discovery lists", () => {
+    expect(createSchemas(pack).find("apps/v1", "Deployment")).toMatchObject({
+      singular: "deployment",
+      shortNames: ["deploy"],
+      categories: ["all"],
+      verbs: expect.arrayContaining(["create", "watch"]),
+      subResourceKinds: [
+        { name: "scale", group: "autoscaling", version: "v1", kind: "Scale", verbs: ["get", "patch", "update"] },
+        { name: "status", group: "apps", version: "v1", kind: "Deployment" },
+      ],
+    });
+  });
+
+  test("versions sort with the preferred one first", () => {
+    const sorted = ["v10", "v2", "v1", "v11beta2", "v10beta3", "v3beta1", "v12alpha1", "v11alpha2", "foo1", "foo10"];
+    expect([...sorted].reverse().sort(compareVersions)).toEqual(sorted);
   });
 
   test.each([
     [{ kubernetesVersion: "1.99" }, /not for 1\.99.*postern schemas/],
     [{ kubernetesVersion: "latest" }, /"latest" is not a Kubernetes version/],
     [{ schemas: { openapi: "3.0.0" } }, /not a schema pack/],
-    [{ schemas: { format: 2 } }, /has format 2, and this release of Postern reads format 1/],
+    [{ schemas: { format: 3 } }, /has format 3, and this release of Postern reads formats up to 2/],
     [{ schemas: { format: 1 } }, /damaged/],
   ])("%j is refused", async (options: any, message) => {
     await expect(createAdmission(options)).rejects.toThrow(message);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import known from "../../schemas/1.34.ts";
 import { createAdmission } from "../../src/admission.ts";
 import { isObject } from "../../src/kube/json.ts";
 import { parseJson } from "../../src/kube/json-text.ts";
@@ -8,7 +9,7 @@ import { packText } from "../../src/schema/compile/pack-text.ts";
 import { definitionOf, INTEGER, struct, TEXT, versionOf, widget } from "../support/definitions.ts";
 import { openApiDocument, tool } from "../support/open-api.ts";
 
-const pack = compilePack("v1.35.1-gke.2", [openApiDocument()]);
+const pack = compilePack("v1.35.1-gke.2", [openApiDocument()], known);
 
 async function admit(schemas, object): Promise<any> {
   return (await createAdmission({ schemas: parseJson(packText(schemas)) as any })).admit({ object });
@@ -40,7 +41,7 @@ test("neither prose nor the order of keys shows in a pack", () => {
             .map(([key, item]) => [key, reversed(item)]),
         )
       : value;
-  const again = compilePack("1.35", [reversed(openApiDocument())]);
+  const again = compilePack("1.35", [reversed(openApiDocument())], known);
   expect(packText({ ...again, definitions: [] })).toBe(packText({ ...pack, definitions: [] }));
   expect(packText(pack)).not.toContain("prose");
 });
@@ -48,7 +49,7 @@ test("neither prose nor the order of keys shows in a pack", () => {
 test("a type that is referred to but missing is named", () => {
   const document = openApiDocument();
   delete document.components.schemas.Part;
-  expect(() => compilePack("1.35", [document])).toThrow("refers to the type Part");
+  expect(() => compilePack("1.35", [document], known)).toThrow("refers to the type Part");
 });
 
 test("an added CRD keeps its int64s, and fields named like prose", async () => {

@@ -1,3 +1,4 @@
+import { loadPack, nearestVersion } from "../../../schemas/index.ts";
 import { hasCode } from "../../../src/cluster/api-error.ts";
 import { ApiClient } from "../../../src/cluster/client.ts";
 import { type Connection, sendJson } from "../../../src/cluster/connection.ts";
@@ -22,7 +23,8 @@ export async function packFromCluster(connection: Connection, warn: (message: st
       warn(`${path} is left out of the pack: ${messageOf(error)}`);
     }
   }
-  return withDefinitions(compilePack(gitVersion, documents), await listDefinitions(connection, warn));
+  const pack = compilePack(gitVersion, documents, await loadPack(nearestVersion(gitVersion)));
+  return withDefinitions(pack, await listDefinitions(connection, warn));
 }
 
 async function listDefinitions(connection: Connection, warn: (message: string) => void): Promise<object[]> {

@@ -14,23 +14,26 @@ export function isCustomType(type: OpenApiSchema): boolean {
 /** The CRD behind a published kind, as far as OpenAPI shows it: the paths of its scale subresource are lost. */
 export function definitionOf(served: ServedKind, type: OpenApiSchema): Definition {
   const { group, version, kind } = parseKindName(`${served.apiVersion}/${served.kind}`);
-  const subresources = served.subResources?.includes("status") ? { status: {} } : undefined;
+  const subresources = served.subResources?.some(({ name }) => name === "status") ? { status: {} } : undefined;
   const versions = [{ name: version, served: true, schema: { openAPIV3Schema: type }, subresources }];
   const scope = served.namespaced ? "Namespaced" : "Cluster";
   return { spec: { group, scope, names: { kind, plural: served.resource }, versions } };
 }
 
-/** Only what admission reads: no prose, no status, no version that is neither served nor stored. */
+/** Only what Postern reads: no prose, no status, no version that is neither served nor stored. */
 export function slimDefinition({ spec: { group, scope, names, ...spec } }: Definition): Definition {
   const versions = spec.versions.filter(({ served, storage }) => served || storage).map(slimVersion);
   const conversion = spec.conversion?.strategy === "Webhook" ? { strategy: "Webhook" } : undefined;
-  return { spec: { group, scope, names: { kind: names.kind, plural: names.plural }, versions, conversion } };
+  return { spec: { group, scope, names, versions, conversion } };
 }
 
 function slimVersion(version: DefinitionVersion): DefinitionVersion {
-  const { name, served, storage, deprecated, deprecationWarning, subresources, schema } = version;
-  const openAPIV3Schema = slimSchema(schema.openAPIV3Schema);
-  return { name, served, storage, deprecated, deprecationWarning, subresources, schema: { openAPIV3Schema } };
+  const { name, served, storage, deprecated, deprecationWarning, subresources, selectableFields } = version;
+  return {
+    ...{ name, served, storage, deprecated, deprecationWarning, subresources, selectableFields },
+    additionalPrinterColumns: version.additionalPrinterColumns?.map(({ description: _, ...column }) => column),
+    schema: { openAPIV3Schema: slimSchema(version.schema.openAPIV3Schema) },
+  };
 }
 
 function slimSchema(node: OpenApiSchema): OpenApiSchema {

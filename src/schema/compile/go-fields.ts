@@ -1,41 +1,54 @@
+import type { Json } from "../../kube/json.ts";
 import type { SchemaType } from "../node.ts";
-import { GO_EXCEPTIONS } from "./go-exceptions.ts";
+import type { SchemaPack } from "../pack.ts";
 
 /** What becomes of a field that is empty or absent. It depends on the Go type, of which OpenAPI shows only traces. */
-export type Holding = keyof typeof GO_EXCEPTIONS;
+export type Holding =
+  /** A value with `omitempty`: "", 0, false and empty lists and maps vanish. */
+  | "omitted"
+  /** A pointer with `omitempty`: what was sent stays, and nothing is added. */
+  | "pointer"
+  /** A pointer without `omitempty`: written as null when absent. */
+  | "nullPointer"
+  /** A value without `omitempty`, or a struct: written as its zero value when absent. */
+  | "written";
 
-export interface GoField {
-  /** Such as `io.k8s.api.core.v1.Container`. */
+/** What Go's source says of a field. */
+export interface FieldFacts {
+  readonly holding: Holding;
+  /** As in `GoStruct.numbers`. */
+  readonly number: string;
+  /** That of a list's key, which Swagger 2 leaves out. */
+  readonly default?: Json;
+}
+
+/** `owner` is a name such as `io.k8s.api.core.v1.Container`. */
+export type FactsOf = (owner: string, name: string) => FieldFacts | undefined;
+
+/** The facts that a pack kept from the source. */
+export function factsIn({ nodes }: SchemaPack): FactsOf {
+  const structs = new Map(nodes.map((node) => [node.struct?.name, node]));
+  return (owner, name) => {
+    const { properties = {}, struct, zeroes, nulls } = structs.get(owner) ?? {};
+    const field = nodes[properties[name] ?? -1];
+    if (!field) return undefined;
+    const number = struct?.numbers?.split(",")[Object.keys(properties).indexOf(name)] ?? "";
+    const whenEmpty = field.omitsEmpty ? "omitted" : "pointer";
+    const holding = zeroes?.includes(name) ? "written" : nulls?.includes(name) ? "nullPointer" : whenEmpty;
+    return { holding, number, default: field.default };
+  };
+}
+
+interface Traces {
   readonly owner: string;
-  readonly name: string;
   readonly type: SchemaType;
   readonly isStruct: boolean;
   readonly isRequired: boolean;
   readonly hasDefault: boolean;
 }
 
-/** Gives the function that tells how a server of this minor version holds a field. */
-export function goHoldings(minor: number): (field: GoField) => Holding {
-  const exceptions = new Map<string, Holding>();
-  for (const [holding, entries] of Object.entries(GO_EXCEPTIONS)) {
-    for (const entry of entries.trim().split(/\s+/)) {
-      const [owner, names = ""] = entry.split(":");
-      for (const name of names.split(",")) exceptions.set(`${owner}:${name}`, holding as Holding);
-    }
-  }
-  if (minor < 34) exceptions.set("ObjectMeta:creationTimestamp", "written");
-  if (minor < 34) exceptions.set("DeviceRequestAllocationResult:adminAccess", "nullPointer");
-  if (minor < 33) exceptions.set("AllocatedDeviceStatus:data", "written");
-  if (minor < 32) exceptions.set("DeviceRequest:adminAccess", "omitted");
-
-  return (field) => {
-    const steps = `${field.owner}:${field.name}`.split(".");
-    return exceptions.get(steps.slice(-3).join(".")) ?? exceptions.get(steps.at(-1) as string) ?? guess(field);
-  };
-}
-
-/** Kubernetes' API conventions, which newer fields follow: an optional number or boolean is a pointer. */
-function guess({ owner, type, isStruct, isRequired, hasDefault }: GoField): Holding {
+/** For a field that no pack knows, Kubernetes' API conventions: an optional number or boolean is a pointer. */
+export function guessHolding({ owner, type, isStruct, isRequired, hasDefault }: Traces): Holding {
   // The generator gives a default to whatever is always written.
   if (isStruct) return hasDefault ? "written" : isRequired ? "nullPointer" : "pointer";
   switch (type) {

@@ -1,7 +1,7 @@
 import { getKey } from "../../kube/json.ts";
 import { JSON_TYPES, type OpenApiSchema, type SchemaType } from "../node.ts";
 import type { PackedNode } from "../pack.ts";
-import type { GoField, Holding } from "./go-fields.ts";
+import { type FactsOf, guessHolding, type Holding } from "./go-fields.ts";
 
 /** The Go types that read and write themselves, by the end of their names. */
 const SELF_READING: Readonly<Record<string, PackedNode>> = {
@@ -10,8 +10,19 @@ const SELF_READING: Readonly<Record<string, PackedNode>> = {
   "v1.Time": { type: "time" },
   "v1.MicroTime": { type: "micro-time" },
   "v1.FieldsV1": { type: "any" },
+  "v1.JSON": { type: "any" },
   "runtime.RawExtension": { type: "any" },
 };
+const SCHEMA_OR_OTHER = /^(.*\.JSONSchemaProps)Or(Bool|Array|StringArray)$/;
+
+/** Whether the named type is not read field by field, as a quantity is not. */
+export function readsItself(name: string): boolean {
+  return selfReading(name) !== undefined || SCHEMA_OR_OTHER.test(name);
+}
+
+function selfReading(name: string): PackedNode | undefined {
+  return getKey(SELF_READING, name.split(".").slice(-2).join("."));
+}
 
 /** The name of the type that a node refers to, if it does. */
 export function referenceOf(node: OpenApiSchema): string | undefined {
@@ -22,15 +33,15 @@ export function referenceOf(node: OpenApiSchema): string | undefined {
 export class NodeTable {
   readonly nodes: PackedNode[] = [];
   readonly #types: Readonly<Record<string, OpenApiSchema>>;
-  readonly #holdingOf: (field: GoField) => Holding;
+  readonly #factsOf: FactsOf;
   readonly #byText = new Map<string, number>();
   readonly #byName = new Map<string, number>();
   readonly #listKeys: ReadonlySet<string>;
   readonly #open = new Set<string>();
 
-  constructor(types: Readonly<Record<string, OpenApiSchema>>, holdingOf: (field: GoField) => Holding) {
+  constructor(types: Readonly<Record<string, OpenApiSchema>>, factsOf: FactsOf) {
     this.#types = types;
-    this.#holdingOf = holdingOf;
+    this.#factsOf = factsOf;
     this.#listKeys = new Set(Object.values(types).flatMap(listKeysIn));
   }
 
@@ -48,6 +59,7 @@ export class NodeTable {
     this.#open.delete(name);
     const index = this.#byName.get(name) ?? this.#add(node);
     this.nodes[index] = node;
+    this.#byText.set(JSON.stringify(node), index);
     this.#byName.set(name, index);
     return index;
   }
@@ -55,13 +67,13 @@ export class NodeTable {
   #compileNamed(name: string): PackedNode {
     const type = getKey(this.#types, name);
     if (!type) throw new Error(`the OpenAPI refers to the type ${name}, but does not define it`);
-    const [, schemaType, other] = /^(.*\.JSONSchemaProps)Or(Bool|Array|StringArray)$/.exec(name) ?? [];
+    const [, schemaType, other] = SCHEMA_OR_OTHER.exec(name) ?? [];
     if (schemaType) {
       const whenObject = this.named(schemaType);
       if (other === "Bool") return { type: "any", whenObject };
       return { type: "any", whenObject, items: other === "Array" ? whenObject : this.#add({ type: "string" }) };
     }
-    return getKey(SELF_READING, name.split(".").slice(-2).join(".")) ?? this.#compile(type, name);
+    return selfReading(name) ?? this.#compile(type, name);
   }
 
   #add(node: PackedNode): number {
@@ -74,12 +86,13 @@ export class NodeTable {
   /** The index of a node, with the traits that its place gives it. */
   #index(source: OpenApiSchema, owner: string, traits: Partial<PackedNode> = {}): number {
     const name = referenceOf(source);
-    if (name === undefined) return this.#add({ ...this.#compile(source, owner), ...traits });
+    const patching = patchTraits(source);
+    if (name === undefined) return this.#add({ ...this.#compile(source, owner), ...patching, ...traits });
     const index = this.named(name);
-    const mapType = source["x-kubernetes-map-type"];
-    if (!mapType || this.#open.has(name)) return index;
-    const { isAtomic: _, ...node } = this.nodes[index] as PackedNode;
-    return this.#add(mapType === "atomic" ? { ...node, isAtomic: true } : node);
+    if (this.#open.has(name)) return index;
+    const { isAtomic, ...node } = this.nodes[index] as PackedNode;
+    const mapType = source["x-kubernetes-map-type"] ?? (isAtomic && "atomic");
+    return this.#add({ ...node, ...(mapType === "atomic" && { isAtomic: true }), ...patching });
   }
 
   #compile(source: OpenApiSchema, owner: string): PackedNode {
@@ -94,38 +107,54 @@ export class NodeTable {
     return { type, ...this.#compileFields(source, owner), ...atomic };
   }
 
-  #compileFields(source: OpenApiSchema, owner: string): Pick<PackedNode, "properties" | "zeroes" | "nulls"> {
+  #compileFields(source: OpenApiSchema, owner: string): Omit<PackedNode, "type"> {
     const properties: Record<string, number> = {};
     const zeroes: string[] = [];
     const nulls: string[] = [];
+    const numbers: string[] = [];
     for (const name of Object.keys(source.properties ?? {}).sort()) {
       const field = source.properties?.[name] as OpenApiSchema;
-      const reference = referenceOf(field);
-      const named = reference === undefined ? undefined : this.nodes[this.named(reference)];
-      const holding = this.#holdingOf({
-        owner,
-        name,
-        type: named?.type ?? typeOf(field),
-        isStruct: (named ?? field).properties !== undefined,
-        isRequired: source.required?.includes(name) ?? false,
-        hasDefault: field.default !== undefined,
-      });
+      const facts = this.#factsOf(owner, name);
+      const holding = facts?.holding ?? this.#guessHolding(owner, field, source.required?.includes(name) ?? false);
       if (holding === "written") zeroes.push(name);
       if (holding === "nullPointer") nulls.push(name);
+      numbers.push(facts?.number ?? "");
       // Merging needs the default of a list's key. Any other is for the kind's own rules to apply.
-      const isKey = this.#listKeys.has(`${owner}.${name}`) && field.default !== undefined;
+      const keyDefault = this.#listKeys.has(`${owner}.${name}`) ? (facts?.default ?? field.default) : undefined;
       properties[name] = this.#index(field, `${owner}.${name}`, {
         ...(holding === "omitted" && { omitsEmpty: true }),
-        ...(isKey && { default: field.default }),
+        ...(keyDefault !== undefined && { default: keyDefault }),
       });
     }
-    return { properties, ...(zeroes.length > 0 && { zeroes }), ...(nulls.length > 0 && { nulls }) };
+    const required = Object.keys(properties).filter((name) => source.required?.includes(name));
+    const struct = {
+      name: owner,
+      ...(required.length > 0 && { required }),
+      ...(numbers.some(Boolean) && { numbers: numbers.join() }),
+    };
+    return { struct, properties, ...(zeroes.length > 0 && { zeroes }), ...(nulls.length > 0 && { nulls }) };
+  }
+
+  #guessHolding(owner: string, field: OpenApiSchema, isRequired: boolean): Holding {
+    const reference = referenceOf(field);
+    const named = reference === undefined ? undefined : this.nodes[this.named(reference)];
+    const isStruct = (named ?? field).properties !== undefined;
+    const hasDefault = field.default !== undefined;
+    return guessHolding({ owner, type: named?.type ?? typeOf(field), isStruct, isRequired, hasDefault });
   }
 }
 
 function typeOf({ type, format }: OpenApiSchema): SchemaType {
   if (type === "string" && format === "byte") return "bytes";
   return JSON_TYPES.find((known) => known === type) ?? "any";
+}
+
+function patchTraits(source: OpenApiSchema): Partial<PackedNode> {
+  const strategies = source["x-kubernetes-patch-strategy"]?.split(",") ?? [];
+  return {
+    ...(strategies.includes("retainKeys") && { retainsKeys: true }),
+    ...(strategies.includes("replace") && { replacesOnPatch: true }),
+  };
 }
 
 /** A list without a list type takes one from its patch strategy. */

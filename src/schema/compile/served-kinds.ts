@@ -1,4 +1,4 @@
-import { apiVersionOf, type GroupVersionKind } from "../../kube/objects.ts";
+import { apiVersionOf, type GroupVersionKind, kindNameOf } from "../../kube/objects.ts";
 import type { OpenApiSchema } from "../node.ts";
 import type { PackedKind } from "../pack.ts";
 
@@ -20,43 +20,56 @@ export interface ServedKind extends Omit<PackedKind, "node"> {
   readonly typeName: string;
 }
 
+/** One verb on one path. */
 interface Route {
-  readonly apiVersion: string;
+  readonly verb: string;
+  /** `apiVersion/Kind`. */
   readonly kind: string;
+  /** Such as `/apis/apps/v1`. */
+  readonly prefix: string;
   readonly resource: string;
   readonly subResource: string | undefined;
   readonly namespaced: boolean;
 }
 
-const ROUTE = /^\/(?:api|apis\/[^/]+)\/[^/]+(\/namespaces\/\{namespace\})?\/([^/]+)(?:\/\{name\}(?:\/([^/]+))?)?$/;
+const ROUTE =
+  /^(\/(?:api|apis\/[^/]+)\/[^/]+)(\/watch)?(\/namespaces\/\{namespace\})?\/([^/]+)(\/\{name\}(?:\/([^/]+))?)?$/;
+const OBJECT_VERBS = { get: "get", post: "create", put: "update", patch: "patch", delete: "delete" };
+const COLLECTION_VERBS = { get: "list", post: "create", delete: "deletecollection" };
 
 /** The kinds that a document has both a route and a type for. */
 export function servedKinds({ paths = {}, components }: OpenApiDocument): ServedKind[] {
-  const routes = Object.entries(paths).flatMap(([path, operations]) => routesOf(path, Object.values(operations)));
+  const routes = Object.entries(paths).flatMap(([path, operations]) => routesOf(path, operations));
   return Object.entries(components?.schemas ?? {}).flatMap(([typeName, type]) =>
     (type["x-kubernetes-group-version-kind"] ?? []).flatMap(({ kind, ...groupVersion }) => {
-      const apiVersion = apiVersionOf(groupVersion);
-      const own = routes.filter((route) => route.apiVersion === apiVersion && route.kind === kind);
+      const names = { apiVersion: apiVersionOf(groupVersion), kind };
+      const own = routes.filter((route) => route.kind === kindNameOf(names));
       const main = own.find(({ subResource }) => !subResource) ?? own[0];
       if (!main) return [];
-      const below = routes.filter(({ resource }) => resource === main.resource && !main.subResource);
-      const subResources = [...new Set(below.flatMap(({ subResource }) => subResource ?? []))].sort();
-      return {
-        apiVersion,
-        kind,
-        resource: main.subResource ?? main.resource,
-        ...(own.some(({ namespaced }) => namespaced) && { namespaced: true as const }),
-        ...(subResources.length > 0 && { subResources }),
-        ...(main.subResource && { isSubResource: true as const }),
-        typeName,
-      };
+      const namespaced = own.some((route) => route.namespaced) || undefined;
+      if (main.subResource) return { ...names, resource: main.subResource, namespaced, isSubResource: true, typeName };
+
+      const { prefix, resource } = main;
+      const all = routes.filter((route) => route.prefix === prefix && route.resource === resource);
+      const subResources = all.flatMap(({ subResource: name, kind: sent }) =>
+        name ? [{ name, verbs: verbsAt(all, name), kind: sent }] : [],
+      );
+      return { ...names, resource, namespaced, verbs: verbsAt(all, undefined), subResources, typeName };
     }),
   );
 }
 
-function routesOf(path: string, operations: readonly Operation[]): Route[] {
-  const [, namespace, resource, subResource] = ROUTE.exec(path) ?? [];
-  const names = operations.map((operation) => operation?.["x-kubernetes-group-version-kind"]).find(Boolean);
-  if (!resource || !names) return [];
-  return [{ apiVersion: apiVersionOf(names), kind: names.kind, resource, subResource, namespaced: Boolean(namespace) }];
+function verbsAt(routes: readonly Route[], subResource: string | undefined): string[] {
+  return [...new Set(routes.filter((route) => route.subResource === subResource).map(({ verb }) => verb))].sort();
+}
+
+function routesOf(path: string, operations: Readonly<Record<string, Operation>>): Route[] {
+  const [, prefix = "", watch, namespace, resource, name, subResource] = ROUTE.exec(path) ?? [];
+  const verbs = watch ? { get: "watch" } : name ? OBJECT_VERBS : COLLECTION_VERBS;
+  return Object.entries(verbs).flatMap(([method, verb]) => {
+    const names = operations?.[method]?.["x-kubernetes-group-version-kind"];
+    if (!resource || !names) return [];
+    const kind = `${apiVersionOf(names)}/${names.kind}`;
+    return [{ verb, kind, prefix, resource, subResource, namespaced: Boolean(namespace) }];
+  });
 }

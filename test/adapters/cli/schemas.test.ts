@@ -85,7 +85,7 @@ test.each([
 });
 
 test.each([
-  [{ format: 2 }, /postern\.schemas\.json: the schema pack has format 2.*compile the pack again/],
+  [{ format: 3 }, /postern\.schemas\.json: the schema pack has format 3.*compile the pack again/],
   [openApiDocument(), /postern\.schemas\.json: this is not a schema pack/],
   ['{"format": 1, "kinds": [', /postern\.schemas\.json: .*JSON/],
 ])("check refuses a pack that it cannot read: %#", async (pack, message) => {

@@ -1,0 +1,31 @@
+import { isObject, type Json, type JsonObject } from "../kube/json.ts";
+import { type FormatOnePack, fromFormatOne } from "./format-one.ts";
+import { PACK_FORMAT, type SchemaPack } from "./pack.ts";
+
+const REMEDY = 'import one such as "postern/schemas/1.34", or compile one with `postern schemas`';
+
+/** A pack of any format so far, in today's. It throws on anything else. */
+export function readPack(value: unknown): SchemaPack {
+  if (!isObject(value) || typeof value.format !== "number") throw new Error(`this is not a schema pack: ${REMEDY}`);
+  if (value.format !== 1 && value.format !== PACK_FORMAT) {
+    throw new Error(
+      `the schema pack has format ${value.format}, and this release of Postern reads formats up to ${PACK_FORMAT}: ` +
+        "upgrade Postern, or compile the pack again with `postern schemas`",
+    );
+  }
+  if (!isWhole(value)) throw new Error(`the schema pack is damaged: ${REMEDY}`);
+  const pack = value as unknown as SchemaPack | FormatOnePack;
+  return pack.format === 1 ? fromFormatOne(pack) : pack;
+}
+
+function isWhole({ format, kubernetesVersion, kinds, nodes, meta, objectMeta, definitions = [] }: JsonObject): boolean {
+  if (typeof kubernetesVersion !== "string" || !Array.isArray(nodes) || !Array.isArray(kinds)) return false;
+  const isNode = (index: unknown): boolean => typeof index === "number" && isObject(nodes[index]);
+  const isKind = (kind: Json): boolean =>
+    isObject(kind) &&
+    typeof kind.apiVersion === "string" &&
+    isNode(kind.node) &&
+    Array.isArray(kind.subResources ?? []);
+  const hasMeta = isNode(format === 1 ? objectMeta : isObject(meta) && meta.ObjectMeta);
+  return hasMeta && nodes.every(isObject) && kinds.every(isKind) && Array.isArray(definitions);
+}
