@@ -75,7 +75,7 @@ export function namePrefixFault(prefix: string, rule: NameRule): string | undefi
 }
 
 // No vowels, so that no word appears.
-const SUFFIX_ALPHABET = "bcdfghjklmnpqrstvwxz2456789";
+export const SUFFIX_ALPHABET = "bcdfghjklmnpqrstvwxz2456789";
 
 /** What the server makes of a `generateName`: at most 63 characters, of which the last five are random. */
 export function generateName(prefix: string, random: () => number): string {

@@ -1,0 +1,68 @@
+// What controllers make of the workloads that they are given. Each takes a stored object, and leaves it unchanged.
+import type { OwnerReference } from "kubernetes-types/meta/v1.js";
+import { copy } from "../../../kube/json.ts";
+import { stringifyJson } from "../../../kube/json-text.ts";
+import { SUFFIX_ALPHABET } from "../../../kube/names.ts";
+import type { Kinds, ObjectHeader } from "../../../kube/objects.ts";
+import { generateSelector, inheritLabels } from "../../batch/job-selector.ts";
+
+type Job = Kinds["batch/v1/Job"];
+
+export function controlledBy({ apiVersion, kind, metadata: { name = "", uid = "" } }: ObjectHeader): OwnerReference[] {
+  return [{ apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true }];
+}
+
+/** Names a revision of a template. It has the form of a cluster's hash, but not its value. */
+export function revisionHash(template: unknown): string {
+  const text = stringifyJson(template);
+  // FNV-1a.
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return String(hash >>> 0).replace(/\d/g, (digit) =>
+    SUFFIX_ALPHABET.charAt(digit.charCodeAt(0) % SUFFIX_ALPHABET.length),
+  );
+}
+
+/** The ReplicaSet for a Deployment's current template. */
+export function replicaSetOf(deployment: Kinds["apps/v1/Deployment"]): Kinds["apps/v1/ReplicaSet"] {
+  const { name, namespace } = deployment.metadata;
+  const { replicas, minReadySeconds, selector, template } = copy(deployment.spec);
+  const hash = revisionHash(template);
+  const labels = { ...template.metadata?.labels, "pod-template-hash": hash };
+  (selector.matchLabels ??= {})["pod-template-hash"] = hash;
+  (template.metadata ??= {}).labels = { ...labels };
+  return {
+    apiVersion: "apps/v1",
+    kind: "ReplicaSet",
+    metadata: { name: `${name}-${hash}`, namespace, labels, ownerReferences: controlledBy(deployment) },
+    spec: { replicas, minReadySeconds, selector, template },
+  };
+}
+
+/** The Job that a CronJob sends for one of its times. */
+export function jobOf(cronJob: Kinds["batch/v1/CronJob"], time: Date): Job {
+  const { name, namespace } = cronJob.metadata;
+  const { metadata, spec } = copy(cronJob.spec.jobTemplate);
+  const minute = Math.floor(time.getTime() / 60_000);
+  const scheduled = new Date(minute * 60_000).toISOString().replace(".000", "");
+  return {
+    apiVersion: "batch/v1",
+    kind: "Job",
+    metadata: {
+      name: `${name}-${minute}`,
+      namespace,
+      labels: metadata?.labels,
+      annotations: { ...metadata?.annotations, "batch.kubernetes.io/cronjob-scheduled-timestamp": scheduled },
+      ownerReferences: controlledBy(cronJob),
+    },
+    spec: spec as Job["spec"],
+  };
+}
+
+/** A Job with the labels that storing it would generate from `uid`. */
+export function withSelector(job: Job, uid: string | undefined): Job {
+  const stored = copy({ ...job, metadata: { ...job.metadata, uid } });
+  inheritLabels(stored);
+  if (!stored.spec.manualSelector) generateSelector(stored);
+  return stored;
+}
