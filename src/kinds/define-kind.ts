@@ -36,8 +36,6 @@ export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefini
     defaults: kind.defaults,
     warnings: kind.warnings,
     subresources: kind.subresources,
-    convert: kind.convert,
-    selectableFields: kind.selectableFields,
 
     prepare(object, write) {
       const { old } = write;

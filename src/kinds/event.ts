@@ -7,6 +7,7 @@ import type { ObjectHeader } from "../kube/objects.ts";
 import { changedFields, checkImmutable, isUnchanged } from "./checks/changes.ts";
 import { byteLength, checkName } from "./checks/values.ts";
 import { defineKind } from "./define-kind.ts";
+import { toCoreEvent } from "./event-versions.ts";
 
 const MAX_WORD_BYTES = 128;
 const MAX_MESSAGE_BYTES = 1024;
@@ -42,19 +43,8 @@ export const event = defineKind<ObjectHeader & Event>({
   },
 });
 
-function coreForm(event: Event): CoreEvent {
-  const { regarding = {}, note, reportingController, ...rest } = event;
-  const { deprecatedSource, deprecatedCount, deprecatedFirstTimestamp, deprecatedLastTimestamp, ...shared } = rest;
-  return {
-    ...(shared as Omit<CoreEvent, "involvedObject">),
-    involvedObject: regarding,
-    message: note,
-    reportingComponent: reportingController,
-    source: deprecatedSource,
-    count: deprecatedCount,
-    firstTimestamp: deprecatedFirstTimestamp,
-    lastTimestamp: deprecatedLastTimestamp,
-  };
+function coreForm(event: ObjectHeader & Event): CoreEvent {
+  return toCoreEvent({ regarding: {}, ...event }) as unknown as CoreEvent;
 }
 
 function checkEvent(event: CoreEvent, reporterField: string, errors: FieldErrors): void {

@@ -35,8 +35,4 @@ export interface Strategy<T = KubeObject> {
   warnings?(object: T, write: Write<T>): void;
   /** By name, such as `status`. A write to one follows that strategy, with this one's defaults. */
   readonly subresources?: Readonly<Record<string, Strategy>>;
-  /** The object under another version of its kind. Without this, only `apiVersion` differs. */
-  convert?(object: T, apiVersion: string): KubeObject;
-  /** What a field selector can match, by path, besides the name and the namespace. */
-  selectableFields?(object: T): Record<string, string>;
 }

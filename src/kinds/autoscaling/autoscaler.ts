@@ -1,5 +1,5 @@
 import type * as v1 from "kubernetes-types/autoscaling/v1.js";
-import type { HorizontalPodAutoscalerSpec, MetricSpec } from "kubernetes-types/autoscaling/v2.js";
+import type { HorizontalPodAutoscalerSpec } from "kubernetes-types/autoscaling/v2.js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds, ObjectHeader } from "../../kube/objects.ts";
@@ -8,12 +8,10 @@ import type { Server } from "../strategy.ts";
 import { checkBehavior, defaultBehavior, dropTolerances } from "./behavior.ts";
 import { checkMetric } from "./metrics.ts";
 import { checkApiVersion, checkObjectReference } from "./references.ts";
+import { cpuMetric, DEFAULT_CPU_PERCENT, V2_ANNOTATIONS } from "./versions.ts";
 
 type Spec = HorizontalPodAutoscalerSpec;
 
-const DEFAULT_CPU_PERCENT = 80;
-/** In v1, what only v2 can express is kept as JSON in annotations with this prefix. */
-const V2_ANNOTATIONS = "autoscaling.alpha.kubernetes.io/";
 const SPEC_ANNOTATIONS = ["metrics", "behavior"];
 const STATUS_ANNOTATIONS = ["conditions", "current-metrics"];
 
@@ -68,10 +66,6 @@ function dropAnnotations(metadata: ObjectHeader["metadata"], names: string[]): v
   if (!metadata.annotations) return;
   for (const name of names) delete metadata.annotations[V2_ANNOTATIONS + name];
   if (Object.keys(metadata.annotations).length === 0) delete metadata.annotations;
-}
-
-function cpuMetric(averageUtilization: number): MetricSpec {
-  return { type: "Resource", resource: { name: "cpu", target: { type: "Utilization", averageUtilization } } };
 }
 
 function checkSpec(spec: Spec, old: Spec | undefined, { gates }: Server, errors: FieldErrors): void {
