@@ -14,7 +14,7 @@ const TICK_MICROSECONDS = 10_000;
 const FIRST_VERDICT = `
   const started = performance.now();
   const { createAdmission } = await import("postern");
-  const { allowed } = await (await createAdmission()).admit({ object: ${JSON.stringify(pod())} });
+  const { allowed } = await (await createAdmission({ kubernetesVersion: "1.34" })).admit({ object: ${JSON.stringify(pod())} });
   console.log(allowed ? performance.now() - started : Number.NaN);`;
 
 /** The same dry run of a Pod, by a real kube-apiserver and by `admit()`. */
@@ -42,7 +42,7 @@ export async function* againstApiServer(
 
 async function compare(server: ApiServer, name: string, atMost: number, resources: KubeObject[]): Promise<Figure> {
   const object = pod();
-  const admission = await createAdmission({ resources });
+  const admission = await createAdmission({ kubernetesVersion: "1.34", resources });
   const admit = () => admission.admit({ object, dryRun: true });
   const [theirs, ours] = [await dryRun(server, object), await admit()];
   if ((theirs.status === 201) !== ours.allowed) {

@@ -7,4 +7,7 @@ export const PACKS: Readonly<Record<string, () => Promise<{ default: SchemaPack 
   "1.32": () => import("./1.32.ts"),
   "1.33": () => import("./1.33.ts"),
   "1.34": () => import("./1.34.ts"),
+  "1.35": () => import("./1.35.ts"),
+  "1.36": () => import("./1.36.ts"),
+  "1.37": () => import("./1.37.ts"),
 };

@@ -34,7 +34,11 @@ beforeAll(async () => {
 
   proxy = await startWatchProxy(server);
   cluster = watchReader(await connect({ kubeconfig: proxy.kubeconfig }));
-  admission = await createAdmission({ cluster, plugins: [koordinator(), fluid(), clusterApi(), configPolicy()] });
+  admission = await createAdmission({
+    kubernetesVersion: "1.34",
+    cluster,
+    plugins: [koordinator(), fluid(), clusterApi(), configPolicy()],
+  });
   await until("the caches", () => admission.ready());
 
   const { ca, ...tls } = await makeCertificate();

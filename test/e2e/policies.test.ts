@@ -41,6 +41,7 @@ describe("with Postern as its webhook", () => {
       ],
     });
     admission = await createAdmission({
+      kubernetesVersion: "1.34",
       resources: [...policies, ...guarded],
       cluster: watchReader(await connect({ kubeconfig: server.kubeconfig })),
     });

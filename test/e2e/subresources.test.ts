@@ -28,7 +28,7 @@ beforeAll(async () => {
   const template = { metadata: { labels: { app: "web" } }, spec: pod().spec };
   const controller = { apiVersion: "v1", kind: "ReplicationController", metadata, spec: { template } };
   await server.apply(pod(), controller, { apiVersion: "v1", kind: "ServiceAccount", metadata });
-  const admission = await createAdmission({ plugins });
+  const admission = await createAdmission({ kubernetesVersion: "1.34", plugins });
   const rules = registrationRules(internalsOf(admission).pipeline, "validate");
   webhook = await serveWebhook(server, createApp(admission), rules);
 });

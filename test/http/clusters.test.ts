@@ -102,7 +102,7 @@ describe("many clusters", () => {
       { a: {}, b: { plugins: [say("own")], kubernetesVersion: "1.31" } },
       { defaults: { plugins: [say("shared")] } },
     );
-    expect((await validate(app, "a")).response.warnings).toEqual(["shared 1.34"]);
+    expect((await validate(app, "a")).response.warnings).toEqual(["shared 1.37"]);
     expect((await validate(app, "b")).response.warnings).toEqual(["own 1.31"]);
   });
 

@@ -41,8 +41,8 @@ test("holds each pack once, a resource once for each form that it is stored in, 
     { "a.json": configMap({ key: "a-marker" }) },
   );
 
-  expect(stdout).toContain("for Kubernetes 1.34, 1.31.");
-  // 1.31 stores an empty creationTimestamp, and 1.34 does not.
+  expect(stdout).toContain("for Kubernetes 1.37, 1.31.");
+  // 1.31 stores an empty creationTimestamp, and 1.37 does not.
   expect(text.match(/a-marker/g)).toHaveLength(2);
   expect(text).not.toContain("swordfish");
 });

@@ -136,7 +136,7 @@ describe("text", () => {
     at <stdin>:11:3  metadata.lables
     11 │ lables: {}
        │ ^^^^^^
-    by Kubernetes 1.34 schema
+    by Kubernetes 1.37 schema
 
 1 admitted, 1 denied
 `);

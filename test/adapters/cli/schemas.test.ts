@@ -72,7 +72,12 @@ test.each([
     /a\.yaml:\d+.*\.type: expected one of/,
   ],
   ["a version that is not shipped", FROM_CRDS.with(2, "1.99"), { "crds/a.json": crd }, /not for 1\.99/],
-  ["OpenAPI v2", FROM_OPEN_API, { "openapi/a.json": { swagger: "2.0" } }, /a\.json: expected OpenAPI v3/],
+  [
+    "another version of OpenAPI",
+    FROM_OPEN_API,
+    { "openapi/a.json": { swagger: "1.2" } },
+    /a\.json: expected OpenAPI v3/,
+  ],
   ["cut-off JSON", FROM_OPEN_API, { "openapi/a.json": '{"openapi": "3' }, /a\.json: .*JSON/],
   ["OpenAPI without kinds", FROM_OPEN_API, { "openapi/a.json": { openapi: "3.0.0" } }, /describes no Kubernetes kind/],
   ["OpenAPI without a version", ["schemas", "--openapi", "a.json"], {}, /needs --kubernetes-version/],

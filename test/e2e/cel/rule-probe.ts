@@ -49,7 +49,7 @@ export async function ruleDisagreements(server: Pick<ApiServer, "request">): Pro
       return mine.length + its.length === 0;
     });
 
-  const admission = await createAdmission();
+  const admission = await createAdmission({ kubernetesVersion: "1.34" });
   const trial = definition(all);
   const sound = compare(
     "in a CRD",

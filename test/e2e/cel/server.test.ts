@@ -54,7 +54,7 @@ test("a rule's worst case is estimated as on the server", async () => {
 
 test.each(COSTLY_SCHEMAS)("a CRD that could cost too much is refused at the same fields: %#", async (properties) => {
   const object = JSON.parse(JSON.stringify(crdWith(properties)));
-  const ours: any = await (await createAdmission()).admit({ object });
+  const ours: any = await (await createAdmission({ kubernetesVersion: "1.34" })).admit({ object });
   const theirs = await server.request("POST", `${CRDS}?dryRun=All`, object);
   const fields = ({ details }) => details.causes.map(({ field, reason }) => `${field} ${reason}`).sort();
   expect(fields(ours.status)).toEqual(fields(theirs.body));

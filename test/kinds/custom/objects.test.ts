@@ -123,6 +123,6 @@ describe("versions", () => {
 
   test("a version that is not served is refused, with those that are", async () => {
     const { status } = await admit(versioned(), { object: widget({}, "example.com/v3") });
-    expect(status).toMatchObject({ code: 404, message: expect.stringContaining("example.com/v1, example.com/v2") });
+    expect(status).toMatchObject({ code: 404, message: expect.stringContaining("example.com/v2, example.com/v1") });
   });
 });

@@ -11,6 +11,7 @@ const admit = async (resources, options = {}) =>
 
 describe("as the API server answers", async () => {
   const admission = await createAdmission({
+    kubernetesVersion: "1.34",
     resources: [...SHARED, ...SCENARIOS.flatMap(({ resources }) => resources)],
   });
 
