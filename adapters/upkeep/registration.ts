@@ -1,4 +1,4 @@
-import type { MutatingWebhook } from "kubernetes-types/admissionregistration/v1.js";
+import type { MutatingWebhook } from "../../schemas/types/admissionregistration-v1.ts";
 import { unlessMissing } from "../../src/cluster/api-error.ts";
 import { type Connection, sendJson } from "../../src/cluster/connection.ts";
 import { certificatesIn } from "./issue.ts";

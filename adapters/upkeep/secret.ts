@@ -1,5 +1,5 @@
 import { createPrivateKey, X509Certificate } from "node:crypto";
-import type { Secret } from "kubernetes-types/core/v1.js";
+import type { Secret } from "../../schemas/types/core-v1.ts";
 import { unlessMissing } from "../../src/cluster/api-error.ts";
 import { type Connection, sendJson } from "../../src/cluster/connection.ts";
 import { caOf, certificatesIn, type KeyPair } from "./issue.ts";

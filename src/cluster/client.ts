@@ -1,5 +1,6 @@
-import type { APIResourceList, ListMeta } from "kubernetes-types/meta/v1.js";
 import { LRUCache } from "lru-cache";
+import type { ListMeta } from "../../schemas/types/meta-v1.ts";
+import type { APIResourceList } from "../kube/discovery.ts";
 import { apiVersionOf, type KubeObject, parseKindName } from "../kube/objects.ts";
 import { unlessMissing } from "./api-error.ts";
 import { type Call, type Connection, sendJson } from "./connection.ts";

@@ -1,4 +1,4 @@
-import type { SubjectAccessReviewSpec, SubjectAccessReviewStatus } from "kubernetes-types/authorization/v1.js";
+import type { SubjectAccessReviewSpec, SubjectAccessReviewStatus } from "../../schemas/types/authorization-v1.ts";
 import type { Awaitable } from "../kube/awaitable.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import type { Selector } from "../kube/selector.ts";

@@ -1,9 +1,9 @@
+import { LRUCache } from "lru-cache";
 import type {
   SubjectAccessReview,
   SubjectAccessReviewSpec,
   SubjectAccessReviewStatus,
-} from "kubernetes-types/authorization/v1.js";
-import { LRUCache } from "lru-cache";
+} from "../../schemas/types/authorization-v1.ts";
 import type { Awaitable } from "../kube/awaitable.ts";
 import { stringifyJson } from "../kube/json-text.ts";
 import type { KubeObject } from "../kube/objects.ts";

@@ -1,6 +1,6 @@
 // The server checks both APIs' events in the core form, and reports that form's paths.
-import type { Event as CoreEvent } from "kubernetes-types/core/v1.js";
-import type { Event } from "kubernetes-types/events/v1.js";
+import type { Event as CoreEvent } from "../../schemas/types/core-v1.ts";
+import type { Event } from "../../schemas/types/events-v1.ts";
 import type { FieldErrors } from "../kube/field-errors.ts";
 import { dnsSubdomainFault, pathSegmentFault, qualifiedNameFault } from "../kube/names.ts";
 import type { ObjectHeader } from "../kube/objects.ts";

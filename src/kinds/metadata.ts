@@ -1,4 +1,4 @@
-import type { ObjectMeta, OwnerReference } from "kubernetes-types/meta/v1.js";
+import type { ObjectMeta, OwnerReference } from "../../schemas/types/meta-v1.ts";
 import type { FieldErrors } from "../kube/field-errors.ts";
 import { dnsLabelFault, type NameRule, namePrefixFault, qualifiedNameFault } from "../kube/names.ts";
 import { checkImmutable } from "./checks/changes.ts";

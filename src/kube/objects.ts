@@ -1,16 +1,14 @@
-import type * as apps from "kubernetes-types/apps/v1.js";
-import type * as autoscaling from "kubernetes-types/autoscaling/v2.js";
-import type * as batch from "kubernetes-types/batch/v1.js";
-import type * as core from "kubernetes-types/core/v1.js";
-import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
-import type * as networking from "kubernetes-types/networking/v1.js";
-import type * as node from "kubernetes-types/node/v1.js";
-import type * as policy from "kubernetes-types/policy/v1.js";
-import type * as rbac from "kubernetes-types/rbac/v1.js";
-import type * as scheduling from "kubernetes-types/scheduling/v1.js";
-import type * as storage from "kubernetes-types/storage/v1.js";
-// A bare import is the only kind that survives in the declarations, and so reaches users.
-import "./newer-fields.ts";
+import type * as apps from "../../schemas/types/apps-v1.ts";
+import type * as autoscaling from "../../schemas/types/autoscaling-v2.ts";
+import type * as batch from "../../schemas/types/batch-v1.ts";
+import type * as core from "../../schemas/types/core-v1.ts";
+import type { ObjectMeta } from "../../schemas/types/meta-v1.ts";
+import type * as networking from "../../schemas/types/networking-v1.ts";
+import type * as node from "../../schemas/types/node-v1.ts";
+import type * as policy from "../../schemas/types/policy-v1.ts";
+import type * as rbac from "../../schemas/types/rbac-v1.ts";
+import type * as scheduling from "../../schemas/types/scheduling-v1.ts";
+import type * as storage from "../../schemas/types/storage-v1.ts";
 
 /** What every Kubernetes object has once it is decoded. */
 export interface ObjectHeader {

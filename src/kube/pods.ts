@@ -1,5 +1,5 @@
-import type { Container, PodSpec } from "kubernetes-types/core/v1.js";
-import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
+import type { Container, PodSpec } from "../../schemas/types/core-v1.ts";
+import type { ObjectMeta } from "../../schemas/types/meta-v1.ts";
 import type { DeepReadonly } from "./json.ts";
 import { type Quantity, quantityOf } from "./values/quantity.ts";
 

@@ -1,4 +1,4 @@
-import type { LabelSelector, LabelSelectorRequirement } from "kubernetes-types/meta/v1.js";
+import type { LabelSelector, LabelSelectorRequirement } from "../../schemas/types/meta-v1.ts";
 import { type DeepReadonly, getKey } from "./json.ts";
 
 export type Labels = { readonly [key: string]: string };

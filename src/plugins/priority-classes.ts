@@ -1,4 +1,4 @@
-import type { PriorityClass } from "kubernetes-types/scheduling/v1.js";
+import type { PriorityClass } from "../../schemas/types/scheduling-v1.ts";
 import { type Awaitable, after } from "../kube/awaitable.ts";
 import { getKey } from "../kube/json.ts";
 import type { Cluster } from "../pipeline/plugin.ts";

@@ -1,4 +1,4 @@
-import type { MutatingWebhook, WebhookClientConfig } from "kubernetes-types/admissionregistration/v1.js";
+import type { MutatingWebhook, WebhookClientConfig } from "../../../schemas/types/admissionregistration-v1.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Phase } from "../../pipeline/events.ts";
 import type { Pipeline } from "../../pipeline/hooks/run.ts";

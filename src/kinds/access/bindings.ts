@@ -1,4 +1,4 @@
-import type { Subject } from "kubernetes-types/rbac/v1.js";
+import type { Subject } from "../../../schemas/types/rbac-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault, pathSegmentFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";

@@ -1,4 +1,4 @@
-import type { AggregationRule, PolicyRule } from "kubernetes-types/rbac/v1.js";
+import type { AggregationRule, PolicyRule } from "../../../schemas/types/rbac-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { pathSegmentFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";

@@ -1,4 +1,4 @@
-import type { CertificateSigningRequestSpec } from "kubernetes-types/certificates/v1.js";
+import type { CertificateSigningRequestSpec } from "../../../schemas/types/certificates-v1.ts";
 import { copy } from "../../kube/json.ts";
 import { dnsSubdomainFault, pathSegmentFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";

@@ -1,4 +1,7 @@
-import type { ParamRef, ValidatingAdmissionPolicyBindingSpec } from "kubernetes-types/admissionregistration/v1.js";
+import type {
+  ParamRef,
+  ValidatingAdmissionPolicyBindingSpec,
+} from "../../../schemas/types/admissionregistration-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault, pathSegmentFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";

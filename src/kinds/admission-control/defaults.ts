@@ -1,4 +1,4 @@
-import type * as v1 from "kubernetes-types/admissionregistration/v1.js";
+import type * as v1 from "../../../schemas/types/admissionregistration-v1.ts";
 import type { Rule } from "./matching.ts";
 
 /** What a webhook shares with a policy's `matchConstraints` and a binding's `matchResources`. */

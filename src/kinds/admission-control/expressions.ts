@@ -1,4 +1,4 @@
-import type { MatchCondition, Variable } from "kubernetes-types/admissionregistration/v1.js";
+import type { MatchCondition, Variable } from "../../../schemas/types/admissionregistration-v1.ts";
 import { PolicyCompiler, type Role } from "../../cel/index.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { qualifiedNameFault } from "../../kube/names.ts";

@@ -1,4 +1,4 @@
-import type { MatchResources, NamedRuleWithOperations } from "kubernetes-types/admissionregistration/v1.js";
+import type { MatchResources, NamedRuleWithOperations } from "../../../schemas/types/admissionregistration-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { pathSegmentFault } from "../../kube/names.ts";
 import { checkLabelSelector } from "../checks/labels.ts";

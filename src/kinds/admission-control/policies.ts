@@ -1,4 +1,4 @@
-import type * as v1 from "kubernetes-types/admissionregistration/v1.js";
+import type * as v1 from "../../../schemas/types/admissionregistration-v1.ts";
 import { PolicyCompiler } from "../../cel/index.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dns1035LabelFault, dnsSubdomainFault, qualifiedNameFault } from "../../kube/names.ts";

@@ -1,4 +1,4 @@
-import type { MutatingWebhook } from "kubernetes-types/admissionregistration/v1.js";
+import type { MutatingWebhook } from "../../../schemas/types/admissionregistration-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dns1035LabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";

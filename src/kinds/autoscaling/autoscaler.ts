@@ -1,5 +1,5 @@
-import type * as v1 from "kubernetes-types/autoscaling/v1.js";
-import type { HorizontalPodAutoscalerSpec } from "kubernetes-types/autoscaling/v2.js";
+import type * as v1 from "../../../schemas/types/autoscaling-v1.ts";
+import type { HorizontalPodAutoscalerSpec } from "../../../schemas/types/autoscaling-v2.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds, ObjectHeader } from "../../kube/objects.ts";

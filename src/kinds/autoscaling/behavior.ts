@@ -1,4 +1,4 @@
-import type { HorizontalPodAutoscalerBehavior, HPAScalingRules } from "kubernetes-types/autoscaling/v2.js";
+import type { HorizontalPodAutoscalerBehavior, HPAScalingRules } from "../../../schemas/types/autoscaling-v2.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { quantityOf } from "../../kube/values/quantity.ts";
 import { checkEnum, checkRange } from "../checks/values.ts";

@@ -1,4 +1,4 @@
-import type { MetricIdentifier, MetricSpec, MetricTarget } from "kubernetes-types/autoscaling/v2.js";
+import type { MetricIdentifier, MetricSpec, MetricTarget } from "../../../schemas/types/autoscaling-v2.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, pathSegmentFault } from "../../kube/names.ts";
 import { quantityOf } from "../../kube/values/quantity.ts";

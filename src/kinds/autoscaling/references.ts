@@ -1,4 +1,4 @@
-import type { CrossVersionObjectReference } from "kubernetes-types/autoscaling/v2.js";
+import type { CrossVersionObjectReference } from "../../../schemas/types/autoscaling-v2.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { pathSegmentFault } from "../../kube/names.ts";
 import { checkRequiredName } from "../checks/values.ts";

@@ -1,4 +1,4 @@
-import type { Scale } from "kubernetes-types/autoscaling/v1.js";
+import type { Scale } from "../../../schemas/types/autoscaling-v1.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
 import { checkNonNegative } from "../checks/values.ts";

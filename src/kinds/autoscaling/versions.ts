@@ -1,4 +1,4 @@
-import type { MetricSpec } from "kubernetes-types/autoscaling/v2.js";
+import type { MetricSpec } from "../../../schemas/types/autoscaling-v2.ts";
 import { copy, isObject, type Json, type JsonObject, nestsTooDeep } from "../../kube/json.ts";
 import { stringifyJson } from "../../kube/json-text.ts";
 import type { KubeObject } from "../../kube/objects.ts";

@@ -2,7 +2,7 @@ import type {
   JobSpec,
   PodFailurePolicyOnExitCodesRequirement,
   PodFailurePolicyOnPodConditionsPattern,
-} from "kubernetes-types/batch/v1.js";
+} from "../../../schemas/types/batch-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { qualifiedNameFault } from "../../kube/names.ts";
 import { checkName, checkRequiredEnum, isRepeat } from "../checks/values.ts";

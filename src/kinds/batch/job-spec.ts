@@ -1,5 +1,5 @@
 // What a Job and a CronJob's template of one have in common. Paths start inside the Job's spec.
-import type { JobSpec } from "kubernetes-types/batch/v1.js";
+import type { JobSpec } from "../../../schemas/types/batch-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { domainPathFault } from "../checks/domains.ts";
 import { byteLength, checkEnum, checkNonNegative, checkRequiredName } from "../checks/values.ts";

@@ -1,4 +1,4 @@
-import type { JobSpec } from "kubernetes-types/batch/v1.js";
+import type { JobSpec } from "../../../schemas/types/batch-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { byteLength, checkRange } from "../checks/values.ts";
 

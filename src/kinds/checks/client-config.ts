@@ -1,4 +1,4 @@
-import type { ServiceReference, WebhookClientConfig } from "kubernetes-types/admissionregistration/v1.js";
+import type { ServiceReference, WebhookClientConfig } from "../../../schemas/types/admissionregistration-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import { parseUrl } from "../../kube/values/url.ts";

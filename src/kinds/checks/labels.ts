@@ -1,4 +1,4 @@
-import type { LabelSelector, LabelSelectorRequirement } from "kubernetes-types/meta/v1.js";
+import type { LabelSelector, LabelSelectorRequirement } from "../../../schemas/types/meta-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { labelValueFault, qualifiedNameFault } from "../../kube/names.ts";
 import type { Labels } from "../../kube/selector.ts";

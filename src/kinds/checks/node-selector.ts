@@ -1,4 +1,4 @@
-import type { NodeSelector, NodeSelectorRequirement, NodeSelectorTerm } from "kubernetes-types/core/v1.js";
+import type { NodeSelector, NodeSelectorRequirement, NodeSelectorTerm } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault, qualifiedNameFault } from "../../kube/names.ts";
 import { checkRequirement, checkRequirementValues } from "./labels.ts";

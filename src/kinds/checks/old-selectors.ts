@@ -1,4 +1,4 @@
-import type { LabelSelector } from "kubernetes-types/meta/v1.js";
+import type { LabelSelector } from "../../../schemas/types/meta-v1.ts";
 import { checkLabelSelector, checkLegacyLabelSelector, hasInvalidLabelValue } from "./labels.ts";
 
 /** The check for an object's selectors, given its old ones: a value stored before the rule existed blocks no update. */

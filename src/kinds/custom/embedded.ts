@@ -1,4 +1,4 @@
-import type { ManagedFieldsEntry, ObjectMeta } from "kubernetes-types/meta/v1.js";
+import type { ManagedFieldsEntry, ObjectMeta } from "../../../schemas/types/meta-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { isObject, type Json } from "../../kube/json.ts";
 import { dns1035LabelFault, pathSegmentFault } from "../../kube/names.ts";

@@ -1,4 +1,4 @@
-import type { CustomResourceConversion } from "kubernetes-types/apiextensions/v1.js";
+import type { CustomResourceConversion } from "../../../schemas/types/apiextensions-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dns1035LabelFault } from "../../kube/names.ts";
 import { checkClientConfig } from "../checks/client-config.ts";

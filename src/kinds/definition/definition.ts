@@ -1,4 +1,4 @@
-import type { CustomResourceDefinitionNames } from "kubernetes-types/apiextensions/v1.js";
+import type { CustomResourceDefinitionNames } from "../../../schemas/types/apiextensions-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { getKey } from "../../kube/json.ts";
 import { dns1035LabelFault, dnsSubdomainFault } from "../../kube/names.ts";

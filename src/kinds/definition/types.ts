@@ -1,7 +1,7 @@
 import type {
   CustomResourceDefinitionSpec,
   CustomResourceDefinitionStatus,
-} from "kubernetes-types/apiextensions/v1.js";
+} from "../../../schemas/types/apiextensions-v1.ts";
 import { isObject } from "../../kube/json.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
 import type { OpenApiSchema } from "../../schema/node.ts";

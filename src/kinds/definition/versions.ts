@@ -1,7 +1,7 @@
 import type {
   CustomResourceColumnDefinition,
   CustomResourceSubresourceScale,
-} from "kubernetes-types/apiextensions/v1.js";
+} from "../../../schemas/types/apiextensions-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { equal, getKey } from "../../kube/json.ts";
 import { dns1035LabelFault } from "../../kube/names.ts";

@@ -1,4 +1,4 @@
-import type { NodeSelector } from "kubernetes-types/core/v1.js";
+import type { NodeSelector } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";

@@ -1,4 +1,4 @@
-import type { Toleration } from "kubernetes-types/core/v1.js";
+import type { Toleration } from "../../../schemas/types/core-v1.ts";
 
 export interface DeviceSelector {
   cel?: { expression: string };

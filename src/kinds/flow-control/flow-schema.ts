@@ -1,4 +1,4 @@
-import type * as flow from "kubernetes-types/flowcontrol/v1.js";
+import type * as flow from "../../../schemas/types/flowcontrol-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";

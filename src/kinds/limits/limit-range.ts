@@ -1,4 +1,4 @@
-import type { LimitRangeItem } from "kubernetes-types/core/v1.js";
+import type { LimitRangeItem } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { getKey } from "../../kube/json.ts";
 import { dnsSubdomainFault, qualifiedNameFault } from "../../kube/names.ts";

@@ -1,4 +1,4 @@
-import type { ResourceQuotaSpec, ScopedResourceSelectorRequirement } from "kubernetes-types/core/v1.js";
+import type { ResourceQuotaSpec, ScopedResourceSelectorRequirement } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";

@@ -1,4 +1,4 @@
-import type { IngressClassParametersReference } from "kubernetes-types/networking/v1.js";
+import type { IngressClassParametersReference } from "../../../schemas/types/networking-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";

@@ -1,5 +1,10 @@
-import type { TypedLocalObjectReference } from "kubernetes-types/core/v1.js";
-import type { HTTPIngressPath, IngressBackend, IngressRule, IngressSpec } from "kubernetes-types/networking/v1.js";
+import type { TypedLocalObjectReference } from "../../../schemas/types/core-v1.ts";
+import type {
+  HTTPIngressPath,
+  IngressBackend,
+  IngressRule,
+  IngressSpec,
+} from "../../../schemas/types/networking-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dns1035LabelFault, dnsSubdomainFault, pathSegmentFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";

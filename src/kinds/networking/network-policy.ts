@@ -1,5 +1,5 @@
-import type { LabelSelector } from "kubernetes-types/meta/v1.js";
-import type { IPBlock, NetworkPolicyPeer, NetworkPolicyPort } from "kubernetes-types/networking/v1.js";
+import type { LabelSelector } from "../../../schemas/types/meta-v1.ts";
+import type { IPBlock, NetworkPolicyPeer, NetworkPolicyPort } from "../../../schemas/types/networking-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";

@@ -1,6 +1,6 @@
 // Annotations that have a meaning on a Pod.
-import type { PodTemplateSpec, Toleration } from "kubernetes-types/core/v1.js";
-import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
+import type { PodTemplateSpec, Toleration } from "../../../schemas/types/core-v1.ts";
+import type { ObjectMeta } from "../../../schemas/types/meta-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { isObject } from "../../kube/json.ts";
 import { allContainers, MIRROR_ANNOTATION } from "../../kube/pods.ts";

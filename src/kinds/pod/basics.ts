@@ -1,4 +1,4 @@
-import type { PodStatus, Volume } from "kubernetes-types/core/v1.js";
+import type { PodStatus, Volume } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { copy } from "../../kube/json.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";

@@ -1,4 +1,4 @@
-import type { Container, HTTPGetAction, PodSpec, PodTemplateSpec, Probe } from "kubernetes-types/core/v1.js";
+import type { Container, HTTPGetAction, PodSpec, PodTemplateSpec, Probe } from "../../../schemas/types/core-v1.ts";
 import { getKey, setKey } from "../../kube/json.ts";
 import { containerTotals, isPodLevelResource } from "../../kube/pods.ts";
 import { isHugePages, type ResourceList, roundResources } from "../checks/resources.ts";

@@ -1,6 +1,6 @@
 // The server silently drops a field whose feature gate is off, unless the old object already used it.
 
-import type { Container, PodSpec } from "kubernetes-types/core/v1.js";
+import type { Container, PodSpec } from "../../../schemas/types/core-v1.ts";
 import { allContainers, isSidecar } from "../../kube/pods.ts";
 import type { Gate } from "../../release/gates.ts";
 import type { Server } from "../strategy.ts";

@@ -1,4 +1,4 @@
-import type { HostAlias, PodDNSConfig } from "kubernetes-types/core/v1.js";
+import type { HostAlias, PodDNSConfig } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import { ipFault } from "../checks/addresses.ts";

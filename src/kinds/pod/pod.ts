@@ -1,4 +1,4 @@
-import type { PodCondition, PodStatus } from "kubernetes-types/core/v1.js";
+import type { PodCondition, PodStatus } from "../../../schemas/types/core-v1.ts";
 import { copy } from "../../kube/json.ts";
 import { timestampOf } from "../../kube/values/timestamp.ts";
 import { defineKind } from "../define-kind.ts";

@@ -1,4 +1,4 @@
-import type { PodSpec, ResourceRequirements } from "kubernetes-types/core/v1.js";
+import type { PodSpec, ResourceRequirements } from "../../../schemas/types/core-v1.ts";
 import { quantityOf } from "../../kube/values/quantity.ts";
 import type { Server } from "../strategy.ts";
 

@@ -1,5 +1,5 @@
 // Dynamic resource allocation: the claims that a Pod declares, and its containers' uses of them.
-import type { ResourceClaim } from "kubernetes-types/core/v1.js";
+import type { ResourceClaim } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import { isMirrorPod } from "../../kube/pods.ts";

@@ -1,5 +1,5 @@
-import type { PodSpec, Volume } from "kubernetes-types/core/v1.js";
-import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
+import type { PodSpec, Volume } from "../../../schemas/types/core-v1.ts";
+import type { ObjectMeta } from "../../../schemas/types/meta-v1.ts";
 import type { Server } from "../strategy.ts";
 
 /** A rule that stored objects may predate. The server waives it for an update if the old object broke it too. */

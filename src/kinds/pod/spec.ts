@@ -1,5 +1,5 @@
-import type { PodSpec } from "kubernetes-types/core/v1.js";
-import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
+import type { PodSpec } from "../../../schemas/types/core-v1.ts";
+import type { ObjectMeta } from "../../../schemas/types/meta-v1.ts";
 import { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault, qualifiedNameFault } from "../../kube/names.ts";
 import { checkLabels } from "../checks/labels.ts";

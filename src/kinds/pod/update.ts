@@ -1,5 +1,11 @@
 // The few changes that a Pod's spec allows once it exists.
-import type { Container, NodeSelectorTerm, PodSpec, PodTemplateSpec, Toleration } from "kubernetes-types/core/v1.js";
+import type {
+  Container,
+  NodeSelectorTerm,
+  PodSpec,
+  PodTemplateSpec,
+  Toleration,
+} from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { getKey } from "../../kube/json.ts";
 import { changedFields, isUnchanged } from "../checks/changes.ts";

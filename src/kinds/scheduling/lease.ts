@@ -1,4 +1,4 @@
-import type { LeaseSpec } from "kubernetes-types/coordination/v1.js";
+import type { LeaseSpec } from "../../../schemas/types/coordination-v1.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
 import { checkNonNegative } from "../checks/values.ts";

@@ -1,4 +1,4 @@
-import type { NodeSpec, Taint } from "kubernetes-types/core/v1.js";
+import type { NodeSpec, Taint } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { copy, equal } from "../../kube/json.ts";
 import { dnsSubdomainFault, labelValueFault, qualifiedNameFault } from "../../kube/names.ts";

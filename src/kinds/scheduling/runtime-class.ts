@@ -1,4 +1,4 @@
-import type { Toleration } from "kubernetes-types/core/v1.js";
+import type { Toleration } from "../../../schemas/types/core-v1.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { checkImmutable } from "../checks/changes.ts";

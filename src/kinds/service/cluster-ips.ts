@@ -1,5 +1,5 @@
 // Defaults are those of an IPv4 cluster. Nothing is refused that a dual-stack or IPv6 cluster would take.
-import type { ServiceSpec } from "kubernetes-types/core/v1.js";
+import type { ServiceSpec } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { equal } from "../../kube/json.ts";
 import { familyOf, ipFault } from "../checks/addresses.ts";

@@ -1,4 +1,4 @@
-import type { Endpoint, EndpointSlice } from "kubernetes-types/discovery/v1.js";
+import type { Endpoint, EndpointSlice } from "../../../schemas/types/discovery-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { equal } from "../../kube/json.ts";
 import { dnsLabelFault, dnsSubdomainFault, labelValueFault, type NameRule } from "../../kube/names.ts";

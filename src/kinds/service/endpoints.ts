@@ -1,4 +1,4 @@
-import type { EndpointAddress, EndpointSubset, Endpoints } from "kubernetes-types/core/v1.js";
+import type { EndpointAddress, EndpointSubset, Endpoints } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";

@@ -1,4 +1,4 @@
-import type { ServiceSpec } from "kubernetes-types/core/v1.js";
+import type { ServiceSpec } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { qualifiedNameFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";

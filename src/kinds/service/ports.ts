@@ -1,4 +1,4 @@
-import type { ServicePort, ServiceSpec } from "kubernetes-types/core/v1.js";
+import type { ServicePort, ServiceSpec } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, qualifiedNameFault } from "../../kube/names.ts";
 import { checkDistinct } from "../checks/repeats.ts";

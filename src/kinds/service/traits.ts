@@ -1,4 +1,4 @@
-import type { ServiceSpec } from "kubernetes-types/core/v1.js";
+import type { ServiceSpec } from "../../../schemas/types/core-v1.ts";
 
 /** An old object that comes from a file, not from a server, may have only `clusterIP`. */
 export function clusterIpsOf({ clusterIP, clusterIPs }: ServiceSpec): string[] {

@@ -1,4 +1,4 @@
-import type { ServiceSpec } from "kubernetes-types/core/v1.js";
+import type { ServiceSpec } from "../../../schemas/types/core-v1.ts";
 import { equal } from "../../kube/json.ts";
 import { allocatesNodePorts, clusterIpsOf, hasHealthCheck, hasNodePorts, isExposed } from "./traits.ts";
 

@@ -1,5 +1,5 @@
-import type { PersistentVolumeSpec } from "kubernetes-types/core/v1.js";
-import type { VolumeAttachment } from "kubernetes-types/storage/v1.js";
+import type { PersistentVolumeSpec } from "../../../schemas/types/core-v1.ts";
+import type { VolumeAttachment } from "../../../schemas/types/storage-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";

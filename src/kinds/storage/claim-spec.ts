@@ -1,4 +1,4 @@
-import type { PersistentVolumeClaimSpec, TypedObjectReference } from "kubernetes-types/core/v1.js";
+import type { PersistentVolumeClaimSpec, TypedObjectReference } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import { quantityOf } from "../../kube/values/quantity.ts";

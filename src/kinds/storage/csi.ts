@@ -1,4 +1,4 @@
-import type * as storage from "kubernetes-types/storage/v1.js";
+import type * as storage from "../../../schemas/types/storage-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault, qualifiedNameFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";

@@ -1,4 +1,4 @@
-import type { TopologySelectorLabelRequirement, TopologySelectorTerm } from "kubernetes-types/core/v1.js";
+import type { TopologySelectorLabelRequirement, TopologySelectorTerm } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault, qualifiedNameFault } from "../../kube/names.ts";
 import type { Kinds, ObjectHeader } from "../../kube/objects.ts";

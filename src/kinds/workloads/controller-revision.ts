@@ -1,4 +1,4 @@
-import type { ControllerRevision } from "kubernetes-types/apps/v1.js";
+import type { ControllerRevision } from "../../../schemas/types/apps-v1.ts";
 import { isObject } from "../../kube/json.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";

@@ -1,6 +1,6 @@
 // What the kinds that keep Pods running have in common. Paths start inside their spec.
-import type { PodTemplateSpec } from "kubernetes-types/core/v1.js";
-import type { LabelSelector } from "kubernetes-types/meta/v1.js";
+import type { PodTemplateSpec } from "../../../schemas/types/core-v1.ts";
+import type { LabelSelector } from "../../../schemas/types/meta-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { compileSelector, selectsEverything } from "../../kube/selector.ts";
 import { checkImmutable } from "../checks/changes.ts";

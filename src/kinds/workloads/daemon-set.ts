@@ -1,5 +1,5 @@
-import type { DaemonSetUpdateStrategy, RollingUpdateDaemonSet } from "kubernetes-types/apps/v1.js";
-import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
+import type { DaemonSetUpdateStrategy, RollingUpdateDaemonSet } from "../../../schemas/types/apps-v1.ts";
+import type { ObjectMeta } from "../../../schemas/types/meta-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";

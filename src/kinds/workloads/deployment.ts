@@ -1,4 +1,4 @@
-import type { DeploymentStrategy, RollingUpdateDeployment } from "kubernetes-types/apps/v1.js";
+import type { DeploymentStrategy, RollingUpdateDeployment } from "../../../schemas/types/apps-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";

@@ -1,5 +1,5 @@
-import type { StatefulSetSpec, StatefulSetUpdateStrategy } from "kubernetes-types/apps/v1.js";
-import type { PersistentVolumeClaim, PodTemplateSpec } from "kubernetes-types/core/v1.js";
+import type { StatefulSetSpec, StatefulSetUpdateStrategy } from "../../../schemas/types/apps-v1.ts";
+import type { PersistentVolumeClaim, PodTemplateSpec } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";

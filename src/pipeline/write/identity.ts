@@ -1,4 +1,4 @@
-import type { ObjectMeta as ClientsView } from "kubernetes-types/meta/v1.js";
+import type { ObjectMeta as ClientsView } from "../../../schemas/types/meta-v1.ts";
 import type { Server } from "../../kinds/strategy.ts";
 import { generateName } from "../../kube/names.ts";
 import { timestampOf } from "../../kube/values/timestamp.ts";

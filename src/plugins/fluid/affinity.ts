@@ -4,7 +4,7 @@ import type {
   NodeSelectorTerm,
   PodSpec,
   PreferredSchedulingTerm,
-} from "kubernetes-types/core/v1.js";
+} from "../../../schemas/types/core-v1.ts";
 import { copy, equal, getKey } from "../../kube/json.ts";
 import type { Labels } from "../../kube/selector.ts";
 import type { DatasetClaim, PodContext } from "./datasets.ts";

@@ -1,4 +1,4 @@
-import type { NodeAffinity, Volume } from "kubernetes-types/core/v1.js";
+import type { NodeAffinity, Volume } from "../../../schemas/types/core-v1.ts";
 import { type DeepReadonly, getKey } from "../../kube/json.ts";
 import type { Kinds, ObjectHeader } from "../../kube/objects.ts";
 import type { Labels } from "../../kube/selector.ts";

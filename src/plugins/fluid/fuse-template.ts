@@ -1,4 +1,4 @@
-import type { Container, Volume } from "kubernetes-types/core/v1.js";
+import type { Container, Volume } from "../../../schemas/types/core-v1.ts";
 import { copy, getKey } from "../../kube/json.ts";
 import { type DatasetClaim, faultIn, type PodContext } from "./datasets.ts";
 import { waitForFuse } from "./wait-hooks.ts";

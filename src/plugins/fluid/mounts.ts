@@ -1,4 +1,4 @@
-import type { Container, Volume, VolumeMount } from "kubernetes-types/core/v1.js";
+import type { Container, Volume, VolumeMount } from "../../../schemas/types/core-v1.ts";
 
 export const FUSE_CONTAINER = "fluid-fuse";
 

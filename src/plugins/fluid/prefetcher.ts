@@ -1,4 +1,4 @@
-import type { Container, EnvVar } from "kubernetes-types/core/v1.js";
+import type { Container, EnvVar } from "../../../schemas/types/core-v1.ts";
 import { parseFlag } from "../flag.ts";
 import { Refusal } from "../refusal.ts";
 import { type DatasetClaim, type Pod, volumesOf } from "./datasets.ts";

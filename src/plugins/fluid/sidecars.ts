@@ -1,4 +1,4 @@
-import type { Container, PodSpec } from "kubernetes-types/core/v1.js";
+import type { Container, PodSpec } from "../../../schemas/types/core-v1.ts";
 import { copy } from "../../kube/json.ts";
 import { allContainers } from "../../kube/pods.ts";
 import {

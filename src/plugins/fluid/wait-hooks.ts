@@ -1,6 +1,6 @@
 // The kubelet starts the next container only after a postStart hook ends, so a hook that waits holds the application
 // back. The scripts need a POSIX shell and `sleep`, and nothing from the cluster.
-import type { LifecycleHandler } from "kubernetes-types/core/v1.js";
+import type { LifecycleHandler } from "../../../schemas/types/core-v1.ts";
 
 const SIDECAR_SECONDS = 30;
 const APPLICATION_SECONDS = 10;

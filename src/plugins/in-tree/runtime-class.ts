@@ -1,4 +1,4 @@
-import type { Scheduling } from "kubernetes-types/node/v1.js";
+import type { Scheduling } from "../../../schemas/types/node-v1.ts";
 import { type Awaitable, after } from "../../kube/awaitable.ts";
 import { copy, type DeepReadonly, getKey, setKey } from "../../kube/json.ts";
 import type { Kinds } from "../../kube/objects.ts";

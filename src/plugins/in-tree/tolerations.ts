@@ -1,4 +1,4 @@
-import type { Toleration } from "kubernetes-types/core/v1.js";
+import type { Toleration } from "../../../schemas/types/core-v1.ts";
 import { equal } from "../../kube/json.ts";
 
 /** Drops each toleration that another covers. Of two equal ones, the first stays. */

@@ -1,4 +1,4 @@
-import type { ObjectMeta } from "kubernetes-types/meta/v1.js";
+import type { ObjectMeta } from "../../../schemas/types/meta-v1.ts";
 import { getKey, type JsonObject, overwrite, setKey } from "../../kube/json.ts";
 import type { Labels } from "../../kube/selector.ts";
 import { messageOf } from "../../kube/status.ts";

@@ -1,4 +1,4 @@
-import type { LabelSelector } from "kubernetes-types/meta/v1.js";
+import type { LabelSelector } from "../../../schemas/types/meta-v1.ts";
 import { checkLabelSelector } from "../../kinds/checks/labels.ts";
 import { percentOf } from "../../kinds/checks/values.ts";
 import { FieldErrors } from "../../kube/field-errors.ts";

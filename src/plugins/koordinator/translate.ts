@@ -1,4 +1,4 @@
-import type { Container } from "kubernetes-types/core/v1.js";
+import type { Container } from "../../../schemas/types/core-v1.ts";
 import { allContainers } from "../../kube/pods.ts";
 import { Quantity, quantityOf } from "../../kube/values/quantity.ts";
 import { classOf, type Pod, qosOf } from "./classes.ts";

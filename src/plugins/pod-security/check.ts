@@ -1,4 +1,4 @@
-import type { Container, PodSecurityContext, PodSpec, SecurityContext } from "kubernetes-types/core/v1.js";
+import type { Container, PodSecurityContext, PodSpec, SecurityContext } from "../../../schemas/types/core-v1.ts";
 import type { DeepReadonly } from "../../kube/json.ts";
 
 /** A Pod or a pod template, as the checks see it. */

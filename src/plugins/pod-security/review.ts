@@ -1,4 +1,4 @@
-import type { PodTemplateSpec } from "kubernetes-types/core/v1.js";
+import type { PodTemplateSpec } from "../../../schemas/types/core-v1.ts";
 import type { DeepReadonly } from "../../kube/json.ts";
 import type { Kinds, ObjectOf } from "../../kube/objects.ts";
 import { allContainers } from "../../kube/pods.ts";

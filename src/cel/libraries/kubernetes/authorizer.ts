@@ -2,7 +2,7 @@ import type {
   ResourceAttributes,
   SubjectAccessReviewSpec,
   SubjectAccessReviewStatus,
-} from "kubernetes-types/authorization/v1.js";
+} from "../../../../schemas/types/authorization-v1.ts";
 import type { Awaitable } from "../../../kube/awaitable.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../../kube/names.ts";
 import type { RequestInfo, UserInfo } from "../../../kube/request.ts";

@@ -1,4 +1,4 @@
-import type { Container, EphemeralContainer } from "kubernetes-types/core/v1.js";
+import type { Container, EphemeralContainer } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { dnsLabelFault } from "../../../kube/names.ts";
 import { isSidecar } from "../../../kube/pods.ts";

@@ -1,5 +1,5 @@
 // What a container can learn about its own Pod, through a variable or a file.
-import type { ObjectFieldSelector, ResourceFieldSelector } from "kubernetes-types/core/v1.js";
+import type { ObjectFieldSelector, ResourceFieldSelector } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { qualifiedNameFault } from "../../../kube/names.ts";
 import { quantityOf } from "../../../kube/values/quantity.ts";

@@ -1,4 +1,9 @@
-import type { ConfigMapKeySelector, Container, EnvVar, LocalObjectReference } from "kubernetes-types/core/v1.js";
+import type {
+  ConfigMapKeySelector,
+  Container,
+  EnvVar,
+  LocalObjectReference,
+} from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { configKeyFault, dnsSubdomainFault, namePrefixFault } from "../../../kube/names.ts";
 import { checkName, checkRequiredName } from "../../checks/values.ts";

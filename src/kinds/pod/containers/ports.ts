@@ -1,4 +1,4 @@
-import type { Container, ContainerPort } from "kubernetes-types/core/v1.js";
+import type { Container, ContainerPort } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { portNameFault } from "../../../kube/names.ts";
 import { checkEnum, checkPort, isRepeat, PROTOCOLS } from "../../checks/values.ts";

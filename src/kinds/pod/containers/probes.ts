@@ -1,5 +1,5 @@
 // Probes and lifecycle hooks, which share their actions.
-import type { Container, HTTPGetAction, LifecycleHandler, Probe } from "kubernetes-types/core/v1.js";
+import type { Container, HTTPGetAction, LifecycleHandler, Probe } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { checkEnum, checkNonNegative, checkPort } from "../../checks/values.ts";
 import type { PodScope } from "../scope.ts";

@@ -1,4 +1,4 @@
-import type { Container, ResourceRequirements } from "kubernetes-types/core/v1.js";
+import type { Container, ResourceRequirements } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { getKey } from "../../../kube/json.ts";
 import { containerTotals, isPodLevelResource } from "../../../kube/pods.ts";

@@ -1,5 +1,5 @@
-import type * as core from "kubernetes-types/core/v1.js";
-import type { LabelSelector } from "kubernetes-types/meta/v1.js";
+import type * as core from "../../../../schemas/types/core-v1.ts";
+import type { LabelSelector } from "../../../../schemas/types/meta-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { dnsLabelFault, qualifiedNameFault } from "../../../kube/names.ts";
 import { checkLabelSelector, checkLegacyLabelSelector, hasInvalidLabelValue } from "../../checks/labels.ts";

@@ -1,5 +1,5 @@
 // matchLabelKeys and mismatchLabelKeys, which narrow a selector by the values of the Pod's own labels.
-import type { PodAffinityTerm, PodTemplateSpec } from "kubernetes-types/core/v1.js";
+import type { PodAffinityTerm, PodTemplateSpec } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { getKey } from "../../../kube/json.ts";
 import { qualifiedNameFault } from "../../../kube/names.ts";

@@ -1,4 +1,4 @@
-import type { Toleration } from "kubernetes-types/core/v1.js";
+import type { Toleration } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { labelValueFault, qualifiedNameFault } from "../../../kube/names.ts";
 import { checkEnum, checkName } from "../../checks/values.ts";

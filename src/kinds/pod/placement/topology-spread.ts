@@ -1,4 +1,4 @@
-import type { TopologySpreadConstraint } from "kubernetes-types/core/v1.js";
+import type { TopologySpreadConstraint } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { checkLabelSelector } from "../../checks/labels.ts";
 import { checkEnum, fails } from "../../checks/values.ts";

@@ -1,5 +1,5 @@
 // Seccomp and AppArmor profiles, which a Pod can name in fields and in older annotations.
-import type { AppArmorProfile, PodSpec, PodTemplateSpec, SeccompProfile } from "kubernetes-types/core/v1.js";
+import type { AppArmorProfile, PodSpec, PodTemplateSpec, SeccompProfile } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { equal } from "../../../kube/json.ts";
 import { allContainers } from "../../../kube/pods.ts";

@@ -1,4 +1,4 @@
-import type { Container, PodSecurityContext, SecurityContext } from "kubernetes-types/core/v1.js";
+import type { Container, PodSecurityContext, SecurityContext } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { checkEnum, checkRange, isRepeat } from "../../checks/values.ts";
 import type { PodScope } from "../scope.ts";

@@ -1,5 +1,5 @@
 // What differs between Windows and Linux Pods.
-import type { PodSpec, WindowsSecurityContextOptions } from "kubernetes-types/core/v1.js";
+import type { PodSpec, WindowsSecurityContextOptions } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../../kube/names.ts";
 import { byteLength, checkName } from "../../checks/values.ts";

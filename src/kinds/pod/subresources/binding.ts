@@ -1,4 +1,4 @@
-import type { Binding } from "kubernetes-types/core/v1.js";
+import type { Binding } from "../../../../schemas/types/core-v1.ts";
 import { pathSegmentFault } from "../../../kube/names.ts";
 import type { ObjectHeader } from "../../../kube/objects.ts";
 import { checkEnum } from "../../checks/values.ts";

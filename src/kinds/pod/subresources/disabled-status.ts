@@ -1,6 +1,6 @@
 // From 1.33, the server drops a field of the status whose feature gate is off, unless the old status already used it.
 
-import type { ContainerStatus, PodStatus } from "kubernetes-types/core/v1.js";
+import type { ContainerStatus, PodStatus } from "../../../../schemas/types/core-v1.ts";
 import type { Gate } from "../../../release/gates.ts";
 import type { Server } from "../../strategy.ts";
 

@@ -1,4 +1,4 @@
-import type { Container, PodSpec } from "kubernetes-types/core/v1.js";
+import type { Container, PodSpec } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { copy, getKey } from "../../../kube/json.ts";
 import { isMirrorPod, isSidecar } from "../../../kube/pods.ts";

@@ -1,4 +1,4 @@
-import type { ContainerStatus, PodCondition, PodSpec, PodStatus } from "kubernetes-types/core/v1.js";
+import type { ContainerStatus, PodCondition, PodSpec, PodStatus } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { copy } from "../../../kube/json.ts";
 import { dnsSubdomainFault, pathSegmentFault, qualifiedNameFault } from "../../../kube/names.ts";

@@ -1,4 +1,4 @@
-import type * as core from "kubernetes-types/core/v1.js";
+import type * as core from "../../../../schemas/types/core-v1.ts";
 import { defaultClaimSpec } from "../../storage/claim-spec.ts";
 
 const FILE_MODE = 0o644;

@@ -1,5 +1,5 @@
 // Storage outside the Pod. A PersistentVolume has many of the same sources.
-import type * as core from "kubernetes-types/core/v1.js";
+import type * as core from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../../kube/names.ts";
 import { backstepFault, relativePathFault } from "../../checks/paths.ts";

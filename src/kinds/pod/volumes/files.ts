@@ -1,5 +1,5 @@
 // Volumes whose files the kubelet writes: ConfigMaps, Secrets, the downward API and projections of them.
-import type * as core from "kubernetes-types/core/v1.js";
+import type * as core from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { volumeFileFault } from "../../checks/paths.ts";
 import { checkRange, checkRequiredName, isRepeat } from "../../checks/values.ts";

@@ -1,4 +1,4 @@
-import type { Container, VolumeMount } from "kubernetes-types/core/v1.js";
+import type { Container, VolumeMount } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { backstepFault, relativePathFault } from "../../checks/paths.ts";
 import { checkEnum, checkName, checkRequiredName, isRepeat } from "../../checks/values.ts";

@@ -1,5 +1,5 @@
 // What controllers make of the workloads that they are given. Each takes a stored object, and leaves it unchanged.
-import type { OwnerReference } from "kubernetes-types/meta/v1.js";
+import type { OwnerReference } from "../../../../schemas/types/meta-v1.ts";
 import { copy } from "../../../kube/json.ts";
 import { stringifyJson } from "../../../kube/json-text.ts";
 import { SUFFIX_ALPHABET } from "../../../kube/names.ts";

@@ -1,4 +1,4 @@
-import type { NodeSelectorTerm, Toleration } from "kubernetes-types/core/v1.js";
+import type { NodeSelectorTerm, Toleration } from "../../../../schemas/types/core-v1.ts";
 import { copy } from "../../../kube/json.ts";
 import type { Kinds, ObjectOf } from "../../../kube/objects.ts";
 import { allContainers } from "../../../kube/pods.ts";

@@ -1,4 +1,4 @@
-import type { LimitRangeItem, PersistentVolumeClaimSpec, PodSpec } from "kubernetes-types/core/v1.js";
+import type { LimitRangeItem, PersistentVolumeClaimSpec, PodSpec } from "../../../../schemas/types/core-v1.ts";
 import { type DeepReadonly, getKey } from "../../../kube/json.ts";
 import { type Amounts, containerTotals } from "../../../kube/pods.ts";
 import { type Quantity, quantityOf } from "../../../kube/values/quantity.ts";

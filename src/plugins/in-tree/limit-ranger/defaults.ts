@@ -1,4 +1,4 @@
-import type { Container, LimitRangeItem } from "kubernetes-types/core/v1.js";
+import type { Container, LimitRangeItem } from "../../../../schemas/types/core-v1.ts";
 import { type DeepReadonly, getKey, setKey } from "../../../kube/json.ts";
 import type { Kinds } from "../../../kube/objects.ts";
 import type { Amounts } from "../../../kube/pods.ts";

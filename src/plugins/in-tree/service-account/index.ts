@@ -1,4 +1,4 @@
-import type { ServiceAccount } from "kubernetes-types/core/v1.js";
+import type { ServiceAccount } from "../../../../schemas/types/core-v1.ts";
 import { type Awaitable, after } from "../../../kube/awaitable.ts";
 import { copy, type DeepReadonly } from "../../../kube/json.ts";
 import type { Kinds } from "../../../kube/objects.ts";

@@ -1,4 +1,4 @@
-import type { PodSpec, ServiceAccount, Volume } from "kubernetes-types/core/v1.js";
+import type { PodSpec, ServiceAccount, Volume } from "../../../../schemas/types/core-v1.ts";
 import type { DeepReadonly } from "../../../kube/json.ts";
 import { allContainers } from "../../../kube/pods.ts";
 

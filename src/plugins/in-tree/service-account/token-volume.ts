@@ -1,4 +1,4 @@
-import type { PodSpec, Volume } from "kubernetes-types/core/v1.js";
+import type { PodSpec, Volume } from "../../../../schemas/types/core-v1.ts";
 import { generateName } from "../../../kube/names.ts";
 
 const VOLUME_PREFIX = "kube-api-access-";

@@ -1,4 +1,4 @@
-import type { LifecycleHandler } from "kubernetes-types/core/v1.js";
+import type { LifecycleHandler } from "../../../../schemas/types/core-v1.ts";
 import type { DeepReadonly } from "../../../kube/json.ts";
 import { containersWhere, contextsWhere, type Subject, type Violation, violation } from "../check.ts";
 
