@@ -15,7 +15,7 @@ COPY --from=build /postern/node_modules /node_modules/postern/node_modules
 COPY --from=build /postern/dist /node_modules/postern/dist
 COPY --from=build /postern/package.json /postern/LICENSE /node_modules/postern/
 # Nothing is written, so the root file system can be read-only.
-ENV NODE_ENV=production TSX_DISABLE_CACHE=1
+ENV NODE_ENV=production
 USER 65532:65532
 EXPOSE 8443 9090
 ENTRYPOINT ["node", "/node_modules/postern/dist/postern.js"]

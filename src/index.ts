@@ -1,6 +1,7 @@
 export { type Admission, type AdmissionOptions, createAdmission } from "./admission.ts";
 export type { ClusterReader } from "./cluster/reader.ts";
-export { type AppOptions, createApp, type ManyClustersOptions } from "./http/app.ts";
+export type { AppOptions, ManyClustersOptions } from "./http/app.ts";
+export { createApp } from "./http/create-app.ts";
 export type { Kinds, KubeObject } from "./kube/objects.ts";
 export type { Status } from "./kube/status.ts";
 export type { AdmissionEvent } from "./pipeline/events.ts";

@@ -4,6 +4,7 @@ import { defineCommand, type Io } from "./command.ts";
 import { UsageError } from "./flags.ts";
 import { openProject, PROJECT_OPTIONS } from "./project.ts";
 import { startService } from "./serve/service.ts";
+import { catchStrays } from "./serve/strays.ts";
 
 const DEFAULT_DELAY_SECONDS = 5;
 
@@ -36,30 +37,31 @@ export const command = defineCommand({
 
     const absolute = (path: string | undefined): string | undefined => path && resolve(io.cwd, path);
     const log = jsonLog((line) => io.stdout.write(`${line}\n`));
-    const service = await startService({
-      project,
-      env: io.env,
-      log,
-      reader: kubeconfig ? { kubeconfig: absolute(kubeconfig) } : reader,
-      server: {
-        ...server,
-        host: host ?? server.host,
-        port: port ?? server.port,
-        tls: cert ? { clientCa: server.tls?.clientCa, cert: absolute(cert), key: absolute(key) } : server.tls,
-      },
-    });
-
-    // A plugin's stray promise must not end the process. Its message is left out, as it may quote a Secret.
-    const onStray = (error: unknown): void => log("error", "unhandled rejection", { at: originOf(error) });
-    process.on("unhandledRejection", onStray);
-    const signal = await stopSignal(io);
-    // Ctrl-C comes from a terminal, with no endpoints to update.
-    const delaySeconds = signal === "SIGTERM" ? (server.shutdownDelaySeconds ?? DEFAULT_DELAY_SECONDS) : 0;
-    log("info", "stopping", { delaySeconds });
-    await service.close(delaySeconds);
-    log("info", "stopped");
-    process.off("unhandledRejection", onStray);
-    return 0;
+    const stopCatching = catchStrays(log);
+    try {
+      const service = await startService({
+        project,
+        env: io.env,
+        log,
+        reader: kubeconfig ? { kubeconfig: absolute(kubeconfig) } : reader,
+        server: {
+          ...server,
+          host: host ?? server.host,
+          port: port ?? server.port,
+          tls: cert ? { clientCa: server.tls?.clientCa, cert: absolute(cert), key: absolute(key) } : server.tls,
+        },
+      });
+      const signal = await stopSignal(io);
+      // Ctrl-C comes from a terminal, with no endpoints to update.
+      const delaySeconds = signal === "SIGTERM" ? (server.shutdownDelaySeconds ?? DEFAULT_DELAY_SECONDS) : 0;
+      log("info", "stopping", { delaySeconds });
+      await service.close(delaySeconds);
+      log("info", "stopped");
+      return 0;
+    } finally {
+      // A process of its own lingers for a moment, in which a plugin's timer can still throw.
+      if (io.signal) stopCatching();
+    }
   },
 });
 
@@ -79,8 +81,4 @@ function stopSignal({ signal }: Io): Promise<"SIGTERM" | "SIGINT"> {
     };
     process.on("SIGTERM", stop).on("SIGINT", stop);
   });
-}
-
-function originOf(error: unknown): string | undefined {
-  return error instanceof Error ? /\n\s+at (.*)/.exec(error.stack?.replace(error.message, "") ?? "")?.[1] : undefined;
 }

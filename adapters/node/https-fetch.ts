@@ -11,6 +11,9 @@ export interface TlsSettings {
   readonly rejectUnauthorized?: boolean;
 }
 
+// Go trusts any certificate that it is given. OpenSSL would insist on a root, and many clusters have an intermediate.
+const AS_KUBECTL = { allowPartialTrustChain: true };
+
 const BODILESS = new Set([204, 205, 304]);
 
 /**
@@ -23,7 +26,7 @@ export function httpsFetch(tls: () => Awaitable<TlsSettings>): NonNullable<Conne
 
   return async function fetch(url: string, init: RequestInit): Promise<Response> {
     const options = { method: init.method, headers: init.headers as Record<string, string> };
-    const secure = url.startsWith("https:") ? { ...options, ...(await tls()), agent } : undefined;
+    const secure = url.startsWith("https:") ? { ...options, ...AS_KUBECTL, ...(await tls()), agent } : undefined;
     const { signal } = init;
     signal?.throwIfAborted();
     const request = secure ? httpsRequest(url, secure) : httpRequest(url, options);

@@ -59,6 +59,6 @@ function secureServer(tls: Tls, listener: RequestListener, peers: WeakMap<Socket
 
 function contextOf(tls: Tls): SecureContextOptions {
   checkTls(tls);
-  // With no `ca`, Node would vouch for any certificate from a public authority.
-  return { cert: tls.cert, key: tls.key, ca: tls.clientCa ?? [] };
+  // With no `ca`, Node would vouch for any certificate from a public authority. The CA may be an intermediate.
+  return { cert: tls.cert, key: tls.key, ca: tls.clientCa ?? [], allowPartialTrustChain: true };
 }

@@ -11,12 +11,12 @@ import {
 import { eventLog, jsonLog } from "../../src/config/log.ts";
 import { pluginsFrom } from "../../src/config/plugins.ts";
 import type { Secret } from "../../src/config/schema.ts";
-import { secretValue, type Variables } from "../../src/config/secrets.ts";
+import { credentialValue, secretValue, type Variables } from "../../src/config/secrets.ts";
 import { type App, assemble, assembleMany } from "../../src/http/app.ts";
 import type { Callers } from "../../src/http/callers.ts";
 import { loadCluster } from "../../src/http/cluster-options.ts";
 import { Refusal } from "../../src/http/responses.ts";
-import { type Awaitable, after } from "../../src/kube/awaitable.ts";
+import { type Awaitable, after, isPromise } from "../../src/kube/awaitable.ts";
 import { deepFreeze } from "../../src/kube/json.ts";
 import { parseJson } from "../../src/kube/json-text.ts";
 import { messageOf } from "../../src/kube/status.ts";
@@ -26,7 +26,11 @@ export { serverSteps } from "../../src/admission.ts";
 export type { Bundle };
 
 export interface Worker {
-  fetch(request: Request, variables: Variables): Awaitable<Response>;
+  fetch(request: Request, variables: Variables, execution?: Execution): Awaitable<Response>;
+}
+
+interface Execution {
+  waitUntil(work: Promise<unknown>): void;
 }
 
 const NOT_LOADED = new Refusal(503, "the configuration could not be loaded: see the Worker's log");
@@ -48,7 +52,14 @@ export function createWorker(bundle: Bundle): Worker {
     );
   }
   const site = new Site(bundle);
-  return { fetch: (request, variables) => site.fetch(request, variables) };
+  return {
+    fetch(request, variables, execution): Awaitable<Response> {
+      const answer = site.fetch(request, variables);
+      // Otherwise a request that its caller resets is dropped where it stands, with all that it holds.
+      if (isPromise(answer)) execution?.waitUntil(answer);
+      return answer;
+    },
+  };
 }
 
 class Site {
@@ -119,10 +130,10 @@ class Site {
   }
 
   #callers({ name, callers }: BundledCluster): Callers | undefined {
-    // A secret that is not set admits no one, and stops no other secret from working.
+    // A secret that is not set, or is too short, admits no one, and stops no other secret from working.
     const lookUp = (secret: Secret): string[] => {
       try {
-        return [secretValue(secret, this.#variables)];
+        return [credentialValue(secret, this.#variables)];
       } catch (error) {
         if (!this.#reported.has(secret)) this.#log("warn", messageOf(error), { cluster: name });
         this.#reported.add(secret);

@@ -7,11 +7,13 @@ const defaults = { resources: policiesIn(OWN_POLICIES) };
 
 async function loaded(count: number) {
   const names = Array.from({ length: count }, (_, index) => `cluster-${index}`);
-  const clusters = Object.fromEntries(names.map((name) => [name, { callers: { tokens: [`token-of-${name}`] } }]));
+  const clusters = Object.fromEntries(
+    names.map((name) => [name, { callers: { tokens: [`the-callers-token-of-${name}`] } }]),
+  );
   const app = createApp({ clusters, defaults });
   for (const name of names) {
     for (const route of ["mutate", "validate"]) {
-      const headers = { authorization: `Bearer token-of-${name}` };
+      const headers = { authorization: `Bearer the-callers-token-of-${name}` };
       const response = await app.fetch(post(`/clusters/${name}/${route}`, reviewOf(pod()), headers));
       if (!response.ok) throw new Error(await response.text());
     }

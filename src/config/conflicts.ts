@@ -1,10 +1,6 @@
 import type { PathStep } from "../kube/field-errors.ts";
+import type { Fault } from "../kube/shapes.ts";
 import type { ClusterConfig, Config } from "./schema.ts";
-
-export interface Fault {
-  readonly path: readonly PathStep[];
-  readonly problem: string;
-}
 
 // Valibot does not look under these keys.
 const RESERVED_NAMES = ["constructor", "prototype", "__proto__"];

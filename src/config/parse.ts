@@ -1,10 +1,10 @@
-import * as v from "valibot";
 import { joinPath, type PathStep } from "../kube/field-errors.ts";
 import { isObject, type Json, setKey } from "../kube/json.ts";
+import { faultsIn } from "../kube/shapes.ts";
 import { type DocumentText, type Position, splitDocuments, YamlError } from "../yaml/documents.ts";
 import { createLocator } from "../yaml/locate.ts";
 import { parseDocument } from "../yaml/yaml.ts";
-import { conflictsIn, type Fault } from "./conflicts.ts";
+import { conflictsIn } from "./conflicts.ts";
 import { type Config, configSchema } from "./schema.ts";
 
 export interface ParsedConfig {
@@ -25,9 +25,9 @@ export function parseConfig(text: string, file = "postern.yaml"): ParsedConfig {
       [at((locate ??= createLocator(document))(path)), joinPath(path)].filter(Boolean).join(": ");
 
     dropEmptyKeys(value);
-    const { issues } = v.safeParse(configSchema(), value);
+    const misshapen = faultsIn(configSchema(), value);
+    const faults = misshapen.length > 0 ? misshapen : [...conflictsIn(value as Config)];
     // The input is kept, as valibot's output would lack keys such as "constructor".
-    const faults = issues ? issues.flatMap((issue) => faultsOf(issue)) : [...conflictsIn(value as Config)];
     if (faults.length === 0) return { config: value as Config, placeOf };
     const lines = faults.slice(0, MOST_FAULTS_SHOWN).map(({ path, problem }) => `${placeOf(path)}: ${problem}`);
     throw new Error(lines.join("\n"));
@@ -59,11 +59,4 @@ function dropEmptyKeys(section: Json | undefined): void {
     if (cluster === null) setKey(clusters, name, {});
     else dropEmptyKeys(cluster);
   }
-}
-
-/** Of a union's alternatives, the one whose faults lie inside the value is the one that was meant. */
-function faultsOf(issue: v.BaseIssue<unknown>, above: readonly PathStep[] = []): Fault[] {
-  const path = [...above, ...(issue.path ?? []).map(({ key }) => key as PathStep)];
-  const inner = issue.issues?.filter((alternative) => alternative.path) ?? [];
-  return inner.length > 0 ? inner.flatMap((each) => faultsOf(each, path)) : [{ path, problem: issue.message }];
 }

@@ -1,8 +1,9 @@
 import * as v from "valibot";
+import { limits } from "../http/option-shapes.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../kube/names.ts";
+import * as is from "../kube/shapes.ts";
+import { fields, key, listOf, required, text, wholeNumber } from "../kube/shapes.ts";
 import { MODES } from "../pipeline/load/rollout.ts";
-import * as is from "./shapes.ts";
-import { fields, key, listOf, required, text, wholeNumber } from "./shapes.ts";
 
 export type Config = v.InferOutput<ReturnType<typeof configSchema>>;
 export type Secret = v.InferOutput<ReturnType<typeof secret>>;
@@ -137,12 +138,6 @@ function server() {
     overlapSeconds: key(wholeNumber(1), "With secret: the time between the steps of a renewal."),
     clientCa: key(text(), "A PEM file with the CA of callers' certificates. Node only."),
   });
-  const limits = fields({
-    maxBodyBytes: key(wholeNumber(1), "A larger request gets 413."),
-    maxBytesInFlight: key(wholeNumber(1), "With more than this being read or judged, a request gets 429."),
-    maxRequestsInFlight: key(wholeNumber(1), "With this many in progress, a request gets 429."),
-    bodyTimeoutMs: key(wholeNumber(1), "A body that takes longer to arrive gets 408."),
-  });
   return fields({
     host: key(text(), "The address to listen on."),
     port: key(wholeNumber(0, 65535), "The port to listen on."),
@@ -161,7 +156,7 @@ function server() {
     ),
     shutdownDelaySeconds: key(wholeNumber(0), "How long to keep serving after SIGTERM."),
     logAllowed: key(is.flag(), "Logs admitted requests too."),
-    limits: key(limits, "Bounds on what callers can make Postern hold."),
+    limits: key(limits(), "Bounds on what callers can make Postern hold."),
   });
 }
 

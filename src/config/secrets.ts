@@ -1,3 +1,4 @@
+import { isStrong, TOO_SHORT } from "../http/callers.ts";
 import { getKey } from "../kube/json.ts";
 import type { Secret } from "./schema.ts";
 
@@ -8,4 +9,11 @@ export function secretValue({ env, file }: Secret, variables: Variables, read?: 
   const value = env === undefined ? read?.(file as string) : getKey(variables, env);
   if (typeof value === "string" && value.trim()) return value.trim();
   throw new Error(env === undefined ? `the secret in ${file} is empty` : `the environment variable ${env} is not set`);
+}
+
+/** A secret that callers prove themselves with. */
+export function credentialValue(secret: Secret, variables: Variables, read?: (file: string) => string): string {
+  const value = secretValue(secret, variables, read);
+  if (isStrong(value)) return value;
+  throw new Error(`the secret in ${secret.env ?? secret.file} is too short: ${TOO_SHORT}`);
 }

@@ -1,21 +1,14 @@
 import { Hono } from "hono";
-import { type Admission, internalsOf, type LoadedAdmission, serverSteps } from "../admission.ts";
-import { isObject } from "../kube/json.ts";
-import { checkKeys } from "../pipeline/load/mistakes.ts";
+import { type Admission, internalsOf, type LoadedAdmission } from "../admission.ts";
 import { type Callers, hasCredentials } from "./callers.ts";
-import {
-  type ClusterOptions,
-  checkClusterOptions,
-  loadCluster,
-  overDefaults,
-  type SharedOptions,
-} from "./cluster-options.ts";
+import type { ClusterOptions, SharedOptions } from "./cluster-options.ts";
 import { ClusterCache, type ClusterLoader } from "./clusters.ts";
 import type { Route } from "./exchange.ts";
 import { type CallContext, type ConnectionInfo, Gate, type Tenant } from "./gate.ts";
-import { type Limits, Load, limitsFrom } from "./limits.ts";
+import { type Limits, limitsFrom } from "./limits.ts";
 import { gauge, lookupFamilies, Metrics } from "./metrics.ts";
 import { Refusal } from "./responses.ts";
+import { Load, Room } from "./room.ts";
 
 export type App = Hono<{ Bindings: ConnectionInfo }>;
 
@@ -49,36 +42,11 @@ export interface Assembly {
   loaded(): [name: string, admission: LoadedAdmission][];
 }
 
-const COMMON_OPTIONS = ["limits", "admit", "metrics"] satisfies (keyof CommonOptions)[];
-const APP_OPTIONS = [...COMMON_OPTIONS, "callers"];
-const MANY_CLUSTERS_OPTIONS = [...COMMON_OPTIONS, "clusters", "defaults", "allowAnonymous", "maxLoadedClusters"];
 const ROUTES: readonly Route[] = ["mutate", "validate", "admit"];
-
-/** The Hono app for one admission, or for many clusters under `/clusters/:name`. */
-export function createApp(admission: Admission, options?: AppOptions): App;
-export function createApp(options: ManyClustersOptions): App;
-export function createApp(subject: Admission | ManyClustersOptions, options?: AppOptions): App {
-  // A misspelt `callers` would leave the app open to anyone.
-  if (!(isObject(subject) && "clusters" in subject)) {
-    checkKeys(options ?? {}, APP_OPTIONS, "option of createApp");
-    return assemble(subject as Admission, options).app;
-  }
-  if (options) throw new Error("with many clusters, the options go beside `clusters`");
-  const many = subject as unknown as ManyClustersOptions;
-  const { clusters, defaults = {} } = many;
-  checkKeys(many, MANY_CLUSTERS_OPTIONS, "option of createApp with many clusters");
-  checkClusterOptions(clusters, defaults);
-  const load: ClusterLoader = (name) =>
-    loadCluster(name, overDefaults(defaults, clusters[name] as ClusterOptions), serverSteps);
-  return assembleMany(many, load).app;
-}
 
 export function assemble(given: Admission, options: AppOptions = {}): Assembly {
   const admission = internalsOf(given);
   const { callers, admit = true } = options;
-  if (callers && !hasCredentials(callers, "callers")) {
-    throw new Error("callers: give tokens, clientNames or secretPaths");
-  }
   const tenant: Tenant = { name: "", callers, offersAdmit: admit, load: undefined, admission: () => admission };
   const prefixes = callers?.secretPaths ? ["", "/:secret"] : [""];
   const site: Site = {
@@ -95,12 +63,7 @@ export function assembleMany(options: ManyClustersOptions, load: ClusterLoader):
   const cache = new ClusterCache(load, maxLoadedClusters);
   const tenants = new Map<string | undefined, Tenant>();
   for (const [name, { callers }] of Object.entries(clusters)) {
-    if (!/^[a-z0-9][\w.-]{0,252}$/i.test(name)) {
-      throw new Error(
-        `the cluster name ${JSON.stringify(name)} goes into a URL: use letters, digits, "-", "_" and "."`,
-      );
-    }
-    const isGuarded = hasCredentials(callers, `clusters.${name}.callers`);
+    const isGuarded = hasCredentials(callers);
     if (!isGuarded && !allowAnonymous) {
       throw new Error(`the cluster "${name}" has no credentials: give it callers, or set allowAnonymous`);
     }
@@ -137,10 +100,11 @@ interface Site extends Pick<Assembly, "loaded"> {
 
 function build({ prefixes, tenantOf, loaded, ready }: Site, options: CommonOptions): Assembly {
   const metrics = new Metrics();
-  const gate = new Gate(limitsFrom(options.limits), metrics);
+  const room = new Room(limitsFrom(options.limits));
+  const gate = new Gate(room, metrics);
   metrics.add(() => [
-    gauge("postern_in_flight_requests", "Calls being read or judged.", gate.load.requests),
-    gauge("postern_in_flight_bytes", "The size of their bodies.", gate.load.bytes),
+    gauge("postern_in_flight_requests", "Calls being read or judged.", room.load.requests + room.uploads),
+    gauge("postern_in_flight_bytes", "The size of their bodies.", room.load.bytes),
     ...lookupFamilies(
       loaded().flatMap(([name, { cluster }]) => (cluster?.stats ? [[name, cluster.stats()] as const] : [])),
     ),

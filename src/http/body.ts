@@ -1,8 +1,9 @@
 import { type Json, MAX_DEPTH } from "../kube/json.ts";
 import { endOfString, parseJson } from "../kube/json-text.ts";
 import { messageOf } from "../kube/status.ts";
-import { SMALL_BODY_BYTES, type Ticket } from "./limits.ts";
+import { SMALL_BODY_BYTES } from "./limits.ts";
 import { Refusal } from "./responses.ts";
+import type { Room, Ticket } from "./room.ts";
 
 // Parsed, `[{},{},…]` takes twenty times its text. These are V8's sizes, rounded.
 const PARSED_BYTES = { container: 64, key: 64, item: 16 };
@@ -14,52 +15,60 @@ const MAX_PARSED_BYTES = 48_000_000;
 const LIGHT_LOAD_BYTES = 512 * 1024;
 
 export const OVERLOADED = new Refusal(429, "too many requests are in flight: try again shortly");
+const EVICTED = new Refusal(429, "the body was slow to arrive, and others needed its place", { closes: true });
 const TOO_MANY_VALUES = new Refusal(
   413,
   `the body holds too many values: parsed, it would pass ${MAX_PARSED_BYTES} bytes`,
 );
 const BROKEN_OFF = new Refusal(400, "the body broke off before its end");
 
-/** Reads a body within the ticket's limits. */
-export function readBody(
+/** Reads a body within the limits. */
+export async function readBody(
   request: Request,
   declared: number | undefined,
+  room: Room,
   ticket: Ticket,
-): Promise<string | Refusal> | Refusal {
-  const { maxBodyBytes, bodyTimeoutMs } = ticket.limits;
+): Promise<string | Refusal> {
+  const { maxBodyBytes, bodyTimeoutMs } = room.limits;
   if (declared !== undefined && declared > maxBodyBytes) return tooLarge(maxBodyBytes);
 
   // The runtime's own reader is much the faster. A large body counts only as it arrives, so a stalled one holds little.
   const isSmall = declared !== undefined && declared <= SMALL_BODY_BYTES;
-  const fits = ticket.fits(declared ?? 0);
+  const fits = room.makeRoom(ticket, declared ?? 0);
   if (isSmall && !fits) return OVERLOADED;
-  if (isSmall) ticket.hold(declared);
+  if (isSmall) room.hold(ticket, declared);
   const reader = isSmall ? undefined : request.body?.getReader();
 
-  return new Promise((resolve) => {
-    const finish = (result: string | Refusal): void => {
-      clearTimeout(timer);
-      resolve(result);
-    };
-    const timer = setTimeout(() => {
-      finish(new Refusal(408, `the body did not arrive within ${bodyTimeoutMs} ms`));
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const result = await new Promise<string | Refusal>((resolve) => {
+    timer = setTimeout(() => {
+      resolve(new Refusal(408, `the body did not arrive within ${bodyTimeoutMs} ms`, { closes: true }));
       reader?.releaseLock();
     }, bodyTimeoutMs);
-    (reader ? readChunks(reader, ticket, fits) : request.text()).then(finish, () => finish(BROKEN_OFF));
+    // Another request calls this, and on a Worker must not touch this one's timer or stream.
+    if (!reader) ticket.onEvicted = () => resolve(EVICTED);
+    (reader ? readChunks(reader, room, ticket, fits) : request.text()).then(resolve, () => resolve(BROKEN_OFF));
   });
+  clearTimeout(timer);
+  return result;
 }
 
 /** A body that has no room is read to its end and dropped: an API server cut off while sending would not try again. */
 async function readChunks(
   reader: ReadableStreamDefaultReader<Uint8Array>,
+  room: Room,
   ticket: Ticket,
   mayFit: boolean,
 ): Promise<string | Refusal> {
-  const { maxBodyBytes } = ticket.limits;
+  const { maxBodyBytes } = room.limits;
   const decoder = new TextDecoder();
-  let fits = mayFit;
-  let text = "";
+  let text = mayFit ? "" : undefined;
   let bytes = 0;
+  const drop = (): void => {
+    text = undefined;
+    room.hold(ticket, 0);
+  };
+  ticket.onEvicted = drop;
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     bytes += chunk.value.byteLength;
     if (bytes > maxBodyBytes) {
@@ -67,22 +76,23 @@ async function readChunks(
       reader.releaseLock();
       return tooLarge(maxBodyBytes);
     }
-    fits &&= ticket.fits(bytes);
-    ticket.hold(fits ? bytes : 0);
-    text = fits ? text + decoder.decode(chunk.value, { stream: true }) : "";
+    if (text !== undefined && room.makeRoom(ticket, bytes)) {
+      room.hold(ticket, bytes);
+      text += decoder.decode(chunk.value, { stream: true });
+    } else drop();
   }
-  return fits ? text + decoder.decode() : OVERLOADED;
+  return text === undefined ? OVERLOADED : text + decoder.decode();
 }
 
-/** Parses a body, if the ticket has room for the result too. */
-export function parseBody(text: string, ticket: Ticket): Json | Refusal {
+/** Parses a body, if there is room for the result too. */
+export function parseBody(text: string, room: Room, ticket: Ticket): Json | Refusal {
   // A host that makes its own Request may not have held the body to its declared length.
-  if (text.length > ticket.limits.maxBodyBytes) return tooLarge(ticket.limits.maxBodyBytes);
-  if (ticket.bytesInFlight > LIGHT_LOAD_BYTES || mayNestTooDeep(text)) {
+  if (text.length > room.limits.maxBodyBytes) return tooLarge(room.limits.maxBodyBytes);
+  if (room.load.bytes > LIGHT_LOAD_BYTES || mayNestTooDeep(text)) {
     const parsedBytes = weigh(text);
     if (parsedBytes instanceof Refusal) return parsedBytes;
-    if (!ticket.fits(text.length + parsedBytes)) return OVERLOADED;
-    ticket.hold(text.length + parsedBytes);
+    if (!room.makeRoom(ticket, text.length + parsedBytes)) return OVERLOADED;
+    room.hold(ticket, text.length + parsedBytes);
   }
   try {
     return parseJson(text);

@@ -18,19 +18,17 @@ export interface Credentials {
   readonly secretPath: string | undefined;
 }
 
-/** Whether any credential is given. Throws on one that is not usable, since it would lock the cluster out. */
-export function hasCredentials(callers: Callers | undefined, where: string): callers is Callers {
-  const given = Object.entries(callers ?? {}).filter(([, secrets]) => secrets !== undefined);
-  for (const [sort, secrets] of given) {
-    if (!["tokens", "clientNames", "secretPaths"].includes(sort)) {
-      throw new Error(`${where}.${sort}: expected tokens, clientNames or secretPaths`);
-    }
-    const isList = Array.isArray(secrets) && secrets.every((secret) => typeof secret === "string" && secret !== "");
-    if (!isList && typeof secrets !== "function") {
-      throw new Error(`${where}.${sort}: expected a list of non-empty strings`);
-    }
-  }
-  return given.some(([, secrets]) => typeof secrets === "function" || secrets.length > 0);
+const SHORTEST_SECRET = 16;
+
+export const TOO_SHORT = `a credential needs at least ${SHORTEST_SECRET} characters: make one with openssl rand -hex 32`;
+
+/** Nothing slows down a caller who guesses, so length is the only guard. */
+export function isStrong(secret: string): boolean {
+  return secret.length >= SHORTEST_SECRET;
+}
+
+export function hasCredentials(callers: Callers | undefined): callers is Callers {
+  return Object.values(callers ?? {}).some((secrets) => typeof secrets === "function" || secrets?.length > 0);
 }
 
 export function isCaller(callers: Callers, { authorization, clientName, secretPath }: Credentials): boolean {
@@ -43,7 +41,8 @@ export function isCaller(callers: Callers, { authorization, clientName, secretPa
 }
 
 function isAmong(offered: string | undefined, secrets: Secrets = []): boolean {
-  if (!offered) return false;
+  // A function may give a secret that no check of the options has seen.
+  if (!offered || !isStrong(offered)) return false;
   let found = false;
   for (const secret of typeof secrets === "function" ? secrets() : secrets) found = isSame(offered, secret) || found;
   return found;

@@ -1,16 +1,8 @@
-import {
-  ADMISSION_OPTIONS,
-  type Admission,
-  type AdmissionOptions,
-  admissionWith,
-  LoadedAdmission,
-  type ServerSteps,
-} from "../admission.ts";
+import { type Admission, type AdmissionOptions, admissionWith, type ServerSteps } from "../admission.ts";
 import type { ClusterReader } from "../cluster/reader.ts";
 import type { Awaitable } from "../kube/awaitable.ts";
 import { messageOf } from "../kube/status.ts";
 import type { Observer } from "../pipeline/events.ts";
-import { checkKeys } from "../pipeline/load/mistakes.ts";
 import type { Callers } from "./callers.ts";
 
 /** What every cluster shares. A reader is never shared: it would show one cluster's objects to another. */
@@ -20,21 +12,6 @@ export interface ClusterOptions extends Omit<AdmissionOptions, "cluster"> {
   readonly callers?: Callers;
   /** Makes the cluster's reader when the cluster loads. It is closed when the cluster leaves the cache. */
   readonly cluster?: () => Awaitable<ClusterReader>;
-}
-
-/** Clusters load on their first call, which would be late to find a slip. */
-export function checkClusterOptions(clusters: Readonly<Record<string, ClusterOptions>>, defaults: SharedOptions): void {
-  const shared = ADMISSION_OPTIONS.filter((key) => key !== "cluster" && key !== "authorize");
-  checkKeys(defaults, shared, "option that clusters can share");
-  for (const [name, options] of Object.entries(clusters)) {
-    if (options instanceof LoadedAdmission) {
-      throw new Error(`clusters.${name}: give the options of createAdmission(), not its result`);
-    }
-    checkKeys(options, [...ADMISSION_OPTIONS, "callers"], `option of the cluster "${name}"`);
-    if (options.cluster && typeof options.cluster !== "function") {
-      throw new Error(`clusters.${name}.cluster: give a function that makes the reader`);
-    }
-  }
 }
 
 /** A cluster's resources, plugins and modes replace the shared ones of the same name, and add to the rest. */

@@ -4,9 +4,9 @@ import { type Awaitable, isPromise } from "../kube/awaitable.ts";
 import { OVERLOADED, parseBody, readBody } from "./body.ts";
 import { type Callers, isCaller } from "./callers.ts";
 import { exchange, type Route, timeAllowedMs } from "./exchange.ts";
-import { type Limits, Load, Ticket } from "./limits.ts";
 import type { Metrics } from "./metrics.ts";
 import { Refusal } from "./responses.ts";
+import type { Load, Room } from "./room.ts";
 
 /** What a server adapter tells the app about the connection, as the second argument of `fetch`. */
 export interface ConnectionInfo {
@@ -28,20 +28,23 @@ export interface Tenant {
   admission(timeoutMs: number): Awaitable<LoadedAdmission | Refusal>;
 }
 
+/** Hooks end at the deadline, and this is time enough to answer after it. */
+const GRACE_MS = 1000;
+
 const UNAUTHORIZED = new Refusal(401, "the credentials are missing or wrong, or there is no such cluster");
 const NO_ADMIT = new Refusal(404, "/admit is turned off, as it can reveal what a cluster holds");
 
+const NO_SECRET = "\0".repeat(32);
 // Comparing against these makes an unknown cluster take as long as a wrong token.
-const NOBODY: Callers = { tokens: ["\0"], secretPaths: ["\0"] };
+const NOBODY: Callers = { tokens: [NO_SECRET], secretPaths: [NO_SECRET] };
 
 /** Lets a call in, cheapest refusal first: who is calling, whether there is room, and only then the body. */
 export class Gate {
-  readonly load = new Load();
-  readonly #limits: Limits;
+  readonly #room: Room;
   readonly #metrics: Metrics;
 
-  constructor(limits: Limits, metrics: Metrics) {
-    this.#limits = limits;
+  constructor(room: Room, metrics: Metrics) {
+    this.#room = room;
     this.#metrics = metrics;
   }
 
@@ -49,15 +52,17 @@ export class Gate {
     const callers = tenant ? tenant.callers : NOBODY;
     if ((callers && !isCaller(callers, credentialsOf(c))) || !tenant) return this.refuse(UNAUTHORIZED);
     if (route === "admit" && !tenant.offersAdmit) return this.refuse(NO_ADMIT);
-    const ticket = Ticket.take(this.#limits, this.load, tenant.load);
+    const room = this.#room;
+    const deadline = performance.now() + timeAllowedMs(c.req.query("timeout"));
+    const ticket = room.enter(tenant.load, deadline + GRACE_MS);
     if (!ticket) return this.refuse(OVERLOADED);
 
     try {
-      const deadline = performance.now() + timeAllowedMs(c.req.query("timeout"));
       const length = c.req.header("content-length");
-      const text = await readBody(c.req.raw, length ? Number(length) : undefined, ticket);
+      const text = await readBody(c.req.raw, length ? Number(length) : undefined, room, ticket);
       if (text instanceof Refusal) return this.refuse(text);
-      const body = parseBody(text, ticket);
+      if (!room.startJudging(ticket)) return this.refuse(OVERLOADED);
+      const body = parseBody(text, room, ticket);
       if (body instanceof Refusal) return this.refuse(body);
 
       const loading = tenant.admission(deadline - performance.now());
@@ -69,7 +74,7 @@ export class Gate {
       const answer = isPromise(pending) ? await pending : pending;
       return answer instanceof Refusal ? this.refuse(answer) : answer;
     } finally {
-      ticket.release();
+      room.leave(ticket);
     }
   }
 

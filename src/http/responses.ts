@@ -7,8 +7,11 @@ const RETRY_AFTER_SECONDS = 1;
 export class Refusal {
   readonly code: number;
   readonly message: string;
+  /** The rest of the body will not be read, so the connection cannot carry another request. */
+  readonly closes: boolean;
 
-  constructor(code: number, message: string) {
+  constructor(code: number, message: string, { closes = false } = {}) {
+    this.closes = closes;
     this.code = code;
     this.message = message;
   }
@@ -18,8 +21,7 @@ export class Refusal {
     const headers: Record<string, string> = { "content-type": "application/json" };
     if (code === 401) headers["www-authenticate"] = "Bearer";
     if (code === 405) headers.allow = "POST";
-    // The rest of the body will not be read, so the connection cannot carry another request.
-    if (code === 408) headers.connection = "close";
+    if (this.closes) headers.connection = "close";
     if (code === 429) headers["retry-after"] = String(RETRY_AFTER_SECONDS);
     const details = code === 429 ? { retryAfterSeconds: RETRY_AFTER_SECONDS } : undefined;
     return new Response(JSON.stringify(failure(code, message, details)), { status: code, headers });

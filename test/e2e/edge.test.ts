@@ -43,7 +43,7 @@ function writeConfig() {
 async function startCluster({ name, version }) {
   const folder = join(project.folder, name);
   mkdirSync(folder);
-  write(`${name}/token`, `token-of-${name}`);
+  write(`${name}/token`, `the-callers-token-of-${name}`);
   for (const file of ["admission-configuration", "kubeconfig"]) {
     write(`${name}/${file}`, (await webhooks(name, `--print=${file}`)).replaceAll("/etc/kubernetes/postern", folder));
   }
@@ -69,7 +69,7 @@ beforeAll(async () => {
 
   const variables = Object.fromEntries(
     CLUSTERS.flatMap(({ name }) => [
-      [`${name}_CALLER`, `token-of-${name}`],
+      [`${name}_CALLER`, `the-callers-token-of-${name}`],
       [`${name}_READER`, servers[name].token],
     ]),
   );

@@ -176,7 +176,7 @@ test("the log is JSON, and names a Secret but never quotes it", async () => {
     const { body } = await create("/api/v1/namespaces/default/secrets", metadata, { data: { key: btoa(secret) } });
     expect(body.message).toContain(btoa(secret));
   }
-  await until("the log", () => log().includes('"by":"throws"') && log().includes("unhandled rejection"));
+  await until("the log", () => log().includes('"by":"throws"') && log().includes("nothing caught"));
 
   const lines = log()
     .trim()

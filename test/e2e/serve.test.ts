@@ -6,7 +6,7 @@ import { configMap } from "../support/objects.ts";
 import { type Background, run, startProcess, until } from "../support/processes.ts";
 import { kubeProgram } from "../support/programs.ts";
 
-const SECRET = { SECRET_PATH: "open sesame" };
+const SECRET = { SECRET_PATH: "open sesame-0123456789" };
 const project = await projectFrom("test/e2e/fixtures/serve");
 let server: ApiServer;
 let postern: Background;
@@ -98,7 +98,7 @@ test("mutates under generateName, and validates with the generated name", async 
 
 test("the registrations for a Service are accepted too", async () => {
   const registrations = await project.postern(["webhooks", "--service=postern/postern:8443"], {
-    SECRET_PATH: "open-sesame",
+    SECRET_PATH: "open-sesame-0123456789",
   });
 
   const printed = await server.kubectl(["apply", "--dry-run=server", "-f", "-"], registrations);

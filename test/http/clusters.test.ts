@@ -13,24 +13,31 @@ const validate = (app, name) => post(app, `/clusters/${name}/validate`, review);
 describe("callers", () => {
   const app = createApp({
     clusters: {
-      a: { callers: { tokens: ["old", "new"], clientNames: ["a-server"], secretPaths: ["s3cret"] } },
-      b: { callers: { tokens: () => ["other"] } },
+      a: {
+        callers: {
+          tokens: ["old-0123456789abcdef", "new-0123456789abcdef"],
+          clientNames: ["a-server"],
+          secretPaths: ["s3cret-0123456789abcdef"],
+        },
+      },
+      b: { callers: { tokens: () => ["other-0123456789abcdef", "short"] } },
     },
   });
 
   test.each([
-    ["a", bearer("old"), undefined, 200],
-    ["a", bearer("new"), undefined, 200],
+    ["a", bearer("old-0123456789abcdef"), undefined, 200],
+    ["a", bearer("new-0123456789abcdef"), undefined, 200],
     ["a", {}, { clientName: "a-server" }, 200],
-    ["a/s3cret", {}, undefined, 200],
-    ["b", bearer("other"), undefined, 200],
+    ["a/s3cret-0123456789abcdef", {}, undefined, 200],
+    ["b", bearer("other-0123456789abcdef"), undefined, 200],
     ["a", {}, undefined, 401],
-    ["a", bearer("other"), undefined, 401],
-    ["a", bearer("newnew"), undefined, 401],
-    ["a", bearer("s3cret"), undefined, 401],
+    ["b", bearer("short"), undefined, 401],
+    ["a", bearer("other-0123456789abcdef"), undefined, 401],
+    ["a", bearer("newnew-0123456789abcdef"), undefined, 401],
+    ["a", bearer("s3cret-0123456789abcdef"), undefined, 401],
     ["b", {}, { clientName: "a-server" }, 401],
-    ["b/s3cret", {}, undefined, 401],
-    ["constructor", bearer("old"), undefined, 401],
+    ["b/s3cret-0123456789abcdef", {}, undefined, 401],
+    ["constructor", bearer("old-0123456789abcdef"), undefined, 401],
   ])("%s with %j %j", async (path, headers, env, code) => {
     expect((await post(app, `/clusters/${path}/validate`, review, headers, env)).code).toBe(code);
   });
@@ -44,9 +51,9 @@ describe("callers", () => {
   });
 
   test("a lone cluster can ask for a token too", async () => {
-    const lone = await appWith({}, { callers: { tokens: ["t"] } });
+    const lone = await appWith({}, { callers: { tokens: ["t-0123456789abcdef"] } });
     expect((await post(lone, "/validate", review)).code).toBe(401);
-    expect((await post(lone, "/validate", review, bearer("t"))).code).toBe(200);
+    expect((await post(lone, "/validate", review, bearer("t-0123456789abcdef"))).code).toBe(200);
   });
 
   test.each([
@@ -54,12 +61,14 @@ describe("callers", () => {
     [{ a: { callers: { tokens: [] } } }, "has no credentials"],
     [{ a: { callers: { tokens: [undefined] } } }, "clusters.a.callers.tokens"],
     [{ a: { callers: { tokens: "one" } } }, "clusters.a.callers.tokens"],
-    [{ "a/b": { callers: { tokens: ["t"] } } }, "goes into a URL"],
+    [{ a: { callers: { tokens: ["fifteen-letters"] } } }, "tokens[0]: a credential needs at least 16 characters"],
+    [{ a: { callers: { secretPaths: ["short"] } } }, "at least 16 characters"],
+    [{ "a/b": { callers: { tokens: ["t-0123456789abcdef"] } } }, "goes into a URL"],
   ])("refuses to start with %j", (clusters, fault) => expect(() => createApp({ clusters })).toThrow(fault));
 
   test("/admit is offered only behind credentials, unless it is turned on", async () => {
     const admit = (target, headers = {}) => post(target, "/clusters/a/admit", { object: pod() }, headers);
-    expect((await admit(app, bearer("old"))).code).toBe(200);
+    expect((await admit(app, bearer("old-0123456789abcdef"))).code).toBe(200);
     expect((await admit(open({ a: {} }))).code).toBe(404);
     expect((await admit(open({ a: {} }, { admit: true }))).code).toBe(200);
   });
@@ -145,8 +154,8 @@ describe("many clusters", () => {
 test.each([
   ["a misspelt key", (admission) => createApp(admission, { caller: { tokens: ["x"] } }), 'did you mean "callers"'],
   ["options in the wrong place", () => createApp({ clusters: {} }, { admit: false }), "beside `clusters`"],
-  ["callers for all clusters", () => createApp({ clusters: {}, callers: {} }), '"callers" is no option'],
-  ["a shared reader", () => createApp({ clusters: {}, defaults: { cluster: {} } }), "that clusters can share"],
+  ["callers for all clusters", () => createApp({ clusters: {}, callers: {} }), "callers: unknown key"],
+  ["a shared reader", () => createApp({ clusters: {}, defaults: { cluster: {} } }), "defaults.cluster: unknown key"],
   ["a cluster's misspelt key", () => createApp({ clusters: { a: { plugin: [] } } }), 'did you mean "plugins"'],
   ["an admission as a cluster", (admission) => createApp({ clusters: { a: admission } }), "not its result"],
   ["a reader made already", () => createApp({ clusters: { a: { cluster: {} } } }), "give a function"],

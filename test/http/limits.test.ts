@@ -1,4 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { limitsFrom } from "../../src/http/limits.ts";
+import { Room } from "../../src/http/room.ts";
 import { reviewOf } from "../../src/testing/index.ts";
 import { appWith, post } from "../support/app.ts";
 import { configMap } from "../support/objects.ts";
@@ -6,8 +9,8 @@ import { until } from "../support/processes.ts";
 
 const review = reviewOf(configMap());
 const sized = (bytes) => ({ ...review, padding: "x".repeat(bytes) });
-const stream = (app, source) =>
-  app.request("/validate", { method: "POST", body: new ReadableStream(source), duplex: "half" });
+const stream = (app, source, headers = {}) =>
+  app.request("/validate", { method: "POST", headers, body: new ReadableStream(source), duplex: "half" });
 
 /** An app whose validator holds each request until it is released. */
 async function holdingApp(limits) {
@@ -50,6 +53,44 @@ test("a stalled body gets 408, and frees its place", async () => {
   const app = await appWith({}, { limits: { bodyTimeoutMs: 200, maxRequestsInFlight: 1 } });
   expect((await stream(app, {})).status).toBe(408);
   expect((await post(app, "/validate", review)).code).toBe(200);
+});
+
+test.each([
+  { name: "small bodies", stalled: 1100, declared: 1000 },
+  { name: "bodies that would fill the memory", stalled: 600, declared: 128 * 1024 },
+  { name: "chunked bodies", stalled: 1100, declared: undefined },
+])("stalled uploads of $name give way to a complete request", async ({ stalled, declared }) => {
+  const app = await appWith();
+  const sources = [];
+  const uploads = Array.from({ length: stalled }, () =>
+    stream(app, { start: (source) => sources.push(source) }, declared && { "content-length": String(declared) }),
+  );
+
+  expect((await post(app, "/validate", review)).code).toBe(200);
+
+  const held = Number(/^postern_in_flight_requests (\d+)/m.exec(await (await app.request("/metrics")).text())[1]);
+  expect(held).toBeLessThan(Math.min(stalled, 1025));
+  for (const source of sources) source.close();
+  expect((await uploads[0]).status).toBe(429);
+  await Promise.all(uploads);
+});
+
+test("a large upload that has stalled gives way to another", async () => {
+  const app = await appWith({}, { limits: { maxBytesInFlight: 1_000_000 } });
+  let source;
+  const stalled = stream(app, { start: (given) => (source = given).enqueue(new Uint8Array(700_000)) });
+  await sleep(600);
+
+  expect((await post(app, "/validate", sized(200_000))).code).toBe(200);
+
+  source.close();
+  expect((await stalled).status).toBe(429);
+});
+
+test("a request that its host dropped loses its place at its deadline", () => {
+  const room = new Room(limitsFrom({ maxRequestsInFlight: 1 }));
+  room.startJudging(room.enter(undefined, performance.now() - 1));
+  expect(room.enter(undefined, Infinity)).toBeDefined();
 });
 
 test("one request too many gets 429 with Retry-After", async () => {
@@ -98,7 +139,7 @@ test("a body counts for what it takes once parsed", async () => {
 
 test("a limit must be a known one, above zero", async () => {
   await expect(appWith({}, { limits: { maxBodyBytes: Number.NaN } })).rejects.toThrow("limits.maxBodyBytes");
-  await expect(appWith({}, { limits: { maxBytes: 1 } })).rejects.toThrow("no such limit");
+  await expect(appWith({}, { limits: { maxBytes: 1 } })).rejects.toThrow("limits.maxBytes: unknown key");
 });
 
 test("a body longer than it was declared is still held to the limit", async () => {

@@ -11,7 +11,11 @@ import { program } from "../support/programs.ts";
 import { startWorkerd } from "../support/workerd.ts";
 import { denoPermissions, RUNTIMES } from "./runtimes.ts";
 
-const VARIABLES = { EAST_TOKEN: "east-now", EAST_NEXT_TOKEN: "east-next", WEST_PATH: "west-path" };
+const VARIABLES = {
+  EAST_TOKEN: "east-now-0123456789",
+  EAST_NEXT_TOKEN: "east-next-0123456789",
+  WEST_PATH: "west-path-0123456789",
+};
 const project = await projectFrom("test/runtimes/fixtures/clusters");
 const certificate = await writeCertificate(project.folder);
 const { ca } = certificate;
@@ -67,8 +71,8 @@ describe.each([
 
   const post = (path, body, headers = {}) => call(server.port, path, { ca, agent, body, headers });
   const east = (route, body, headers = {}) =>
-    post(`/clusters/east/${route}`, body, { authorization: "Bearer east-now", ...headers });
-  const west = (route, body) => post(`/clusters/west/west-path/${route}`, body);
+    post(`/clusters/east/${route}`, body, { authorization: "Bearer east-now-0123456789", ...headers });
+  const west = (route, body) => post(`/clusters/west/west-path-0123456789/${route}`, body);
 
   /** Sends a head and the start of a body, and resolves to the start of the answer. */
   async function begin(headers, bodyStart) {
@@ -141,14 +145,16 @@ describe.each([
   });
 
   test("takes either token during a rotation", async () => {
-    expect((await east("validate", reviewOf(pod()), { authorization: "Bearer east-next" })).status).toBe(200);
+    expect((await east("validate", reviewOf(pod()), { authorization: "Bearer east-next-0123456789" })).status).toBe(
+      200,
+    );
   });
 
   test.each([
     { path: "/clusters/east/validate", token: "wrong" },
-    { path: "/clusters/west/validate", token: "east-now" },
-    { path: "/clusters/east/west-path/validate", token: "" },
-    { path: "/clusters/north/validate", token: "east-now" },
+    { path: "/clusters/west/validate", token: "east-now-0123456789" },
+    { path: "/clusters/east/west-path-0123456789/validate", token: "" },
+    { path: "/clusters/north/validate", token: "east-now-0123456789" },
   ])("refuses $token on $path as it refuses no credentials", async ({ path, token }) => {
     const send = (to, headers) => call(server.port, to, { ca, body: "{}", headers });
     const { text } = await send("/clusters/east/validate", {});
@@ -167,7 +173,7 @@ describe.each([
     },
     { why: "a stalled upload", headers: ["Content-Length: 100"], body: "{", code: 408 },
   ])("answers $why with $code before the body ends", async ({ headers, body, code }) => {
-    const token = code === 401 ? [] : ["Authorization: Bearer east-now"];
+    const token = code === 401 ? [] : ["Authorization: Bearer east-now-0123456789"];
 
     expect(await begin([...token, ...headers], body)).toContain(`HTTP/1.1 ${code}`);
 
@@ -201,7 +207,29 @@ describe.each([
     expect(answers.map(({ json }) => json.response.uid)).toEqual(reviews.map(({ request }) => request.uid));
   });
 
+  test("gives back the places of requests that are reset", async () => {
+    const body = JSON.stringify(reviewOf(secret("hangs")));
+    const head = `Authorization: Bearer ${VARIABLES.EAST_TOKEN}\r\nContent-Length: ${body.length}\r\n\r\n`;
+    // More than the cluster's share of maxRequestsInFlight, both while they upload and while they are judged.
+    for (const sent of ["{", body].flatMap((text) => Array(70).fill(text))) {
+      const socket = connect({ host: "127.0.0.1", port: server.port, ca }).on("error", () => {});
+      socket.write(`POST /clusters/east/validate?timeout=2s HTTP/1.1\r\nHost: localhost\r\n${head}${sent}`);
+      await once(socket, "secureConnect");
+      setTimeout(() => socket.destroy(), 50);
+    }
+
+    await until("a place", async () => (await east("validate", reviewOf(pod()))).status === 200, 15_000);
+  });
+
   if (name === "workerd") return;
+  test("outlives a plugin's throws in a timer, a promise and an abort listener, and logs no value", async () => {
+    await east("validate?timeout=1s", reviewOf(secret("strays")));
+
+    await until("the log", () => server.output().match(/nothing caught.*plugins\.ts:\d+/g)?.length === 3);
+    expect((await east("validate", reviewOf(pod()))).status).toBe(200);
+    expect(server.output()).not.toContain("c3dvcmRmaXNo");
+  });
+
   test("on SIGTERM turns unready, keeps answering, and exits with 0", async () => {
     const exit = server.stop("SIGTERM");
     await until("the signal", () => server.output().includes("stopping"));

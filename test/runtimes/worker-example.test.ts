@@ -10,7 +10,7 @@ import { startWorkerd, workerScript } from "../support/workerd.ts";
 
 const project = await projectFrom("examples/worker", { packed: true });
 afterAll(project.remove);
-await project.postern(["bundle"], { PRODUCTION_TOKEN: "swordfish" });
+await project.postern(["bundle"], { PRODUCTION_TOKEN: "swordfish-0123456789" });
 const script = await workerScript(project.folder);
 
 test("is at most 200 kB gzipped", ({ annotate }) => {
@@ -30,14 +30,17 @@ test.each([
   // re2js has a method named eval.
   { what: "generated code", pattern: /(?<![.\w])(eval\((?![\w,]*\)\{)|Function\()/ },
   { what: "YAML parser", pattern: /tag:yaml\.org/ },
-  { what: "secret", pattern: /swordfish/ },
+  { what: "secret", pattern: /swordfish-0123456789/ },
 ])("has no $what", ({ pattern }) => {
   expect(pattern.exec(script)?.[0]).toBeUndefined();
 });
 
 test("serves production in workerd while staging's secret is not yet set", async () => {
   const certificate = await makeCertificate();
-  const workerd = await startWorkerd(project.folder, { certificate, variables: { PRODUCTION_TOKEN: "swordfish" } });
+  const workerd = await startWorkerd(project.folder, {
+    certificate,
+    variables: { PRODUCTION_TOKEN: "swordfish-0123456789" },
+  });
   onTestFinished(() => void workerd.stop());
   const spec = { containers: [{ name: "web", image: "web:1" }] };
   const body = reviewOf({ apiVersion: "v1", kind: "Pod", metadata: { name: "web" }, spec });
@@ -48,8 +51,10 @@ test("serves production in workerd while staging's secret is not yet set", async
       headers: { authorization: `Bearer ${token}` },
     });
 
-  expect(atob((await post("production/mutate", "swordfish")).json.response.patch)).toContain('"production"');
-  expect((await post("production/validate", "swordfish")).json.response.status.message).toContain("its digest");
+  expect(atob((await post("production/mutate", "swordfish-0123456789")).json.response.patch)).toContain('"production"');
+  expect((await post("production/validate", "swordfish-0123456789")).json.response.status.message).toContain(
+    "its digest",
+  );
   expect((await post("staging/validate", "undefined")).status).toBe(401);
   await until("the log", () => workerd.output().includes("STAGING_TOKEN is not set"));
 });

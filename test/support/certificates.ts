@@ -21,3 +21,22 @@ export async function writeCertificate(directory: string, request: Partial<Certi
   writeFileSync(caFile, made.ca);
   return { ...made, certFile, keyFile, caFile };
 }
+
+/** A loopback server's certificate, and as `ca` the intermediate that signed it. Nobody has the root. */
+export async function makeCertificateUnderIntermediate() {
+  await import("reflect-metadata");
+  const x509 = await import("@peculiar/x509");
+  const signingAlgorithm = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };
+  const newKeys = () => crypto.subtle.generateKey(signingAlgorithm, true, ["sign", "verify"]);
+  const [root, middle, leaf] = await Promise.all([newKeys(), newKeys(), newKeys()]);
+  const sign = async (subject, { publicKey }, issuer, { privateKey: signingKey }, extensions) => {
+    const fields = { subject, publicKey, issuer, signingKey, signingAlgorithm, extensions };
+    return `${await x509.X509CertificateGenerator.create({ ...fields, notBefore: new Date(Date.now() - DAY) })}\n`;
+  };
+  const ca = await sign("CN=middle", middle, "CN=root", root, [new x509.BasicConstraintsExtension(true, 0, true)]);
+  const cert = await sign("CN=leaf", leaf, "CN=middle", middle, [
+    new x509.SubjectAlternativeNameExtension([{ type: "ip", value: "127.0.0.1" }]),
+  ]);
+  const key = x509.PemConverter.encode(await crypto.subtle.exportKey("pkcs8", leaf.privateKey), "PRIVATE KEY");
+  return { ca, cert, key };
+}

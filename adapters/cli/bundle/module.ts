@@ -1,8 +1,9 @@
-import { type BuildFailure, build, type Message, type Plugin } from "esbuild";
+import type { Plugin } from "esbuild";
 import { BUNDLE_FORMAT, type Contents } from "../../../src/config/bundle.ts";
 import { builtInExport } from "../../../src/config/plugins.ts";
 import { isModulePath } from "../../../src/config/settings.ts";
 import { stringifyJson } from "../../../src/kube/json-text.ts";
+import { compile } from "../project/compile.ts";
 import type { Project } from "../project.ts";
 
 const webStandardOnly: Plugin = {
@@ -30,24 +31,13 @@ export async function moduleText(project: Project, contents: Contents, uses: rea
   const fields = `format: ${BUNDLE_FORMAT}, modules: [${modules}], contents: ${data}${offersAdmit ? ", serverSteps" : ""}`;
   const source = `${imports.join("\n")}\nexport default { ${fields} };`;
 
-  const { outputFiles } = await build({
+  return compile({
     stdin: { contents: source, resolveDir: project.cwd, sourcefile: "postern.yaml" },
     absWorkingDir: project.cwd,
     banner: { js: "// Written by `postern bundle`." },
-    bundle: true,
-    format: "esm",
     platform: "browser",
     conditions: ["workerd", "worker"],
     target: "es2023",
     plugins: [webStandardOnly],
-    logLevel: "silent",
-    write: false,
-  }).catch((cause: BuildFailure) => {
-    throw cause.errors ? new Error(cause.errors.map(describe).join("\n"), { cause }) : cause;
   });
-  return outputFiles.map(({ text }) => text).join("");
-}
-
-function describe({ location, text }: Message): string {
-  return location ? `${location.file}:${location.line}:${location.column + 1}: ${text}` : text;
 }

@@ -1,20 +1,26 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import type { ParsedConfig } from "../../../src/config/parse.ts";
 import { builtInExport, pluginsFrom } from "../../../src/config/plugins.ts";
 import { isModulePath, type PluginEntry } from "../../../src/config/settings.ts";
 import { stringifyJson } from "../../../src/kube/json-text.ts";
 import { messageOf } from "../../../src/kube/status.ts";
 import type { Plugin } from "../../../src/pipeline/plugin.ts";
-import type { Project } from "../project.ts";
 import { importModule } from "./import-module.ts";
+
+/** The postern.yaml that names the plugins. */
+interface Origin extends Pick<ParsedConfig, "placeOf"> {
+  readonly cwd: string;
+  path(path: string): string;
+}
 
 /** Turns postern.yaml's entries into plugins. Clusters with equal entries share them. */
 export class PluginLoader {
-  readonly #project: Project;
+  readonly #project: Origin;
   readonly #exported = new Map<string, unknown>();
   readonly #made = new Map<string, readonly Plugin[]>();
 
-  constructor(project: Project) {
+  constructor(project: Origin) {
     this.#project = project;
   }
 
@@ -48,7 +54,7 @@ export class PluginLoader {
     const file = this.fileOf(use);
     if (!existsSync(file)) throw new Error(`there is no file ${this.#project.path(use)}`);
     const { default: exported } = await importModule(file);
-    // Outside a package of "type": "module", tsx compiles to CommonJS, whose exports all become the default.
+    // All the exports of a module that was compiled to CommonJS become the default.
     return (exported as { default?: unknown } | undefined)?.default ?? exported;
   }
 }

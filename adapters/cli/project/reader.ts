@@ -1,14 +1,18 @@
 import { resolve } from "node:path";
 import type { Connection } from "../../../src/cluster/connection.ts";
 import type { ClusterConfig, Secret } from "../../../src/config/schema.ts";
-import { secretValue } from "../../../src/config/secrets.ts";
+import { credentialValue, secretValue } from "../../../src/config/secrets.ts";
 import type { Io } from "../command.ts";
 import type { Project } from "../project.ts";
 import { readText } from "./resources.ts";
 
 export type ReaderConfig = NonNullable<ClusterConfig["reader"]>;
 
-export function readSecret(project: Project, secret: Secret, env: Io["env"]): string {
+export function readCredential(project: Project, secret: Secret, env: Io["env"]): string {
+  return credentialValue(secret, env, (file) => readText(project.path(file), project.cwd));
+}
+
+function readSecret(project: Project, secret: Secret, env: Io["env"]): string {
   return secretValue(secret, env, (file) => readText(project.path(file), project.cwd));
 }
 

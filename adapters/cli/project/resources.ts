@@ -1,68 +1,84 @@
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
 import { placeOf } from "../../../src/judge/manifests/locate.ts";
-import type { Manifest } from "../../../src/judge/manifests/manifest.ts";
+import type { Input, Manifest } from "../../../src/judge/manifests/manifest.ts";
+import { readManifests } from "../../../src/judge/manifests/read.ts";
 import type { Notice } from "../../../src/kube/resource-error.ts";
 import { describeReadError, findFiles } from "../manifests/files.ts";
-import { readResources } from "../manifests/resources.ts";
+import { type ListedFile, type Listing, listFiles } from "./listing.ts";
+
+interface Parsed {
+  readonly version: string;
+  readonly text: string;
+  readonly manifests: readonly Manifest[];
+}
 
 const sources = new WeakMap<object, Manifest>();
 
-/** The resource files as they are at one time: each path is read once, however many clusters name it. */
+/**
+ * Reads resource files. One that has not changed gives the very objects that it gave before, so that clusters share
+ * them and a reload compiles nothing for it.
+ */
 export class ResourceFiles {
   readonly #cwd: string;
-  readonly #byPath = new Map<string, Manifest[]>();
+  readonly #parsed = new Map<string, Parsed>();
+  #listing = new Map<string, readonly ListedFile[]>();
+  /** The files that were opened since `refresh`. */
+  opened: ListedFile[] = [];
 
-  /** The files that held objects, in this reading or an earlier one. */
-  readonly #filled: Set<string>;
-
-  constructor(cwd: string, filled = new Set<string>()) {
+  constructor(cwd: string) {
     this.#cwd = cwd;
-    this.#filled = filled;
   }
 
-  /** The files as they are now. */
-  again(): ResourceFiles {
-    return new ResourceFiles(this.#cwd, this.#filled);
+  /** From now on, reads the files as `listing` has them. */
+  refresh(listing: Listing): void {
+    const present = new Set([...listing.values()].flatMap((files) => files.map(({ path }) => path)));
+    for (const path of this.#parsed.keys()) if (!present.has(path)) this.#parsed.delete(path);
+    this.#listing = new Map(listing);
+    this.opened = [];
   }
 
   /** A file that two of the paths lead to counts once. */
   read(paths: readonly string[]): object[] {
-    const objects: object[] = [];
-    const readThrough = new Map<string, string>();
-    for (const path of new Set(paths)) {
-      for (const manifest of this.#manifests(path)) {
-        const file = resolve(this.#cwd, manifest.file);
-        if (!readThrough.has(file)) readThrough.set(file, path);
-        if (readThrough.get(file) === path) objects.push(manifest.object);
-      }
+    const files = new Map<string, ListedFile>();
+    for (const path of paths) {
+      const listed = this.#listing.get(path) ?? listFiles(path, this.#cwd);
+      this.#listing.set(path, listed);
+      for (const file of listed) if (!files.has(file.path)) files.set(file.path, file);
     }
-    return objects;
+    return [...files.values()].flatMap((file) => this.#manifests(file).map(({ object }) => object));
   }
 
-  #manifests(path: string): Manifest[] {
-    let manifests = this.#byPath.get(path);
-    if (!manifests) {
-      if (this.#filled.size > 0) this.#refuseEmptied(path);
-      manifests = readResources([path], this.#cwd);
-      for (const manifest of manifests) {
-        sources.set(manifest.object, manifest);
-        this.#filled.add(manifest.file);
-      }
-      this.#byPath.set(path, manifests);
-    }
+  #manifests(file: ListedFile): readonly Manifest[] {
+    const { input, path, version } = file;
+    const known = this.#parsed.get(path);
+    if (known?.version === version) return known.manifests;
+    this.opened.push(file);
+    const text = wholeText(input);
+    // The kubelet writes all of a ConfigMap's files anew when one of them changes.
+    const manifests = known?.text === text ? known.manifests : parse(input, text, known);
+    this.#parsed.set(path, { version, text, manifests });
     return manifests;
   }
+}
 
-  /** A failed export or a full disk leaves an empty file, which would lift its policies without a word. */
-  #refuseEmptied(path: string): void {
-    for (const { name } of findFiles([path], this.#cwd)) {
-      const stats = this.#filled.has(name) ? statSync(resolve(this.#cwd, name), { throwIfNoEntry: false }) : undefined;
-      if (stats?.size === 0) {
-        throw new Error(`${name}: the file has become empty: to drop its objects, remove it or leave a comment in it`);
-      }
-    }
+/** A failed export or a full disk leaves a file without objects, which would lift its policies without a word. */
+function parse(input: Input, text: string, before: Parsed | undefined): Manifest[] {
+  const manifests: Manifest[] = [];
+  let isOtherData = false;
+  for (const entry of readManifests({ ...input, read: () => [text] })) {
+    if (entry.type === "manifest") manifests.push(entry);
+    else if (entry.type === "skipped") isOtherData = !isBlank(text) && !before?.manifests.length;
+    else if (entry.type === "unreadable") throw new Error(`${entry.file}: ${entry.problem}`);
+    else throw new Error(`${entry.file}:${entry.position.line}:${entry.position.column}: ${entry.problem}`);
   }
+  if (manifests.length === 0 && !isOtherData) {
+    throw new Error(`${input.name}: the file holds no objects: to lift a policy, remove its binding or the whole file`);
+  }
+  for (const manifest of manifests) sources.set(manifest.object, manifest);
+  return manifests;
+}
+
+function isBlank(text: string): boolean {
+  return !/[^\s\0.~{}[\]-]/.test(text.replace(/#.*|\bnull\b/g, ""));
 }
 
 /** The message, after `file:line:column` if it is about a resource that `ResourceFiles` read. */
@@ -78,11 +94,15 @@ export function placeOfResource(resource: object, field?: string): string | unde
 
 /** One file's text. The error names it as the user did. */
 export function readText(file: string, cwd: string): string {
+  const [input] = findFiles([file], cwd);
+  if (input?.name !== file) throw new Error(`${file}: expected a file, not a folder`);
+  return wholeText(input);
+}
+
+function wholeText(input: Input): string {
   try {
-    const [input] = findFiles([file], cwd);
-    if (input?.name !== file) throw new Error("expected a file, not a folder");
     return [...input.read()].join("");
   } catch (cause) {
-    throw new Error(`${file}: ${describeReadError(cause)}`, { cause });
+    throw new Error(`${input.name}: ${describeReadError(cause)}`, { cause });
   }
 }

@@ -1,13 +1,15 @@
 import type { Io } from "../command.ts";
 import type { Project } from "../project.ts";
-import { readSecret } from "./reader.ts";
+import { readCredential } from "./reader.ts";
 
-/** What comes before /mutate and /validate in a cluster's URLs. It holds a secret only if nothing else would do. */
+/**
+ * What comes before /mutate and /validate in a cluster's URLs. It has the secret path even beside a token, as nothing
+ * here can tell whether the API server has been given that.
+ */
 export function routePrefix(project: Project, cluster: string | undefined, env: Io["env"]): string {
-  const { tokens = [], clientNames = [], secretPaths: [secret] = [] } = project.settings(cluster).callers ?? {};
-  const needsSecret = secret && tokens.length + clientNames.length === 0;
+  const [secret] = project.settings(cluster).callers?.secretPaths ?? [];
   return [
     cluster === undefined ? "" : `/clusters/${cluster}`,
-    needsSecret ? `/${encodeURIComponent(readSecret(project, secret, env))}` : "",
+    secret ? `/${encodeURIComponent(readCredential(project, secret, env))}` : "",
   ].join("");
 }

@@ -2,7 +2,7 @@ import type { Secret } from "../../../src/config/schema.ts";
 import { clusterNames } from "../../../src/config/settings.ts";
 import type { Callers } from "../../../src/http/callers.ts";
 import { messageOf } from "../../../src/kube/status.ts";
-import { readSecret } from "../project/reader.ts";
+import { readCredential } from "../project/reader.ts";
 import type { Context } from "./context.ts";
 
 interface Held {
@@ -33,16 +33,16 @@ export function loadCallers({ project, env, server, reloads }: Context): Map<str
     callers.set(name, { tokens: hold("tokens"), secretPaths: hold("secretPaths"), clientNames: given.clientNames });
   }
 
-  // One unreadable file must not hold up the rotation of the others.
+  // A file that is gone, empty or unusable revokes its own secret, and does not hold up the rotation of the others.
   const readAll = (): void => {
     const faults: string[] = [];
     for (const held of lists) {
-      held.values = held.secrets.map((secret, index) => {
+      held.values = held.secrets.flatMap((secret, index) => {
         try {
-          return readSecret(project, secret, env);
+          return readCredential(project, secret, env);
         } catch (error) {
           faults.push(`${project.placeOf([...held.path, index])}: ${messageOf(error)}`);
-          return held.values[index] as string;
+          return [];
         }
       });
     }

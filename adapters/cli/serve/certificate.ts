@@ -4,6 +4,7 @@ import type { Server, Tls } from "../../server/server.ts";
 import { checkTls, expiryOf } from "../../server/tls.ts";
 import { readText } from "../project/resources.ts";
 import type { Context } from "./context.ts";
+import type { Change } from "./reloads.ts";
 
 interface Pems extends Partial<Tls> {
   /** The CA that signed `cert`. */
@@ -23,15 +24,15 @@ export class Certificate {
     });
     if (files.length === 0) return;
     const paths = files.map(([, file]) => file);
-    const read = async (confirm: () => void): Promise<void> => {
+    const read = async (change?: Change): Promise<void> => {
       const pems = Object.fromEntries(files.map(([part, file]) => [part, readText(file, project.cwd)]));
-      confirm();
+      change?.confirm();
       await this.set(pems).catch((cause) => {
         throw new Error(`${paths.join(", ")}: ${messageOf(cause)}`, { cause });
       });
     };
     const watch = reloads.watch(paths);
-    await read(() => {});
+    await read();
     reloads.follow("certificate", watch, read);
   }
 

@@ -1,4 +1,10 @@
-import { type Admission, type AdmissionOptions, serverSteps } from "../../../src/admission.ts";
+import {
+  type Admission,
+  type AdmissionOptions,
+  internalsOf,
+  type LoadedAdmission,
+  serverSteps,
+} from "../../../src/admission.ts";
 import type { ClusterReader } from "../../../src/cluster/reader.ts";
 import { restReader } from "../../../src/cluster/rest-reader.ts";
 import { profileKey } from "../../../src/config/settings.ts";
@@ -11,11 +17,15 @@ import { connectReader, type ReaderConfig } from "../project/reader.ts";
 import { ResourceFiles } from "../project/resources.ts";
 import { loadAdmission } from "../project.ts";
 import type { Context } from "./context.ts";
+import { updateAloud } from "./lifted.ts";
+import type { Change } from "./reloads.ts";
 
 /** Clusters with equal settings, and the last options of theirs that loaded. */
 interface Profile {
   readonly names: string[];
   options: AdmissionOptions;
+  /** It judges nothing, and takes each change first. */
+  trial?: LoadedAdmission;
 }
 
 /** Each distinct configuration is tried at the start and at each reload. A cluster itself loads when it first calls. */
@@ -25,7 +35,7 @@ export async function serveManyClusters(
   observe: Observer,
   callers: ReadonlyMap<string | undefined, Callers>,
 ): Promise<Assembly> {
-  const { project, reloads, onClose } = context;
+  const { project, log, reloads, onClose } = context;
   const { clusters = {}, allowAnonymous } = project.config;
   const names = Object.keys(clusters);
   const profileOf = groupByProfile(context, names);
@@ -44,10 +54,10 @@ export async function serveManyClusters(
   const assembly = assembleMany({ ...options, clusters: tenants, allowAnonymous }, load);
   onClose(() => Promise.all(assembly.loaded().map(([, admission]) => admission.close())));
 
-  let files = new ResourceFiles(project.cwd);
+  const files = new ResourceFiles(project.cwd);
   // A broken file holds back only the clusters that use it.
-  const reload = async (confirm: () => void): Promise<void> => {
-    files = files.again();
+  const reload = async (change?: Change): Promise<void> => {
+    if (change) files.refresh(change.listing);
     const faults: string[] = [];
     const blame = ({ names }: Profile, error: unknown): undefined =>
       void faults.push(`${names.length > 1 ? `${names.length} clusters` : `cluster ${names[0]}`}: ${messageOf(error)}`);
@@ -55,7 +65,7 @@ export async function serveManyClusters(
     for (const profile of profiles) {
       candidates.set(profile, await project.options(profile.names[0], files).catch((error) => blame(profile, error)));
     }
-    confirm();
+    change?.confirm(files.opened);
     for (const [profile, candidate] of candidates) {
       if (candidate) await adopt(profile, candidate).catch((error) => blame(profile, error));
     }
@@ -64,21 +74,29 @@ export async function serveManyClusters(
 
   const adopt = async (profile: Profile, candidate: AdmissionOptions): Promise<void> => {
     const cluster = profile.names.length === 1 ? profile.names[0] : undefined;
-    const trial = await loadAdmission({ ...candidate, observe: (event) => observe(Object.assign(event, { cluster })) });
-    await trial.close();
+    const { resources = [] } = candidate;
+    if (!profile.trial) {
+      const observeOwn: Observer = (event) => observe(Object.assign(event, { cluster }));
+      profile.trial = internalsOf(await loadAdmission({ ...candidate, observe: observeOwn }));
+    } else if (areSame(resources, profile.options.resources ?? [])) return;
+    else await updateAloud(profile.trial, resources, (level, text, fields) => log(level, text, { cluster, ...fields }));
     profile.options = candidate;
     for (const [name, admission] of assembly.loaded()) {
       if (profileOf.get(name) !== profile) continue;
-      await admission.update(candidate.resources ?? []);
+      await admission.update(resources);
       // Loading needs no I/O, so a thousand updates in a row would keep every call waiting.
       await new Promise((resolve) => setTimeout(resolve));
     }
   };
 
   const watch = reloads.watch(names.flatMap((name) => project.settings(name).resources));
-  await reload(() => {});
+  await reload();
   reloads.follow("resources", watch, reload);
   return assembly;
+}
+
+function areSame(a: readonly object[], b: readonly object[]): boolean {
+  return a.length === b.length && a.every((object, index) => object === b[index]);
 }
 
 function groupByProfile({ project }: Context, names: readonly string[]): Map<string, Profile> {

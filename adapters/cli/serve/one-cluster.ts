@@ -5,8 +5,9 @@ import { type AppOptions, type Assembly, assemble } from "../../../src/http/app.
 import type { Observer } from "../../../src/pipeline/events.ts";
 import { connectReader } from "../project/reader.ts";
 import { ResourceFiles } from "../project/resources.ts";
-import { loadAdmission, rethrowWithPlace } from "../project.ts";
+import { loadAdmission } from "../project.ts";
 import type { Context } from "./context.ts";
+import { updateAloud } from "./lifted.ts";
 
 export interface OneCluster extends Assembly {
   readonly admission: LoadedAdmission;
@@ -19,7 +20,7 @@ export async function serveOneCluster(
   observe: Observer,
   onReload: () => void,
 ): Promise<OneCluster> {
-  const { project, reader, env, reloads } = context;
+  const { project, reader, env, log, reloads } = context;
   const paths = project.settings().resources;
   const watch = reloads.watch(paths);
   const files = new ResourceFiles(project.cwd);
@@ -28,10 +29,11 @@ export async function serveOneCluster(
   const cluster = connection && (await watchCluster(connection, context));
   const admission = internalsOf(await loadAdmission({ ...loaded, cluster, observe }));
 
-  reloads.follow("resources", watch, async (confirm) => {
-    const resources = files.again().read(paths);
-    confirm();
-    await admission.update(resources).catch(rethrowWithPlace);
+  reloads.follow("resources", watch, async ({ listing, confirm }) => {
+    files.refresh(listing);
+    const resources = files.read(paths);
+    confirm(files.opened);
+    await updateAloud(admission, resources, log);
     onReload();
   });
   return { ...assemble(admission, options), admission, connection };

@@ -2,15 +2,28 @@ import type { Log } from "../../../src/config/log.ts";
 import type { Family } from "../../../src/http/prometheus.ts";
 import type { Awaitable } from "../../../src/kube/awaitable.ts";
 import { messageOf } from "../../../src/kube/status.ts";
+import { isUnchanged, type ListedFile, type Listing } from "../project/listing.ts";
 import { FileWatch } from "./watch.ts";
 
 type Subject = "resources" | "certificate" | "credentials";
+
+export interface Change {
+  readonly listing: Listing;
+  /** Call it between reading files, all unless given, and using them. It throws if one has changed again. */
+  confirm(files?: readonly ListedFile[]): void;
+}
 
 interface Tally {
   success: number;
   failure: number;
   failing: boolean;
 }
+
+const ON_FAILURE: Record<Subject, string> = {
+  resources: "kept the last good resources",
+  certificate: "kept the last good certificate",
+  credentials: "revoked the credentials that cannot be used",
+};
 
 /** Thrown to give up on a reading that mixes two versions of the files. Another follows. */
 class Superseded extends Error {}
@@ -34,15 +47,15 @@ export class Reloads {
     return watch;
   }
 
-  /** `reload` must keep the last good state if it throws. It calls `confirm` between reading the files and using them. */
-  follow(subject: Subject, watch: FileWatch, reload: (confirm: () => void) => Awaitable<void>): void {
+  follow(subject: Subject, watch: FileWatch, reload: (change: Change) => Awaitable<void>): void {
     const tally = { success: 0, failure: 0, failing: false };
     this.#tallies.set(subject, tally);
-    watch.start(async (unchanged) => {
+    watch.start(async (listing) => {
+      const confirm: Change["confirm"] = (files = [...listing.values()].flat()) => {
+        if (!files.every(isUnchanged)) throw new Superseded();
+      };
       try {
-        await reload(() => {
-          if (!unchanged()) throw new Superseded();
-        });
+        await reload({ listing, confirm });
         tally.success++;
         tally.failing = false;
         this.#log("info", `reloaded the ${subject}`);
@@ -50,7 +63,7 @@ export class Reloads {
         if (error instanceof Superseded) return;
         tally.failure++;
         tally.failing = true;
-        this.#log("error", `kept the last good ${subject}`, { error: messageOf(error) });
+        this.#log("error", ON_FAILURE[subject], { error: messageOf(error) });
       }
     });
   }

@@ -1,6 +1,4 @@
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
-import { findFiles } from "../manifests/files.ts";
+import { type Listing, listFiles } from "../project/listing.ts";
 
 const POLL_MS = 1000;
 const SETTLE_MS = 200;
@@ -20,22 +18,20 @@ export class FileWatch {
   constructor(paths: readonly string[], cwd: string) {
     this.#paths = [...new Set(paths)];
     this.#cwd = cwd;
-    this.#seen = this.#fingerprint();
+    this.#seen = fingerprintOf(this.#list());
   }
 
-  /**
-   * Calls `onChange`, one call at a time, once the files have stopped changing. `unchanged` tells it whether what it
-   * has read since belongs together; if not, it is called again.
-   */
-  start(onChange: (unchanged: () => boolean) => Promise<void>): void {
+  /** Calls `onChange`, one call at a time, once the files have stopped changing. */
+  start(onChange: (listing: Listing) => Promise<void>): void {
     let last = this.#seen;
     const poll = async (): Promise<void> => {
-      const now = this.#fingerprint();
+      const listing = this.#list();
+      const now = fingerprintOf(listing);
       const settled = now === last;
       last = now;
       if (settled && now !== this.#seen) {
         this.#seen = now;
-        await onChange(() => this.#fingerprint() === now);
+        await onChange(listing);
       }
       if (!this.#closed) this.#timer = setTimeout(poll, settled ? POLL_MS : SETTLE_MS);
     };
@@ -47,19 +43,11 @@ export class FileWatch {
     clearTimeout(this.#timer);
   }
 
-  #fingerprint(): string {
-    return findFiles(this.#paths, this.#cwd)
-      .map(({ name }) => `${name} ${versionOf(resolve(this.#cwd, name))}`)
-      .join("\n");
+  #list(): Listing {
+    return new Map(this.#paths.map((path) => [path, listFiles(path, this.#cwd)]));
   }
 }
 
-function versionOf(path: string): string {
-  try {
-    const stats = statSync(path);
-    // A pipe, such as the shell's <(command), can be read only once.
-    return stats.isFile() ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
-  } catch {
-    return "missing";
-  }
+function fingerprintOf(listing: Listing): string {
+  return [...listing.values()].flatMap((files) => files.map(({ path, version }) => `${path} ${version}`)).join("\n");
 }

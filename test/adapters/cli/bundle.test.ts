@@ -20,8 +20,8 @@ async function workerFor(config, files = {}) {
   const { file, text } = await bundle(config, files);
   writeFileSync(file, text.replace('"postern/worker"', JSON.stringify(resolve("adapters/worker/index.ts"))));
   const worker = createWorker((await import(file)).default);
-  return (path, body, variables: object = { TOKEN: "a" }) => {
-    const headers = { "content-type": "application/json", authorization: "Bearer a" };
+  return (path, body, variables: object = { TOKEN: "0123456789abcdef" }) => {
+    const headers = { "content-type": "application/json", authorization: "Bearer 0123456789abcdef" };
     return worker.fetch(
       new Request(`https://postern.example${path}`, { method: "POST", headers, body: JSON.stringify(body) }),
       variables,
@@ -64,7 +64,7 @@ test("follows the platform's secrets from call to call", async () => {
   const review = reviewOf(configMap());
 
   expect((await post("/validate", review)).status).toBe(200);
-  expect((await post("/validate", review, { TOKEN: "b" })).status).toBe(401);
+  expect((await post("/validate", review, { TOKEN: "another-long-token" })).status).toBe(401);
 });
 
 test("offers /admit, with the rules of kinds, only when asked to", async () => {

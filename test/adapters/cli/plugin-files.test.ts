@@ -39,6 +39,27 @@ test.each(["rule.ts", "rule.mjs"])("%s imports postern where it is not installed
   expect(JSON.parse(stdout).results[0].findings).toMatchObject([{ rule: "plugin/noisy", message: name }]);
 });
 
+test("a TypeScript plugin's files keep their own locations, and its packages load as Node loads them", async () => {
+  const cwd = folderWith({
+    "postern.yaml": { version: 1, plugins: ["rule.ts"] },
+    "settings.json": configMap(),
+    "rule.ts": `import { own } from "./lib/own.js"; import { where } from "pkg";
+      export default { name: "rule", validate: ({ deny }) => deny(own + " " + where) };`,
+    "lib/own.ts": `import { readFileSync } from "node:fs";
+      export const own: string = readFileSync(new URL("own.txt", import.meta.url), "utf8");`,
+    "lib/own.txt": "beside",
+    "node_modules/pkg/package.json": { exports: { module: "./none.js", default: "./index.cjs" } },
+    "node_modules/pkg/index.cjs": 'exports.where = require("node:path").basename(module.path);',
+  });
+  const { stdout } = await run(process.execPath, [project.bin, "check", "settings.json"], { cwd });
+  expect(stdout).toContain("beside pkg");
+});
+
+test("a TypeScript plugin's fault names its line", async () => {
+  const { stderr } = await checkWith("rule.ts", "interface A {}\nexport default {{");
+  expect(stderr).toContain("rule.ts:2:17: ");
+});
+
 test("a TypeScript plugin may await at its top level, whatever package.json says", async () => {
   const source = 'export default await Promise.resolve({ name: "rule", validate() {} });';
   expect(await checkWith("rule.ts", source)).toMatchObject({ code: 0, stderr: "" });

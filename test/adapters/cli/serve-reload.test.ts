@@ -2,6 +2,8 @@ import { X509Certificate } from "node:crypto";
 import { mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { listFiles } from "../../../adapters/cli/project/listing.ts";
+import { ResourceFiles } from "../../../adapters/cli/project/resources.ts";
 import { reviewOf } from "../../../src/testing/index.ts";
 import { makeCertificate, writeCertificate } from "../../support/certificates.ts";
 import { folderWith } from "../../support/cli.ts";
@@ -53,18 +55,56 @@ test("drops the rules of a file that leaves a folder, and asks for a restart whe
   writeFileSync(join(folder, "postern.yaml"), "version: 1");
 
   await server.logged("reloaded the resources");
+  await server.logged('lifted the policy "rule"');
   await server.logged("postern.yaml has changed: restart");
   expect((await server.validate(configMap())).allowed).toBe(true);
 });
 
-test("takes a file that has become empty for a broken one", async () => {
-  const folder = folderWith({ "a.json": denying("first"), "always-empty.yaml": "" });
-  const server = await serveIn(folder, ["--resources=."]);
+test.each(["", "\n", "# gone\n", "---\n", '{"apiVersion":"v1","kind":"List","items":[]}'])(
+  "does not start with a file of %j",
+  async (text) => {
+    for (const path of [".", "a.yaml"]) {
+      const started = serveIn(folderWith({ "a.yaml": text }), [`--resources=${path}`]);
+      await expect(started).rejects.toThrow("a.yaml: the file holds no objects");
+    }
+  },
+);
 
-  writeFileSync(join(folder, "a.json"), "");
+test.each(["\n", "error: You must be logged in\n"])(
+  "keeps a policy whose file is overwritten with %j",
+  async (text) => {
+    const folder = folderWith({ "a.yaml": denying("first"), "values.yaml": "replicas: 2" });
+    const server = await serveIn(folder, ["--resources=."]);
 
-  expect((await server.logged("kept the last good resources")).error).toContain("a.json: the file has become empty");
-  expect(await messageFrom(server)).toContain("first");
+    writeFileSync(join(folder, "a.yaml"), text);
+
+    expect((await server.logged("kept the last good resources")).error).toContain("a.yaml: the file holds no objects");
+    expect(await messageFrom(server)).toContain("first");
+  },
+);
+
+test("parses only the files whose text has changed", () => {
+  const folder = folderWith({ "a.json": denying("a"), "b.json": denying("b"), "c.json": denying("c") });
+  const files = new ResourceFiles(folder);
+  const before = files.read(["."]);
+
+  writeFileSync(join(folder, "a.json"), denying("changed"));
+  rmSync(join(folder, "b.json"));
+  writeFileSync(join(folder, "b.json"), denying("b"));
+  files.refresh(new Map([[".", listFiles(".", folder)]]));
+
+  expect(files.read(["."]).map((object) => before.includes(object))).toEqual([false, false, true, true, true, true]);
+  expect(files.opened.map(({ input }) => input.name)).not.toContain("c.json");
+});
+
+test("with many clusters, names a policy whose binding is removed", async () => {
+  const config = { version: 1, allowAnonymous: true, clusters: { east: { resources: ["a.json"] } } };
+  const folder = folderWith({ "postern.yaml": config, "a.json": denying("first") });
+  const server = await serveIn(folder);
+
+  writeFileSync(join(folder, "a.json"), JSON.stringify(JSON.parse(denying("first")).items[0]));
+
+  expect(await server.logged("lifted the policy")).toMatchObject({ cluster: "east", policy: "rule" });
 });
 
 test("with many clusters, a broken file holds back only those that use it", async () => {
@@ -107,16 +147,24 @@ test("serves a new certificate once its key has come too", async () => {
   expect(await served()).toBe(new X509Certificate(second.cert).serialNumber);
 });
 
-test("follows a token's file, even while another's is missing", async () => {
-  const callers = { tokens: [{ file: "a" }, { file: "b" }] };
-  const folder = folderWith({ "postern.yaml": { version: 1, callers }, a: "old\r\n", b: "other" });
+test("follows a token's file, and revokes a token whose file is deleted, emptied or too short", async () => {
+  const names = ["rotated", "deleted", "emptied", "shortened", "kept"];
+  const tokenOf = (name) => `the-token-that-is-${name}`;
+  const folder = folderWith({
+    "postern.yaml": { version: 1, callers: { tokens: names.map((file) => ({ file })) } },
+    ...Object.fromEntries(names.map((name) => [name, `${tokenOf(name)}\r\n`])),
+  });
   const server = await serveIn(folder);
   const statusFor = async (token) => (await server.post("/validate", reviewOf(configMap()), token)).status;
-  expect(await statusFor("old")).toBe(200);
+  const statuses = () => Promise.all(names.map(tokenOf).map(statusFor));
+  expect(await statuses()).toEqual([200, 200, 200, 200, 200]);
 
-  rmSync(join(folder, "b"));
-  writeFileSync(join(folder, "a"), "new\n");
+  rmSync(join(folder, "deleted"));
+  writeFileSync(join(folder, "emptied"), "\n");
+  writeFileSync(join(folder, "shortened"), "short");
+  writeFileSync(join(folder, "rotated"), tokenOf("new"));
 
-  await until("the new token", async () => (await statusFor("new")) === 200);
-  expect([await statusFor("old"), await statusFor("other")]).toEqual([401, 200]);
+  await until("the new token", async () => (await statusFor(tokenOf("new"))) === 200);
+  expect(await statuses()).toEqual([401, 401, 401, 401, 200]);
+  expect((await server.logged("revoked the credentials")).error).toContain("shortened is too short");
 });

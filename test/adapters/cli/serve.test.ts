@@ -122,9 +122,9 @@ describe("/admit", () => {
     { host: elsewhere, admit: true, want: 200 },
     { host: elsewhere, callers: tokenIn("TOKEN"), want: 200 },
   ])("on $host, with admit $admit and callers $callers, gives $want", async ({ host, admit, callers, want }) => {
-    const server = await serveIn(project({ server: { host, admit }, callers }), [], { TOKEN: "a" });
+    const server = await serveIn(project({ server: { host, admit }, callers }), [], { TOKEN: "0123456789abcdef" });
 
-    expect((await server.post("/admit", { object: namespace("a") }, "a")).status).toBe(want);
+    expect((await server.post("/admit", { object: namespace("a") }, "0123456789abcdef")).status).toBe(want);
   });
 });
 

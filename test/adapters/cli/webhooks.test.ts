@@ -52,12 +52,15 @@ test.each([
 });
 
 test.each([
-  { callers: { secretPaths: [{ env: "PATH_A" }] }, want: "/clusters/east/a%2Fb/validate" },
-  { callers: { secretPaths: [{ env: "PATH_A" }], tokens: [{ env: "UNSET" }] }, want: "/clusters/east/validate" },
-])("puts a secret in the URL only if nothing else would do: $want", async ({ callers, want }) => {
+  { callers: { secretPaths: [{ env: "PATH_A" }] }, want: "/clusters/east/a%2F0123456789abcdef/validate" },
+  {
+    callers: { secretPaths: [{ env: "PATH_A" }], tokens: [{ env: "UNSET" }] },
+    want: "/clusters/east/a%2F0123456789abcdef/validate",
+  },
+])("puts the secret path in the URL of $callers", async ({ callers, want }) => {
   const [, { webhooks }] = await printed([URL_FLAG, "--cluster=east"], {
     config: { clusters: { east: { callers } } },
-    env: { PATH_A: "a/b" },
+    env: { PATH_A: "a/0123456789abcdef" },
   });
 
   expect(webhooks[0].clientConfig).toEqual({ url: `https://postern.example${want}` });
@@ -100,7 +103,7 @@ test.each([
     want: "a Service's path takes only",
   },
 ])("refuses: $want", async ({ args, config, want }) => {
-  expect(await webhooks(args, { config, env: { PATH_A: "Ab+c=" } })).toMatchObject({
+  expect(await webhooks(args, { config, env: { PATH_A: "Ab+0123456789abcdef=" } })).toMatchObject({
     code: 2,
     stdout: "",
     stderr: expect.stringContaining(want),

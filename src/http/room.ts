@@ -1,0 +1,132 @@
+import { type Limits, SMALL_BODY_BYTES } from "./limits.ts";
+
+// The rest is kept for small bodies, so that a burst of huge ones cannot shut them out.
+const LARGE_BODIES_SHARE = 0.75;
+
+/** A large body that is still arriving pushes out only uploads older than this, so that a burst of them makes headway. */
+const STALLED_MS = 500;
+
+/** What is in flight, in all or for one cluster. */
+export class Load {
+  /** Those being judged. A request counts only once its body has arrived. */
+  requests = 0;
+  bytes = 0;
+}
+
+/** One request's part of the load. */
+export class Ticket {
+  readonly takenAt = performance.now();
+  readonly cluster: Load | undefined;
+  /** When the request is over at the latest. A Worker drops a request that was reset, and never runs its `finally`. */
+  readonly expiresAt: number;
+  bytes = 0;
+  /** Called if the upload loses its place to another request. */
+  onEvicted: (() => void) | undefined;
+
+  constructor(cluster: Load | undefined, expiresAt: number) {
+    this.cluster = cluster;
+    this.expiresAt = expiresAt;
+  }
+}
+
+/**
+ * Shares the limits among requests. An upload that has not finished never keeps out another request: it gives way,
+ * oldest first. A cluster among many may take more only while it holds less than is still free, so any number of slow
+ * clusters leave room for the others.
+ */
+export class Room {
+  readonly limits: Limits;
+  readonly load = new Load();
+  readonly #uploading = new Set<Ticket>();
+  readonly #judging = new Set<Ticket>();
+
+  constructor(limits: Limits) {
+    this.limits = limits;
+  }
+
+  get uploads(): number {
+    return this.#uploading.size;
+  }
+
+  /** A place for an upload, unless there would be none to judge it in. */
+  enter(cluster: Load | undefined, expiresAt: number): Ticket | undefined {
+    if (!this.#hasPlace(cluster)) return undefined;
+    if (this.#uploading.size >= this.limits.maxRequestsInFlight) {
+      const [oldest] = this.#uploading;
+      this.#evict(oldest as Ticket);
+    }
+    const ticket = new Ticket(cluster, expiresAt);
+    this.#uploading.add(ticket);
+    return ticket;
+  }
+
+  /** The body has arrived. False if it cannot be judged now. */
+  startJudging(ticket: Ticket): boolean {
+    if (!this.#hasPlace(ticket.cluster) || !this.#uploading.delete(ticket)) return false;
+    this.#judging.add(ticket);
+    this.#count(ticket, 1);
+    return true;
+  }
+
+  /** Whether the request may grow to `bytes`, if need be at the cost of unfinished uploads. */
+  makeRoom(ticket: Ticket, bytes: number): boolean {
+    if (!this.#uploading.has(ticket) && !this.#judging.has(ticket)) return false;
+    if (this.#fits(ticket, bytes)) return true;
+    this.#dropExpired();
+    const mustWait = bytes > SMALL_BODY_BYTES && this.#uploading.has(ticket);
+    const begunBy = performance.now() - (mustWait ? STALLED_MS : 0);
+    const others = [...this.#uploading].filter((other) => other !== ticket && other.bytes && other.takenAt <= begunBy);
+    if (!this.#fits(ticket, bytes, others)) return false;
+    for (const other of others) if (!this.#fits(ticket, bytes)) this.#evict(other);
+    return true;
+  }
+
+  hold(ticket: Ticket, bytes: number): void {
+    this.load.bytes += bytes - ticket.bytes;
+    if (ticket.cluster) ticket.cluster.bytes += bytes - ticket.bytes;
+    ticket.bytes = bytes;
+  }
+
+  leave(ticket: Ticket): void {
+    this.hold(ticket, 0);
+    this.#uploading.delete(ticket);
+    if (this.#judging.delete(ticket)) this.#count(ticket, -1);
+  }
+
+  #hasPlace(cluster: Load | undefined): boolean {
+    if (this.#placesFor(cluster) <= 0) this.#dropExpired();
+    return this.#placesFor(cluster) > 0;
+  }
+
+  #placesFor(cluster: Load | undefined): number {
+    return this.limits.maxRequestsInFlight - this.load.requests - (cluster?.requests ?? 0);
+  }
+
+  /** A body alone always fits. `gone` are counted as if they had left. */
+  #fits(ticket: Ticket, bytes: number, gone: readonly Ticket[] = []): boolean {
+    let inAll = this.load.bytes - ticket.bytes;
+    let inCluster = ticket.cluster ? ticket.cluster.bytes - ticket.bytes : 0;
+    for (const other of gone) {
+      inAll -= other.bytes;
+      if (ticket.cluster && other.cluster === ticket.cluster) inCluster -= other.bytes;
+    }
+    if (inAll === 0) return true;
+    if (bytes <= SMALL_BODY_BYTES) return bytes <= this.limits.maxBytesInFlight - inAll;
+    return Math.max(bytes, inCluster) <= this.limits.maxBytesInFlight * LARGE_BODIES_SHARE - inAll;
+  }
+
+  #count({ cluster }: Ticket, change: number): void {
+    this.load.requests += change;
+    if (cluster) cluster.requests += change;
+  }
+
+  #evict(ticket: Ticket): void {
+    this.leave(ticket);
+    ticket.onEvicted?.();
+  }
+
+  #dropExpired(): void {
+    const now = performance.now();
+    for (const ticket of this.#judging) if (ticket.expiresAt < now) this.leave(ticket);
+  }
+}
