@@ -8,9 +8,12 @@ export function metadataOf({ metadata }: JsonObject): JsonObject {
   return isObject(metadata) ? metadata : {};
 }
 
+/** Go reads annotations as text, where null is "". */
 export function annotationsOf(object: JsonObject): JsonObject {
   const { annotations } = metadataOf(object);
-  return isObject(annotations) ? annotations : {};
+  return Object.fromEntries(
+    Object.entries(isObject(annotations) ? annotations : {}).map(([key, text]) => [key, text ?? ""]),
+  );
 }
 
 export function withAnnotations(object: JsonObject, annotations: JsonObject | undefined): JsonObject {

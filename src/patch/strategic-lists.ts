@@ -1,5 +1,5 @@
 import type { PathStep } from "../kube/field-errors.ts";
-import { getKey, isObject, type Json } from "../kube/json.ts";
+import { getKey, isObject, type Json, type JsonObject } from "../kube/json.ts";
 import type { Schema } from "../schema/node.ts";
 import { faultAt } from "./patch-error.ts";
 
@@ -14,6 +14,10 @@ export function mergeKeyReader(list: Schema | undefined, path: readonly PathStep
     if (key === undefined) throw faultAt(path, `expected every item to have ${name}, by which this list merges`);
     return key;
   };
+}
+
+export function hasDirective(item: Json | undefined): item is JsonObject {
+  return isObject(item) && item.$patch !== undefined;
 }
 
 /** Where each key first occurs. */
@@ -45,7 +49,10 @@ export function arrange(items: Json[], order: Json[], before: Json[], keyOf: Key
 /** Whether `items` come in the order of `order`, which may name more. */
 export function followsOrder(items: Json[], order: Json[], keyOf: KeyReader): boolean {
   let found = 0;
-  for (const entry of order) if (found < items.length && keyOf(items[found] as Json) === keyOf(entry)) found++;
+  for (const entry of order) {
+    while (hasDirective(items[found])) found++;
+    if (found < items.length && keyOf(items[found] as Json) === keyOf(entry)) found++;
+  }
   return found === items.length;
 }
 

@@ -3,7 +3,7 @@ import { copy, getKey, isObject, type Json, type JsonObject, setKey } from "../k
 import { fieldOf, type Schema } from "../schema/node.ts";
 import { withoutNulls } from "./merge-patch.ts";
 import { faultAt } from "./patch-error.ts";
-import { arrange, checkItemTypes, followsOrder, mergeKeyReader, positionsOf } from "./strategic-lists.ts";
+import { arrange, checkItemTypes, followsOrder, hasDirective, mergeKeyReader, positionsOf } from "./strategic-lists.ts";
 
 export const SET_ORDER = "$setElementOrder/";
 export const DELETE_FROM = "$deleteFromPrimitiveList/";
@@ -86,10 +86,6 @@ function withoutDirectives(value: Json): Json | undefined {
   return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
 }
 
-function hasDirective(item: Json): item is JsonObject {
-  return isObject(item) && item.$patch !== undefined;
-}
-
 function mergeInOrder(
   schema: Schema | undefined,
   live: Json | undefined,
@@ -101,7 +97,7 @@ function mergeInOrder(
     throw faultAt(path, "expected $setElementOrder to be a list, and to name one");
   }
   const keyOf = mergeKeyReader(schema, path);
-  const changes = change?.filter((item) => !hasDirective(item)) ?? [];
+  const changes = change?.filter((item) => !isObject(item) || item.$patch !== "delete") ?? [];
   if (order.length > 0 && !followsOrder(changes, order, keyOf)) {
     throw faultAt(path, "expected $setElementOrder to list the items of the patch, in their order");
   }

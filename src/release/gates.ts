@@ -57,6 +57,8 @@ const FIRST_ON = {
   keepsUnchangedAddresses: 33,
   reportsConditionsUnderStatus: 33,
   reportsNodeDriversUnderSpec: 33,
+  resetsClaimMetadataInStatus: 35,
+  resetsMetadataInStatus: 36,
   stopsWritingAppArmorAnnotations: 34,
   wantsCanonicalEndpointAddresses: 33,
 } as const;

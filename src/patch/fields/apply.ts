@@ -4,7 +4,7 @@ import { annotationsOf, LAST_APPLIED, lastApplied, metadataOf, recordOf, withAnn
 import { PatchError } from "../patch-error.ts";
 import { compare } from "./compare.ts";
 import { conflictError } from "./conflicts.ts";
-import { type Entry, entriesOf, inOrder, isSameManager, type Writer, withFields } from "./entries.ts";
+import { distinct, type Entry, entriesOf, inOrder, isSameManager, type Writer, withFields } from "./entries.ts";
 import { difference, type FieldSet, union } from "./field-set.ts";
 import { fieldsOf } from "./fields-of.ts";
 import { type Conflict, ownable, takeOver, withEntries } from "./ownership.ts";
@@ -62,7 +62,7 @@ function checkConfiguration(scope: FieldScope, live: JsonObject, configuration: 
 /** What an object without entries holds is not free for the taking. */
 function startingEntries(scope: FieldScope, live: JsonObject, time: string): readonly Entry[] {
   const stored = entriesOf(live);
-  if (stored.length > 0) return stored;
+  if (stored.length > 0) return distinct(stored);
   return afterUpdate(scope, [], emptyObject(scope, live), live, { manager: "before-first-apply", time });
 }
 

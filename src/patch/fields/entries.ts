@@ -45,6 +45,11 @@ export function isSameManager(a: Entry, b: Entry): boolean {
   return a.manager === b.manager && identityOf(a) === identityOf(b);
 }
 
+/** Of several entries for one manager, the last counts. */
+export function distinct(entries: readonly Entry[]): readonly Entry[] {
+  return entries.length < 2 ? entries : [...new Map(entries.map((entry) => [identityOf(entry), entry])).values()];
+}
+
 export function compareTexts(a = "", b = ""): number {
   return a < b ? -1 : Number(a > b);
 }
@@ -63,10 +68,10 @@ export function inOrder(entries: Entry[]): Entry[] | undefined {
 }
 
 /** Reads the entries that a client or a mutator wrote. If one is malformed, the server ignores them all. */
-export function readEntries(given: Json | undefined): Entry[] | undefined {
+export function readEntries(given: Json | undefined): readonly Entry[] | undefined {
   if (!Array.isArray(given)) return undefined;
   try {
-    return [...new Map(given.map(readEntry).map((entry) => [identityOf(entry), entry])).values()];
+    return distinct(given.map(readEntry));
   } catch (error) {
     if (error instanceof SyntaxError) return undefined;
     throw error;

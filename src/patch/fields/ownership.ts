@@ -77,6 +77,7 @@ function changesOf(scope: FieldScope, before: JsonObject, after: JsonObject, api
   const [old, current] = [view(before), view(after)];
   if (!old || !current) return undefined;
   const { written, removed } = compare(old.schema, old.object, current.object);
-  const { resetFields } = scope;
+  // The server knows what an endpoint of a custom resource resets only in that endpoint's version.
+  const resetFields = isOwnVersion || !scope.schema.source ? scope.resetFields : undefined;
   return resetFields ? { written: resetFields(written), removed: resetFields(removed) } : { written, removed };
 }

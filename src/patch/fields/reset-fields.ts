@@ -1,3 +1,4 @@
+import type { Gates } from "../../release/gates.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import { type FieldSet, isLeaf, isMember, rebuild, setOf } from "./field-set.ts";
 
@@ -19,8 +20,6 @@ const RESET: Record<string, string[]> = {
   "namespaces/finalize": ["status"],
   "pods/status": ["spec", "metadata.deletionTimestamp", "metadata.ownerReferences"],
   "prioritylevelconfigurations/status": SPEC_AND_METADATA,
-  "resourceclaims/status": SPEC_AND_METADATA,
-  "servicecidrs/status": SPEC_AND_METADATA,
   "storageversionmigrations/status": SPEC_AND_METADATA,
   "storageversions/status": SPEC_AND_METADATA,
   "validatingadmissionpolicies/status": SPEC_AND_METADATA,
@@ -38,17 +37,26 @@ const KEPT: Record<string, string[]> = {
   ],
 };
 
-export function resetFieldsOf(kind: KindSchema, subresource = ""): ResetFields | undefined {
+export function resetFieldsOf(
+  kind: KindSchema,
+  subresource: string | undefined,
+  gates: Gates,
+): ResetFields | undefined {
   const endpoint = subresource ? `${kind.resource}/${subresource}` : kind.resource;
   const [kept, listed] = kind.custom ? [] : [KEPT[endpoint], RESET[endpoint]];
   if (kept) {
     const pattern = setOf(...kept);
     return (fields) => within(fields, pattern);
   }
-  const ofStatus = kind.custom ? SPEC_AND_METADATA : ["spec"];
+  const ofStatus = statusResetsMetadata(kind, gates) ? SPEC_AND_METADATA : ["spec"];
   const ofObject = !subresource && kind.subResources.includes("status") ? ["status"] : [];
   const reset = setOf(...(listed ?? (subresource === "status" ? ofStatus : ofObject)));
   return reset && ((fields) => outside(fields, reset));
+}
+
+function statusResetsMetadata({ custom, resource }: KindSchema, gates: Gates): boolean {
+  if (custom || resource === "servicecidrs" || resource === "podgroups") return gates.resetsMetadataInStatus;
+  return resource === "resourceclaims" && gates.resetsClaimMetadataInStatus;
 }
 
 function outside(fields: FieldSet, reset: FieldSet): FieldSet {

@@ -1,11 +1,11 @@
-import { type Entry, identityOf, inOrder, ownedBy, withFields } from "./entries.ts";
+import { distinct, type Entry, identityOf, inOrder, ownedBy, withFields } from "./entries.ts";
 import { difference, type FieldSet, intersection, setOf } from "./field-set.ts";
 
 const REPLICAS = /* @__PURE__ */ setOf("spec.replicas");
 
 /** The `managedFields` of an object's Scale: the owners of the field at `path`, such as `spec.replicas`. */
 export function entriesOfScale(parent: readonly Entry[] | undefined, path: string): Entry[] | undefined {
-  const owners = (parent ?? []).filter((entry) => owns(entry, setOf(path)));
+  const owners = distinct(parent ?? []).filter((entry) => owns(entry, setOf(path)));
   return inOrder(owners.map((entry) => ({ ...entry, apiVersion: "autoscaling/v1", fieldsV1: REPLICAS })));
 }
 
@@ -17,15 +17,17 @@ export function entriesFromScale(
   path: string,
 ): Entry[] | undefined {
   const field = setOf(path);
-  // An updater is known by its version too, which on a Scale is always the same.
-  const nameOf = (entry: Entry): string => identityOf({ ...entry, apiVersion: "autoscaling/v1" });
-  const claims = new Map((scale ?? []).filter((entry) => owns(entry, REPLICAS)).map((entry) => [nameOf(entry), entry]));
-  const kept = (parent ?? []).flatMap((entry) => {
-    const isStillOwner = owns(entry, field) && claims.delete(nameOf(entry));
+  const claims = new Map(
+    (scale ?? []).filter((entry) => owns(entry, REPLICAS)).map((entry) => [identityOf(entry), entry]),
+  );
+  // An updater is known by its version too, so the server takes each for a new manager, and gives it a second entry.
+  const kept = distinct(parent ?? []).flatMap((entry) => {
+    const isStillOwner = owns(entry, field) && claims.delete(identityOf(entry));
     return withFields(entry, isStillOwner ? ownedBy(entry) : difference(ownedBy(entry), field));
   });
   const added = [...claims.values()].map(({ time: _, ...entry }) => ({ ...entry, apiVersion, fieldsV1: field }));
-  return inOrder([...new Map([...kept, ...added].map((entry) => [identityOf(entry), entry])).values()]);
+  const isReplaced = (entry: Entry): boolean => entry.operation === "Apply" && claims.has(identityOf(entry));
+  return inOrder([...kept.filter((entry) => !isReplaced(entry)), ...added]);
 }
 
 function owns(entry: Entry, field: FieldSet): boolean {

@@ -3,6 +3,7 @@ import { metadataOf } from "../last-applied.ts";
 import { PatchError } from "../patch-error.ts";
 import {
   compareTexts,
+  distinct,
   type Entry,
   entriesOf,
   identityOf,
@@ -64,8 +65,8 @@ export function afterUpdate(
 /** A client may set the entries, or clear them with `[]` or `[{}]`, but not through a subresource. */
 function startingEntries(scope: FieldScope, live: JsonObject | undefined, object: JsonObject): readonly Entry[] {
   const [stored, given] = [entriesOf(live), metadataOf(object).managedFields];
-  if (scope.subresource || equal(given, stored)) return stored;
-  return equal(given, [{}]) ? [] : (readEntries(given) ?? stored);
+  if (scope.subresource || equal(given, stored)) return distinct(stored);
+  return equal(given, [{}]) ? [] : (readEntries(given) ?? distinct(stored));
 }
 
 /** Past the limit, the oldest updaters of each version are joined into one. */
