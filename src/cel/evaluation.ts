@@ -27,6 +27,7 @@ export class Evaluation implements Activation {
   evaluate(program: Program): Value {
     const { cost, work } = meter;
     meter.work = this.#work;
+    meter.listings = undefined;
     try {
       return this.#run(program);
     } finally {

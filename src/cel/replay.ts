@@ -61,6 +61,10 @@ export function awaited<T>(key: string, ask: () => Awaitable<T>): T | CelError {
   return running ? running.answer(key, ask) : new CelError("this function cannot be called here");
 }
 
+export function canWait(): boolean {
+  return running !== undefined;
+}
+
 function attempt<T>(ask: () => Awaitable<T>): Awaitable<T | CelError> {
   const failure = (error: unknown): CelError => new CelError(messageOf(error));
   try {

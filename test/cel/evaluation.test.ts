@@ -46,6 +46,15 @@ describe("cost", () => {
     expect(outcome("text.matches('^(a+)+$')", { text: `${"a".repeat(10_000)}!` })).toBe(false);
   });
 
+  test("a search that would start again at every match is answered", () => {
+    expect(outcome("size(text.findAll('[a-z]+@x[.]io|[0-9a-f]{2}'))", { text: "a".repeat(40_000) })).toBe(20_000);
+  });
+
+  test("a large map is listed once, as its size costs the server nothing", () => {
+    const map = Object.fromEntries(Array.from({ length: 20_000 }, (_, n) => [`key${n}`, n]));
+    expect(outcome("map.all(key, size(map) > 0)", { map })).toBe(true);
+  });
+
   test("expressions share a budget of ten million", () => {
     const program = new PolicyCompiler({ hasParams: false }).compile("object.contains(object)", "condition");
     const evaluation = new Evaluation({ object: "x".repeat(9990) });

@@ -1,5 +1,5 @@
-import { searchCost } from "../libraries/kubernetes/regex.ts";
 import type { Overload } from "../libraries/libraries.ts";
+import { searchCost } from "../libraries/searching.ts";
 import type { Call } from "../syntax/tree.ts";
 import { scanCost } from "../values/meter.ts";
 import { type Bound, UNBOUNDED } from "./bound.ts";

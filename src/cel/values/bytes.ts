@@ -39,6 +39,6 @@ export class Bytes extends Boxed {
   }
 }
 
-function isAscii(text: string): boolean {
+export function isAscii(text: string): boolean {
   return !/[\x80-\uffff]/.test(text);
 }

@@ -38,7 +38,7 @@ function equalLists(a: List, b: List, depth: number): boolean | CelError {
 export function equalMaps(a: AnyMap, b: AnyMap, depth: number): boolean {
   const keys = mapKeys(a);
   if (keys.length !== mapSize(b)) return false;
-  descend(depth, keys.length);
+  descend(depth, 4 * keys.length);
   return keys.every((key) => {
     const other = mapGet(b, key);
     return other !== undefined && equals(mapGet(a, key) as Value, other, depth + 1) !== false;

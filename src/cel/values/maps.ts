@@ -1,5 +1,5 @@
 import { getKey } from "../../kube/json.ts";
-import { toil } from "./meter.ts";
+import { meter, toil } from "./meter.ts";
 import { canonical, fitsInt64, numeric, Uint, WholeDouble } from "./numbers.ts";
 import { Boxed, isPlainMap, type List, type PlainMap, type Value } from "./value.ts";
 
@@ -71,11 +71,18 @@ export function mapGet(map: AnyMap, key: Value): Value | undefined {
   return typeof key === "string" ? getKey(map, key) : undefined;
 }
 
+/** JavaScript lists the keys of a larger object slowly, where the server knows a map's size for nothing. */
+const LARGE_MAP = 128;
+
 export function mapKeys(map: AnyMap): List {
   if (map instanceof BoxedMap) return map.keys();
+  const listed = meter.listings?.get(map);
+  if (listed) return listed;
   const keys: string[] = [];
   for (const key in map) if (map[key] !== undefined) keys.push(key);
-  toil(4 * keys.length);
+  const isLarge = keys.length > LARGE_MAP;
+  if (isLarge) (meter.listings ??= new WeakMap()).set(map, keys);
+  toil((isLarge ? 32 : 4) * keys.length);
   return keys;
 }
 

@@ -6,9 +6,13 @@ const COST_LIMIT = 1_000_000;
 
 /**
  * The server's cost model overlooks some work: joining or comparing nested lists costs 1, whatever their size.
- * There a deadline ends what gets through. Here nothing can interrupt, so that work has a count of its own.
+ * There a deadline ends what gets through. Here that work would hold up every other request, and a Worker's clock
+ * stands still meanwhile, so it has a count of its own.
  */
-const WORK_LIMIT = 100_000_000;
+export const WORK_LIMIT = 100_000_000;
+
+/** The clock is read once in 2^18 units of work, which is every few milliseconds. */
+const CLOCK_SHIFT = 18;
 
 /** Several times what a request could hold. */
 const SIZE_LIMIT = 10_000_000;
@@ -17,7 +21,13 @@ const SIZE_LIMIT = 10_000_000;
 export class LimitError extends CelError {}
 
 /** Evaluation is synchronous, so one meter serves all. An Evaluation sets it before a run, and restores it after. */
-export const meter = { cost: 0, work: 0, deadline: Number.POSITIVE_INFINITY };
+export const meter = {
+  cost: 0,
+  work: 0,
+  deadline: Number.POSITIVE_INFINITY,
+  /** The keys of large maps, which cannot change during one run. */
+  listings: undefined as WeakMap<object, string[]> | undefined,
+};
 
 /** Adds to the cost. A step of small, fixed cost adds to `meter.cost` itself, and leaves the check to its loop. */
 export function charge(cost: number): void {
@@ -27,8 +37,12 @@ export function charge(cost: number): void {
 
 /** Counts work that may cost less than it takes. A unit is about one item compared. */
 export function toil(work: number): void {
+  const before = meter.work;
   meter.work += work;
   if (meter.work > WORK_LIMIT) throw new LimitError("cost limit exceeded: too many items were compared or copied");
+  if (before >> CLOCK_SHIFT !== meter.work >> CLOCK_SHIFT && performance.now() > meter.deadline) {
+    throw new LimitError("the request's deadline passed");
+  }
 }
 
 /** Comes before building a string, bytes or a list, of which `added` is new. */

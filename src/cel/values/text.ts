@@ -17,7 +17,7 @@ export function compareText(a: string, b: string): number {
   const shared = Math.min(a.length, b.length);
   let index = 0;
   while (index < shared && a.charCodeAt(index) === b.charCodeAt(index)) index++;
-  toil(index >> 2);
+  toil(index >> 1);
   return Math.sign((a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1));
 }
 

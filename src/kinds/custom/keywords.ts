@@ -1,7 +1,7 @@
-import type { RE2JS } from "re2js";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { equal, type Json, type JsonObject } from "../../kube/json.ts";
-import { compilePattern } from "../../kube/pattern.ts";
+import { compilePattern, type Pattern } from "../../kube/pattern/pattern.ts";
+import { hasMatch } from "../../kube/pattern/search.ts";
 import type { OpenApiSchema } from "../../schema/node.ts";
 
 /** Writes a fault, once it is known to count and where it lies. */
@@ -17,7 +17,7 @@ export function stringKeyword(source: OpenApiSchema): Keyword<string> | undefine
   const { pattern } = source;
   const [least, most] = [source.minLength ?? 0, source.maxLength ?? Number.POSITIVE_INFINITY];
   if (!pattern && least === 0 && most === Number.POSITIVE_INFINITY) return undefined;
-  let regex: RE2JS | string | undefined;
+  let regex: Pattern | string | undefined;
   return (text) => {
     if (text.length > most && codePoints(text) > most) {
       return (errors, field) => errors.tooLong(field, most, "characters");
@@ -28,7 +28,7 @@ export function stringKeyword(source: OpenApiSchema): Keyword<string> | undefine
     if (!pattern) return undefined;
     regex ??= compilePattern(pattern);
     if (typeof regex === "string") return invalid(text, `a match for the CRD's pattern, which is broken: ${regex}`);
-    return regex.test(text) ? undefined : invalid(text, `a match for ${pattern}`);
+    return hasMatch(regex, text) ? undefined : invalid(text, `a match for ${pattern}`);
   };
 }
 

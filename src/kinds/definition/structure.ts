@@ -1,6 +1,6 @@
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { equal, getKey } from "../../kube/json.ts";
-import { compilePattern } from "../../kube/pattern.ts";
+import { compilePattern } from "../../kube/pattern/pattern.ts";
 import { branchesOf, type Node, partsOf } from "./types.ts";
 
 const INT_OR_STRING = [{ type: "integer" }, { type: "string" }];

@@ -1,4 +1,5 @@
-import { RE2JS } from "re2js";
+import { Pattern } from "../../kube/pattern/pattern.ts";
+import { hasMatch } from "../../kube/pattern/search.ts";
 
 const ATOM_TEXT = String.raw`[^\x00-\x20\x7f()<>\[\]:;@\\,."]`;
 const DOT_ATOM = String.raw`${ATOM_TEXT}+(?:\.${ATOM_TEXT}+)*`;
@@ -10,10 +11,10 @@ const NAME = String.raw`(?:${SPACE}(?:${ATOM_TEXT}|\.|"${QUOTED_TEXT}*"))+${SPAC
 const MAILBOX = `(?:${ADDRESS}${SPACE}(?:${COMMENT})?|(?:${NAME}|${SPACE})<${ADDRESS}>)`;
 const REMARKS = `(?:[ \\t]|${COMMENT})*`;
 
-let pattern: RE2JS | undefined;
+let pattern: Pattern | undefined;
 
 /** One RFC 5322 mailbox, as Go reads it: `a@b`, `Ann <a@b>`, or a group of one. */
 export function isEmailAddress(text: string): boolean {
-  pattern ??= RE2JS.compile(`^(?:${MAILBOX}|${NAME}:${MAILBOX}${REMARKS};${REMARKS})$`);
-  return pattern.test(text);
+  pattern ??= new Pattern(`^(?:${MAILBOX}|${NAME}:${MAILBOX}${REMARKS};${REMARKS})$`);
+  return hasMatch(pattern, text);
 }

@@ -12,7 +12,7 @@ import { formatCheck } from "../../../schema/formats/formats.ts";
 import { Opaque } from "../../values/opaque.ts";
 import { NONE, Optional } from "../../values/optional.ts";
 import { forEach, type Library } from "../library.ts";
-import { searchCost } from "./regex.ts";
+import { searchCost } from "../searching.ts";
 
 interface Format {
   /** One message for each way in which the text is wrong. */

@@ -1,14 +1,10 @@
-import type { RE2JS } from "re2js";
-import { compilePattern } from "../../../kube/pattern.ts";
-import { scanCost, toil } from "../../values/meter.ts";
+import type { Pattern } from "../../../kube/pattern/pattern.ts";
 import type { Int } from "../../values/numbers.ts";
-import { CelError, type Value } from "../../values/value.ts";
-import type { Implementation, Library } from "../library.ts";
-
-type Search = (pattern: RE2JS, text: string, limit: Int) => Value;
+import type { Library } from "../library.ts";
+import { findMatches, searching } from "../searching.ts";
 
 export function regexLibrary(): Library {
-  const matches = searching((pattern, text) => pattern.test(text));
+  const matches = searching((pattern, text) => findMatches(pattern, text, "presence", 1).length > 0);
   return {
     "(string).matches(string): bool": matches,
     // The server's cost model overlooks this spelling.
@@ -19,39 +15,6 @@ export function regexLibrary(): Library {
   };
 }
 
-export function searchCost(textLength: number, patternLength: number): number {
-  return scanCost(1 + textLength) * Math.ceil(patternLength / 4);
-}
-
-function searching(search: Search): Implementation {
-  const apply = (pattern: RE2JS, text: string, limit: Int): Value => {
-    toil(text.length * (1 + (pattern.programSize() >> 4)));
-    return search(pattern, text, limit);
-  };
-  return {
-    cost: (text: string, source: string) => searchCost(text.length, source.length),
-    run(text: string, source: string, limit: Int) {
-      const pattern = compilePattern(source, () => toil(10_000 + 500 * source.length));
-      return typeof pattern === "string" ? new CelError(pattern) : apply(pattern, text, limit);
-    },
-    specialise(source) {
-      const pattern = compilePattern(source);
-      if (typeof pattern === "string") return new CelError(pattern);
-      return (text: string, _source: string, limit: Int) => apply(pattern, text, limit);
-    },
-  };
-}
-
-/** As in Go, an empty match right after another match does not count. */
-function findAll(pattern: RE2JS, text: string, limit: Int): string[] {
-  const found: string[] = [];
-  const matcher = pattern.matcher(text);
-  for (let from = 0, lastEnd = -1; found.length !== limit && from <= text.length && matcher.find(from); ) {
-    const end = matcher.end();
-    if (end !== lastEnd) found.push(text.slice(matcher.start(), end));
-    toil(32);
-    lastEnd = end;
-    from = end > matcher.start() ? end : end + ((text.codePointAt(end) ?? 0) > 0xffff ? 2 : 1);
-  }
-  return found;
+function findAll(pattern: Pattern, text: string, limit: Int): string[] {
+  return findMatches(pattern, text, "matches", Number(limit)).map(([start, end]) => text.slice(start, end));
 }

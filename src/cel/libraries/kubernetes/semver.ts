@@ -45,6 +45,7 @@ function semver(text: string, isLoose: boolean): Value {
 }
 
 function parse(text: string, isLoose: boolean): Version | undefined {
+  toil(4 * text.length);
   const [, core, pre, build] = SYNTAX.exec(isLoose ? normalise(text) : text) ?? [];
   if (!core || build?.split(".").includes("")) return undefined;
   const identifiers = [...core.split("."), ...(pre?.split(".") ?? [])].map(readIdentifier);

@@ -1,5 +1,5 @@
 import { parseGoDuration } from "../../../kube/values/duration.ts";
-import { Bytes } from "../../values/bytes.ts";
+import { Bytes, isAscii } from "../../values/bytes.ts";
 import { scanCost, scanning, toil } from "../../values/meter.ts";
 import {
   checkedInt,
@@ -44,11 +44,15 @@ export function conversionLibrary(): Library {
     "string(duration): string": (value: Duration) => value.toString(),
     "string(timestamp): string": (value: Timestamp) => value.toString(),
     "string(bytes): string": {
-      run: (bytes: Bytes) => bytes.text(),
+      run: (bytes: Bytes) => transcoded(bytes.octets, () => bytes.text()),
       cost: ({ octets }: Bytes) => scanCost(octets.length),
       costIfAmbiguous: () => 1,
     },
-    "bytes(string): bytes": { run: Bytes.of, cost: scanning, costIfAmbiguous: () => 1 },
+    "bytes(string): bytes": {
+      run: (text: string) => transcoded(text, () => Bytes.of(text)),
+      cost: scanning,
+      costIfAmbiguous: () => 1,
+    },
 
     "duration(string): duration": reading("a duration such as 1h30m", readDuration),
     // The server declares this one, but cannot run it.
@@ -58,10 +62,16 @@ export function conversionLibrary(): Library {
   };
 }
 
+/** Only ASCII is the same as text and as bytes. */
+function transcoded(units: string, convert: () => Value): Value {
+  if (!isAscii(units)) toil(32 * units.length);
+  return convert();
+}
+
 /** A function that parses text, and names what it wanted if it cannot. */
 export function reading(wanted: string, read: (text: string) => Value | undefined): Run {
   return (text: string) => {
-    toil(text.length);
+    toil(4 * text.length);
     return read(text) ?? unreadable(text, wanted);
   };
 }
