@@ -43,7 +43,7 @@ export const command = defineCommand({
         project,
         env: io.env,
         log,
-        reader: kubeconfig ? { kubeconfig: absolute(kubeconfig) } : reader,
+        reader: kubeconfig ? { kubeconfig: absolute(kubeconfig), maxBytes: reader?.maxBytes } : reader,
         server: {
           ...server,
           host: host ?? server.host,

@@ -123,10 +123,10 @@ class Site {
     return loadCluster(name, options, this.#steps);
   }
 
-  #reader(cluster: string, { server, token }: NonNullable<BundledCluster["reader"]>): ClusterReader {
+  #reader(cluster: string, { server, token, maxBytes }: NonNullable<BundledCluster["reader"]>): ClusterReader {
     const connection = { url: server as string, token: token && ((): string => secretValue(token, this.#variables)) };
     const onError = ({ message }: Error): void => this.#log("error", "a lookup failed", { cluster, error: message });
-    return restReader(connection, { onError });
+    return restReader(connection, { maxBytes, onError });
   }
 
   #callers({ name, callers }: BundledCluster): Callers | undefined {

@@ -6,7 +6,15 @@ fluid:
     resources: [daemonsets]
   - apiGroup: data.fluid.io
     resources:
-      [datasets, alluxioruntimes, cacheruntimes, efcruntimes, jindoruntimes, juicefsruntimes, thinruntimes, vineyardruntimes]
+      - datasets
+      - alluxioruntimes
+      - cacheruntimes
+      - efcruntimes
+      - goosefsruntimes
+      - jindoruntimes
+      - juicefsruntimes
+      - thinruntimes
+      - vineyardruntimes
 koordinator:
   - apiGroup: config.koordinator.sh
     resources: [clustercolocationprofiles]

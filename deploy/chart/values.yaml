@@ -57,6 +57,8 @@ resources:
     memory: 1Gi
 # Makes Node collect garbage in good time. Keep the old space at half the memory limit.
 nodeOptions: --max-old-space-size=512 --max-semi-space-size=16
+# The bound of all watched objects, counted as JSON text. In the heap they take up to four times as much.
+maxCacheBytes: 67108864
 
 # In an IPv6 cluster: "::".
 host: 0.0.0.0

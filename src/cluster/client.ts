@@ -1,10 +1,11 @@
 import { LRUCache } from "lru-cache";
-import type { ListMeta } from "../../schemas/types/meta-v1.ts";
 import type { APIResourceList } from "../kube/discovery.ts";
 import { apiVersionOf, type KubeObject, parseKindName } from "../kube/objects.ts";
 import { unlessMissing } from "./api-error.ts";
 import { type Call, type Connection, sendJson } from "./connection.ts";
+import { PageReader } from "./page.ts";
 import { groupVersionPath, isPathSegment, type Resource, resourcePath, tidy } from "./resource.ts";
+import { parametersOf, type Query, queryOf } from "./scopes.ts";
 
 export type CallLimits = Pick<Call, "signal" | "timeoutMs">;
 
@@ -13,8 +14,6 @@ export interface Page {
   /** The same on every page of one list. A watch starts from it. */
   readonly resourceVersion: string;
 }
-
-const PAGE_SIZE = "500";
 
 /** Reads a cluster's objects by kind (`apiVersion/Kind`). What it returns is frozen, and has no managedFields. */
 export class ApiClient {
@@ -68,14 +67,20 @@ export class ApiClient {
   }
 
   /** One consistent list, a page at a time. `namespace` "" lists all. A kind that is not served has no pages. */
-  async *pages(kind: string, namespace: string, limits?: CallLimits): AsyncGenerator<Page> {
+  pages(kind: string, namespace: string, limits?: CallLimits): AsyncGenerator<Page> {
+    return this.select(queryOf({ kind, namespace }), limits);
+  }
+
+  /** As `pages`, narrowed by name and labels too. */
+  async *select(query: Query, limits?: CallLimits): AsyncGenerator<Page> {
+    const { kind, namespace } = query;
     const resource = await this.resource(kind, limits);
     if (!resource || (resource.namespaced && namespace && !isPathSegment(namespace))) return;
     const path = resourcePath(resource, namespace);
+    const reader = new PageReader(this.connection);
     let next: string | undefined;
     do {
-      const call = { path, query: { limit: PAGE_SIZE, continue: next }, ...limits };
-      const asked = sendJson<{ metadata: ListMeta; items: KubeObject[] | null }>(this.connection, call);
+      const asked = reader.read({ path, query: { ...parametersOf(query), continue: next }, ...limits });
       const page = await (next ? asked : unlessMissing(asked));
       if (!page) {
         this.#discovered.delete(resource.apiVersion);

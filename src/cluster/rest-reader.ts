@@ -5,12 +5,13 @@ import type {
   SubjectAccessReviewStatus,
 } from "../../schemas/types/authorization-v1.ts";
 import type { Awaitable } from "../kube/awaitable.ts";
-import { stringifyJson } from "../kube/json-text.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { ApiClient } from "./client.ts";
 import { type Connection, sendJson } from "./connection.ts";
 import { separateCalls, sharedCalls } from "./live-calls.ts";
 import type { Authorizer, ClusterReader, ReaderStats, ReadOptions } from "./reader.ts";
+import { keyOf, type Query, queryOf } from "./scopes.ts";
+import { sizeOf } from "./sized-store.ts";
 import { sorted } from "./store.ts";
 
 export interface LiveReadOptions {
@@ -37,6 +38,7 @@ export interface RestReader extends ClusterReader {
 }
 
 const MAX_WAITING = 2048;
+const LARGEST_LIST_BYTES = 64 << 20;
 
 /** Reads on demand and remembers answers briefly. It does nothing between requests, and so suits the edge. */
 export function restReader(connection: Connection, options: RestReaderOptions = {}): RestReader {
@@ -47,7 +49,7 @@ export function restReader(connection: Connection, options: RestReaderOptions = 
   const counts = { hits: 0, liveReads: 0, failures: 0 };
   const cache = new LRUCache<string, object>({
     maxSize: maxBytes,
-    sizeCalculation: (value, key) => key.length + stringifyJson(value).length,
+    sizeCalculation: (value, key) => key.length + sizeOf(value),
     ttl: Math.ceil(ttlSeconds * 1000),
     // Any other resolution sets timers, which do not outlive a request at the edge.
     ttlResolution: 0,
@@ -84,9 +86,15 @@ export function restReader(connection: Connection, options: RestReaderOptions = 
     });
   }
 
-  async function listAll(kind: string, namespace: string): Promise<readonly KubeObject[]> {
+  async function listAll(query: Query): Promise<readonly KubeObject[]> {
+    const mostBytes = Math.max(maxBytes, LARGEST_LIST_BYTES);
     const objects: KubeObject[] = [];
-    for await (const page of client.pages(kind, namespace, limits)) objects.push(...page.objects);
+    let bytes = 0;
+    for await (const page of client.select(query, limits)) {
+      bytes += sizeOf(page.objects);
+      if (bytes > mostBytes) throw new Error(`the list of ${query.kind} is larger than ${mostBytes} bytes`);
+      objects.push(...page.objects);
+    }
     return sorted(objects);
   }
 
@@ -107,8 +115,10 @@ export function restReader(connection: Connection, options: RestReaderOptions = 
       read(JSON.stringify([kind, scopeOf(kind, namespace), name]), how, () =>
         client.get(kind, name, namespace, limits),
       ),
-    list: (kind, namespace, how) =>
-      read(JSON.stringify([kind, scopeOf(kind, namespace)]), how, () => listAll(kind, namespace)),
+    list(kind, namespace, how) {
+      const query = queryOf({ kind, namespace: scopeOf(kind, namespace), selector: how?.selector });
+      return read(keyOf(query), how, () => listAll(query));
+    },
     authorize: (spec) => ask(JSON.stringify(spec), () => review(spec)),
     stats: () => ({ ...counts, ageSeconds: {} }),
   };

@@ -1,25 +1,32 @@
+import type { KubeObject } from "../kube/objects.ts";
 import { ApiClient } from "./client.ts";
 import type { Connection } from "./connection.ts";
 import { Informer } from "./informer.ts";
-import type { ClusterReader, Scope } from "./reader.ts";
+import type { ClusterReader, ReadOptions, Scope } from "./reader.ts";
 import { type LiveReadOptions, restReader } from "./rest-reader.ts";
+import { covers, keyOf, queryOf, watchesFor } from "./scopes.ts";
+import { Budget } from "./sized-store.ts";
 
 export interface WatchReaderOptions extends LiveReadOptions {
   /** How long each watch lasts, which bounds how long a silent one goes unnoticed. 30 unless given. */
   readonly watchSeconds?: number;
+  /** The bound of all caches together, counted as JSON text. What does not fit is read live. 64 MiB unless given. */
+  readonly maxBytes?: number;
 }
 
 /**
- * Keeps the kinds that plugins declare in `reads` in memory, by list then watch. Misses, and all other kinds, are read
- * from the API server. For long-lived processes: it keeps one alive until it is closed.
+ * Keeps what plugins declare in `reads` in memory, by list then watch. Misses, and all else, are read from the API
+ * server. For long-lived processes: it keeps one alive until it is closed.
  */
 export function watchReader(connection: Connection, options: WatchReaderOptions = {}): Required<ClusterReader> {
-  const { watchSeconds = 30, ...liveOptions } = options;
+  const { watchSeconds = 30, maxBytes = 64 << 20 } = options;
   const client = new ApiClient(connection);
-  const rest = restReader(connection, { ...liveOptions, shareCalls: true, ttlSeconds: 0 });
-  const informers = new Map<string, Informer>();
-  // Kinds that a later update adds are read live while they load: a reload must not take every replica out of service.
-  let firstKinds: readonly string[] | undefined;
+  const rest = restReader(connection, { ...options, shareCalls: true, ttlSeconds: 0 });
+  const budget = new Budget(maxBytes);
+  let informers = new Map<string, Informer>();
+  let byKind = new Map<string, Informer[]>();
+  // What a later update adds is read live while it loads: a reload must not take every replica out of service.
+  let first: readonly Informer[] | undefined;
   let closed = false;
   let hits = 0;
   let failures = 0;
@@ -30,36 +37,47 @@ export function watchReader(connection: Connection, options: WatchReaderOptions 
   }
 
   function follow(reads: readonly (string | Scope)[]): void {
-    const kinds = reads.map((read) => (typeof read === "string" ? read : read.kind));
     if (closed) return;
-    firstKinds = (firstKinds ?? kinds).filter((kind) => kinds.includes(kind));
-    for (const [kind, informer] of informers) {
-      if (kinds.includes(kind)) continue;
-      informer.stop();
-      informers.delete(kind);
+    const before = informers;
+    informers = new Map();
+    byKind = new Map();
+    for (const query of watchesFor(reads.map((read) => (typeof read === "string" ? { kind: read } : read)))) {
+      const informer = before.get(keyOf(query)) ?? new Informer(client, query, { watchSeconds, budget, onError });
+      informers.set(keyOf(query), informer);
+      byKind.set(query.kind, [...(byKind.get(query.kind) ?? []), informer]);
     }
-    for (const kind of kinds) {
-      if (!informers.has(kind)) informers.set(kind, new Informer(client, kind, { watchSeconds, onError }));
-    }
+    for (const [key, informer] of before) if (!informers.has(key)) informer.stop();
+    first = (first ?? [...informers.values()]).filter(({ query }) => informers.has(keyOf(query)));
   }
 
-  function counted<T>(hit: T | undefined): T | undefined {
-    if (hit) hits++;
-    return hit;
+  function fromCache<T>(kind: string, how: ReadOptions | undefined, read: (from: Informer) => T): T | undefined {
+    if (how?.live) return undefined;
+    for (const informer of byKind.get(kind) ?? []) {
+      const hit = read(informer);
+      if (!hit) continue;
+      hits++;
+      return hit;
+    }
+    return undefined;
+  }
+
+  function cachedList(kind: string, namespace: string, how?: ReadOptions): readonly KubeObject[] | undefined {
+    const asked = queryOf({ kind, namespace, selector: how?.selector });
+    return fromCache(kind, how, (from) => (covers(from.query, asked) ? from.current?.list(namespace) : undefined));
   }
 
   return {
     cached: true,
     get: (kind, name, namespace, how) =>
-      counted(how?.live ? undefined : informers.get(kind)?.get(name, namespace)) ?? rest.get(kind, name, namespace),
-    list: (kind, namespace, how) =>
-      counted(how?.live ? undefined : informers.get(kind)?.list(namespace)) ?? rest.list(kind, namespace),
+      fromCache(kind, how, ({ current }) => current?.get(name, namespace)) ?? rest.get(kind, name, namespace),
+    list: (kind, namespace, how) => cachedList(kind, namespace, how) ?? rest.list(kind, namespace, how),
     authorize: rest.authorize,
     follow,
-    ready: () => (firstKinds ?? []).every((kind) => informers.get(kind)?.synced),
+    ready: () => (first ?? []).every(({ hasLoaded }) => hasLoaded),
     stats() {
       const live = rest.stats();
-      const ageSeconds = Object.fromEntries([...informers].map(([kind, informer]) => [kind, informer.ageSeconds]));
+      const ages = [...byKind].map(([kind, own]) => [kind, Math.max(...own.map(({ ageSeconds }) => ageSeconds))]);
+      const ageSeconds = Object.fromEntries(ages);
       return { hits, liveReads: live.liveReads, failures: failures + live.failures, ageSeconds };
     },
     close() {

@@ -3,6 +3,7 @@ import type { Status } from "../kube/status.ts";
 import { ApiError } from "./api-error.ts";
 import { type Call, type Connection, nameOf, parseAnswer, send } from "./connection.ts";
 import { type Resource, resourcePath } from "./resource.ts";
+import { parametersOf, type Query } from "./scopes.ts";
 
 export interface WatchEvent {
   readonly type: "ADDED" | "MODIFIED" | "DELETED" | "BOOKMARK";
@@ -10,6 +11,7 @@ export interface WatchEvent {
 }
 
 export interface WatchOptions {
+  readonly query: Query;
   readonly resourceVersion: string;
   /** The server is asked to end the watch after this long. One that outlasts it by a third has gone silent. */
   readonly seconds: number;
@@ -18,12 +20,18 @@ export interface WatchOptions {
   onEvent(event: WatchEvent): void;
 }
 
-/** Watches a resource in all namespaces, until the server ends the watch. Rejects if anything else ends it. */
+/** Watches the objects that `query` asks for, until the server ends the watch. Rejects if anything else ends it. */
 export function watch(connection: Connection, resource: Resource, options: WatchOptions): Promise<void> {
-  const { resourceVersion, seconds, signal, onOpen, onEvent } = options;
+  const { query, resourceVersion, seconds, signal, onOpen, onEvent } = options;
   const call: Call = {
-    path: resourcePath(resource, ""),
-    query: { watch: "true", resourceVersion, allowWatchBookmarks: "true", timeoutSeconds: String(Math.ceil(seconds)) },
+    path: resourcePath(resource, query.namespace),
+    query: {
+      ...parametersOf(query),
+      watch: "true",
+      resourceVersion,
+      allowWatchBookmarks: "true",
+      timeoutSeconds: String(Math.ceil(seconds)),
+    },
     timeoutMs: Math.ceil((seconds * 4000) / 3),
     signal,
   };

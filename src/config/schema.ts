@@ -121,6 +121,7 @@ function reader() {
     ),
     token: key(secret(), "The bearer token for that server."),
     ca: key(text(), "A file with that server's CA."),
+    maxBytes: key(wholeNumber(1), "The bound of the cache of looked-up objects, counted as JSON text."),
   });
   return is.where(
     is.exactlyOne(source, ["inCluster", "kubeconfig", "server"]),

@@ -13,12 +13,16 @@ const lists = (server) => server.calls.filter(({ query }) => query.limit && !que
 const watches = (server) => server.calls.filter(({ query }) => query.watch);
 const forbid = (response) => reply(response, 403, failure(403, "no access"));
 
-function follow(server, kinds = [KIND], watchSeconds = 10) {
+function follow(server, kinds = [KIND], watchSeconds = 10, maxBytes = undefined) {
   const errors = [];
-  const reader = watchReader(server, { watchSeconds, onError: (error) => errors.push(error.message) });
+  const reader = watchReader(server, { watchSeconds, maxBytes, onError: (error) => errors.push(error.message) });
   onTestFinished(() => reader.close());
   reader.follow(kinds);
-  const names = (kind = KIND) => reader.list(kind, "").map(({ metadata }) => metadata.name);
+  const names = (kind = KIND) => {
+    const list = reader.list(kind, "");
+    // A promise is a live read, which says nothing of the cache.
+    return Array.isArray(list) ? list.map(({ metadata }) => metadata.name) : void list.catch(() => {});
+  };
   const holds = (want, kind) => until(`the cache to hold ${want}`, () => `${names(kind)}` === `${want}`, 20_000);
   return { reader, errors, names, holds };
 }
@@ -112,6 +116,7 @@ test("lists again after a 410, and drops what was deleted meanwhile", async () =
 
   server.emit("ConfigMap", line("ERROR", failure(410, "too old")));
 
+  await until("another watch", () => watches(server)[1]);
   await holds(["b"]);
   expect(lists(server)).toHaveLength(2);
   expect(errors).toEqual([]);
@@ -142,19 +147,116 @@ test("notices a silent watch, and catches up on another", async () => {
   expect(errors[0]).toContain("timed out after 400 ms");
 });
 
-test("keeps the last good state through an outage, shows its age, and recovers", async () => {
-  const { server, reader, names, holds, errors } = await watching([configMap("a")], 3);
+test.each([
+  { name: "breaks", end: (response) => response.destroy() },
+  { name: "is ended early", end: (response) => response.end() },
+])("reads live from when a watch $name until another is open", async ({ end }) => {
+  const { server, reader, holds } = await watching([configMap("a", { v: "1" })]);
+  let reopen;
+  server.intercept = ({ query }) => query.watch && new Promise((resolve) => (reopen = resolve));
+  end(server.watches()[0]);
+  await until("another watch", () => reopen);
+  server.put(configMap("a", { v: "2" }));
+  server.put(configMap("b"));
+
+  expect((await reader.get(KIND, "a", "default")).data.v).toBe("2");
+  expect(await reader.list(KIND, "")).toHaveLength(2);
+  reopen();
+  await holds(["a", "b"]);
+});
+
+test("gives no stale answer in an outage, shows the cache's age, and recovers", async () => {
+  const { server, reader, holds, errors } = await watching([configMap("a")], 3);
   server.intercept = (_, response) => reply(response, 500, "down");
   server.watches()[0].destroy();
   await until("failures", () => errors.length > 3 && reader.stats().ageSeconds[KIND] > 0.1);
   server.remove(configMap("a"));
   server.put(configMap("b"));
 
-  expect(names()).toEqual(["a"]);
+  await expect(reader.get(KIND, "a", "default")).rejects.toThrow("500");
   expect(reader.ready()).toBe(true);
   expect(reader.stats().failures).toBe(errors.length);
   server.intercept = () => false;
   await holds(["b"]);
+});
+
+test("reads live what outgrows the cache, and keeps the other kinds", async () => {
+  const namespace = { apiVersion: "v1", kind: "Namespace", metadata: { name: "shop" } };
+  const large = (name) => configMap(name, { v: "x".repeat(4000) });
+  const server = await fakeApiServer(namespace, large("a"), large("b"));
+  const { reader, errors } = follow(server, [KIND, "v1/Namespace"], 10, 10_000);
+  await until("the watches", () => server.watches().length === 2);
+  for (let change = 0; change < 5; change++) server.put(large("a"));
+  server.remove(large("b"));
+  server.put(large("c"));
+  await until("the cache", () => reader.list(KIND, "")[1]?.metadata.name === "c");
+
+  server.put(large("d"));
+
+  await until("the watch to end", () => server.watches().length === 1);
+  expect(errors).toEqual(["v1/ConfigMap does not fit in the cache of 10000 bytes, and is read live"]);
+  expect(await reader.list(KIND, "")).toHaveLength(3);
+  expect(reader.get("v1/Namespace", "shop", "")).toMatchObject(namespace);
+});
+
+test("becomes ready although a kind does not fit in the cache", async () => {
+  const server = await fakeApiServer(...["a", "b", "c", "d", "e"].map((name) => configMap(name)));
+  const { reader } = follow(server, [KIND], 10, 150);
+
+  await until("readiness", reader.ready);
+
+  expect(server.calls.filter(({ query }) => query.limit)).toHaveLength(1);
+  expect(await reader.get(KIND, "e", "default")).toBeDefined();
+});
+
+const GOLD = { matchLabels: { tier: "gold" }, matchExpressions: [{ key: "old", operator: "DoesNotExist" }] };
+const many = (scopeOf) => Array.from({ length: 40 }, (_, index) => scopeOf(`n${index}`));
+
+test.each([
+  { scopes: [{ namespace: "a", name: "b" }], want: ["/api/v1/namespaces/a/configmaps metadata.name=b"] },
+  { scopes: [{ name: "a,b=c" }], want: ["/api/v1/configmaps metadata.name=a\\,b\\=c"] },
+  { scopes: [{ selector: GOLD }, { selector: GOLD }], want: ["/api/v1/configmaps !old,tier in (gold)"] },
+  { scopes: [{ selector: { matchLabels: { a: "b),c in (d" } } }], want: ["/api/v1/configmaps"] },
+  { scopes: [{ namespace: "a", name: "b" }, { namespace: "a" }], want: ["/api/v1/namespaces/a/configmaps"] },
+  { scopes: many((name) => ({ namespace: "a", name })), want: ["/api/v1/namespaces/a/configmaps"] },
+  { scopes: many((namespace) => ({ namespace })), want: ["/api/v1/configmaps"] },
+])("lists and watches only $want", async ({ scopes, want }) => {
+  const server = await fakeApiServer();
+  const { reader } = follow(
+    server,
+    scopes.map((scope) => ({ kind: KIND, ...scope })),
+  );
+  await until("the watch", () => reader.ready() && server.watches().length > 0);
+
+  const asked = ({ path, query }) => `${path} ${query.fieldSelector ?? query.labelSelector ?? ""}`.trim();
+  expect([lists(server).map(asked), watches(server).map(asked)]).toEqual([want, want]);
+});
+
+test.each([
+  { scope: { selector: GOLD }, namespace: "a", selector: GOLD, liveReads: 0 },
+  { scope: { namespace: "a" }, namespace: "a", selector: GOLD, liveReads: 0 },
+  { scope: { selector: GOLD }, namespace: "a", selector: undefined, liveReads: 1 },
+  { scope: { namespace: "a" }, namespace: "", selector: undefined, liveReads: 1 },
+  { scope: { name: "b" }, namespace: "a", selector: undefined, liveReads: 1 },
+])("lists from the cache only what it holds whole: %#", async ({ scope, namespace, selector, liveReads }) => {
+  const server = await fakeApiServer();
+  const { reader } = follow(server, [{ kind: KIND, ...scope }]);
+  await until("the watch", () => server.watches().length > 0);
+
+  await reader.list(KIND, namespace, { selector });
+
+  expect(reader.stats().liveReads).toBe(liveReads);
+});
+
+test("asks for fewer objects when a page is too large", async () => {
+  const server = await fakeApiServer(configMap("a"));
+  server.intercept = ({ query }, response) => query.limit > 10 && reply(response, 200, " ".repeat(9 << 20));
+  const { reader, holds, errors } = follow(server);
+  await until("readiness", reader.ready);
+
+  await holds(["a"]);
+  expect(lists(server).map(({ query }) => query.limit)).toEqual(["500", "63", "8"]);
+  expect(errors).toEqual([]);
 });
 
 test("does not call again before Retry-After, nor list again for it", async () => {

@@ -115,5 +115,9 @@ function groupByProfile({ project }: Context, names: readonly string[]): Map<str
 /** On demand, as standing watches on every cluster would have no bound. */
 async function read({ project, env, log }: Context, cluster: string, reader: ReaderConfig): Promise<ClusterReader> {
   const onError = ({ message }: Error): void => log("error", "a lookup failed", { cluster, error: message });
-  return restReader(await connectReader(project, reader, env), { shareCalls: true, onError });
+  return restReader(await connectReader(project, reader, env), {
+    shareCalls: true,
+    maxBytes: reader.maxBytes,
+    onError,
+  });
 }

@@ -39,9 +39,10 @@ export async function serveOneCluster(
   return { ...assemble(admission, options), admission, connection };
 }
 
-async function watchCluster(connection: Connection, { log, onClose }: Context): Promise<ClusterReader> {
+async function watchCluster(connection: Connection, { reader: config, log, onClose }: Context): Promise<ClusterReader> {
   const { watchReader } = await import("../../../src/cluster/watch-reader.ts");
   const reader = watchReader(connection, {
+    maxBytes: config?.maxBytes,
     onError: ({ message }) => log("error", "a lookup failed", { error: message }),
   });
   onClose(() => reader.close());

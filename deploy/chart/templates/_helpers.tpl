@@ -47,6 +47,6 @@ labels:
 {{- $service := dict "namespace" .Release.Namespace "name" .Release.Name "port" $values.servicePort }}
 {{- $registration := merge (dict "name" .Release.Name "service" $service "manage" true) (omit $values.registration "annotations") }}
 {{- $resources := append ($config.resources | default list) "/etc/postern/policies" }}
-{{- $own := dict "version" 1 "resources" $resources "reader" (dict "inCluster" true) "server" $server "registration" $registration }}
+{{- $own := dict "version" 1 "resources" $resources "reader" (dict "inCluster" true "maxBytes" (int $values.maxCacheBytes)) "server" $server "registration" $registration }}
 {{- toYaml (mergeOverwrite $config $own) }}
 {{- end }}

@@ -14,6 +14,7 @@ const RUNTIME_KINDS: Labels = {
   alluxio: "AlluxioRuntime",
   cache: "CacheRuntime",
   efc: "EFCRuntime",
+  goosefs: "GooseFSRuntime",
   jindo: "JindoRuntime",
   juicefs: "JuiceFSRuntime",
   thin: "ThinRuntime",
