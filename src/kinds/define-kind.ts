@@ -10,7 +10,8 @@ import type { Strategy, Write } from "./strategy.ts";
 
 /** What sets one built-in kind apart. `defineKind` adds the handling of metadata, status and generation. */
 export interface KindDefinition<T> extends Omit<Strategy<T>, "check"> {
-  readonly name: NameRule;
+  /** Says what is wrong with a name, if anything. */
+  name(name: string, object: T, write: Write<T>): string | undefined;
   /** Most kinds hold an update's `generateName` only to the rule for path segments. */
   readonly checksNameOnUpdate?: boolean;
   /** A finalizer needs no domain. */
@@ -51,8 +52,10 @@ export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefini
       const { old } = write;
       kind.precheck?.(object, errors, write);
       if (errors.causes.length > 0) return;
+      const nameRule: NameRule =
+        old && !kind.checksNameOnUpdate ? pathSegmentFault : (name) => kind.name(name, object, write);
       errors.at("metadata", object.metadata, (metadata) => {
-        checkMetadata(metadata, old && !kind.checksNameOnUpdate ? pathSegmentFault : kind.name, errors);
+        checkMetadata(metadata, nameRule, errors);
         if (!kind.allowsBareFinalizers) errors.each("finalizers", metadata.finalizers, checkFinalizerDomain);
         if (old) checkMetadataUpdate(metadata, old.metadata, errors);
       });

@@ -17,11 +17,14 @@ import { autoscalerV1, autoscalerV2 } from "./autoscaling/autoscaler.ts";
 import { scale } from "./autoscaling/scale.ts";
 import { cronJob } from "./batch/cron-job.ts";
 import { job } from "./batch/job.ts";
+import { podCertificateRequest } from "./certificates/pod-request.ts";
+import { clusterTrustBundle } from "./certificates/trust-bundle.ts";
 import { configMap } from "./data/config-map.ts";
 import { secret } from "./data/secret.ts";
 import { defaultDefinition } from "./definition/defaults.ts";
 import { defaultClaim, defaultClaimTemplate } from "./devices/defaults.ts";
 import { resourceSlice } from "./devices/resource-slice.ts";
+import { deviceTaintRule } from "./devices/taints.ts";
 import { coreEvent, event } from "./event.ts";
 import { metadataOnly, statusOnly } from "./fallbacks.ts";
 import { flowSchema } from "./flow-control/flow-schema.ts";
@@ -47,6 +50,7 @@ import { volumeAttachment } from "./storage/attachment.ts";
 import { persistentVolumeClaim } from "./storage/claim.ts";
 import { csiDriver, csiNode, csiStorageCapacity } from "./storage/csi.ts";
 import { storageClass, volumeAttributesClass } from "./storage/storage-class.ts";
+import { storageVersionMigration } from "./storage/version-migration.ts";
 import { persistentVolume } from "./storage/volume.ts";
 import type { Server, Strategy } from "./strategy.ts";
 import { controllerRevision } from "./workloads/controller-revision.ts";
@@ -120,6 +124,8 @@ const KINDS: Record<string, Strategy | LazyStrategy> = {
   "batch/v1/CronJob": cronJob,
   "batch/v1/Job": job,
   "certificates.k8s.io/v1/CertificateSigningRequest": certificateSigningRequest,
+  "certificates.k8s.io/v1/ClusterTrustBundle": clusterTrustBundle,
+  "certificates.k8s.io/v1/PodCertificateRequest": podCertificateRequest,
   "coordination.k8s.io/v1/Lease": lease,
   "discovery.k8s.io/v1/EndpointSlice": endpointSlice,
   "events.k8s.io/v1/Event": event,
@@ -139,6 +145,7 @@ const KINDS: Record<string, Strategy | LazyStrategy> = {
   "resource.k8s.io/v1/DeviceClass": {
     load: lazy(async () => (await import("./devices/device-class.ts")).deviceClass),
   },
+  "resource.k8s.io/v1/DeviceTaintRule": deviceTaintRule,
   "resource.k8s.io/v1/ResourceClaim": {
     defaults: defaultClaim,
     load: lazy(async () => (await import("./devices/resource-claim.ts")).resourceClaim),
@@ -155,6 +162,7 @@ const KINDS: Record<string, Strategy | LazyStrategy> = {
   "storage.k8s.io/v1/StorageClass": storageClass,
   "storage.k8s.io/v1/VolumeAttachment": volumeAttachment,
   "storage.k8s.io/v1/VolumeAttributesClass": volumeAttributesClass,
+  "storagemigration.k8s.io/v1/StorageVersionMigration": storageVersionMigration,
 };
 
 /** Versions on the way to v1 whose kinds already had its fields and rules. */
@@ -162,11 +170,14 @@ const LIKE_V1 = new Map(
   [
     "admissionregistration.k8s.io/v1alpha1",
     "admissionregistration.k8s.io/v1beta1",
+    "certificates.k8s.io/v1alpha1",
+    "certificates.k8s.io/v1beta1",
     "flowcontrol.apiserver.k8s.io/v1beta3",
     "networking.k8s.io/v1beta1",
     "resource.k8s.io/v1beta2",
     "storage.k8s.io/v1alpha1",
     "storage.k8s.io/v1beta1",
+    "storagemigration.k8s.io/v1beta1",
   ].map((apiVersion) => [apiVersion, apiVersion.replace(/\/.*/, "/v1")]),
 );
 

@@ -1,8 +1,8 @@
 import type { CertificateSigningRequestSpec } from "../../../schemas/types/certificates-v1.ts";
 import { copy } from "../../kube/json.ts";
-import { dnsSubdomainFault, pathSegmentFault } from "../../kube/names.ts";
+import { pathSegmentFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
-import { domainNameFault } from "../checks/domains.ts";
+import { signerNameFault } from "../certificates/signers.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
@@ -43,7 +43,5 @@ export const certificateSigningRequest = defineKind<ObjectHeader & { spec: Certi
 
 function signerFault(name: string): string | undefined {
   if (name === "kubernetes.io/legacy-unknown") return "this signer takes no new requests";
-  const [domain = "", path, excess] = name.split("/");
-  const isValid = path && excess === undefined && !domainNameFault(domain) && !path.split(".").some(dnsSubdomainFault);
-  return isValid ? undefined : 'expected a domain and a name, such as "example.com/signer"';
+  return signerNameFault(name);
 }

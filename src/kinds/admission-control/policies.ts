@@ -9,6 +9,7 @@ import { byteLength, checkEnum, checkName, checkRequiredEnum, checkRequiredName 
 import { defineKind, type KindDefinition } from "../define-kind.ts";
 import { checkConditions, checkExpression, checkVariable, type ExpressionScope } from "./expressions.ts";
 import { checkMatchResources, FAILURE_POLICIES, REINVOCATION_POLICIES } from "./matching.ts";
+import { configurationNameFault } from "./names.ts";
 
 interface Mutation {
   patchType: string;
@@ -27,7 +28,7 @@ const RESERVED_WORDS =
   "true false null in as break const continue else for function if import let loop package namespace return var void while";
 
 const common: KindDefinition<Policy> = {
-  name: dnsSubdomainFault,
+  name: configurationNameFault,
   checksNameOnUpdate: true,
   allowsBareFinalizers: true,
   generation: ({ spec }) => spec,

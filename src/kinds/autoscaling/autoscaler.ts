@@ -18,6 +18,8 @@ const STATUS_ANNOTATIONS = ["conditions", "current-metrics"];
 export const autoscalerV2 = defineKind<Kinds["autoscaling/v2/HorizontalPodAutoscaler"]>({
   name: dnsSubdomainFault,
   status: { desiredReplicas: 0, currentMetrics: null },
+  generation: ({ spec }) => spec,
+  generationGate: "HPAGeneration",
 
   defaults({ metadata, spec }) {
     dropAnnotations(metadata, [...SPEC_ANNOTATIONS, ...STATUS_ANNOTATIONS]);
@@ -38,6 +40,11 @@ export const autoscalerV2 = defineKind<Kinds["autoscaling/v2/HorizontalPodAutosc
 export const autoscalerV1 = defineKind<ObjectHeader & { spec: v1.HorizontalPodAutoscalerSpec }>({
   name: dnsSubdomainFault,
   status: { currentReplicas: 0, desiredReplicas: 0 },
+  generation: ({ metadata, spec }) => [
+    spec,
+    ...SPEC_ANNOTATIONS.map((name) => metadata.annotations?.[V2_ANNOTATIONS + name]),
+  ],
+  generationGate: "HPAGeneration",
 
   defaults({ metadata, spec }) {
     spec.minReplicas ??= 1;
@@ -70,10 +77,11 @@ function dropAnnotations(metadata: ObjectHeader["metadata"], names: string[]): v
 
 function checkSpec(spec: Spec, old: Spec | undefined, { gates }: Server, errors: FieldErrors): void {
   const { minReplicas = 1, maxReplicas, metrics } = spec;
-  // Scaling to zero is behind a feature gate that is off, but an autoscaler that already does so may go on.
-  const least = old?.minReplicas === 0 ? 0 : 1;
+  const least = gates.HPAScaleToZero || old?.minReplicas === 0 ? 0 : 1;
   if (minReplicas < least) errors.invalid("minReplicas", minReplicas, `expected ${least} or more`);
-  if (maxReplicas < Math.max(minReplicas, 1)) {
+  const isMissing = maxReplicas === 0 && gates.usesDeclarativeReasons;
+  if (isMissing) errors.required("maxReplicas");
+  if (maxReplicas < minReplicas || (maxReplicas < 1 && !isMissing)) {
     errors.invalid("maxReplicas", maxReplicas, "expected at least 1, and no fewer than minReplicas");
   }
   if (minReplicas === 0 && metrics?.every(({ type }) => type !== "Object" && type !== "External")) {

@@ -19,18 +19,20 @@ export const cronJob = defineKind<Kinds["batch/v1/CronJob"]>({
   status: {},
   generation: ({ spec }) => spec,
 
-  defaults({ spec }, { gates }) {
+  defaults({ spec }, server) {
     spec.concurrencyPolicy ??= "Allow";
     spec.suspend ??= false;
     spec.successfulJobsHistoryLimit ??= 3;
     spec.failedJobsHistoryLimit ??= 1;
     const job = spec.jobTemplate.spec;
-    if (job && gates.defaultsCronJobFailurePolicy) defaultFailurePolicy(job);
-    defaultTemplate(job?.template);
+    if (job && server.gates.defaultsCronJobFailurePolicy) defaultFailurePolicy(job);
+    defaultTemplate(job?.template, server);
   },
 
   prepare({ spec }, { old, server }) {
-    dropDisabledFields(spec.jobTemplate.spec?.template.spec, old?.spec.jobTemplate.spec?.template.spec, server);
+    const [job, oldJob] = [spec.jobTemplate.spec, old?.spec.jobTemplate.spec];
+    if (!server.gates.WorkloadWithJob && !oldJob?.scheduling) delete job?.scheduling;
+    dropDisabledFields(job?.template.spec, oldJob?.template.spec, server);
   },
 
   check({ metadata: { name = "" }, spec }, errors, { old, server }) {

@@ -5,12 +5,12 @@ import type { Kinds } from "../../kube/objects.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { defineKind } from "../define-kind.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
-import { withoutPlacement } from "../pod/update.ts";
 import { checkSelectsTemplate, prepareTemplate } from "../workloads/controller.ts";
 import { workloadStatus } from "../workloads/status.ts";
 import { defaultFailurePolicy } from "./failure-policy.ts";
 import { checkGeneratedSelector, generateSelector, inheritLabels } from "./job-selector.ts";
 import { checkJobSpec } from "./job-spec.ts";
+import { checkTemplateUpdate } from "./template-update.ts";
 
 const IMMUTABLE_FIELDS = [
   "selector",
@@ -28,7 +28,7 @@ export const job = defineKind<Kinds["batch/v1/Job"]>({
   subresources: { status: workloadStatus },
   generation: ({ spec }) => spec,
 
-  defaults(job) {
+  defaults(job, server) {
     const { spec } = job;
     if (spec.parallelism === undefined) spec.completions ??= 1;
     spec.parallelism ??= 1;
@@ -38,7 +38,7 @@ export const job = defineKind<Kinds["batch/v1/Job"]>({
     spec.suspend ??= false;
     spec.podReplacementPolicy ??= spec.podFailurePolicy ? "Failed" : "TerminatingOrFailed";
     defaultFailurePolicy(spec);
-    defaultTemplate(spec.template);
+    defaultTemplate(spec.template, server);
     inheritLabels(job);
   },
 
@@ -46,6 +46,7 @@ export const job = defineKind<Kinds["batch/v1/Job"]>({
     const { old, server } = write;
     if (!old && !job.spec.manualSelector) generateSelector(job);
     if (!old && !server.gates.JobManagedBy) delete job.spec.managedBy;
+    if (!server.gates.WorkloadWithJob && !old?.spec.scheduling) delete job.spec.scheduling;
     prepareTemplate(job, write);
   },
 
@@ -63,12 +64,10 @@ export const job = defineKind<Kinds["batch/v1/Job"]>({
     if (fault) errors.invalid("metadata.name", metadata.name, `each Pod's hostname will be <name>-<index>: ${fault}`);
   },
 
-  checkUpdate({ spec }, old, errors) {
+  checkUpdate({ spec }, old, errors, { server }) {
     for (const field of IMMUTABLE_FIELDS) checkImmutable(`spec.${field}`, spec[field], old.spec[field], errors);
     checkCompletions(spec, old.spec, errors);
-    const hasNotStarted = old.spec.suspend && !old.status?.startTime;
-    if (hasNotStarted) checkImmutable("spec.template", fixedBeforeStart(spec), fixedBeforeStart(old.spec), errors);
-    else checkImmutable("spec.template", spec.template, old.spec.template, errors);
+    checkTemplateUpdate(spec.template, old, server.gates, errors);
   },
 });
 
@@ -81,12 +80,4 @@ function checkCompletions(
   else if (completions !== undefined && completions !== old.completions && completions !== parallelism) {
     errors.invalid("spec.completions", completions, "it can only change together with parallelism, to the same value");
   }
-}
-
-/** A queue may still decide where a suspended Job runs, if it never has. */
-function fixedBeforeStart({ template: { metadata, spec } }: JobSpec): object {
-  return {
-    metadata: { ...metadata, labels: undefined, annotations: undefined },
-    spec: spec && { ...withoutPlacement(spec), tolerations: undefined, schedulingGates: undefined },
-  };
 }

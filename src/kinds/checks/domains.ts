@@ -1,4 +1,4 @@
-import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
+import { dnsLabelFault, dnsSubdomainFault, qualifiedNameFault } from "../../kube/names.ts";
 
 const URL_PATH = /^[-\w/.~%!$&'()*+,;=:]+$/;
 
@@ -15,4 +15,9 @@ export function domainPathFault(name: string): string | undefined {
   const slash = name.indexOf("/");
   if (slash > 0 && URL_PATH.test(name.slice(slash + 1))) return dnsSubdomainFault(name.slice(0, slash));
   return 'expected a domain and a path, such as "example.com/controller"';
+}
+
+/** A label's key that has its domain: `example.com/name`. */
+export function domainKeyFault(key: string): string | undefined {
+  return key.includes("/") ? qualifiedNameFault(key) : 'expected a domain and a name, such as "example.com/name"';
 }

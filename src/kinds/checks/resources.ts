@@ -1,5 +1,5 @@
 import type { FieldErrors, PathStep } from "../../kube/field-errors.ts";
-import { setKey } from "../../kube/json.ts";
+import { getKey, setKey } from "../../kube/json.ts";
 import { qualifiedNameFault } from "../../kube/names.ts";
 import { quantityOf } from "../../kube/values/quantity.ts";
 
@@ -46,7 +46,7 @@ export function allowsOvercommit(name: string): boolean {
   return isNativeResource(name) && !isHugePages(name);
 }
 
-function isExtendedResource(name: string): boolean {
+export function isExtendedResource(name: string): boolean {
   return !isNativeResource(name) && !name.startsWith("requests.") && !qualifiedNameFault(`requests.${name}`);
 }
 
@@ -71,4 +71,9 @@ export function checkResourceAmount(step: PathStep, name: string, amount: string
   if ((COUNTED_RESOURCES.has(name) || isExtendedResource(name)) && quantityOf(amount).milliValue() % 1000n !== 0n) {
     errors.invalid(step, amount, "expected a whole number");
   }
+}
+
+/** Sets an amount that the list lacks. */
+export function fillResource(list: ResourceList, name: string, amount: string): void {
+  if (getKey(list, name) === undefined) setKey(list, name, amount);
 }

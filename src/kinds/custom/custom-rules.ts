@@ -39,7 +39,7 @@ function compile(kind: KindSchema): Record<"whole" | "status", Strategy> {
   function checkContent(object: JsonObject, errors: FieldErrors, write: Write<KubeObject>, isStatus: boolean): void {
     const old = write.old as JsonObject | undefined;
     let correlation: Correlation | undefined;
-    for (const { path, ownerDepth, report } of faultsOf(object)) {
+    for (const { path, ownerDepth, report } of faultsOf(object, write.server.gates)) {
       if (isStatus && (path[0] !== "status" || ownerDepth === 0)) continue;
       correlation ??= old && new Correlation(root, object, old);
       // The old object was converted to this version, so its type only seems unchanged.

@@ -128,6 +128,15 @@ function multipleWords(value: Numeric, factor: number): string {
   return `a multiple of ${factor}${factor < 1 && isInt64(value) ? ", and Kubernetes takes no integer for one" : ""}`;
 }
 
+/** Of the formats for numbers, only these two are narrower than what JSON can say. */
+export function numberFormatKeyword({ type, format }: OpenApiSchema): Keyword<Numeric> | undefined {
+  if (type === "integer" && format === "int32") {
+    return (value) => (value >= -(2 ** 31) && value < 2 ** 31 ? undefined : invalid(value, "a 32-bit whole number"));
+  }
+  if (type !== "number" || format !== "float") return undefined;
+  return (value) => (Number.isFinite(Math.fround(Number(value))) ? undefined : invalid(value, "a 32-bit float"));
+}
+
 function invalid(value: Json, expectation: string): Report {
   return (errors, field) => errors.invalid(field, value, `expected ${expectation}`);
 }

@@ -1,5 +1,6 @@
 import type { PathStep } from "../../kube/field-errors.ts";
 import { isObject, type Json, type JsonObject } from "../../kube/json.ts";
+import type { Gates } from "../../release/gates.ts";
 import { mismatch } from "../../schema/decode/findings.ts";
 import { formatCheck } from "../../schema/formats/formats.ts";
 import { fromOpenApi } from "../../schema/from-open-api.ts";
@@ -9,6 +10,7 @@ import {
   isWhole,
   type Keyword,
   listKeywords,
+  numberFormatKeyword,
   numberKeywords,
   objectKeywords,
   type Report,
@@ -24,10 +26,10 @@ export interface Fault {
 }
 
 /** Gives the function that lists a value's faults against a CRD's schema. Each node is compiled when first reached. */
-export function compileValidator(schema: Schema): (value: Json) => Fault[] {
+export function compileValidator(schema: Schema): (value: Json, gates?: Gates) => Fault[] {
   const root = new Validator(schema);
-  return (value) => {
-    const walk = new Walk([]);
+  return (value, gates) => {
+    const walk = new Walk([], gates?.checksNumberFormats);
     root.check(value, walk);
     return walk.faults;
   };
@@ -35,12 +37,14 @@ export function compileValidator(schema: Schema): (value: Json) => Fault[] {
 
 class Walk {
   readonly path: PathStep[];
+  readonly checksNumberFormats: boolean;
   readonly faults: Fault[] = [];
   /** How many checks applied. Of the alternatives that fail, the server shows the faults of the one that scores most. */
   score = 0;
 
-  constructor(path: PathStep[]) {
+  constructor(path: PathStep[], checksNumberFormats = false) {
     this.path = path;
+    this.checksNumberFormats = checksNumberFormats;
   }
 
   add(report: Report | undefined, ...below: PathStep[]): void {
@@ -60,6 +64,7 @@ class Validator {
   readonly #format: ((text: string) => boolean) | undefined;
   readonly #string: Keyword<string> | undefined;
   readonly #numbers: Keyword<number | bigint>[];
+  readonly #numberFormat: Keyword<number | bigint> | undefined;
   readonly #list: Keyword<Json[]>[];
   readonly #object: Keyword<JsonObject>[];
   readonly #enum: Keyword<Json> | undefined;
@@ -73,6 +78,7 @@ class Validator {
     this.#format = schema.format ? formatCheck(schema.format) : undefined;
     this.#string = stringKeyword(source);
     this.#numbers = numberKeywords(source);
+    this.#numberFormat = numberFormatKeyword(source);
     this.#list = listKeywords(source);
     this.#object = objectKeywords(source);
     this.#enum = enumKeyword(source);
@@ -124,6 +130,7 @@ class Validator {
 
   #checkNumber(value: number | bigint, walk: Walk): void {
     walk.score += 2;
+    if (walk.checksNumberFormats) walk.add(this.#numberFormat?.(value));
     for (const keyword of this.#numbers) walk.add(keyword(value));
   }
 

@@ -1,5 +1,6 @@
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
+import { isExtendedResource } from "../checks/resources.ts";
 import { defineKind } from "../define-kind.ts";
 import { checkConfig, checkList } from "./parts.ts";
 import { checkSelector } from "./selector.ts";
@@ -15,11 +16,16 @@ export const deviceClass = defineKind<DeviceClass>({
   generation: ({ spec }) => spec,
 
   prepare({ spec }, { old, server }) {
-    if (!server.gates.DRAExtendedResource && !old?.spec.extendedResourceName) delete spec.extendedResourceName;
+    if (!server.gates.DRAExtendedResource && old?.spec.extendedResourceName === undefined)
+      delete spec.extendedResourceName;
   },
 
   check({ spec }, errors, { server }) {
     checkList("spec.selectors", spec.selectors, (selector) => checkSelector(selector, server.gates, errors), errors);
     checkList("spec.config", spec.config, checkConfig, errors);
+    const name = spec.extendedResourceName;
+    if (name !== undefined && !isExtendedResource(name)) {
+      errors.invalid("spec.extendedResourceName", name, 'expected a name such as "example.com/gpu"');
+    }
   },
 });

@@ -2,6 +2,7 @@
 
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { isObject } from "../../kube/json.ts";
+import { dnsSubdomainFault } from "../../kube/names.ts";
 import { checkDriverName } from "../storage/driver-name.ts";
 import type { DeviceConfig } from "./types.ts";
 
@@ -39,4 +40,8 @@ export function checkAttributeName(step: string, name: string, errors: FieldErro
   if (!id) errors.required(step);
   else if (!/^[A-Za-z_]\w*$/.test(id)) errors.invalid(step, id, 'expected letters, digits and "_", and no digit first');
   if (id.length > MAX_ID_LENGTH) errors.tooLong(step, MAX_ID_LENGTH);
+}
+
+export function poolNameFault(name: string): string | undefined {
+  return name.split("/").map(dnsSubdomainFault).find(Boolean);
 }

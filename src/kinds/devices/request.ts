@@ -6,6 +6,7 @@ import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName, checkRequiredName } from "../checks/values.ts";
 import { checkList } from "./parts.ts";
 import { checkSelector } from "./selector.ts";
+import { taintEffects } from "./taints.ts";
 import type { Demand, Request } from "./types.ts";
 
 const MAX_ALTERNATIVES = 8;
@@ -31,13 +32,13 @@ function checkDemand(demand: Demand, gates: Gates, errors: FieldErrors): void {
   checkEnum("allocationMode", allocationMode, ["All", "ExactCount"], errors);
   if (allocationMode === "All" && count !== 0) errors.invalid("count", count, "allocationMode All takes no count");
   if (allocationMode === "ExactCount" && count < 1) errors.invalid("count", count, "expected 1 or more");
-  errors.each("tolerations", demand.tolerations, checkToleration);
+  errors.each("tolerations", demand.tolerations, (toleration) => checkToleration(toleration, gates, errors));
 }
 
-function checkToleration({ key, operator, value, effect }: Toleration, errors: FieldErrors): void {
+function checkToleration({ key, operator, value, effect }: Toleration, gates: Gates, errors: FieldErrors): void {
   if (key) checkName("key", key, qualifiedNameFault, errors);
   checkEnum("operator", operator, ["Equal", "Exists"], errors);
   if (operator === "Equal") checkName("value", value, labelValueFault, errors);
   if (operator === "Exists" && value) errors.invalid("value", value, "Exists takes no value");
-  checkEnum("effect", effect, ["NoExecute", "NoSchedule"], errors);
+  checkEnum("effect", effect, taintEffects(gates), errors);
 }

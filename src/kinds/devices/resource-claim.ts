@@ -2,7 +2,9 @@ import type { ObjectMeta } from "../../../schemas/types/meta-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
+import type { Gates } from "../../release/gates.ts";
 import { checkImmutable } from "../checks/changes.ts";
+import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
 import { checkAnnotations, checkLabels } from "../checks/labels.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { defineKind } from "../define-kind.ts";
@@ -11,6 +13,17 @@ import { demandsOf } from "./defaults.ts";
 import { checkAttributeName, checkConfig, checkList } from "./parts.ts";
 import { checkRequest } from "./request.ts";
 import type { ClaimSpec, Constraint, Devices, ScopedConfig } from "./types.ts";
+
+const GATED_FIELDS: readonly GatedFields<Devices>[] = [
+  { gate: "DRAPrioritizedList", fields: ["firstAvailable"], holders: ({ requests = [] }) => requests },
+  { gate: "DRAAdminAccess", fields: ["adminAccess"], holders: demandsOf },
+  { gate: "DRAConsumableCapacity", fields: ["capacity"], holders: demandsOf },
+];
+/** Older servers keep these whatever their gates say. */
+const LATER_GATED_FIELDS: readonly GatedFields<Devices>[] = [
+  { gate: "DRADeviceTaints", fields: ["tolerations"], holders: demandsOf },
+  { gate: "DRAConsumableCapacity", fields: ["distinctAttribute"], holders: ({ constraints = [] }) => constraints },
+];
 
 export const resourceClaim = defineKind<ObjectHeader & { spec: ClaimSpec }>({
   name: dnsSubdomainFault,
@@ -41,8 +54,8 @@ export const resourceClaimTemplate = defineKind<ObjectHeader & { spec: { metadat
 });
 
 function dropGatedFields(devices: Devices, old: Devices | undefined, { gates }: Server): void {
-  if (gates.DRAConsumableCapacity || demandsOf(old).some(({ capacity }) => capacity)) return;
-  for (const demand of demandsOf(devices)) delete demand.capacity;
+  dropDisabled(GATED_FIELDS, devices, old, gates);
+  if (gates.dropsDisabledDeviceFields) dropDisabled(LATER_GATED_FIELDS, devices, old, gates);
 }
 
 function checkDevices({ requests, constraints, config }: Devices, { gates }: Server, errors: FieldErrors): void {
@@ -65,7 +78,7 @@ function checkDevices({ requests, constraints, config }: Devices, { gates }: Ser
   };
   const checkConstraint = (constraint: Constraint): void => {
     checkReferences(constraint.requests);
-    checkAttributeOf(constraint, errors);
+    checkAttributeOf(constraint, gates, errors);
   };
   const checkScopedConfig = (item: ScopedConfig): void => {
     checkReferences(item.requests);
@@ -75,10 +88,10 @@ function checkDevices({ requests, constraints, config }: Devices, { gates }: Ser
   checkList("config", config, checkScopedConfig, errors);
 }
 
-function checkAttributeOf({ matchAttribute, distinctAttribute }: Constraint, errors: FieldErrors): void {
+function checkAttributeOf({ matchAttribute, distinctAttribute }: Constraint, gates: Gates, errors: FieldErrors): void {
   const name = matchAttribute ?? distinctAttribute;
   const field = name === matchAttribute ? "matchAttribute" : "distinctAttribute";
-  if (name === undefined) errors.required(field);
+  if (name === undefined) errors.required(gates.DRAConsumableCapacity ? "" : field, "expected an attribute to compare");
   else checkAttributeName(field, name, errors);
   if (name && !name.includes("/")) errors.invalid(field, name, 'expected a domain too, as in "gpu.example.com/model"');
 }

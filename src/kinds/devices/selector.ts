@@ -14,17 +14,17 @@ const MAX_EXPRESSION_BYTES = 10 * 1024;
 export function checkSelector({ cel }: DeviceSelector, gates: Gates, errors: FieldErrors): void {
   if (!cel) errors.required("cel");
   else if (byteLength(cel.expression) > MAX_EXPRESSION_BYTES) errors.tooLong("cel.expression", MAX_EXPRESSION_BYTES);
-  // A newer server's devices have more fields.
-  else if (!gates.DRAConsumableCapacity) {
-    const declared = new Map([["device", deviceType()]]);
+  else {
+    const declared = new Map([["device", deviceType(gates)]]);
     checkCompiles("cel.expression", () => compile(cel.expression, { libraries: LIBRARIES, declared }, [BOOL]), errors);
   }
 }
 
-function deviceType(): Type {
+function deviceType(gates: Gates): Type {
   const byDomainAndName = (value: Type): Type => named("map", STRING, named("map", STRING, value));
   return objectType("Device", {
     driver: STRING,
+    ...(gates.DRAConsumableCapacity && { allowMultipleAllocations: BOOL }),
     attributes: byDomainAndName(DYN),
     capacity: byDomainAndName(named("Quantity")),
   });

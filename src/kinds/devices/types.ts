@@ -1,4 +1,4 @@
-import type { Toleration } from "../../../schemas/types/core-v1.ts";
+import type { NodeSelector, Toleration } from "../../../schemas/types/core-v1.ts";
 
 export interface DeviceSelector {
   cel?: { expression: string };
@@ -14,7 +14,6 @@ export interface Demand {
   allocationMode?: string;
   count?: number;
   tolerations?: Toleration[];
-  capacity?: unknown;
 }
 
 export interface Request {
@@ -33,3 +32,46 @@ export interface Devices {
 }
 
 export type ClaimSpec = { devices: Devices };
+
+export interface DeviceTaint {
+  key: string;
+  value?: string;
+  effect: string;
+  timeAdded?: string;
+}
+
+export interface RequestPolicy {
+  default?: string;
+  validValues?: string[];
+  validRange?: { min?: string; max?: string; step?: string };
+}
+
+export type Capacity = { value: string; requestPolicy?: RequestPolicy };
+export type Attribute = { string?: string; version?: string; strings?: string[]; versions?: string[] };
+export type Counters = Record<string, unknown>;
+
+/** The ways in which a slice, or one device, says which nodes can reach it. */
+export interface Reach {
+  nodeName?: string;
+  nodeSelector?: NodeSelector;
+  allNodes?: boolean;
+}
+
+export interface Device extends Reach {
+  name: string;
+  attributes?: Record<string, Attribute>;
+  capacity?: Record<string, Capacity>;
+  consumesCounters?: { counterSet: string; counters?: Counters }[];
+  taints?: DeviceTaint[];
+  allowMultipleAllocations?: boolean;
+  bindingConditions?: string[];
+  bindingFailureConditions?: string[];
+}
+
+export interface SliceSpec extends Reach {
+  driver: string;
+  pool: { name: string; generation: number; resourceSliceCount: number };
+  perDeviceNodeSelection?: boolean;
+  sharedCounters?: { name: string; counters?: Counters }[];
+  devices?: Device[];
+}

@@ -1,5 +1,7 @@
 // The kinds in which the API server keeps its ranges, and the addresses that it has given out.
+
 import type { FieldErrors } from "../../kube/field-errors.ts";
+import { copy } from "../../kube/json.ts";
 import { dnsSubdomainFault, pathSegmentFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
 import { formatCidr, formatIp, isMappedIpv4, networkAddress, parseCidr, parseIp } from "../../kube/values/ip.ts";
@@ -10,8 +12,12 @@ import { defineKind } from "../define-kind.ts";
 
 type Parent = { group?: string; resource?: string; namespace?: string; name?: string };
 
-export const serviceCidr = defineKind<ObjectHeader & { spec: { cidrs?: string[] } }>({
+export const serviceCidr = defineKind<ObjectHeader & { spec: { cidrs?: string[] }; status?: object }>({
   name: dnsSubdomainFault,
+
+  prepare(object, { old, server }) {
+    if (server.gates.ServiceCIDRStatusFieldWiping) object.status = copy(old?.status ?? {});
+  },
 
   check({ spec: { cidrs = [] } }, errors, { old }) {
     if (old) return;

@@ -6,11 +6,13 @@ import type {
   IngressSpec,
 } from "../../../schemas/types/networking-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { dns1035LabelFault, dnsSubdomainFault, pathSegmentFault } from "../../kube/names.ts";
+import { dnsLabelFault, dnsSubdomainFault, type NameRule, pathSegmentFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { parseLegacyIp } from "../../kube/values/ip.ts";
+import type { Gates } from "../../release/gates.ts";
 import { checkEnum, checkName, checkPort, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { serviceNameRule } from "../service/names.ts";
 
 const CLASS_ANNOTATION = "kubernetes.io/ingress.class";
 const PATH_TYPES = ["Exact", "ImplementationSpecific", "Prefix"];
@@ -22,8 +24,8 @@ export const ingress = defineKind<Kinds["networking.k8s.io/v1/Ingress"]>({
   status: { loadBalancer: {} },
   generation: ({ spec }) => spec,
 
-  check({ metadata, spec }, errors, { old }) {
-    errors.at("spec", spec, () => checkSpec(spec, old?.spec, errors));
+  check({ metadata, spec }, errors, { old, server }) {
+    errors.at("spec", spec, () => checkSpec(spec, old?.spec, server.gates, errors));
     const annotated = metadata.annotations?.[CLASS_ANNOTATION];
     if (!old && annotated !== undefined && annotated !== (spec.ingressClassName ?? annotated)) {
       errors.invalid(
@@ -35,11 +37,12 @@ export const ingress = defineKind<Kinds["networking.k8s.io/v1/Ingress"]>({
   },
 });
 
-function checkSpec(spec: IngressSpec, old: IngressSpec | undefined, errors: FieldErrors): void {
+function checkSpec(spec: IngressSpec, old: IngressSpec | undefined, gates: Gates, errors: FieldErrors): void {
   const { rules, defaultBackend, ingressClassName } = spec;
   if (!rules && !defaultBackend) errors.invalid("", undefined, "set rules or defaultBackend");
-  errors.at("defaultBackend", defaultBackend, checkBackend);
-  errors.each("rules", rules, checkRule);
+  const nameRule = old && namesRelaxedService(old) ? dnsLabelFault : serviceNameRule(gates);
+  errors.at("defaultBackend", defaultBackend, (backend) => checkBackend(backend, nameRule, errors));
+  errors.each("rules", rules, (rule) => checkRule(rule, nameRule, errors));
   if (ingressClassName !== undefined) checkName("ingressClassName", ingressClassName, dnsSubdomainFault, errors);
 
   // Older APIs took any secretName, and such an Ingress can still be updated.
@@ -50,6 +53,11 @@ function checkSpec(spec: IngressSpec, old: IngressSpec | undefined, errors: Fiel
   });
 }
 
+function namesRelaxedService({ defaultBackend, rules = [] }: IngressSpec): boolean {
+  const backends = [defaultBackend, ...rules.flatMap(({ http }) => http?.paths ?? []).map(({ backend }) => backend)];
+  return backends.some((backend) => /^\d/.test(backend?.service?.name ?? ""));
+}
+
 function hostFault(host: string): string | undefined {
   if (host.startsWith("*.")) return dnsSubdomainFault(`a${host.slice(1)}`);
   return host.includes("*")
@@ -57,14 +65,14 @@ function hostFault(host: string): string | undefined {
     : dnsSubdomainFault(host);
 }
 
-function checkRule({ host, http }: IngressRule, errors: FieldErrors): void {
+function checkRule({ host, http }: IngressRule, nameRule: NameRule, errors: FieldErrors): void {
   if (host && parseLegacyIp(host)) errors.invalid("host", host, "expected a DNS name, not an IP address");
   else if (host) checkName("host", host, hostFault, errors);
   if (http && !http.paths?.length) errors.required("http.paths", "expected at least one path");
-  errors.each("http.paths", http?.paths, checkPath);
+  errors.each("http.paths", http?.paths, (path) => checkPath(path, nameRule, errors));
 }
 
-function checkPath({ path = "", pathType, backend }: HTTPIngressPath, errors: FieldErrors): void {
+function checkPath({ path = "", pathType, backend }: HTTPIngressPath, nameRule: NameRule, errors: FieldErrors): void {
   if (typeof pathType !== "string") {
     errors.required("pathType", `expected one of ${PATH_TYPES.join(", ")}`);
     return;
@@ -76,14 +84,14 @@ function checkPath({ path = "", pathType, backend }: HTTPIngressPath, errors: Fi
   } else if (isLiteral && UNCLEAN_PATH.test(path)) {
     errors.invalid("path", path, 'expected a path without "//", "%2F" or a "." or ".." segment');
   }
-  errors.at("backend", backend, checkBackend);
+  errors.at("backend", backend, () => checkBackend(backend, nameRule, errors));
 }
 
-function checkBackend({ service, resource }: IngressBackend, errors: FieldErrors): void {
+function checkBackend({ service, resource }: IngressBackend, nameRule: NameRule, errors: FieldErrors): void {
   if (Boolean(service) === Boolean(resource)) errors.invalid("", undefined, "set exactly one of service and resource");
   else if (resource) errors.at("resource", resource, checkReference);
   else if (service) {
-    checkRequiredName("service.name", service.name, dns1035LabelFault, errors);
+    checkRequiredName("service.name", service.name, nameRule, errors);
     const { name, number } = service.port ?? {};
     if (name && number) errors.invalid("", undefined, "set service.port.name or service.port.number, not both");
     else if (name) checkPort("service.port.name", name, errors);

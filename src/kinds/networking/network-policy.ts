@@ -1,10 +1,15 @@
 import type { LabelSelector } from "../../../schemas/types/meta-v1.ts";
-import type { IPBlock, NetworkPolicyPeer, NetworkPolicyPort } from "../../../schemas/types/networking-v1.ts";
+import type {
+  IPBlock,
+  NetworkPolicyPeer,
+  NetworkPolicyPort,
+  NetworkPolicySpec,
+} from "../../../schemas/types/networking-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { dnsSubdomainFault } from "../../kube/names.ts";
+import { dnsSubdomainFault, type NameRule } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { cidrContains, parseLegacyCidr } from "../../kube/values/ip.ts";
-import { cidrFault } from "../checks/addresses.ts";
+import { cidrRule } from "../checks/addresses.ts";
 import { labelSelectorCheck } from "../checks/old-selectors.ts";
 import { checkEnum, checkName, checkPort, checkRange, checkRequiredName, PROTOCOLS } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
@@ -25,11 +30,12 @@ export const networkPolicy = defineKind<Kinds["networking.k8s.io/v1/NetworkPolic
     }
   },
 
-  check({ spec: { podSelector, ingress, egress, policyTypes = [] } }, errors, { old }) {
+  check({ spec: { podSelector, ingress, egress, policyTypes = [] } }, errors, { old, server }) {
+    const rangeRule = cidrRule(server.gates, old && rangesOf(old.spec));
     const checkSelector = labelSelectorCheck(old?.spec.podSelector);
     const checkRule = (ports: NetworkPolicyPort[] | undefined, side: string, peers?: NetworkPolicyPeer[]): void => {
       errors.each("ports", ports, checkPolicyPort);
-      errors.each(side, peers, (peer) => checkPeer(peer, checkSelector, errors));
+      errors.each(side, peers, (peer) => checkPeer(peer, checkSelector, rangeRule, errors));
     };
     errors.at("spec.podSelector", podSelector, checkSelector);
     errors.each("spec.ingress", ingress, ({ ports, from }) => checkRule(ports, "from", from));
@@ -39,6 +45,11 @@ export const networkPolicy = defineKind<Kinds["networking.k8s.io/v1/NetworkPolic
   },
 });
 
+function rangesOf({ ingress = [], egress = [] }: NetworkPolicySpec): string[] {
+  const peers = [...ingress.flatMap(({ from = [] }) => from), ...egress.flatMap(({ to = [] }) => to)];
+  return peers.flatMap(({ ipBlock }) => (ipBlock ? [ipBlock.cidr, ...(ipBlock.except ?? [])] : []));
+}
+
 function checkPolicyPort({ protocol, port, endPort }: NetworkPolicyPort, errors: FieldErrors): void {
   checkEnum("protocol", protocol, PROTOCOLS, errors);
   if (port !== undefined) checkPort("port", port, errors);
@@ -46,24 +57,29 @@ function checkPolicyPort({ protocol, port, endPort }: NetworkPolicyPort, errors:
   else if (endPort !== undefined) errors.invalid("endPort", endPort, "a range needs a number in port to start from");
 }
 
-function checkPeer(peer: NetworkPolicyPeer, checkSelector: SelectorCheck, errors: FieldErrors): void {
+function checkPeer(
+  peer: NetworkPolicyPeer,
+  checkSelector: SelectorCheck,
+  rangeRule: NameRule,
+  errors: FieldErrors,
+): void {
   const { podSelector, namespaceSelector, ipBlock } = peer;
   errors.at("podSelector", podSelector, checkSelector);
   errors.at("namespaceSelector", namespaceSelector, checkSelector);
-  errors.at("ipBlock", ipBlock, checkBlock);
+  errors.at("ipBlock", ipBlock, (block) => checkBlock(block, rangeRule, errors));
   const hasSelector = podSelector ?? namespaceSelector;
   if (!hasSelector && !ipBlock) errors.required("", "set podSelector, namespaceSelector or ipBlock");
   if (hasSelector && ipBlock) errors.forbidden("", "an ipBlock needs a peer of its own, without selectors");
 }
 
-function checkBlock({ cidr, except }: IPBlock, errors: FieldErrors): void {
-  checkRequiredName("cidr", cidr, cidrFault, errors);
+function checkBlock({ cidr, except }: IPBlock, rule: NameRule, errors: FieldErrors): void {
+  checkRequiredName("cidr", cidr, rule, errors);
   const block = parseLegacyCidr(cidr ?? "");
   if (!block) return;
   errors.each("except", except, (text) => {
+    checkName("", text, rule, errors);
     const hole = parseLegacyCidr(text);
-    if (!hole) checkName("", text, cidrFault, errors);
-    else if (hole.prefixLength <= block.prefixLength || !cidrContains(block, hole.ip)) {
+    if (hole && (hole.prefixLength <= block.prefixLength || !cidrContains(block, hole.ip))) {
       errors.invalid("", text, `expected a smaller range inside ${cidr}`);
     }
   });

@@ -67,7 +67,7 @@ function isDeletionCost(text: string): boolean {
 
 function checkAnnotatedTolerations(text: string, errors: FieldErrors): void {
   const tolerations = parseTolerations(text);
-  if (tolerations) errors.each(TOLERATIONS, tolerations, checkToleration);
+  if (tolerations) errors.each(TOLERATIONS, tolerations, (toleration) => checkToleration(toleration, errors));
   else errors.invalid("", TOLERATIONS, "expected a JSON list of tolerations");
 }
 

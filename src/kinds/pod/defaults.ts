@@ -1,24 +1,29 @@
 import type { Container, HTTPGetAction, PodSpec, PodTemplateSpec, Probe } from "../../../schemas/types/core-v1.ts";
-import { getKey, setKey } from "../../kube/json.ts";
-import { containerTotals, isPodLevelResource } from "../../kube/pods.ts";
-import { isHugePages, type ResourceList, roundResources } from "../checks/resources.ts";
+import { allContainers } from "../../kube/pods.ts";
+import { fillResource, roundResources } from "../checks/resources.ts";
 import type { Server } from "../strategy.ts";
 import { dropRetiredAnnotations } from "./annotations.ts";
 import { defaultPullPolicy } from "./containers/image.ts";
+import { httpActionsOf } from "./containers/probes.ts";
+import { defaultPodLevelResources } from "./pod-level-defaults.ts";
 import { defaultFieldRef, defaultVolume } from "./volumes/defaults.ts";
 
 /** The defaults of a Pod: those of its template, and some that a template leaves to each Pod. */
 export function defaultPod(pod: Required<PodTemplateSpec>, server: Server): void {
   const { spec } = pod;
+  const { gates } = server;
   for (const container of spec.containers ?? []) defaultPodContainer(container, spec);
   for (const container of spec.initContainers ?? []) defaultPodContainer(container, spec);
-  if (server.gates.PodLevelResources) defaultPodLevelResources(spec);
+  if (gates.PodLevelResources && !gates.PodLevelResourcesFixDefaulting) defaultPodLevelResources(spec);
+  if (gates.H2CContainerProbe)
+    for (const action of allContainers(pod).flatMap(httpActionsOf)) action.protocol ??= "HTTP1";
   spec.enableServiceLinks ??= true;
   if ((spec.terminationGracePeriodSeconds ?? 0) < 0) spec.terminationGracePeriodSeconds = 1;
-  defaultTemplate(pod);
+  defaultTemplate(pod, server);
 }
 
-export function defaultTemplate({ metadata, spec }: PodTemplateSpec = {}): void {
+export function defaultTemplate(template: PodTemplateSpec | undefined, { gates }: Server): void {
+  const { metadata, spec } = template ?? {};
   dropRetiredAnnotations(metadata);
   if (!spec) return;
   spec.dnsPolicy ??= "ClusterFirst";
@@ -30,7 +35,7 @@ export function defaultTemplate({ metadata, spec }: PodTemplateSpec = {}): void 
   const account = spec.serviceAccountName ?? spec.serviceAccount;
   if (account) spec.serviceAccount = spec.serviceAccountName = account;
 
-  spec.volumes?.forEach(defaultVolume);
+  for (const volume of spec.volumes ?? []) defaultVolume(volume, gates);
   spec.initContainers?.forEach(defaultContainer);
   spec.containers?.forEach(defaultContainer);
   spec.ephemeralContainers?.forEach(defaultContainer);
@@ -71,26 +76,8 @@ function defaultHttpGet(action: HTTPGetAction | undefined): void {
 }
 
 function defaultPodContainer({ resources, ports }: Container, { hostNetwork }: PodSpec): void {
-  for (const name in resources?.limits) fill((resources.requests ??= {}), name, resources.limits[name] as string);
+  for (const name in resources?.limits)
+    fillResource((resources.requests ??= {}), name, resources.limits[name] as string);
   if (!hostNetwork) return;
   for (const port of ports ?? []) if (port.containerPort) port.hostPort ??= port.containerPort;
-}
-
-function defaultPodLevelResources(spec: PodSpec): void {
-  const { resources } = spec;
-  if (!resources?.limits && !resources?.requests) return;
-  for (const [name, total] of containerTotals(spec, "limits")) {
-    if (isHugePages(name) && !resources.requests?.[name]) fill((resources.limits ??= {}), name, total.toString());
-  }
-  if (!resources.limits) return;
-  for (const [name, total] of containerTotals(spec, "requests")) {
-    if (name === "cpu" || name === "memory") fill((resources.requests ??= {}), name, total.toString());
-  }
-  for (const [name, limit] of Object.entries(resources.limits)) {
-    if (isPodLevelResource(name)) fill((resources.requests ??= {}), name, limit);
-  }
-}
-
-function fill(list: ResourceList, name: string, amount: string): void {
-  if (getKey(list, name) === undefined) setKey(list, name, amount);
 }

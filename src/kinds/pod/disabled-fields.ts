@@ -1,85 +1,139 @@
 // The server silently drops a field whose feature gate is off, unless the old object already used it.
-
-import type { Container, PodSpec } from "../../../schemas/types/core-v1.ts";
+import type { Container, PodSpec, Volume, VolumeProjection } from "../../../schemas/types/core-v1.ts";
 import { allContainers, isSidecar } from "../../kube/pods.ts";
-import type { Gate } from "../../release/gates.ts";
+import type { Gates } from "../../release/gates.ts";
+import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
 import type { Server } from "../strategy.ts";
+import { httpActionsOf } from "./containers/probes.ts";
 
-interface GatedField {
-  readonly gate: Gate;
+/** A feature that takes more to drop than to delete its fields. */
+interface GatedFeature {
+  isDropped(gates: Gates): boolean;
   isUsed(spec: PodSpec, containers: Container[]): boolean;
   drop(spec: PodSpec, containers: Container[]): void;
 }
 
-const GATED_FIELDS: readonly GatedField[] = [
-  inSpec("UserNamespacesSupport", "hostUsers"),
-  inSpec("PodLevelResources", "resources"),
-  inSpec("HostnameOverride", "hostnameOverride"),
-  inSecurityContext("SupplementalGroupsPolicy", "supplementalGroupsPolicy"),
-  inSecurityContext("SELinuxChangePolicy", "seLinuxChangePolicy"),
-  inProjections("ClusterTrustBundleProjection", "clusterTrustBundle"),
-  inProjections("PodCertificateRequest", "podCertificate"),
-  inContainers("InPlacePodVerticalScaling", {
-    isUsed: ({ resizePolicy }) => resizePolicy !== undefined,
-    drop: (container) => delete container.resizePolicy,
-  }),
-  inContainers("ProcMountType", {
-    isUsed: ({ securityContext }) => (securityContext?.procMount ?? "Default") !== "Default",
-    drop({ securityContext }) {
-      if (securityContext?.procMount !== undefined) securityContext.procMount = "Default";
-    },
-  }),
-  inContainers("ContainerStopSignals", {
-    isUsed: ({ lifecycle }) => lifecycle?.stopSignal !== undefined,
-    drop(container) {
-      if (container.lifecycle?.stopSignal === undefined) return;
-      delete container.lifecycle.stopSignal;
-      if (Object.keys(container.lifecycle).length === 0) delete container.lifecycle;
-    },
-  }),
-  inContainers("EnvFiles", {
-    isUsed: ({ env }) => env?.some(({ valueFrom }) => valueFrom?.fileKeyRef) ?? false,
-    drop({ env = [] }) {
-      for (const { valueFrom } of env) delete valueFrom?.fileKeyRef;
-    },
-  }),
+const itself = (spec: PodSpec): PodSpec[] => [spec];
+const containersOf = (spec: PodSpec): Container[] => allContainers({ spec });
+
+const GATED_FIELDS: readonly GatedFields<PodSpec>[] = [
+  { gate: "EvictionRequestAPI", fields: ["evictionResponders"], holders: itself },
+  { gate: "GenericWorkload", fields: ["schedulingGroup", "workloadRef"], holders: itself },
+  { gate: "HostnameOverride", fields: ["hostnameOverride"], holders: itself },
+  { gate: "PodLevelResources", fields: ["resources"], holders: itself },
+  { gate: "UserNamespacesSupport", fields: ["hostUsers"], holders: itself },
+  { gate: "SELinuxChangePolicy", fields: ["seLinuxChangePolicy"], holders: (spec) => [spec.securityContext] },
+  { gate: "SupplementalGroupsPolicy", fields: ["supplementalGroupsPolicy"], holders: (spec) => [spec.securityContext] },
   {
-    gate: "DynamicResourceAllocation",
-    isUsed: (spec, containers) => Boolean(spec.resourceClaims || containers.some(({ resources }) => resources?.claims)),
-    drop(spec, containers) {
-      delete spec.resourceClaims;
-      for (const { resources } of containers) delete resources?.claims;
-    },
+    gate: "MatchLabelKeysInPodTopologySpread",
+    fields: ["matchLabelKeys"],
+    holders: (spec) => spec.topologySpreadConstraints ?? [],
+  },
+
+  {
+    gate: "AtomicWriteVolumeUserFields",
+    fields: ["defaultUser", "user"],
+    holders: (spec) => spec.volumes?.flatMap(filesOf) ?? [],
+  },
+  { gate: "ClusterTrustBundleProjection", fields: ["clusterTrustBundle"], holders: projectionsOf },
+  { gate: "PodCertificateRequest", fields: ["podCertificate"], holders: projectionsOf },
+  {
+    gate: "EmptyDirVolumeMode",
+    fields: ["mode"],
+    holders: (spec) => spec.volumes?.map(({ emptyDir }) => emptyDir) ?? [],
+  },
+
+  { gate: "InPlacePodVerticalScaling", fields: ["resizePolicy"], holders: containersOf },
+  {
+    gate: "EnvFiles",
+    fields: ["fileKeyRef"],
+    holders: inContainers(({ env }) => env?.map(({ valueFrom }) => valueFrom)),
   },
   {
-    gate: "ImageVolume",
-    isUsed: ({ volumes }) => volumes?.some(({ image }) => image) ?? false,
-    drop: dropImageVolumes,
+    gate: "VolumeBindMountOptions",
+    fields: ["bindMountOptions"],
+    holders: inContainers(({ volumeMounts }) => volumeMounts),
+  },
+  { gate: "H2CContainerProbe", fields: ["protocol"], holders: inContainers(httpActionsOf) },
+  {
+    gate: "GRPCContainerProbeTLS",
+    fields: ["mode"],
+    holders: inContainers((each) => [each.livenessProbe?.grpc, each.readinessProbe?.grpc, each.startupProbe?.grpc]),
+  },
+  {
+    gate: "DynamicResourceAllocation",
+    fields: ["resourceClaims", "claims"],
+    holders: (spec) => [spec, ...containersOf(spec).map(({ resources }) => resources)],
   },
 ];
 
-/** This gate came in 1.34. Older servers refuse the values of `restartPolicy` that it hides. */
-const RESTART_RULES: GatedField = {
-  gate: "ContainerRestartRules",
-  isUsed: usesRestartRules,
-  drop(spec, containers) {
-    const sidecars = new Set(spec.initContainers?.filter(isSidecar));
-    for (const container of containers) {
-      delete container.restartPolicyRules;
-      if (!sidecars.has(container)) delete container.restartPolicy;
-    }
+const GATED_FEATURES: readonly GatedFeature[] = [
+  {
+    isDropped: (gates) => !gates.ProcMountType,
+    isUsed: (_, containers) =>
+      containers.some(({ securityContext }) => (securityContext?.procMount ?? "Default") !== "Default"),
+    drop(_, containers) {
+      for (const { securityContext } of containers) {
+        if (securityContext?.procMount !== undefined) securityContext.procMount = "Default";
+      }
+    },
   },
-};
+  {
+    isDropped: (gates) => !gates.ContainerStopSignals,
+    isUsed: (_, containers) => containers.some(({ lifecycle }) => lifecycle?.stopSignal !== undefined),
+    drop: (_, containers) => containers.forEach(dropStopSignal),
+  },
+  {
+    isDropped: (gates) => !gates.ImageVolume,
+    isUsed: ({ volumes }) => volumes?.some(({ image }) => image) ?? false,
+    drop: dropImageVolumes,
+  },
+  {
+    // Servers from before this gate refuse the values of `restartPolicy` that it hides.
+    isDropped: (gates) => !gates.ContainerRestartRules && gates.dropsDisabledRestartPolicy,
+    isUsed: usesRestartRules,
+    drop: dropRestartRules,
+  },
+];
 
 export function dropDisabledFields(spec: PodSpec | undefined, old: PodSpec | undefined, { gates }: Server): void {
   if (!spec) return;
-  const containers = allContainers({ spec });
-  const dropIfDisabled = (field: GatedField): void => {
-    if (gates[field.gate] || !field.isUsed(spec, containers)) return;
-    if (!old || !field.isUsed(old, allContainers({ spec: old }))) field.drop(spec, containers);
-  };
-  GATED_FIELDS.forEach(dropIfDisabled);
-  if (gates.dropsDisabledRestartPolicy) dropIfDisabled(RESTART_RULES);
+  dropDisabled(GATED_FIELDS, spec, old, gates);
+  const containers = containersOf(spec);
+  for (const { isDropped, isUsed, drop } of GATED_FEATURES) {
+    if (isDropped(gates) && isUsed(spec, containers) && !(old && isUsed(old, containersOf(old))))
+      drop(spec, containers);
+  }
+}
+
+function inContainers(
+  partsOf: (container: Container) => (object | undefined)[] | undefined,
+): GatedFields<PodSpec>["holders"] {
+  return (spec) => containersOf(spec).flatMap((container) => partsOf(container) ?? []);
+}
+
+function projectionsOf({ volumes = [] }: PodSpec): VolumeProjection[] {
+  return volumes.flatMap(({ projected }) => projected?.sources ?? []);
+}
+
+/** The parts of a volume that can name the owner of files. */
+function filesOf({ secret, configMap, downwardAPI, projected }: Volume): (object | undefined)[] {
+  const sources = [secret, configMap, downwardAPI, ...(projected?.sources?.flatMap(Object.values) ?? [])];
+  return [projected, ...sources, ...sources.flatMap((source) => source?.items ?? [])];
+}
+
+function dropStopSignal(container: Container): void {
+  if (container.lifecycle?.stopSignal === undefined) return;
+  delete container.lifecycle.stopSignal;
+  if (Object.keys(container.lifecycle).length === 0) delete container.lifecycle;
+}
+
+function dropRestartRules(spec: PodSpec, containers: Container[]): void {
+  const sidecars = new Set(spec.initContainers?.filter(isSidecar));
+  for (const container of containers) {
+    delete container.restartPolicyRules;
+    if (!sidecars.has(container)) delete container.restartPolicy;
+  }
 }
 
 function usesRestartRules({ initContainers = [] }: PodSpec, containers: Container[]): boolean {
@@ -99,37 +153,4 @@ function dropImageVolumes(spec: PodSpec, containers: Container[]): void {
     container.volumeMounts = container.volumeMounts?.filter(({ name }) => !names.has(name));
     if (!container.volumeMounts?.length) delete container.volumeMounts;
   }
-}
-
-function inSpec(gate: Gate, field: "hostUsers" | "resources" | "hostnameOverride"): GatedField {
-  return { gate, isUsed: (spec) => spec[field] !== undefined, drop: (spec) => delete spec[field] };
-}
-
-function inSecurityContext(gate: Gate, field: "supplementalGroupsPolicy" | "seLinuxChangePolicy"): GatedField {
-  return {
-    gate,
-    isUsed: ({ securityContext }) => securityContext?.[field] !== undefined,
-    drop: ({ securityContext }) => delete securityContext?.[field],
-  };
-}
-
-function inProjections(gate: Gate, field: "clusterTrustBundle" | "podCertificate"): GatedField {
-  return {
-    gate,
-    isUsed: ({ volumes }) => volumes?.some(({ projected }) => projected?.sources?.some((each) => each[field])) ?? false,
-    drop({ volumes = [] }) {
-      for (const source of volumes.flatMap(({ projected }) => projected?.sources ?? [])) delete source[field];
-    },
-  };
-}
-
-function inContainers(
-  gate: Gate,
-  { isUsed, drop }: { isUsed(container: Container): boolean; drop(container: Container): void },
-): GatedField {
-  return {
-    gate,
-    isUsed: (_, containers) => containers.some(isUsed),
-    drop: (_, containers) => containers.forEach(drop),
-  };
 }

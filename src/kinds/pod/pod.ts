@@ -6,6 +6,7 @@ import type { Write } from "../strategy.ts";
 import { type Pod, podBasics } from "./basics.ts";
 import { dropDisabledFields } from "./disabled-fields.ts";
 import { mergeLabelKeys } from "./placement/label-keys.ts";
+import { completePodLevelResources } from "./pod-level-defaults.ts";
 import { qosClassOf } from "./qos.ts";
 import { syncAppArmor } from "./security/profiles.ts";
 import { podEphemeralContainers } from "./subresources/ephemeral-containers.ts";
@@ -19,6 +20,10 @@ export const pod = defineKind<Pod>({
 
   prepare(pod, write) {
     const { old, server } = write;
+    const completesResources = server.gates.PodLevelResources && server.gates.PodLevelResourcesFixDefaulting;
+    // A client that does not know the field must not remove it.
+    if (completesResources && old?.spec.resources) pod.spec.resources ??= copy(old.spec.resources);
+    if (completesResources && !old) completePodLevelResources(pod.spec);
     pod.status = old ? copy(old.status) : firstStatus(pod, write);
     dropDisabledFields(pod.spec, old?.spec, server);
     if (old) return;

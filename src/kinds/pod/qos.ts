@@ -3,9 +3,10 @@ import { quantityOf } from "../../kube/values/quantity.ts";
 import type { Server } from "../strategy.ts";
 
 export function qosClassOf(spec: PodSpec, { gates }: Server): string {
+  const own = gates.PodLevelResources ? spec.resources : undefined;
   const all =
-    spec.resources && gates.PodLevelResources
-      ? [spec.resources]
+    own && (own.requests || own.limits || !gates.ignoresEmptyPodResources)
+      ? [own]
       : [...(spec.containers ?? []), ...(spec.initContainers ?? [])].map(({ resources }) => resources ?? {});
   if (!all.some(asksForCompute)) return "BestEffort";
   return all.every(isGuaranteed) ? "Guaranteed" : "Burstable";

@@ -7,15 +7,21 @@ export type WaivableRule =
   | "affinity-selector-values"
   | "container-restart-policy"
   | "devices-without-user-namespace"
+  | "host-network-without-user-namespace"
   | "host-sysctls"
+  | "image-reference"
   | "init-resize-policy"
+  | "init-resize-without-restart"
   | "local-token-path"
+  | "no-comparing-tolerations"
+  | "no-restart-of-all"
   | "node-affinity-values"
   | "positive-sleep"
   | "recursive-selinux-policy"
   | "spread-selector"
   | "strict-dns-searches"
   | "strict-env-names"
+  | "sys-admin-escalates"
   | "whole-huge-pages";
 
 /** What the check of one part of a pod spec needs to know about the rest. */

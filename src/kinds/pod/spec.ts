@@ -8,8 +8,10 @@ import type { Server } from "../strategy.ts";
 import { checkContainers } from "./containers/containers.ts";
 import { checkHostNetworkPorts } from "./containers/ports.ts";
 import { checkOverheadList, checkPodLevelResources } from "./containers/resources.ts";
+import { RESTART_POLICIES } from "./containers/restart-rules.ts";
 import { checkDns } from "./dns.ts";
 import { checkAffinity } from "./placement/affinity.ts";
+import { checkEvictionResponders, checkGroup } from "./placement/group.ts";
 import { checkToleration } from "./placement/tolerations.ts";
 import { checkTopologySpread } from "./placement/topology-spread.ts";
 import { checkResourceClaims } from "./resource-claims.ts";
@@ -18,7 +20,6 @@ import { checkPodSecurity } from "./security/security-context.ts";
 import { checkHostProcesses, checkOperatingSystem } from "./security/windows.ts";
 import { checkVolumes } from "./volumes/volumes.ts";
 
-const RESTART_POLICIES = ["Always", "OnFailure", "Never"];
 const OBJECT_NAMES = ["serviceAccountName", "nodeName", "priorityClassName", "runtimeClassName"] as const;
 
 /** Paths start inside the spec. `pod` is the metadata of a Pod, and is absent for a template. */
@@ -63,6 +64,8 @@ function checkParts(errors: FieldErrors, scope: PodScope): void {
   checkOperatingSystem(spec, errors);
   checkHostProcesses(spec, errors);
   checkScheduling(errors, scope);
+  checkGroup(spec, errors);
+  checkEvictionResponders(spec, errors);
 
   checkEnum("restartPolicy", spec.restartPolicy, RESTART_POLICIES, errors);
   checkRange("activeDeadlineSeconds", spec.activeDeadlineSeconds, 1, 2 ** 31 - 1, errors);
@@ -79,7 +82,7 @@ function checkScheduling(errors: FieldErrors, scope: PodScope): void {
   errors.at("nodeSelector", nodeSelector, checkLabels);
   checkAffinity(errors, scope);
   checkTopologySpread(errors, scope);
-  errors.each("tolerations", tolerations, checkToleration);
+  errors.each("tolerations", tolerations, (toleration) => checkToleration(toleration, errors, scope));
   if (preemptionPolicy !== undefined) {
     checkRequiredEnum("preemptionPolicy", preemptionPolicy, ["PreemptLowerPriority", "Never"], errors);
   }

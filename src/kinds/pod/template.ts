@@ -14,7 +14,7 @@ import { checkPodSpec } from "./spec.ts";
 export const podTemplate = defineKind<Kinds["v1/PodTemplate"]>({
   name: dnsSubdomainFault,
   generation: ({ template }) => template,
-  defaults: ({ template }) => defaultTemplate(template),
+  defaults: ({ template }, server) => defaultTemplate(template, server),
   prepare: ({ template }, { old, server }) => dropDisabledFields(template.spec, old?.template.spec, server),
   check: ({ template }, errors, { old, server }) => checkTemplate(template, old?.template, errors, server),
 });

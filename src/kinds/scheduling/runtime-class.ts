@@ -4,7 +4,7 @@ import type { Kinds } from "../../kube/objects.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { checkLabels } from "../checks/labels.ts";
 import { checkDistinct } from "../checks/repeats.ts";
-import { checkName } from "../checks/values.ts";
+import { checkName, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { checkOverheadList } from "../pod/containers/resources.ts";
 import { checkToleration } from "../pod/placement/tolerations.ts";
@@ -14,13 +14,13 @@ export const runtimeClass = defineKind<Kinds["node.k8s.io/v1/RuntimeClass"]>({
   checksNameOnUpdate: true,
   allowsBareFinalizers: true,
 
-  check({ handler, overhead, scheduling }, errors) {
-    checkName("handler", handler, dnsLabelFault, errors);
+  check({ handler, overhead, scheduling }, errors, { server: { gates } }) {
+    (gates.usesDeclarativeReasons ? checkRequiredName : checkName)("handler", handler, dnsLabelFault, errors);
     errors.at("overhead", overhead?.podFixed, (amounts) => checkOverheadList(amounts, errors));
     errors.at("scheduling", scheduling, ({ nodeSelector, tolerations }) => {
       errors.at("nodeSelector", nodeSelector, checkLabels);
-      // The server doubles this step.
-      errors.each("tolerations.tolerations", tolerations, checkToleration);
+      const step = gates.reportsRuntimeTolerationsOnce ? "tolerations" : "tolerations.tolerations";
+      errors.each(step, tolerations, (toleration) => checkToleration(toleration, errors));
       checkDistinct("tolerations", tolerations, "", identityOf, errors);
     });
   },

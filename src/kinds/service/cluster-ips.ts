@@ -1,8 +1,11 @@
 // Defaults are those of an IPv4 cluster. Nothing is refused that a dual-stack or IPv6 cluster would take.
+
 import type { ServiceSpec } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { equal } from "../../kube/json.ts";
-import { familyOf, ipFault } from "../checks/addresses.ts";
+import type { NameRule } from "../../kube/names.ts";
+import type { Gates } from "../../release/gates.ts";
+import { familyOf, ipFault, ipRule } from "../checks/addresses.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName } from "../checks/values.ts";
 import { clusterIpsOf, isHeadless } from "./traits.ts";
@@ -33,7 +36,12 @@ export function defaultFamilies(spec: ServiceSpec, old: ServiceSpec | undefined)
 }
 
 /** What the server checks before it allocates. Paths start inside the spec. */
-export function checkAddresses(spec: ServiceSpec, old: ServiceSpec | undefined, errors: FieldErrors): void {
+export function checkAddresses(
+  spec: ServiceSpec,
+  old: ServiceSpec | undefined,
+  gates: Gates,
+  errors: FieldErrors,
+): void {
   const { ipFamilies = [], ipFamilyPolicy: policy } = spec;
   const ips = clusterIpsOf(spec);
   const oldIps = old ? clusterIpsOf(old) : [];
@@ -43,7 +51,7 @@ export function checkAddresses(spec: ServiceSpec, old: ServiceSpec | undefined, 
   errors.each("ipFamilies", ipFamilies, (family) => checkEnum("", family, FAMILIES, errors));
   checkDistinct("ipFamilies", ipFamilies, "", String, errors);
   checkEnum("ipFamilyPolicy", policy, POLICIES, errors);
-  if (!isHeadless(spec)) checkClusterIps(ips, oldIps, ipFamilies, errors);
+  if (!isHeadless(spec)) checkClusterIps(ips, ipRule(gates, oldIps), ipFamilies, errors);
   if (errors.causes.length > 0) return;
 
   if (policy === "SingleStack" && (ips.length > 1 || ipFamilies.length > 1)) {
@@ -57,10 +65,10 @@ function dropsFamily(spec: ServiceSpec, old: ServiceSpec | undefined): boolean {
   return spec.ipFamilies?.length === 1 && old?.ipFamilies?.length === 2;
 }
 
-function checkClusterIps(ips: string[], oldIps: string[], families: string[], errors: FieldErrors): void {
+function checkClusterIps(ips: string[], rule: NameRule, families: string[], errors: FieldErrors): void {
   const faults = errors.causes.length;
   errors.each("clusterIPs", ips, (ip, _, index) => {
-    if ((index > 0 || ip !== "None") && !oldIps.includes(ip)) checkName("", ip, ipFault, errors);
+    if (index > 0 || ip !== "None") checkName("", ip, rule, errors);
   });
   const isSound = errors.causes.length === faults && ips[0] !== "None";
   if (ips[0] === "None" || ips.length > 2 || (isSound && new Set(ips.map(familyOf)).size < ips.length)) {

@@ -5,7 +5,7 @@ import { dnsLabelFault, dnsSubdomainFault, labelValueFault, type NameRule } from
 import type { ObjectHeader } from "../../kube/objects.ts";
 import { formatIp, parseLegacyIp } from "../../kube/values/ip.ts";
 import type { Gates } from "../../release/gates.ts";
-import { checkRoutableIp, familyOf } from "../checks/addresses.ts";
+import { checkRoutableIp, familyOf, ipRule } from "../checks/addresses.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { domainNameFault } from "../checks/domains.ts";
 import { checkDistinct } from "../checks/repeats.ts";
@@ -68,7 +68,7 @@ function checkEndpoint(
     const step = `addresses[${index}]`;
     if (type === "FQDN") checkRequiredName(step, address, domainNameFault, errors);
     if (type !== "IPv4" && type !== "IPv6") continue;
-    checkRoutableIp(step, address, errors);
+    checkRoutableIp(step, address, ipRule(gates), errors);
     const ip = parseLegacyIp(address);
     if (!ip) continue;
     if (gates.wantsCanonicalEndpointAddresses && type === "IPv6" && formatIp(ip) !== address) {

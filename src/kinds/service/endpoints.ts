@@ -1,8 +1,9 @@
 import type { EndpointAddress, EndpointSubset, Endpoints } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
+import { equal } from "../../kube/json.ts";
+import { dnsLabelFault, dnsSubdomainFault, type NameRule } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
-import { checkRoutableIp } from "../checks/addresses.ts";
+import { checkRoutableIp, ipRule } from "../checks/addresses.ts";
 import { checkName, checkPort } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { checkNamedPort } from "./ports.ts";
@@ -15,23 +16,28 @@ export const endpoints = defineKind<Endpoints & ObjectHeader>({
     for (const { ports = [] } of subsets) for (const port of ports) port.protocol ||= "TCP";
   },
 
-  check({ subsets }, errors) {
-    errors.each("subsets", subsets, checkSubset);
+  check({ subsets }, errors, { old, server: { gates } }) {
+    if (gates.keepsUnchangedAddresses && equal(subsets, old?.subsets)) return;
+    errors.each("subsets", subsets, (subset) => checkSubset(subset, ipRule(gates), errors));
   },
 });
 
-function checkSubset({ addresses, notReadyAddresses, ports = [] }: EndpointSubset, errors: FieldErrors): void {
+function checkSubset(
+  { addresses, notReadyAddresses, ports = [] }: EndpointSubset,
+  rule: NameRule,
+  errors: FieldErrors,
+): void {
   if (!addresses && !notReadyAddresses) errors.required("", "set addresses or notReadyAddresses");
-  errors.each("addresses", addresses, checkAddress);
-  errors.each("notReadyAddresses", notReadyAddresses, checkAddress);
+  errors.each("addresses", addresses, (address) => checkAddress(address, rule, errors));
+  errors.each("notReadyAddresses", notReadyAddresses, (address) => checkAddress(address, rule, errors));
   errors.each("ports", ports, (port) => {
     checkNamedPort(port, ports.length > 1, errors);
     checkPort("port", port.port, errors);
   });
 }
 
-function checkAddress({ ip, hostname, nodeName }: EndpointAddress, errors: FieldErrors): void {
-  checkRoutableIp("ip", ip, errors);
+function checkAddress({ ip, hostname, nodeName }: EndpointAddress, rule: NameRule, errors: FieldErrors): void {
+  checkRoutableIp("ip", ip, rule, errors);
   if (hostname) checkName("hostname", hostname, dnsLabelFault, errors);
   if (nodeName !== undefined) checkName("nodeName", nodeName, dnsSubdomainFault, errors);
 }

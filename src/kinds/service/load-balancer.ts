@@ -2,7 +2,7 @@ import type { ServiceSpec } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { qualifiedNameFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
-import { cidrFault } from "../checks/addresses.ts";
+import { cidrRule } from "../checks/addresses.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { checkName, checkPort } from "../checks/values.ts";
 import type { Write } from "../strategy.ts";
@@ -21,7 +21,11 @@ export function checkLoadBalancer(
 ): void {
   const { loadBalancerClass, healthCheckNodePort } = spec;
   const isBalanced = spec.type === "LoadBalancer";
-  const checkRange = (range: string): void => checkName("", range.trim(), cidrFault, errors);
+  const rangeRule = cidrRule(
+    server.gates,
+    old?.spec.loadBalancerSourceRanges?.map((range) => range.trim()),
+  );
+  const checkRange = (range: string): void => checkName("", range.trim(), rangeRule, errors);
 
   // The server spells this path with a capital.
   errors.at("spec.LoadBalancerSourceRanges", spec.loadBalancerSourceRanges, (ranges) => {

@@ -1,14 +1,15 @@
 import type { ServiceSpec } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { dns1035LabelFault, dnsSubdomainFault } from "../../kube/names.ts";
+import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import type { Gates } from "../../release/gates.ts";
-import { checkRoutableIp } from "../checks/addresses.ts";
+import { checkRoutableIp, ipRule } from "../checks/addresses.ts";
 import { checkLabels } from "../checks/labels.ts";
 import { checkEnum, checkRange, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { checkAddressChanges, checkAddresses, defaultFamilies } from "./cluster-ips.ts";
 import { checkLoadBalancer, checkLoadBalancerChanges } from "./load-balancer.ts";
+import { serviceNameRule } from "./names.ts";
 import { checkNodePortsAreFree, checkPorts, warnOfNodePorts } from "./ports.ts";
 import { isExposed, isHeadless } from "./traits.ts";
 import { dropFieldsOfOldType, keepAllocations } from "./updates.ts";
@@ -23,7 +24,7 @@ const DEFAULT_AFFINITY_SECONDS = 10_800;
 const MAX_AFFINITY_SECONDS = 86_400;
 
 export const service = defineKind<Service>({
-  name: dns1035LabelFault,
+  name: (name, _, { server }) => serviceNameRule(server.gates)(name),
 
   status: { loadBalancer: {} },
 
@@ -57,8 +58,9 @@ export const service = defineKind<Service>({
     warnOfNodePorts(spec, write);
   },
 
-  precheck({ spec }, errors, { old }) {
-    if (spec.type !== "ExternalName") errors.at("spec", spec, () => checkAddresses(spec, old?.spec, errors));
+  precheck({ spec }, errors, { old, server }) {
+    if (spec.type !== "ExternalName")
+      errors.at("spec", spec, () => checkAddresses(spec, old?.spec, server.gates, errors));
     if (!old && errors.causes.length === 0) errors.at("spec", spec, checkNodePortsAreFree);
   },
 
@@ -70,7 +72,8 @@ export const service = defineKind<Service>({
       checkType(spec, errors);
       checkPorts(spec, !old, errors);
       errors.at("selector", spec.selector, checkLabels);
-      errors.each("externalIPs", spec.externalIPs, (ip) => checkRoutableIp("", ip, errors));
+      const addressRule = ipRule(server.gates, old?.spec.externalIPs);
+      errors.each("externalIPs", spec.externalIPs, (ip) => checkRoutableIp("", ip, addressRule, errors));
       checkRouting(spec, server.gates, errors);
     });
   },

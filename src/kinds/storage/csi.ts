@@ -4,6 +4,7 @@ import { dnsSubdomainFault, qualifiedNameFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
 import { quantityOf } from "../../kube/values/quantity.ts";
 import { checkImmutable } from "../checks/changes.ts";
+import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
 import { labelSelectorCheck } from "../checks/old-selectors.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName, checkNonNegative, checkRange, isRepeat } from "../checks/values.ts";
@@ -12,24 +13,29 @@ import { countChange } from "../generation.ts";
 import { checkDriverName } from "./driver-name.ts";
 
 const MAX_NODE_ID_LENGTH = 256;
+const GATED_DRIVER_FIELDS: readonly GatedFields<storage.CSIDriverSpec>[] = [
+  { gate: "CSIServiceAccountTokenSecrets", fields: ["serviceAccountTokenInSecrets"], holders: (spec) => [spec] },
+  { gate: "MutableCSINodeAllocatableCount", fields: ["nodeAllocatableUpdatePeriodSeconds"], holders: (spec) => [spec] },
+  { gate: "SELinuxMountReadWriteOncePod", fields: ["seLinuxMount"], holders: (spec) => [spec] },
+  { gate: "VolumeLimitScaling", fields: ["preventPodSchedulingIfMissing"], holders: (spec) => [spec] },
+];
 
 export const csiDriver = defineKind<ObjectHeader & storage.CSIDriver>({
   name: dnsSubdomainFault,
 
-  defaults({ spec }) {
+  defaults({ spec }, { gates }) {
     spec.attachRequired ??= true;
     spec.podInfoOnMount ??= false;
     spec.storageCapacity ??= false;
     spec.requiresRepublish ??= false;
-    spec.seLinuxMount ??= false;
+    if (gates.SELinuxMountReadWriteOncePod) spec.seLinuxMount ??= false;
+    if (gates.VolumeLimitScaling) spec.preventPodSchedulingIfMissing ??= false;
     spec.fsGroupPolicy ??= "ReadWriteOnceWithFSType";
     spec.volumeLifecycleModes ??= ["Persistent"];
   },
 
   prepare(object, { old, server }) {
-    if (!server.gates.MutableCSINodeAllocatableCount && !old?.spec.nodeAllocatableUpdatePeriodSeconds) {
-      delete object.spec.nodeAllocatableUpdatePeriodSeconds;
-    }
+    dropDisabled(GATED_DRIVER_FIELDS, object.spec, old?.spec, server.gates);
     countChange(object, old, "spec");
   },
 
@@ -40,6 +46,9 @@ export const csiDriver = defineKind<ObjectHeader & storage.CSIDriver>({
       checkEnum("spec.volumeLifecycleModes", mode, ["Persistent", "Ephemeral"], errors);
     }
     if (period < 10) errors.invalid("spec.nodeAllocatableUpdatePeriodSeconds", period, "expected 10 or more");
+    if (spec.serviceAccountTokenInSecrets !== undefined && !tokenRequests) {
+      errors.invalid("spec.serviceAccountTokenInSecrets", spec.serviceAccountTokenInSecrets, "it needs tokenRequests");
+    }
     const audiences = new Set<string>();
     errors.each("spec.tokenRequests", tokenRequests, ({ audience, expirationSeconds }) => {
       if (isRepeat(audiences, audience)) errors.duplicate("audience", audience);

@@ -34,8 +34,10 @@ export const storageClass = defineKind<Kinds["storage.k8s.io/v1/StorageClass"]>(
     checkDistinct("allowedTopologies", allowedTopologies, "matchLabelExpressions", topologyKey, errors);
   },
 
-  checkUpdate(object, old, errors) {
-    forbidChanges(object, old, ["parameters", "provisioner", "reclaimPolicy"], errors);
+  checkUpdate(object, old, errors, { server }) {
+    const fields = ["parameters", "provisioner", "reclaimPolicy"] as const;
+    if (!server.gates.usesDeclarativeReasons) forbidChanges(object, old, [...fields], errors);
+    else for (const field of fields) checkImmutable(field, object[field], old[field], errors);
     checkImmutable("volumeBindingMode", object.volumeBindingMode, old.volumeBindingMode, errors);
   },
 });

@@ -64,10 +64,14 @@ export const persistentVolume = defineKind<Kinds["v1/PersistentVolume"]>({
     });
   },
 
-  checkUpdate({ spec }, { spec: old }, errors) {
+  checkUpdate({ spec }, { spec: old }, errors, { server }) {
     if (!isSameSource(spec, old)) errors.forbidden("spec.persistentvolumesource", "a volume's source is immutable");
     checkImmutable("volumeMode", spec.volumeMode, old.volumeMode, errors);
-    if (old.nodeAffinity && !isSameAffinity(spec.nodeAffinity, old.nodeAffinity)) {
+    if (
+      !server.gates.MutablePVNodeAffinity &&
+      old.nodeAffinity &&
+      !isSameAffinity(spec.nodeAffinity, old.nodeAffinity)
+    ) {
       errors.invalid("nodeAffinity", undefined, "field is immutable once it is set");
     }
     if (old.volumeAttributesClassName !== undefined && spec.volumeAttributesClassName === undefined) {

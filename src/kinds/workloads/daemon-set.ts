@@ -28,7 +28,7 @@ export const daemonSet = defineKind<Kinds["apps/v1/DaemonSet"]>({
   subresources: { status: workloadStatus },
   generation: ({ spec }) => spec,
 
-  defaults({ metadata, spec }) {
+  defaults({ metadata, spec }, server) {
     (metadata.annotations ??= {})[TEMPLATE_GENERATION] ??= "0";
     const strategy = (spec.updateStrategy ??= {});
     if ((strategy.type ??= "RollingUpdate") === "RollingUpdate") {
@@ -39,7 +39,7 @@ export const daemonSet = defineKind<Kinds["apps/v1/DaemonSet"]>({
       strategy.rollingUpdate.maxSurge ??= 0;
     }
     spec.revisionHistoryLimit ??= 10;
-    defaultTemplate(spec.template);
+    defaultTemplate(spec.template, server);
   },
 
   prepare(daemonSet, write) {

@@ -15,7 +15,7 @@ export const deployment = defineKind<Kinds["apps/v1/Deployment"]>({
   subresources: { status: deploymentStatus },
   generation: ({ spec, metadata }) => [spec, metadata.annotations],
 
-  defaults({ spec }) {
+  defaults({ spec }, server) {
     spec.replicas ??= 1;
     const strategy = (spec.strategy ??= {});
     if ((strategy.type ??= "RollingUpdate") === "RollingUpdate") {
@@ -25,7 +25,7 @@ export const deployment = defineKind<Kinds["apps/v1/Deployment"]>({
     }
     spec.revisionHistoryLimit ??= 10;
     spec.progressDeadlineSeconds ??= 600;
-    defaultTemplate(spec.template);
+    defaultTemplate(spec.template, server);
   },
 
   prepare: prepareTemplate,

@@ -12,9 +12,9 @@ export const replicaSet = defineKind<Kinds["apps/v1/ReplicaSet"]>({
   subresources: { status: workloadStatus },
   generation: ({ spec }) => spec,
 
-  defaults({ spec }) {
+  defaults({ spec }, server) {
     spec.replicas ??= 1;
-    defaultTemplate(spec.template);
+    defaultTemplate(spec.template, server);
   },
 
   prepare: prepareTemplate,

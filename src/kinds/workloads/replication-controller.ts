@@ -16,14 +16,14 @@ export const replicationController = defineKind<Kinds["v1/ReplicationController"
   subresources: { status: workloadStatus },
   generation: ({ spec }) => spec,
 
-  defaults({ metadata, spec }) {
+  defaults({ metadata, spec }, server) {
     const labels = spec.template?.metadata?.labels;
     if (labels) {
       spec.selector ??= copy(labels);
       metadata.labels ??= copy(labels);
     }
     spec.replicas ??= 1;
-    defaultTemplate(spec.template);
+    defaultTemplate(spec.template, server);
   },
 
   prepare: prepareTemplate,

@@ -1,16 +1,27 @@
-import type { StatefulSetSpec, StatefulSetUpdateStrategy } from "../../../schemas/types/apps-v1.ts";
+import type {
+  RollingUpdateStatefulSetStrategy,
+  StatefulSetSpec,
+  StatefulSetUpdateStrategy,
+} from "../../../schemas/types/apps-v1.ts";
 import type { PersistentVolumeClaim, PodTemplateSpec } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { isUnchanged } from "../checks/changes.ts";
-import { checkEnum, checkName, checkNonNegative, fails } from "../checks/values.ts";
+import {
+  checkAtMost100Percent,
+  checkCountOrPercent,
+  checkEnum,
+  checkName,
+  checkNonNegative,
+  fails,
+} from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
 import { checkTemplate, checkTemplateMetadata } from "../pod/template.ts";
 import { checkClaimSpec, defaultClaimSpec } from "../storage/claim-spec.ts";
 import type { Server } from "../strategy.ts";
-import { checkRequiredSelector, checkRunsForever, prepareTemplate } from "./controller.ts";
+import { checkRequiredSelector, checkRunsForever, isZero, prepareTemplate } from "./controller.ts";
 import { workloadStatus } from "./status.ts";
 
 const RETENTION_POLICIES = ["Retain", "Delete"];
@@ -23,19 +34,20 @@ export const statefulSet = defineKind<Kinds["apps/v1/StatefulSet"]>({
   subresources: { status: workloadStatus },
   generation: ({ spec }) => spec,
 
-  defaults({ spec }) {
+  defaults({ spec }, server) {
     spec.replicas ??= 1;
     spec.podManagementPolicy ??= "OrderedReady";
     const strategy = (spec.updateStrategy ??= {});
     if (!strategy.type) strategy.rollingUpdate ??= {};
     strategy.type ??= "RollingUpdate";
     if (strategy.rollingUpdate) strategy.rollingUpdate.partition ??= 0;
+    if (strategy.rollingUpdate && server.gates.MaxUnavailableStatefulSet) strategy.rollingUpdate.maxUnavailable ??= 1;
     spec.revisionHistoryLimit ??= 10;
     const retention = (spec.persistentVolumeClaimRetentionPolicy ??= {});
     retention.whenDeleted ??= "Retain";
     retention.whenScaled ??= "Retain";
     spec.volumeClaimTemplates?.forEach(defaultClaimTemplate);
-    defaultTemplate(spec.template);
+    defaultTemplate(spec.template, server);
   },
 
   prepare(statefulSet, write) {
@@ -46,12 +58,13 @@ export const statefulSet = defineKind<Kinds["apps/v1/StatefulSet"]>({
   },
 
   check(statefulSet, errors, { old, server }) {
+    const canRecreate = server.gates.StatefulSetRecreateStrategy || old?.spec.updateStrategy?.type === "Recreate";
     errors.at("spec", statefulSet.spec, (spec) => {
       const { podManagementPolicy: policy, persistentVolumeClaimRetentionPolicy: retention } = spec;
       if (policy !== "OrderedReady" && policy !== "Parallel") {
         errors.invalid("podManagementPolicy", policy, "expected OrderedReady or Parallel");
       }
-      errors.at("updateStrategy", spec.updateStrategy, checkStrategy);
+      errors.at("updateStrategy", spec.updateStrategy, (strategy) => checkStrategy(strategy, canRecreate, errors));
       checkEnum("persistentVolumeClaimRetentionPolicy.whenDeleted", retention?.whenDeleted, RETENTION_POLICIES, errors);
       checkEnum("persistentVolumeClaimRetentionPolicy.whenScaled", retention?.whenScaled, RETENTION_POLICIES, errors);
       checkNonNegative("replicas", spec.replicas, errors);
@@ -93,13 +106,29 @@ function checkClaimTemplate({ spec }: PersistentVolumeClaim, errors: FieldErrors
   errors.at("spec", spec, checkClaimSpec);
 }
 
-function checkStrategy({ type, rollingUpdate }: StatefulSetUpdateStrategy, errors: FieldErrors): void {
-  if (type === "RollingUpdate") checkNonNegative("rollingUpdate.partition", rollingUpdate?.partition, errors);
-  else if (type !== "OnDelete") errors.invalid("", type, "expected the type RollingUpdate or OnDelete");
+function checkStrategy(
+  { type, rollingUpdate }: StatefulSetUpdateStrategy,
+  canRecreate: boolean,
+  errors: FieldErrors,
+): void {
+  const types = ["RollingUpdate", "OnDelete", ...(canRecreate ? ["Recreate"] : [])];
+  if (type === "RollingUpdate") errors.at("rollingUpdate", rollingUpdate, checkRollingUpdate);
+  else if (!types.includes(type ?? "")) errors.invalid("", type, `expected the type ${types.join(" or ")}`);
   else if (rollingUpdate) errors.invalid("rollingUpdate", undefined, "remove it, or use type: RollingUpdate");
 }
 
-/** Servers check the pod spec from 1.34, and then not if the old one has faults. */
+function checkRollingUpdate(
+  { partition, maxUnavailable }: RollingUpdateStatefulSetStrategy,
+  errors: FieldErrors,
+): void {
+  checkNonNegative("partition", partition, errors);
+  if (maxUnavailable === undefined) return;
+  checkCountOrPercent("maxUnavailable", maxUnavailable, errors);
+  checkAtMost100Percent("maxUnavailable", maxUnavailable, errors);
+  if (isZero(maxUnavailable)) errors.invalid("maxUnavailable", maxUnavailable, "expected more than 0");
+}
+
+/** Older servers do not check the pod spec, and none does if the old one has faults. */
 function checkPods(spec: StatefulSetSpec, old: StatefulSetSpec | undefined, errors: FieldErrors, server: Server): void {
   const checkOld = (pods: PodTemplateSpec, oldErrors: FieldErrors): void =>
     checkTemplate(pods, pods, oldErrors, server);

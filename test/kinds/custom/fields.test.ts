@@ -13,7 +13,10 @@ function faultsOf({ code, details }) {
 for (const { name, schema, value, old, becomes, faults } of CASES) {
   const change = old === undefined ? "" : ` after ${stringifyJson(old)}`;
   test(`${name}: ${faults ? "refuses" : "admits"} ${stringifyJson(value)}${change}`, async () => {
-    const admission = await createAdmission({ resources: [definitionOf(struct({ spec: schema }))] });
+    const admission = await createAdmission({
+      kubernetesVersion: "1.34",
+      resources: [definitionOf(struct({ spec: schema }))],
+    });
     const update = old !== undefined && { operation: "UPDATE", oldObject: widget({ spec: old }) };
 
     const result = await admission.admit({ object: widget({ spec: value }), ...update });

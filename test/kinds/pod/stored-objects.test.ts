@@ -1,6 +1,5 @@
 // Objects that no server of the chosen version would have stored, and packs newer than the rules.
-import { describe, expect, test } from "vitest";
-import pack from "../../../schemas/1.34.ts";
+import { expect, test } from "vitest";
 import { createAdmission } from "../../../src/admission.ts";
 import { deployment, pod, statefulSet } from "../support/workloads.ts";
 
@@ -67,24 +66,4 @@ test("refuses a new finalizer on an object that is being deleted", async () => {
   });
 
   expect(result.status.details.causes).toMatchObject([{ field: "metadata.finalizers", reason: "FieldValueForbidden" }]);
-});
-
-describe("a newer pack", () => {
-  const fileKeyRef = { volumeName: "a", path: "a", key: "A" };
-  test.each([
-    { name: "an image volume", spec: { volumes: [{ name: "a", image: { reference: "a" } }] } },
-    { name: "a hostnameOverride", spec: { hostnameOverride: "a" } },
-    {
-      name: "a variable from a file",
-      spec: { containers: [{ ...web, env: [{ name: "A", valueFrom: { fileKeyRef } }] }] },
-    },
-    { name: "a container's restartPolicy", spec: { containers: [{ ...web, restartPolicy: "Never" }] } },
-    { name: "SELinux by mount option", spec: { securityContext: { seLinuxChangePolicy: "MountOption" } } },
-  ])("keeps $name", async ({ spec }) => {
-    const admission = await createAdmission({ schemas: { ...pack, kubernetesVersion: "1.36" } });
-
-    const result = await admission.admit({ object: { ...pod, spec: { ...pod.spec, ...spec } } });
-
-    expect(result).toMatchObject({ allowed: true, object: { spec } });
-  });
 });

@@ -13,10 +13,15 @@ const REMEDY =
 /** Adds up the worst cases of a schema's rules. The server refuses a CRD whose rules could cost too much. */
 export class CostLedger {
   readonly #entries: { readonly field: string; readonly cost: number }[] = [];
+  readonly #boundsNames: boolean;
+
+  constructor(boundsNames: boolean) {
+    this.#boundsNames = boundsNames;
+  }
 
   /** `repeats` is how many values the node can have in one object, if the lists and maps around it have limits. */
   check(node: RuleNode, repeats: number | undefined, errors: FieldErrors): void {
-    const shape = shapeOf(node.schema);
+    const shape = shapeOf(node.schema, this.#boundsNames);
     errors.each("x-kubernetes-validations", node.rules, ({ condition, message, environment }) => {
       if (condition instanceof CompileError) return;
       const times = repeats ?? mostPerRequest(node.schema);

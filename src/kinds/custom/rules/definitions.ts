@@ -22,7 +22,7 @@ type Stage = "wording" | "expressions" | "cost";
  */
 export function checkRuleDefinitions(root: Schema, stage: Stage, errors: FieldErrors, write?: ExpressionWrite): void {
   const faults = [...errors.causes];
-  const ledger = stage === "cost" ? new CostLedger() : undefined;
+  const ledger = stage === "cost" ? new CostLedger(write?.server.gates.boundsNameCost ?? true) : undefined;
 
   /** A node has a past if it lies in no list but map lists. */
   function checkNode(node: RuleNode, hasPast: boolean, repeats: number | undefined): void {

@@ -7,6 +7,8 @@ import { visibleProperties } from "./view.ts";
 /** Where a schema sets no limit, the server assumes as much as fits in a request. */
 const REQUEST_BYTES = 3 * 1024 * 1024;
 
+const BYTES_PER_CHARACTER = 4;
+
 /** The shortest and the longest JSON of each format. */
 const FORMAT_BYTES = new Map([
   ["duration", [3, 32]],
@@ -17,16 +19,38 @@ const FORMAT_BYTES = new Map([
 /** The server counts nothing for the length of a map's keys. */
 const KEY: Shape = { size: 0, part: () => undefined };
 
-export function shapeOf(schema: Schema): Shape {
+/** The most characters in each part of a resource's name. */
+const NAME_LENGTHS = new Map([
+  ["name", 253],
+  ["generateName", 252],
+]);
+
+/** With `boundsNames`, a resource's name counts as short even where the schema sets no limit. */
+export function shapeOf(schema: Schema, boundsNames = false): Shape {
   return {
     size: mostSize(schema),
     part(step) {
+      if (step === "metadata" && boundsNames && visibleProperties(schema) !== schema.properties && schema.objectMeta) {
+        return namesShape(schema.properties?.get("metadata"));
+      }
       if (step === "@keys") return schema.values && KEY;
       const part =
         step === "@items"
           ? (schema.items ?? schema.values)
           : [...visibleProperties(schema)].find(([name]) => escapedName(name) === step)?.[1];
-      return part && shapeOf(part);
+      return part && shapeOf(part, boundsNames);
+    },
+  };
+}
+
+function namesShape(declared: Schema | undefined): Shape {
+  return {
+    size: 0,
+    part(step) {
+      const most = NAME_LENGTHS.get(step);
+      if (!most) return undefined;
+      const length = Math.min(most, Number(declared?.properties?.get(step)?.source?.maxLength ?? most));
+      return { size: length * BYTES_PER_CHARACTER, part: () => undefined };
     },
   };
 }
@@ -44,8 +68,7 @@ function mostSize({ type, format = "", items, values, source = {} }: Schema): nu
   const { maxLength, enum: choices } = source;
   const fixed = FORMAT_BYTES.get(format)?.[1];
   if (fixed) return fixed;
-  // A character can take four bytes.
-  if (maxLength !== undefined) return Number(maxLength) * (format === "byte" ? 1 : 4);
+  if (maxLength !== undefined) return Number(maxLength) * (format === "byte" ? 1 : BYTES_PER_CHARACTER);
   if (type !== "string" || format === "byte" || !choices?.length) return room;
   return choices.reduce<number>(
     (most, choice) => Math.max(most, typeof choice === "string" ? byteLength(choice) : 0),

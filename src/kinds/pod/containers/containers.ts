@@ -7,11 +7,12 @@ import type { PodScope } from "../scope.ts";
 import { checkContainerSecurity } from "../security/security-context.ts";
 import { checkDevices, checkMounts } from "../volumes/mounts.ts";
 import { checkEnvironment } from "./environment.ts";
+import { PULL_POLICIES } from "./image.ts";
 import { checkHostPortsAreUnique, checkPorts } from "./ports.ts";
 import { checkProbesAndHooks } from "./probes.ts";
 import { checkContainerResources, checkResizePolicy } from "./resources.ts";
+import { checkInitRestarts, checkRestarts } from "./restart-rules.ts";
 
-const PULL_POLICIES = ["Always", "IfNotPresent", "Never"];
 const MESSAGE_POLICIES = ["File", "FallbackToLogsOnError"];
 const LONG_RUNNING_FIELDS = ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"] as const;
 const NOT_FOR_EPHEMERAL = [
@@ -33,9 +34,7 @@ export function checkContainers(errors: FieldErrors, scope: PodScope): void {
     if (isRepeat(names, container.name)) errors.duplicate("name", container.name);
     checkProbesAndHooks(container, errors, scope);
     hostPorts = checkHostPortsAreUnique(container, hostPorts, errors);
-    if (container.restartPolicy !== undefined && forbidsRestartPolicy(scope)) {
-      errors.forbidden("restartPolicy", "only an init container can have its own restartPolicy");
-    }
+    checkRestarts(container, errors, scope);
   });
 
   errors.each("initContainers", initContainers, (container) => {
@@ -79,22 +78,24 @@ function checkContainer(container: Container, errors: FieldErrors, scope: PodSco
 }
 
 function checkInitContainer(container: Container, errors: FieldErrors, scope: PodScope): void {
-  if (isSidecar(container)) checkProbesAndHooks(container, errors, scope);
-  else {
-    if (container.restartPolicy !== undefined && forbidsRestartPolicy(scope)) {
-      errors.notSupported("restartPolicy", container.restartPolicy, ["Always"]);
-    }
-    for (const field of LONG_RUNNING_FIELDS) {
-      if (container[field]) errors.forbidden(field, "an init container needs restartPolicy: Always to have this");
-    }
-  }
-  if (container.resizePolicy && !scope.server.gates.InPlacePodVerticalScaling && scope.enforces("init-resize-policy")) {
+  const { gates } = scope.server;
+  checkInitRestarts(container, errors, scope);
+  if (container.resizePolicy && !gates.InPlacePodVerticalScaling && scope.enforces("init-resize-policy")) {
     errors.invalid("resizePolicy", undefined, "an init container cannot be resized");
   }
-}
-
-function forbidsRestartPolicy(scope: PodScope): boolean {
-  return !scope.server.gates.ContainerRestartRules && scope.enforces("container-restart-policy");
+  if (isSidecar(container)) {
+    checkProbesAndHooks(container, errors, scope);
+    return;
+  }
+  for (const field of LONG_RUNNING_FIELDS) {
+    if (container[field]) errors.forbidden(field, "an init container needs restartPolicy: Always to have this");
+  }
+  if (!gates.forbidsRestartOnInitResize) return;
+  errors.each("resizePolicy", container.resizePolicy, ({ restartPolicy }) => {
+    if (restartPolicy === "RestartContainer" && scope.enforces("init-resize-without-restart")) {
+      errors.invalid("restartPolicy", restartPolicy, "an init container that is no sidecar can only use NotRequired");
+    }
+  });
 }
 
 function checkEphemeralContainer(container: EphemeralContainer, targets: Set<string>, errors: FieldErrors): void {

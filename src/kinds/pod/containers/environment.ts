@@ -2,10 +2,12 @@ import type {
   ConfigMapKeySelector,
   Container,
   EnvVar,
+  FileKeySelector,
   LocalObjectReference,
 } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
-import { configKeyFault, dnsSubdomainFault, namePrefixFault } from "../../../kube/names.ts";
+import { configKeyFault, dnsLabelFault, dnsSubdomainFault, namePrefixFault } from "../../../kube/names.ts";
+import { backstepFault } from "../../checks/paths.ts";
 import { checkName, checkRequiredName } from "../../checks/values.ts";
 import type { PodScope } from "../scope.ts";
 import { checkResourceFieldRef, checkVariableFieldRef } from "./downward-api.ts";
@@ -17,7 +19,7 @@ export function checkEnvironment({ env, envFrom }: Container, errors: FieldError
   errors.each("env", env, (variable) => {
     if (variable.name) checkVariableName("name", variable.name, errors, scope);
     else errors.required("name");
-    if (variable.valueFrom) checkValueFrom(variable, errors);
+    if (variable.valueFrom) checkValueFrom(variable, errors, scope);
   });
 
   errors.each("envFrom", envFrom, ({ prefix, configMapRef, secretRef }) => {
@@ -32,7 +34,8 @@ export function checkEnvironment({ env, envFrom }: Container, errors: FieldError
 }
 
 function checkVariableName(step: string, name: string, errors: FieldErrors, scope: PodScope): void {
-  if (!RELAXED_NAME.test(name)) errors.invalid(step, name, 'expected printable ASCII characters other than "="');
+  const fault = relaxedNameFault(name);
+  if (fault) errors.invalid(step, name, fault);
   else if (
     !scope.server.gates.RelaxedEnvironmentVariableValidation &&
     !STRICT_NAME.test(name) &&
@@ -42,24 +45,34 @@ function checkVariableName(step: string, name: string, errors: FieldErrors, scop
   }
 }
 
-function checkValueFrom({ value, valueFrom = {} }: EnvVar, errors: FieldErrors): void {
+function relaxedNameFault(name: string): string | undefined {
+  return RELAXED_NAME.test(name) ? undefined : 'expected printable ASCII characters other than "="';
+}
+
+function checkValueFrom({ value, valueFrom = {} }: EnvVar, errors: FieldErrors, scope: PodScope): void {
   errors.at("valueFrom.fieldRef", valueFrom.fieldRef, checkVariableFieldRef);
   errors.at("valueFrom.resourceFieldRef", valueFrom.resourceFieldRef, checkResourceFieldRef);
   errors.at("valueFrom.configMapKeyRef", valueFrom.configMapKeyRef, checkKeyRef);
   errors.at("valueFrom.secretKeyRef", valueFrom.secretKeyRef, checkKeyRef);
+  errors.at("valueFrom.fileKeyRef", valueFrom.fileKeyRef, (ref) => checkFileKeyRef(ref, errors, scope));
 
   if (Object.keys(valueFrom).length !== 1) {
-    errors.invalid(
-      "valueFrom",
-      undefined,
-      "expected one of fieldRef, resourceFieldRef, configMapKeyRef or secretKeyRef",
-    );
+    errors.invalid("valueFrom", undefined, "expected exactly one source, such as configMapKeyRef or fieldRef");
   } else if (value) errors.invalid("valueFrom", undefined, "set value or valueFrom, not both");
 }
 
 function checkKeyRef({ name, key }: ConfigMapKeySelector, errors: FieldErrors): void {
   checkName("name", name, dnsSubdomainFault, errors);
   checkRequiredName("key", key, configKeyFault, errors);
+}
+
+function checkFileKeyRef({ key, volumeName, path }: FileKeySelector, errors: FieldErrors, scope: PodScope): void {
+  checkRequiredName("key", key, relaxedNameFault, errors);
+  checkRequiredName("path", path, backstepFault, errors);
+  checkRequiredName("volumeName", volumeName, dnsLabelFault, errors);
+  const volume = scope.volumes.get(volumeName);
+  if (!volume) errors.notFound("volumeName", volumeName, "the Pod has no valid volume of this name");
+  else if (!volume.emptyDir) errors.invalid("volumeName", volumeName, "expected the name of an emptyDir volume");
 }
 
 function checkSourceName({ name }: LocalObjectReference, errors: FieldErrors): void {

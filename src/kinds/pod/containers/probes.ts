@@ -1,13 +1,22 @@
 // Probes and lifecycle hooks, which share their actions.
-import type { Container, HTTPGetAction, LifecycleHandler, Probe } from "../../../../schemas/types/core-v1.ts";
+
+import type {
+  Container,
+  GRPCAction,
+  HTTPGetAction,
+  LifecycleHandler,
+  Probe,
+} from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { checkEnum, checkNonNegative, checkPort } from "../../checks/values.ts";
 import type { PodScope } from "../scope.ts";
+import { checkStopSignal } from "./stop-signal.ts";
 
 type Handler = Pick<Probe, "grpc"> & LifecycleHandler;
 
 /** In the server's order: of several actions it checks the first, and forbids the others. */
 const ACTIONS = ["exec", "httpGet", "tcpSocket", "grpc", "sleep"] as const;
+const PROTOCOLS = ["HTTP1", "HTTP2"];
 const SCHEMES = ["HTTP", "HTTPS"];
 
 export function checkProbesAndHooks(container: Container, errors: FieldErrors, scope: PodScope): void {
@@ -21,6 +30,7 @@ export function checkProbesAndHooks(container: Container, errors: FieldErrors, s
   };
   errors.at("lifecycle.postStart", container.lifecycle.postStart, checkHook);
   errors.at("lifecycle.preStop", container.lifecycle.preStop, checkHook);
+  errors.at("lifecycle.stopSignal", container.lifecycle.stopSignal, (signal) => checkStopSignal(signal, errors, scope));
 }
 
 function checkRestartingProbe(probe: Probe, errors: FieldErrors): void {
@@ -58,14 +68,22 @@ function checkHandler(handler: Handler, errors: FieldErrors): string | undefined
     if (!handler.exec.command) errors.required("exec.command");
   } else if (handler.httpGet) errors.at("httpGet", handler.httpGet, checkHttpGet);
   else if (handler.tcpSocket) checkPort("tcpSocket.port", handler.tcpSocket.port, errors);
-  else if (handler.grpc) checkPort("grpc.port", handler.grpc.port, errors);
+  else if (handler.grpc) errors.at("grpc", handler.grpc, checkGrpc);
   else if (!first) errors.required("", "expected an action, such as exec or httpGet");
   return first;
 }
 
-function checkHttpGet({ port, scheme, httpHeaders }: HTTPGetAction, errors: FieldErrors): void {
+function checkGrpc({ port, mode }: GRPCAction, errors: FieldErrors): void {
+  checkPort("port", port, errors);
+  checkEnum("mode", mode, ["Plaintext", "TLS"], errors);
+}
+
+function checkHttpGet({ host, port, scheme, protocol, httpHeaders }: HTTPGetAction, errors: FieldErrors): void {
   checkPort("port", port, errors);
   checkEnum("scheme", scheme, SCHEMES, errors);
+  checkEnum("protocol", protocol, PROTOCOLS, errors);
+  if (protocol === "HTTP2" && scheme !== "HTTP") errors.invalid("protocol", protocol, "it needs scheme: HTTP");
+  else if (protocol === "HTTP2" && host) errors.invalid("host", host, "an HTTP2 probe can only ask the Pod itself");
   for (const { name } of httpHeaders ?? []) {
     if (!/^[-A-Za-z0-9]+$/.test(name)) {
       errors.invalid("httpHeaders", name, 'expected a name of letters, digits and "-"');
@@ -84,4 +102,9 @@ function checkSleep(seconds: number, errors: FieldErrors, scope: PodScope): void
   ) {
     errors.invalid("sleep", seconds, "expected 1 second or more");
   }
+}
+
+export function httpActionsOf({ livenessProbe, readinessProbe, startupProbe, lifecycle }: Container): HTTPGetAction[] {
+  const handlers = [livenessProbe, readinessProbe, startupProbe, lifecycle?.postStart, lifecycle?.preStop];
+  return handlers.flatMap((handler) => handler?.httpGet ?? []);
 }

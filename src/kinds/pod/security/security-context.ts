@@ -5,7 +5,7 @@ import type { PodScope } from "../scope.ts";
 import { checkAppArmorProfile, checkSeccompProfile } from "./profiles.ts";
 import { checkWindowsOptions } from "./windows.ts";
 
-const MAX_ID = 2 ** 31 - 1;
+export const MAX_ID = 2 ** 31 - 1;
 const SYSCTL_NAME = /^[a-z0-9](?:[-_a-z0-9]*[a-z0-9])?(?:[./][a-z0-9](?:[-_a-z0-9]*[a-z0-9])?)*$/;
 const NETWORK_SYSCTL = /^net[./]/;
 const IPC_SYSCTL = /^(?:kernel[./](?:sem|shm(?:all|max|mni|_rmid_forced)?|msg(?:max|mnb|mni)?)$|fs[./]mqueue[./])/;
@@ -27,7 +27,10 @@ export function checkPodSecurity(errors: FieldErrors, scope: PodScope): void {
 
   if (spec.hostUsers !== false) return;
   const conflict = "a Pod with hostUsers: false cannot share the host's other namespaces";
-  if (spec.hostNetwork) errors.forbidden("hostNetwork", conflict);
+  const allowsHostNetwork = scope.server.gates.UserNamespacesHostNetworkSupport;
+  if (spec.hostNetwork && !allowsHostNetwork && scope.enforces("host-network-without-user-namespace")) {
+    errors.forbidden("hostNetwork", conflict);
+  }
   // The server capitalises these two.
   if (spec.hostPID) errors.forbidden("HostPID", conflict);
   if (spec.hostIPC) errors.forbidden("HostIPC", conflict);
@@ -46,11 +49,16 @@ export function checkContainerSecurity(container: Container, errors: FieldErrors
     if (context.procMount === "Unmasked" && !hasUserNamespace) {
       errors.invalid("procMount", context.procMount, "it needs hostUsers: false on the Pod");
     }
-    if (context.allowPrivilegeEscalation !== false) return;
-    if (context.privileged || context.capabilities?.add?.includes("CAP_SYS_ADMIN")) {
+    if (context.allowPrivilegeEscalation) return;
+    const isSysAdmin = context.capabilities?.add?.includes("CAP_SYS_ADMIN") && forbidsSysAdmin(scope);
+    if (context.allowPrivilegeEscalation === false && (context.privileged || isSysAdmin)) {
       errors.invalid("", undefined, "allowPrivilegeEscalation cannot be false with privileged: true or CAP_SYS_ADMIN");
     }
   });
+}
+
+function forbidsSysAdmin(scope: PodScope): boolean {
+  return !scope.server.gates.keepsSysAdminWithoutEscalation || scope.enforces("sys-admin-escalates");
 }
 
 function checkSharedFields(context: PodSecurityContext | SecurityContext, errors: FieldErrors): void {

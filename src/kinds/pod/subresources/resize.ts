@@ -3,12 +3,15 @@ import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { copy, getKey } from "../../../kube/json.ts";
 import { isMirrorPod, isSidecar } from "../../../kube/pods.ts";
 import { quantityOf } from "../../../kube/values/quantity.ts";
+import type { Gates } from "../../../release/gates.ts";
 import { isUnchanged } from "../../checks/changes.ts";
 import type { ResourceList } from "../../checks/resources.ts";
 import { defineKind } from "../../define-kind.ts";
 import { keepAllButSpec, type Pod, podBasics, WHOLE_POD } from "../basics.ts";
 import { dropDisabledFields } from "../disabled-fields.ts";
 import { qosClassOf } from "../qos.ts";
+
+type Sized = Pick<Container, "resources">;
 
 const LISTS = ["containers", "initContainers"] as const;
 const SIDES = ["requests", "limits"] as const;
@@ -23,6 +26,10 @@ export const podResize = defineKind<Pod>({
     keepAllButSpec(pod, old);
     if (!hasSameContainers(wanted, old.spec)) return;
     pod.spec = copy(old.spec);
+    if (server.gates.InPlacePodLevelResourcesVerticalScaling) {
+      if (wanted.resources) pod.spec.resources = wanted.resources;
+      else delete pod.spec.resources;
+    }
     for (const list of LISTS) {
       for (const [index, container] of pod.spec[list]?.entries() ?? []) {
         const { resources, resizePolicy } = wanted[list]?.[index] ?? container;
@@ -34,8 +41,8 @@ export const podResize = defineKind<Pod>({
     dropDisabledFields(pod.spec, old.spec, server);
   },
 
-  precheck(pod, errors, { old }) {
-    const obstacle = obstacleTo(old ?? pod);
+  precheck(pod, errors, { old, server }) {
+    const obstacle = obstacleTo(old ?? pod, server.gates);
     if (obstacle) errors.forbidden(WHOLE_POD, `this Pod cannot be resized: ${obstacle}`);
   },
 
@@ -50,26 +57,42 @@ export const podResize = defineKind<Pod>({
       return;
     }
 
-    let changesMore = false;
+    const { gates } = server;
+    let changesMore = checkOwnResources(spec, old.spec, errors);
     for (const list of LISTS) {
       errors.each(`spec.${list}`, spec[list], (container, _, index) => {
         const before = old.spec[list]?.[index] as Container;
-        if (list === "initContainers" && !isSidecar(before)) changesMore ||= !isUnchanged(container, before);
+        const runsOnce = list === "initContainers" && !isSidecar(before);
+        if (runsOnce && !gates.InPlacePodVerticalScalingInitContainers) changesMore ||= !isUnchanged(container, before);
         else {
+          if (runsOnce && restartsOnResize(before) && !isUnchanged(container, before)) {
+            errors.forbidden("", "an init container that is no sidecar cannot be restarted for a resize");
+          }
           checkNothingIsRemoved(container, before, errors);
-          if (!server.gates.allowsMemoryLimitDecrease) checkMemoryOnlyGrows(container, before, errors);
-          changesMore ||= changesMoreThanCompute(container, before);
+          if (!gates.allowsMemoryLimitDecrease) checkMemoryOnlyGrows(container, before, errors);
+          changesMore ||= changesMoreThanCompute(container, before, gates);
         }
       });
     }
-    if (changesMore) errors.forbidden("spec", "a resize changes only the cpu and memory of containers and sidecars");
+    if (changesMore) errors.forbidden("spec", "a resize changes only the cpu and memory of what can be resized");
   },
 });
 
-function obstacleTo({ metadata, spec }: Pod): string | undefined {
-  if (spec.resources?.limits || spec.resources?.requests) return "it sets spec.resources";
+function obstacleTo({ metadata, spec }: Pod, gates: Gates): string | undefined {
+  if (hasOwnResources(spec) && !gates.InPlacePodLevelResourcesVerticalScaling) return "it sets spec.resources";
   if (isMirrorPod(metadata)) return "it is a static Pod";
   return spec.os?.name === "windows" ? "it runs on Windows" : undefined;
+}
+
+function hasOwnResources({ resources }: PodSpec): boolean {
+  return Boolean(resources?.limits ?? resources?.requests);
+}
+
+/** Gives whether the resize changes more of the Pod's own resources than it may. */
+function checkOwnResources(spec: PodSpec, old: PodSpec, errors: FieldErrors): boolean {
+  if (old.resources && !spec.resources) errors.forbidden("spec.resources", "a resize cannot remove them");
+  else errors.at("spec", spec, () => checkNothingIsRemoved(spec, old, errors));
+  return SIDES.some((side) => changesOthers(spec.resources?.[side], old.resources?.[side]));
 }
 
 function hasSameContainers(spec: PodSpec, old: PodSpec): boolean {
@@ -89,7 +112,7 @@ function checkSameContainers(spec: PodSpec, old: PodSpec, errors: FieldErrors): 
   }
 }
 
-function checkNothingIsRemoved({ resources }: Container, old: Container, errors: FieldErrors): void {
+function checkNothingIsRemoved({ resources }: Sized, old: Sized, errors: FieldErrors): void {
   for (const side of SIDES) {
     const removed = Object.keys(old.resources?.[side] ?? {}).find((name) => !getKey(resources?.[side], name));
     if (removed) errors.forbidden(`resources.${side}`, `a resize cannot remove ${removed}`);
@@ -106,14 +129,23 @@ function checkMemoryOnlyGrows({ resources, resizePolicy }: Container, old: Conta
   }
 }
 
-/** Where the old container has no limits or no requests, the server takes any resource there. It never takes claims. */
-function changesMoreThanCompute({ resources, resizePolicy }: Container, old: Container): boolean {
-  const others = (list: ResourceList | undefined): object => ({
-    requests: { ...list, cpu: undefined, memory: undefined },
-  });
-  const changesOthers = (side: (typeof SIDES)[number]): boolean =>
-    old.resources?.[side] !== undefined && !isUnchanged(others(resources?.[side]), others(old.resources[side]));
+function restartsOnResize({ resizePolicy = [] }: Container): boolean {
+  return resizePolicy.some(({ restartPolicy }) => restartPolicy === "RestartContainer");
+}
+
+/** Where the old container has no limits or no requests, older servers take any resource there. None takes claims. */
+function changesMoreThanCompute({ resources, resizePolicy }: Container, old: Container, gates: Gates): boolean {
+  const sides = SIDES.filter((side) => gates.checksAddedResizeResources || old.resources?.[side]);
   return (
-    old.resources?.claims !== undefined || !isUnchanged(resizePolicy, old.resizePolicy) || SIDES.some(changesOthers)
+    old.resources?.claims !== undefined ||
+    !isUnchanged(resizePolicy, old.resizePolicy) ||
+    sides.some((side) => changesOthers(resources?.[side], old.resources?.[side]))
   );
+}
+
+function changesOthers(list: ResourceList | undefined, old: ResourceList | undefined): boolean {
+  const others = (amounts: ResourceList | undefined): object => ({
+    requests: { ...amounts, cpu: undefined, memory: undefined },
+  });
+  return !isUnchanged(others(list), others(old));
 }

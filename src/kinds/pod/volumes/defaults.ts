@@ -1,10 +1,13 @@
 import type * as core from "../../../../schemas/types/core-v1.ts";
+import type { Gates } from "../../../release/gates.ts";
 import { defaultClaimSpec } from "../../storage/claim-spec.ts";
+import { defaultPullPolicy } from "../containers/image.ts";
 
 const FILE_MODE = 0o644;
 
-export function defaultVolume(volume: core.Volume): void {
+export function defaultVolume(volume: core.Volume, gates: Gates): void {
   if (!hasSource(volume)) volume.emptyDir = {};
+  if (volume.image && gates.ImageVolume) volume.image.pullPolicy ??= defaultPullPolicy(volume.image.reference);
   if (volume.secret) volume.secret.defaultMode ??= FILE_MODE;
   if (volume.configMap) volume.configMap.defaultMode ??= FILE_MODE;
   if (volume.downwardAPI) {

@@ -1,11 +1,13 @@
 import type { Container, VolumeMount } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { backstepFault, relativePathFault } from "../../checks/paths.ts";
+import { checkDistinct } from "../../checks/repeats.ts";
 import { checkEnum, checkName, checkRequiredName, isRepeat } from "../../checks/values.ts";
 import type { PodScope } from "../scope.ts";
 
 const PROPAGATIONS = ["Bidirectional", "HostToContainer", "None"];
 const RECURSIVE_MODES = ["Disabled", "Enabled", "IfPossible"];
+const BIND_OPTIONS = ["nodev", "noexec", "nosuid"];
 const MOUNT_AND_DEVICE = "volumeMounts and volumeDevices cannot share this";
 
 export function checkMounts(container: Container, errors: FieldErrors, scope: PodScope): void {
@@ -15,7 +17,10 @@ export function checkMounts(container: Container, errors: FieldErrors, scope: Po
   const devicePaths = devices && new Set(devices.values());
   const paths = new Set<string>();
 
-  errors.each("volumeMounts", volumeMounts, ({ name, mountPath, subPath, subPathExpr }) => {
+  errors.each("volumeMounts", volumeMounts, (mount) => {
+    const { name, mountPath, subPath, subPathExpr } = mount;
+    if (scope.volumes.get(name)?.image) checkImageMount(mount, errors, scope);
+    if (mount.bindMountOptions) checkBindOptions(mount.bindMountOptions, errors);
     checkVolumeName(name, errors, scope);
     if (!mountPath) errors.required("mountPath");
     if (isRepeat(paths, mountPath)) errors.invalid("mountPath", mountPath, "another mount has this path");
@@ -46,6 +51,19 @@ export function checkDevices({ volumeMounts, volumeDevices }: Container, errors:
     if (isRepeat(paths, devicePath)) errors.invalid("devicePath", devicePath, "another device has this path");
     if (mountPaths.has(devicePath)) errors.invalid("devicePath", devicePath, MOUNT_AND_DEVICE);
   });
+}
+
+function checkImageMount(mount: VolumeMount, errors: FieldErrors, { server }: PodScope): void {
+  const unsupported = "the mount of an image volume cannot have this";
+  if (mount.bindMountOptions) errors.forbidden("bindMountOptions", unsupported);
+  if (server.gates.allowsImageSubPaths) return;
+  for (const field of ["subPath", "subPathExpr"] as const)
+    if (mount[field]) errors.invalid(field, mount[field], unsupported);
+}
+
+function checkBindOptions(options: string[], errors: FieldErrors): void {
+  errors.each("bindMountOptions", options, (option) => checkEnum("", option, BIND_OPTIONS, errors));
+  checkDistinct("bindMountOptions", options, "", String, errors);
 }
 
 function checkVolumeName(name: string, errors: FieldErrors, { volumes }: PodScope): void {

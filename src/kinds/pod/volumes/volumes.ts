@@ -3,8 +3,9 @@ import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../../kube/names.ts";
 import { quantityOf } from "../../../kube/values/quantity.ts";
 import { checkAnnotations, checkLabels } from "../../checks/labels.ts";
-import { byteLength, checkRequiredName } from "../../checks/values.ts";
+import { byteLength, checkRange, checkRequiredEnum, checkRequiredName } from "../../checks/values.ts";
 import { checkClaimSpec } from "../../storage/claim-spec.ts";
+import { PULL_POLICIES } from "../containers/image.ts";
 import type { PodScope } from "../scope.ts";
 import * as external from "./external.ts";
 import { checkConfigMapVolume, checkDownwardApiVolume, checkProjectedVolume, checkSecretVolume } from "./files.ts";
@@ -13,7 +14,7 @@ type SourceName = Exclude<keyof core.Volume, "name">;
 type SourceCheck<Source> = (source: Source, errors: FieldErrors, scope: PodScope) => void;
 
 /** In the server's order: of several sources it checks the first, and forbids the others. */
-const SOURCES: { [Name in SourceName]: SourceCheck<NonNullable<core.Volume[Name]>> | undefined } = {
+const SOURCES: { [Name in SourceName]: SourceCheck<NonNullable<core.Volume[Name]>> } = {
   emptyDir: checkEmptyDir,
   hostPath: external.checkHostPath,
   gitRepo: external.checkGitRepo,
@@ -43,7 +44,7 @@ const SOURCES: { [Name in SourceName]: SourceCheck<NonNullable<core.Volume[Name]
   scaleIO: external.needs("gateway", "system", "volumeName"),
   csi: external.checkCsi,
   ephemeral: checkEphemeral,
-  image: undefined,
+  image: checkImage,
 };
 const SOURCE_NAMES = Object.keys(SOURCES) as SourceName[];
 
@@ -85,8 +86,8 @@ function checkSources(volume: core.Volume, errors: FieldErrors, scope: PodScope)
   for (const name of sourceNames(volume)) {
     if (first) errors.forbidden(FORBIDDEN_AS[name] ?? name, `a volume has one source, and this one has ${first}`);
     else {
-      const check = SOURCES[name] as SourceCheck<unknown> | undefined;
-      errors.at(CHECKED_AS[name] ?? name, volume[name], (source) => check?.(source, errors, scope));
+      const check = SOURCES[name] as SourceCheck<unknown>;
+      errors.at(CHECKED_AS[name] ?? name, volume[name], (source) => check(source, errors, scope));
       first = name;
     }
   }
@@ -106,7 +107,16 @@ function sourceNames(volume: core.Volume): SourceName[] {
   return names.length > 1 ? SOURCE_NAMES.filter((name) => volume[name]) : names;
 }
 
-function checkEmptyDir({ sizeLimit }: core.EmptyDirVolumeSource, errors: FieldErrors): void {
+function checkImage({ reference, pullPolicy }: core.ImageVolumeSource, errors: FieldErrors, scope: PodScope): void {
+  if (!reference) {
+    const isNeeded = scope.server.gates.wantsImageReferenceInTemplates ? scope.enforces("image-reference") : scope.pod;
+    if (isNeeded) errors.required("reference", "expected the name of an image");
+  }
+  checkRequiredEnum("pullPolicy", pullPolicy, PULL_POLICIES, errors);
+}
+
+function checkEmptyDir({ sizeLimit, mode }: core.EmptyDirVolumeSource, errors: FieldErrors): void {
+  checkRange("mode", mode, 0, 0o1777, errors);
   if (sizeLimit && quantityOf(sizeLimit).sign < 0) errors.forbidden("sizeLimit", "expected 0 or more");
 }
 

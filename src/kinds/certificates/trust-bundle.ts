@@ -1,0 +1,52 @@
+import type { ObjectHeader } from "../../kube/objects.ts";
+import { checkImmutable } from "../checks/changes.ts";
+import { byteLength, checkName } from "../checks/values.ts";
+import { defineKind } from "../define-kind.ts";
+import { bundleNameFault, signerNameFault } from "./signers.ts";
+
+const MAX_BUNDLE_BYTES = 1024 * 1024;
+const PEM_BLOCK = /^-----BEGIN ([^\n-]*)-----[ \t\r]*\n([A-Za-z\d+/=\s]*)-----END \1-----/gm;
+/** The DER of a basicConstraints extension, critical or not, up to its `cA: true`. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: DER is binary
+const IS_AUTHORITY = /\x06\x03\x55\x1d\x13(?:\x01\x01.)?\x04.\x30.\x01\x01\xff/s;
+
+export const clusterTrustBundle = defineKind<ObjectHeader & { spec: { signerName?: string; trustBundle: string } }>({
+  name: (name, { spec }) => bundleNameFault(name, spec.signerName),
+  checksNameOnUpdate: true,
+
+  check({ spec: { signerName, trustBundle } }, errors, { old }) {
+    if (signerName) checkName("spec.signerName", signerName, signerNameFault, errors);
+    if (trustBundle === old?.spec.trustBundle) return;
+    if (byteLength(trustBundle) > MAX_BUNDLE_BYTES) errors.tooLong("spec.trustBundle", MAX_BUNDLE_BYTES);
+    else {
+      const fault = bundleFault(trustBundle);
+      if (fault) errors.invalid("spec.trustBundle", undefined, fault);
+    }
+  },
+
+  checkUpdate: ({ spec }, old, errors) =>
+    checkImmutable("spec.signerName", spec.signerName, old.spec.signerName, errors),
+});
+
+function bundleFault(pem: string): string | undefined {
+  const seen = new Set<string>();
+  for (const [, type, text = ""] of pem.matchAll(PEM_BLOCK)) {
+    const der = decodeBase64(text);
+    if (der === undefined) continue;
+    const block = `block ${seen.size + 1}`;
+    if (type !== "CERTIFICATE") return `${block} is a ${type}: expected only certificates`;
+    if (!IS_AUTHORITY.test(der)) return `${block} is not the certificate of an authority`;
+    if (seen.has(der)) return `${block} repeats an earlier one`;
+    seen.add(der);
+  }
+  return seen.size > 0 ? undefined : "expected at least one certificate in PEM";
+}
+
+/** The server passes over a block that is not base64. */
+function decodeBase64(text: string): string | undefined {
+  try {
+    return atob(text);
+  } catch {
+    return undefined;
+  }
+}

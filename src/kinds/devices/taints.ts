@@ -1,0 +1,53 @@
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { dnsLabelFault, dnsSubdomainFault, labelValueFault, qualifiedNameFault } from "../../kube/names.ts";
+import type { ObjectHeader } from "../../kube/objects.ts";
+import { timestampOf } from "../../kube/values/timestamp.ts";
+import type { Gates } from "../../release/gates.ts";
+import { checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
+import { defineKind } from "../define-kind.ts";
+import { checkDriverName } from "../storage/driver-name.ts";
+import type { Server } from "../strategy.ts";
+import { poolNameFault } from "./parts.ts";
+import type { DeviceTaint } from "./types.ts";
+
+interface DeviceTaintRule extends ObjectHeader {
+  spec: { deviceSelector?: { driver?: string; pool?: string; device?: string }; taint: DeviceTaint };
+}
+
+export const deviceTaintRule = defineKind<DeviceTaintRule>({
+  name: dnsSubdomainFault,
+  status: {},
+  generation: ({ spec }) => spec,
+  defaults: ({ spec }, server) => defaultTaint(spec.taint, server),
+
+  // A toleration's seconds count from when the effect began.
+  prepare({ spec: { taint } }, { old, server }) {
+    const before = old?.spec.taint;
+    if (before && taint.effect !== before.effect && taint.timeAdded === before.timeAdded) {
+      taint.timeAdded = timestampOf(server.now());
+    }
+  },
+
+  check({ spec }, errors, { server }) {
+    errors.at("spec.deviceSelector", spec.deviceSelector, ({ driver, pool, device }) => {
+      if (driver !== undefined) checkDriverName("driver", driver, errors);
+      if (pool !== undefined) checkRequiredName("pool", pool, poolNameFault, errors);
+      if (device !== undefined) checkName("device", device, dnsLabelFault, errors);
+    });
+    errors.at("spec.taint", spec.taint, (taint) => checkTaint(taint, server.gates, errors));
+  },
+});
+
+export function defaultTaint(taint: DeviceTaint, server: Server): void {
+  taint.timeAdded ??= timestampOf(server.now());
+}
+
+export function taintEffects(gates: Gates): string[] {
+  return ["NoExecute", "NoSchedule", ...(gates.hasDeviceTaintEffectNone ? ["None"] : [])];
+}
+
+export function checkTaint({ key, value, effect }: DeviceTaint, gates: Gates, errors: FieldErrors): void {
+  checkName("key", key, qualifiedNameFault, errors);
+  checkName("value", value, labelValueFault, errors);
+  checkRequiredEnum("effect", effect, taintEffects(gates), errors);
+}
