@@ -6,6 +6,8 @@ import { parseJson } from "../../src/kube/json-text.ts";
 import { createSchemas } from "../../src/schema/catalog.ts";
 import { compilePack, withDefinitions } from "../../src/schema/compile/compile-pack.ts";
 import { packText } from "../../src/schema/compile/pack-text.ts";
+import { fromSwagger } from "../../src/schema/compile/swagger.ts";
+import { openApiDocument as published } from "../../src/schema/publish/open-api.ts";
 import { definitionOf, INTEGER, struct, TEXT, versionOf, widget } from "../support/definitions.ts";
 import { openApiDocument, tool } from "../support/open-api.ts";
 
@@ -71,4 +73,17 @@ test("a CRD replaces the one of its name", async () => {
   const second = withDefinitions(first, [definitionOf(struct({ spec: INTEGER }))]);
   expect(second.definitions).toHaveLength(2);
   expect((await admit(second, widget({ spec: 1 }))).allowed).toBe(true);
+});
+
+test("Swagger 2, which has no defaults, gives the same built-in kinds, and still tells custom ones", () => {
+  const source = createSchemas(known, [definitionOf(struct({ spec: INTEGER }))]);
+  const documents: any[] = ["apps/v1", "example.com/v1"].map((apiVersion) => published(source, apiVersion));
+  const swagger = {
+    paths: Object.assign({}, ...documents.map(({ paths }) => paths)),
+    definitions: Object.assign({}, ...documents.map(({ components }) => components.schemas)),
+  };
+  const withoutDefaults = JSON.parse(JSON.stringify(swagger), (key, value) => (key === "default" ? undefined : value));
+  const compiled = createSchemas(compilePack("1.34", [fromSwagger(withoutDefaults)], known));
+  expect(compiled.find("apps/v1", "Deployment").root).toEqual(source.find("apps/v1", "Deployment").root);
+  expect(compiled.find("example.com/v1", "Widget").custom).toBe(true);
 });
