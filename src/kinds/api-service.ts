@@ -1,8 +1,10 @@
 import type { FieldErrors } from "../kube/field-errors.ts";
 import { dns1035LabelFault, dnsSubdomainFault, pathSegmentFault } from "../kube/names.ts";
 import type { ObjectHeader } from "../kube/objects.ts";
-import { checkName, checkPort, checkRange } from "./checks/values.ts";
+import { CONDITION_STATUSES } from "./checks/conditions.ts";
+import { checkEnum, checkName, checkPort, checkRange } from "./checks/values.ts";
 import { defineKind } from "./define-kind.ts";
+import { defineStatus, USERS_METADATA } from "./define-status.ts";
 
 interface Spec {
   group?: string;
@@ -14,10 +16,20 @@ interface Spec {
   insecureSkipTLSVerify?: boolean;
 }
 
+const status = defineStatus<ObjectHeader & { status?: { conditions?: { status: string }[] } }>({
+  keeps: USERS_METADATA,
+  allowsBareFinalizers: true,
+  checkUpdate: ({ status }, _, errors) =>
+    errors.each("status.conditions", status?.conditions, (each) =>
+      checkEnum("status", each.status, CONDITION_STATUSES, errors),
+    ),
+});
+
 export const apiService = defineKind<ObjectHeader & { spec: Spec; status?: object }>({
   name: pathSegmentFault,
   allowsBareFinalizers: true,
   status: {},
+  subresources: { status },
 
   defaults({ spec: { service } }) {
     if (service) service.port ??= 443;

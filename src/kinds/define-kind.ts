@@ -3,13 +3,14 @@ import { copy, type JsonObject } from "../kube/json.ts";
 import { type NameRule, pathSegmentFault } from "../kube/names.ts";
 import type { KubeObject, ObjectHeader } from "../kube/objects.ts";
 import type { Gate } from "../release/gates.ts";
+import { Advice } from "./advice/advice.ts";
 import { isUnchanged } from "./checks/changes.ts";
 import { raiseGeneration } from "./generation.ts";
 import { checkFinalizerDomain, checkMetadata, checkMetadataUpdate, dropRepeatedOwners } from "./metadata.ts";
 import type { Strategy, Write } from "./strategy.ts";
 
 /** What sets one built-in kind apart. `defineKind` adds the handling of metadata, status and generation. */
-export interface KindDefinition<T> extends Omit<Strategy<T>, "check"> {
+export interface KindDefinition<T> extends Omit<Strategy<T>, "check" | "warnings" | "isUnstored"> {
   /** Says what is wrong with a name, if anything. */
   name(name: string, object: T, write: Write<T>): string | undefined;
   /** Most kinds hold an update's `generateName` only to the rule for path segments. */
@@ -30,17 +31,21 @@ export interface KindDefinition<T> extends Omit<Strategy<T>, "check"> {
   check?(object: T, errors: FieldErrors, write: Write<T>): void;
   /** Runs on update, after `check`. */
   checkUpdate?(object: T, old: T, errors: FieldErrors, write: Write<T>): void;
+  /** Runs if no fault was found. */
+  warnings?(object: T, advice: Advice, write: Write<T>): void;
 }
 
 export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefinition<T>): Strategy {
   const strategy: Strategy<T & { status?: unknown }> = {
     defaults: kind.defaults,
-    warnings: kind.warnings,
+    warnings: kind.warnings && ((object, write) => kind.warnings?.(object, new Advice(write), write)),
+    refusal: kind.refusal,
+    checkDeletion: kind.checkDeletion,
     subresources: kind.subresources,
 
     prepare(object, write) {
       const { old } = write;
-      dropRepeatedOwners(object.metadata, (message) => write.warn(message));
+      dropRepeatedOwners(object.metadata, write);
       if (kind.status) object.status = copy(old?.status ?? kind.status);
       kind.prepare?.(object, write);
 
@@ -65,4 +70,11 @@ export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefini
   };
   // A table of kinds hands each kind only its own objects.
   return strategy as unknown as Strategy;
+}
+
+/** A kind that the server answers or obeys, and does not keep. The usual rules for metadata do not apply. */
+export function defineUnstored<T extends ObjectHeader>(
+  kind: Pick<KindDefinition<T>, "defaults" | "refusal" | "check">,
+): Strategy {
+  return { check() {}, ...kind, isUnstored: true } as unknown as Strategy;
 }

@@ -1,6 +1,7 @@
 import type { FieldErrors } from "../kube/field-errors.ts";
 import type { KubeObject } from "../kube/objects.ts";
-import type { UserInfo } from "../kube/request.ts";
+import type { RequestInfo } from "../kube/request.ts";
+import type { Status } from "../kube/status.ts";
 import type { Release } from "../release/release.ts";
 import type { Schema } from "../schema/node.ts";
 
@@ -17,10 +18,11 @@ export interface Write<T> {
   readonly old: T | undefined;
   readonly schema: Schema;
   readonly server: Server;
-  readonly user: UserInfo;
+  readonly request: RequestInfo;
   /** The name came from `generateName`. */
   readonly hasGeneratedName: boolean;
-  warn(message: string): void;
+  /** The warning starts with `field`, if there is one. */
+  warn(message: string, field?: string): void;
 }
 
 /** What the API server does to objects of one kind, besides decoding them. Each step gets a decoded object. */
@@ -29,10 +31,16 @@ export interface Strategy<T = KubeObject> {
   defaults?(object: T, server: Server): void;
   /** Runs once, after mutation. `uid`, `name` and `creationTimestamp` are set; `status` and `generation` are not. */
   prepare?(object: T, write: Write<T>): void;
+  /** What the server refuses before it checks the fields, with a code of its own. */
+  refusal?(object: T, write: Write<T>): Status | undefined;
   /** Reports every fault of the prepared object, those in its metadata too. */
   check(object: T, errors: FieldErrors, write: Write<T>): void;
   /** Gives advice through `write.warn`. It runs only if `check` found no fault. */
   warnings?(object: T, write: Write<T>): void;
+  /** Runs on a deletion, in place of all the above but `defaults`. */
+  checkDeletion?(old: T, write: Write<T>): Status | undefined;
+  /** For a kind that is only a question or an order, such as a review. It is given no uid or name. */
+  readonly isUnstored?: boolean;
   /** By name, such as `status`. A write to one follows that strategy, with this one's defaults. */
   readonly subresources?: Readonly<Record<string, Strategy>>;
 }

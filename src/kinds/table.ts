@@ -3,6 +3,7 @@ import { getKey } from "../kube/json.ts";
 import type { KindSchema } from "../schema/schemas.ts";
 import { clusterRoleBinding, roleBinding } from "./access/bindings.ts";
 import { namespace } from "./access/namespace.ts";
+import * as reviews from "./access/reviews.ts";
 import { clusterRole, role } from "./access/roles.ts";
 import { serviceAccount } from "./access/service-account.ts";
 import { certificateSigningRequest } from "./access/signing-request.ts";
@@ -38,6 +39,7 @@ import { ingressClass } from "./networking/ingress-class.ts";
 import { networkPolicy } from "./networking/network-policy.ts";
 import { pod } from "./pod/pod.ts";
 import { binding } from "./pod/subresources/binding.ts";
+import { eviction } from "./pod/subresources/eviction.ts";
 import { podTemplate } from "./pod/template.ts";
 import { lease } from "./scheduling/lease.ts";
 import { node } from "./scheduling/node.ts";
@@ -68,7 +70,7 @@ interface LazyStrategy {
 
 /** By `apiVersion/Kind`. */
 const KINDS: Record<string, Strategy | LazyStrategy> = {
-  "v1/Binding": { ...binding, subresources: { binding } },
+  "v1/Binding": binding,
   "v1/ConfigMap": configMap,
   "v1/Endpoints": endpoints,
   "v1/Event": coreEvent,
@@ -118,8 +120,15 @@ const KINDS: Record<string, Strategy | LazyStrategy> = {
   "apps/v1/Deployment": deployment,
   "apps/v1/ReplicaSet": replicaSet,
   "apps/v1/StatefulSet": statefulSet,
+  "authentication.k8s.io/v1/SelfSubjectReview": reviews.selfSubjectReview,
+  "authentication.k8s.io/v1/TokenRequest": reviews.tokenRequest,
+  "authentication.k8s.io/v1/TokenReview": reviews.tokenReview,
+  "authorization.k8s.io/v1/LocalSubjectAccessReview": reviews.localSubjectAccessReview,
+  "authorization.k8s.io/v1/SelfSubjectAccessReview": reviews.selfSubjectAccessReview,
+  "authorization.k8s.io/v1/SelfSubjectRulesReview": reviews.selfSubjectRulesReview,
+  "authorization.k8s.io/v1/SubjectAccessReview": reviews.subjectAccessReview,
   "autoscaling/v1/HorizontalPodAutoscaler": autoscalerV1,
-  "autoscaling/v1/Scale": { ...metadataOnly, subresources: { scale } },
+  "autoscaling/v1/Scale": scale,
   "autoscaling/v2/HorizontalPodAutoscaler": autoscalerV2,
   "batch/v1/CronJob": cronJob,
   "batch/v1/Job": job,
@@ -137,6 +146,7 @@ const KINDS: Record<string, Strategy | LazyStrategy> = {
   "networking.k8s.io/v1/NetworkPolicy": networkPolicy,
   "networking.k8s.io/v1/ServiceCIDR": serviceCidr,
   "node.k8s.io/v1/RuntimeClass": runtimeClass,
+  "policy/v1/Eviction": eviction,
   "policy/v1/PodDisruptionBudget": disruptionBudget,
   "rbac.authorization.k8s.io/v1/ClusterRole": clusterRole,
   "rbac.authorization.k8s.io/v1/ClusterRoleBinding": clusterRoleBinding,
@@ -203,6 +213,7 @@ function entryOf({ apiVersion, kind }: KindSchema): Strategy | LazyStrategy {
   return KINDS[`${LIKE_V1.get(apiVersion) ?? apiVersion}/${kind}`] ?? metadataOnly;
 }
 
-function subresourceOf({ subresources }: Strategy, name: string): Strategy {
-  return getKey(subresources, name) ?? (name === "status" ? statusOnly : metadataOnly);
+/** A kind that exists for a subresource, as Scale does, has only one strategy. */
+function subresourceOf(whole: Strategy, name: string): Strategy {
+  return getKey(whole.subresources, name) ?? (name === "status" ? statusOnly : whole);
 }

@@ -12,13 +12,12 @@ export type PathStep = string | number;
 
 const SHOWN_LENGTH = 80;
 
-/** Collects an object's faults. It keeps one stack of steps, and joins them into a path only for a fault. */
-export class FieldErrors {
-  readonly causes: Cause[] = [];
+/** Goes through an object's fields. It keeps one stack of steps, and joins them into a path only when asked. */
+export class FieldWalk {
   readonly #steps: PathStep[] = [];
 
   /** Checks the field at `step`, if it is present. */
-  at<T>(step: PathStep, value: T | undefined | null, check: (value: T, errors: FieldErrors) => void): void {
+  at<T>(step: PathStep, value: T | undefined | null, check: (value: T, walk: this) => void): void {
     if (value === undefined || value === null) return;
     this.#steps.push(step);
     check(value, this);
@@ -29,7 +28,7 @@ export class FieldErrors {
   each<T>(
     step: PathStep,
     items: readonly T[] | undefined | null,
-    check: (item: T, errors: FieldErrors, index: number) => void,
+    check: (item: T, walk: this, index: number) => void,
   ): void {
     if (!items) return;
     const indexSlot = this.#steps.push(step, 0) - 1;
@@ -40,6 +39,16 @@ export class FieldErrors {
     this.#steps.pop();
     this.#steps.pop();
   }
+
+  /** The full path of `step` under the current field. */
+  path(step: PathStep = ""): string {
+    return joinPath([...this.#steps, step]);
+  }
+}
+
+/** Collects an object's faults. */
+export class FieldErrors extends FieldWalk {
+  readonly causes: Cause[] = [];
 
   required(step: PathStep, detail?: string): void {
     this.add("FieldValueRequired", step, detail ? `Required value: ${detail}` : "Required value");
@@ -80,11 +89,6 @@ export class FieldErrors {
 
   add(reason: string, step: PathStep, message: string): void {
     this.causes.push({ reason, field: this.path(step), message });
-  }
-
-  /** The full path of `step` under the current field. */
-  path(step: PathStep = ""): string {
-    return joinPath([...this.#steps, step]);
   }
 }
 

@@ -5,6 +5,7 @@ const OFF = Number.POSITIVE_INFINITY;
 const FIRST_ON = {
   // Kubernetes' feature gates, under its own names.
   AtomicWriteVolumeUserFields: OFF,
+  ClearingNominatedNodeNameAfterBinding: 35,
   ClusterTrustBundleProjection: 37,
   ContainerRestartRules: 35,
   ContainerStopSignals: OFF,
@@ -88,6 +89,7 @@ const FIRST_ON = {
   allowsMemoryLimitDecrease: 34,
   allowsRepeatedPodCidrs: 33,
   boundsNameCost: 37,
+  callsJobStartImmutable: 36,
   checksAddedResizeResources: 35,
   checksAutoscalerApiVersions: 34,
   checksInitRestartRules: 35,
@@ -98,6 +100,9 @@ const FIRST_ON = {
   checksStatefulSetTemplates: 34,
   countsPodGeneration: 33,
   defaultsCronJobFailurePolicy: 34,
+  deprecatesExternalIps: 36,
+  deprecatesMountableSecrets: 32,
+  deprecatesPreferClose: 35,
   dropsDisabledDeviceFields: 35,
   dropsDisabledPodStatus: 33,
   dropsDisabledRestartPolicy: 34,
@@ -120,6 +125,15 @@ const FIRST_ON = {
   usesDeclarativeReasons: 36,
   wantsCanonicalEndpointAddresses: 33,
   wantsImageReferenceInTemplates: 37,
+  warnsOfAddressSpelling: 33,
+  warnsOfDriverCase: 35,
+  warnsOfHeadlessFields: 34,
+  warnsOfNegativeHistory: 33,
+  warnsOfOverlappingFiles: 32,
+  warnsOfQuotaRequests: 35,
+  warnsOfRepeatedPortNames: 33,
+  warnsOfStaticNames: 36,
+  warnsOfUnknownFormats: 34,
 } as const;
 
 export type Gate = keyof typeof FIRST_ON;

@@ -1,15 +1,36 @@
-import { dnsLabelFault, labelValueFault, qualifiedNameFault } from "../../kube/names.ts";
+import type { FieldErrors } from "../../kube/field-errors.ts";
+import { dnsLabelFault, labelValueFault, pathSegmentFault, qualifiedNameFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { checkName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { defineStatus } from "../define-status.ts";
 import { checkFinalizerDomain } from "../metadata.ts";
 
 const NAME_LABEL = "kubernetes.io/metadata.name";
 
-export const namespace = defineKind<Kinds["v1/Namespace"]>({
+type Namespace = Kinds["v1/Namespace"];
+
+const status = defineStatus<Namespace>({
+  checkUpdate({ metadata, status }, _, errors) {
+    const phase = metadata.deletionTimestamp ? "Terminating" : "Active";
+    // The capital is the server's.
+    if (status?.phase !== phase)
+      errors.invalid("status.Phase", status?.phase, `expected ${phase}, by deletionTimestamp`);
+  },
+});
+
+/** The only way to change `spec.finalizers`. */
+const finalize = defineKind<Namespace>({
+  name: pathSegmentFault,
+  status: {},
+  check: ({ spec }, errors) => errors.each("spec.finalizers", spec?.finalizers, checkFinalizer),
+});
+
+export const namespace = defineKind<Namespace>({
   name: dnsLabelFault,
   checksNameOnUpdate: true,
   status: { phase: "Active" },
+  subresources: { finalize, status },
 
   defaults(object) {
     const { metadata } = object;
@@ -29,9 +50,11 @@ export const namespace = defineKind<Kinds["v1/Namespace"]>({
   },
 
   check({ spec }, errors, { old }) {
-    for (const finalizer of (!old && spec?.finalizers) || []) {
-      checkName("spec.finalizers", finalizer, qualifiedNameFault, errors);
-      errors.at("spec.finalizers", finalizer, checkFinalizerDomain);
-    }
+    for (const finalizer of (!old && spec?.finalizers) || []) errors.at("spec.finalizers", finalizer, checkFinalizer);
   },
 });
+
+function checkFinalizer(finalizer: string, errors: FieldErrors): void {
+  checkName("", finalizer, qualifiedNameFault, errors);
+  checkFinalizerDomain(finalizer, errors);
+}

@@ -10,7 +10,7 @@ import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
 import { defineKind, type KindDefinition } from "../define-kind.ts";
 import { checkMatchResources } from "./matching.ts";
-import { configurationNameFault } from "./names.ts";
+import { configurationNameFault, warnOfStaticName } from "./names.ts";
 import { checkMutableOperations } from "./policies.ts";
 
 type Binding = ObjectHeader & { spec: ValidatingAdmissionPolicyBindingSpec };
@@ -26,6 +26,7 @@ export const mutatingAdmissionPolicyBinding = defineKind(
 function binding(checkOwnFields: (spec: Binding["spec"], errors: FieldErrors) => void): KindDefinition<Binding> {
   return {
     name: configurationNameFault,
+    warnings: warnOfStaticName,
     checksNameOnUpdate: true,
     allowsBareFinalizers: true,
     generation: ({ spec }) => spec,

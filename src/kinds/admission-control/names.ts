@@ -1,4 +1,6 @@
 import { dnsSubdomainFault } from "../../kube/names.ts";
+import type { ObjectHeader } from "../../kube/objects.ts";
+import type { Advice } from "../advice/advice.ts";
 import type { Write } from "../strategy.ts";
 
 const STATIC_SUFFIX = ".static.k8s.io";
@@ -9,4 +11,9 @@ export function configurationNameFault(name: string, _: unknown, { old, server }
   return isReserved
     ? `"${STATIC_SUFFIX}" is kept for what the API server loads from its own files`
     : dnsSubdomainFault(name);
+}
+
+export function warnOfStaticName({ metadata }: ObjectHeader, advice: Advice, { server }: Write<unknown>): void {
+  if (!server.gates.warnsOfStaticNames || !metadata.name?.endsWith(STATIC_SUFFIX)) return;
+  advice.warn("metadata.name", `"${STATIC_SUFFIX}" is being reserved for what the API server loads from its own files`);
 }

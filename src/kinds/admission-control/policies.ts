@@ -9,7 +9,8 @@ import { byteLength, checkEnum, checkName, checkRequiredEnum, checkRequiredName 
 import { defineKind, type KindDefinition } from "../define-kind.ts";
 import { checkConditions, checkExpression, checkVariable, type ExpressionScope } from "./expressions.ts";
 import { checkMatchResources, FAILURE_POLICIES, REINVOCATION_POLICIES } from "./matching.ts";
-import { configurationNameFault } from "./names.ts";
+import { configurationNameFault, warnOfStaticName } from "./names.ts";
+import { policyStatus } from "./status.ts";
 
 interface Mutation {
   patchType: string;
@@ -29,6 +30,7 @@ const RESERVED_WORDS =
 
 const common: KindDefinition<Policy> = {
   name: configurationNameFault,
+  warnings: warnOfStaticName,
   checksNameOnUpdate: true,
   allowsBareFinalizers: true,
   generation: ({ spec }) => spec,
@@ -37,6 +39,7 @@ const common: KindDefinition<Policy> = {
 export const validatingAdmissionPolicy = defineKind<Policy>({
   ...common,
   status: {},
+  subresources: { status: policyStatus },
 
   check({ metadata, spec }, errors, write) {
     errors.at("spec", spec, ({ validations, auditAnnotations }) => {

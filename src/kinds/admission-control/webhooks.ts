@@ -9,7 +9,7 @@ import { checkEnum, checkName, checkRange, checkRequiredName } from "../checks/v
 import { defineKind } from "../define-kind.ts";
 import { checkConditions } from "./expressions.ts";
 import { checkRule, FAILURE_POLICIES, MATCH_POLICIES, REINVOCATION_POLICIES } from "./matching.ts";
-import { configurationNameFault } from "./names.ts";
+import { configurationNameFault, warnOfStaticName } from "./names.ts";
 
 type Configuration = ObjectHeader & { webhooks?: MutatingWebhook[] };
 
@@ -19,6 +19,7 @@ const REVIEW_VERSIONS = ["v1", "v1beta1"];
 /** Mutating and validating configurations differ only in their defaults. */
 export const webhookConfiguration = defineKind<Configuration>({
   name: configurationNameFault,
+  warnings: warnOfStaticName,
   checksNameOnUpdate: true,
   allowsBareFinalizers: true,
   generation: ({ webhooks }) => webhooks,

@@ -3,7 +3,9 @@ import type { HorizontalPodAutoscalerSpec } from "../../../schemas/types/autosca
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds, ObjectHeader } from "../../kube/objects.ts";
+import { checkNonNegative } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { defineStatus } from "../define-status.ts";
 import type { Server } from "../strategy.ts";
 import { checkBehavior, defaultBehavior, dropTolerances } from "./behavior.ts";
 import { checkMetric } from "./metrics.ts";
@@ -15,9 +17,23 @@ type Spec = HorizontalPodAutoscalerSpec;
 const SPEC_ANNOTATIONS = ["metrics", "behavior"];
 const STATUS_ANNOTATIONS = ["conditions", "current-metrics"];
 
+const status = defineStatus<ObjectHeader & { status?: v1.HorizontalPodAutoscalerStatus }>({
+  // In v1, annotations hold a part of the spec.
+  prepare({ metadata }, old) {
+    dropAnnotations(metadata, SPEC_ANNOTATIONS);
+    keepAnnotations(metadata, old.metadata, SPEC_ANNOTATIONS);
+  },
+
+  checkUpdate({ status }, _, errors) {
+    checkNonNegative("status.currentReplicas", status?.currentReplicas, errors);
+    checkNonNegative("status.desiredReplicas", status?.desiredReplicas, errors);
+  },
+});
+
 export const autoscalerV2 = defineKind<Kinds["autoscaling/v2/HorizontalPodAutoscaler"]>({
   name: dnsSubdomainFault,
   status: { desiredReplicas: 0, currentMetrics: null },
+  subresources: { status },
   generation: ({ spec }) => spec,
   generationGate: "HPAGeneration",
 
@@ -40,6 +56,7 @@ export const autoscalerV2 = defineKind<Kinds["autoscaling/v2/HorizontalPodAutosc
 export const autoscalerV1 = defineKind<ObjectHeader & { spec: v1.HorizontalPodAutoscalerSpec }>({
   name: dnsSubdomainFault,
   status: { currentReplicas: 0, desiredReplicas: 0 },
+  subresources: { status },
   generation: ({ metadata, spec }) => [
     spec,
     ...SPEC_ANNOTATIONS.map((name) => metadata.annotations?.[V2_ANNOTATIONS + name]),
@@ -55,10 +72,7 @@ export const autoscalerV1 = defineKind<ObjectHeader & { spec: v1.HorizontalPodAu
 
   prepare({ metadata }, { old }) {
     dropAnnotations(metadata, STATUS_ANNOTATIONS);
-    for (const name of STATUS_ANNOTATIONS) {
-      const kept = old?.metadata.annotations?.[V2_ANNOTATIONS + name];
-      if (kept) (metadata.annotations ??= {})[V2_ANNOTATIONS + name] = kept;
-    }
+    if (old) keepAnnotations(metadata, old.metadata, STATUS_ANNOTATIONS);
   },
 
   // The server checks the v2 form, and reports its paths.
@@ -68,6 +82,13 @@ export const autoscalerV1 = defineKind<ObjectHeader & { spec: v1.HorizontalPodAu
     errors.at("spec", converted, () => checkSpec(converted, old?.spec, server, errors));
   },
 });
+
+function keepAnnotations(metadata: ObjectHeader["metadata"], old: ObjectHeader["metadata"], names: string[]): void {
+  for (const name of names) {
+    const kept = old.annotations?.[V2_ANNOTATIONS + name];
+    if (kept) (metadata.annotations ??= {})[V2_ANNOTATIONS + name] = kept;
+  }
+}
 
 function dropAnnotations(metadata: ObjectHeader["metadata"], names: string[]): void {
   if (!metadata.annotations) return;

@@ -4,12 +4,14 @@ import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { checkEnum, checkName, checkNonNegative, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { defineStatus } from "../define-status.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
 import { dropDisabledFields } from "../pod/disabled-fields.ts";
 import { defaultFailurePolicy } from "./failure-policy.ts";
 import { checkJobSpec } from "./job-spec.ts";
 import { scheduleFault } from "./schedule.ts";
 import { timeZoneFault } from "./time-zone.ts";
+import { warnOfCronJob } from "./warnings.ts";
 
 /** Each Job's name adds 11 characters, and must fit a label's value. */
 const MAX_NAME = 52;
@@ -18,6 +20,8 @@ export const cronJob = defineKind<Kinds["batch/v1/CronJob"]>({
   name: dnsSubdomainFault,
   status: {},
   generation: ({ spec }) => spec,
+  subresources: { status: defineStatus({ allowsBareFinalizers: true }) },
+  warnings: warnOfCronJob,
 
   defaults({ spec }, server) {
     spec.concurrencyPolicy ??= "Allow";

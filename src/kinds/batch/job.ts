@@ -6,11 +6,12 @@ import { checkImmutable } from "../checks/changes.ts";
 import { defineKind } from "../define-kind.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
 import { checkSelectsTemplate, prepareTemplate } from "../workloads/controller.ts";
-import { workloadStatus } from "../workloads/status.ts";
 import { defaultFailurePolicy } from "./failure-policy.ts";
 import { checkGeneratedSelector, generateSelector, inheritLabels } from "./job-selector.ts";
 import { checkJobSpec } from "./job-spec.ts";
+import { jobStatus } from "./job-status.ts";
 import { checkTemplateUpdate } from "./template-update.ts";
+import { warnOfJob, warnOfOrphans } from "./warnings.ts";
 
 const IMMUTABLE_FIELDS = [
   "selector",
@@ -25,8 +26,10 @@ export const job = defineKind<Kinds["batch/v1/Job"]>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
   status: {},
-  subresources: { status: workloadStatus },
+  subresources: { status: jobStatus },
   generation: ({ spec }) => spec,
+  warnings: warnOfJob,
+  checkDeletion: warnOfOrphans,
 
   defaults(job, server) {
     const { spec } = job;

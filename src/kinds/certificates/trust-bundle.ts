@@ -1,11 +1,11 @@
 import type { ObjectHeader } from "../../kube/objects.ts";
+import { pemBlocks } from "../../kube/values/pem.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { byteLength, checkName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { bundleNameFault, signerNameFault } from "./signers.ts";
 
 const MAX_BUNDLE_BYTES = 1024 * 1024;
-const PEM_BLOCK = /^-----BEGIN ([^\n-]*)-----[ \t\r]*\n([A-Za-z\d+/=\s]*)-----END \1-----/gm;
 /** The DER of a basicConstraints extension, critical or not, up to its `cA: true`. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: DER is binary
 const IS_AUTHORITY = /\x06\x03\x55\x1d\x13(?:\x01\x01.)?\x04.\x30.\x01\x01\xff/s;
@@ -30,9 +30,7 @@ export const clusterTrustBundle = defineKind<ObjectHeader & { spec: { signerName
 
 function bundleFault(pem: string): string | undefined {
   const seen = new Set<string>();
-  for (const [, type, text = ""] of pem.matchAll(PEM_BLOCK)) {
-    const der = decodeBase64(text);
-    if (der === undefined) continue;
+  for (const { type, der } of pemBlocks(pem)) {
     const block = `block ${seen.size + 1}`;
     if (type !== "CERTIFICATE") return `${block} is a ${type}: expected only certificates`;
     if (!IS_AUTHORITY.test(der)) return `${block} is not the certificate of an authority`;
@@ -40,13 +38,4 @@ function bundleFault(pem: string): string | undefined {
     seen.add(der);
   }
   return seen.size > 0 ? undefined : "expected at least one certificate in PEM";
-}
-
-/** The server passes over a block that is not base64. */
-function decodeBase64(text: string): string | undefined {
-  try {
-    return atob(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -4,6 +4,7 @@ import { labelValueFault, qualifiedNameFault } from "../../kube/names.ts";
 import type { Labels } from "../../kube/selector.ts";
 import { byteLength, checkName } from "./values.ts";
 
+const OPERATORS = ["In", "NotIn", "Exists", "DoesNotExist"];
 const MAX_ANNOTATION_BYTES = 256 * 1024;
 
 export function checkLabels(labels: Labels, errors: FieldErrors): void {
@@ -46,13 +47,19 @@ export function checkRequirementValues({ values }: LabelSelectorRequirement, err
   errors.each("values", values, checkLabelValue);
 }
 
-export function checkRequirement({ key, operator, values }: LabelSelectorRequirement, errors: FieldErrors): void {
+export function checkRequirement(requirement: LabelSelectorRequirement, errors: FieldErrors): void {
+  const { key, operator } = requirement;
+  if (OPERATORS.includes(operator)) checkValueCount(requirement, errors);
+  else errors.invalid("operator", operator, "expected In, NotIn, Exists or DoesNotExist");
+  checkName("key", key, qualifiedNameFault, errors);
+}
+
+export function checkValueCount({ operator, values }: LabelSelectorRequirement, errors: FieldErrors): void {
   if (operator === "In" || operator === "NotIn") {
     if (!values?.length) errors.required("values", `${operator} needs at least one value`);
   } else if (operator === "Exists" || operator === "DoesNotExist") {
     if (values?.length) errors.forbidden("values", `${operator} takes no values`);
-  } else errors.invalid("operator", operator, "expected In, NotIn, Exists or DoesNotExist");
-  checkName("key", key, qualifiedNameFault, errors);
+  }
 }
 
 function checkLabelValue(value: string, errors: FieldErrors): void {

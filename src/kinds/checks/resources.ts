@@ -37,7 +37,7 @@ export function isHugePages(name: string): boolean {
 }
 
 /** Kubernetes' own resources, as opposed to extended ones. */
-function isNativeResource(name: string): boolean {
+export function isNativeResource(name: string): boolean {
   return !name.includes("/") || name.includes("kubernetes.io/");
 }
 

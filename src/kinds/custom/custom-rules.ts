@@ -7,7 +7,7 @@ import type { DefinitionVersion } from "../../schema/definition.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import { selectiveWalk } from "../../schema/select.ts";
 import { raiseGeneration } from "../generation.ts";
-import { checkMetadata, checkMetadataUpdate, dropRepeatedOwners } from "../metadata.ts";
+import { checkMetadata, checkMetadataUpdate, dropRepeatedOwners, isBareFinalizer } from "../metadata.ts";
 import type { Strategy, Write } from "../strategy.ts";
 import { checkEmbeddedResource } from "./embedded.ts";
 import { listTypeCheck } from "./list-types.ts";
@@ -74,13 +74,14 @@ function compile(kind: KindSchema): Record<"whole" | "status", Strategy> {
       });
       checkContent(object as JsonObject, errors, write, isStatus);
     },
+    warnings: warnOfFinalizers,
   });
   return { whole: rulesFor(false), status: rulesFor(true) };
 }
 
 function prepare(object: KubeObject, write: Write<KubeObject>, hasStatus: boolean): void {
   const { old } = write;
-  dropRepeatedOwners(object.metadata, (message) => write.warn(message));
+  dropRepeatedOwners(object.metadata, write);
   if (hasStatus && old?.status !== undefined) object.status = copy(old.status);
   else if (hasStatus) delete object.status;
 
@@ -91,4 +92,12 @@ function keepAllButStatus(object: KubeObject, old: KubeObject | undefined): void
   if (!old) return;
   for (const name in object) if (name !== "status") delete object[name];
   for (const name in old) if (name !== "status") setKey(object, name, copy(old[name]));
+}
+
+function warnOfFinalizers({ metadata }: KubeObject, write: Write<KubeObject>): void {
+  const existing = new Set(write.old?.metadata.finalizers);
+  for (const finalizer of new Set(metadata.finalizers)) {
+    if (existing.has(finalizer) || !isBareFinalizer(finalizer)) continue;
+    write.warn(`"${finalizer}" could clash with another's: name it like "example.com/cleanup"`, "metadata.finalizers");
+  }
 }

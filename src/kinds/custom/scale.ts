@@ -1,5 +1,6 @@
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { getKey, isObject, type Json } from "../../kube/json.ts";
+import type { Json } from "../../kube/json.ts";
+import { valueAt } from "../autoscaling/scale.ts";
 
 const MOST_REPLICAS = 2 ** 31 - 1;
 
@@ -14,15 +15,4 @@ export function checkSelector(object: Json, path: string, errors: FieldErrors): 
   const selector = valueAt(object, path);
   if (selector === undefined || typeof selector === "string") return;
   errors.invalid(path, selector, 'expected a label selector as a string, such as "app=web"');
-}
-
-/** Nothing if the field is absent, and null if something other than an object is in the way. */
-function valueAt(object: Json, path: string): Json | undefined {
-  let value: Json | undefined = object;
-  for (const name of path.replace(/^\./, "").split(".")) {
-    if (value === undefined || value === null) return undefined;
-    if (!isObject(value)) return null;
-    value = getKey(value, name);
-  }
-  return value;
 }

@@ -6,6 +6,7 @@ import type { Kinds } from "../../kube/objects.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { defineKind } from "../define-kind.ts";
 import { checkData, checkFrozen, type Data, decodedLength, MAX_DATA_BYTES } from "./entries.ts";
+import { warnOfKeyPair } from "./key-pair.ts";
 
 type Secret = Kinds["v1/Secret"];
 
@@ -14,6 +15,7 @@ const ACCOUNT_ANNOTATION = "kubernetes.io/service-account.name";
 export const secret = defineKind<Secret>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
+  warnings: warnOfKeyPair,
 
   defaults(object) {
     object.type ||= "Opaque";

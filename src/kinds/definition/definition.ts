@@ -6,21 +6,30 @@ import { isRequestUri, parseUrl } from "../../kube/values/url.ts";
 import { fieldOf, type Schema } from "../../schema/node.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import type { ExpressionWrite } from "../checks/expressions.ts";
-import { checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
+import { checkName, checkPresent, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
 import { checkKindName } from "../custom/embedded.ts";
 import { defineKind } from "../define-kind.ts";
+import { defineStatus } from "../define-status.ts";
 import { checkBundleUpdate, checkConversion } from "./conversion.ts";
 import { recordStorageVersion } from "./defaults.ts";
 import type { Crd } from "./types.ts";
 import { checkVersions } from "./versions.ts";
+import { warnOfFormats } from "./warnings.ts";
 
 const APPROVAL = "api-approved.kubernetes.io";
+
+const status = defineStatus<Crd>({
+  allowsBareFinalizers: true,
+  checkUpdate: ({ status }, _, errors) => errors.at("status.acceptedNames", status.acceptedNames, checkGivenNames),
+});
 
 export const customResourceDefinition = defineKind<Crd>({
   name: dnsSubdomainFault,
   allowsBareFinalizers: true,
   status: { conditions: null, acceptedNames: { plural: "", kind: "" }, storedVersions: null },
   generation: ({ spec }) => spec,
+  subresources: { status },
+  warnings: warnOfFormats,
 
   prepare: recordStorageVersion,
 
@@ -73,12 +82,17 @@ function checkSpec(spec: Crd["spec"], objectMeta: Schema, write: ExpressionWrite
 }
 
 function checkNames(names: CustomResourceDefinitionNames, errors: FieldErrors): void {
-  checkRequiredName("plural", names.plural, dns1035LabelFault, errors);
-  checkRequiredName("singular", names.singular, dns1035LabelFault, errors);
+  checkPresent(names, ["plural", "singular", "kind", "listKind"], errors);
+  checkGivenNames(names, errors);
+}
+
+function checkGivenNames(names: CustomResourceDefinitionNames, errors: FieldErrors): void {
+  for (const field of ["plural", "singular"] as const) {
+    if (names[field]) checkName(field, names[field], dns1035LabelFault, errors);
+  }
   for (const field of ["kind", "listKind"] as const) {
     const kind = names[field];
     if (kind) checkKindName(field, kind, errors);
-    else errors.required(field);
   }
   if (names.kind && names.kind === names.listKind) errors.invalid("listKind", names.listKind, "must differ from kind");
   for (const field of ["shortNames", "categories"] as const) {

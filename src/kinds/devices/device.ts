@@ -70,7 +70,10 @@ function checkVersion(version: string, errors: FieldErrors): void {
   if (!VERSION.test(version)) errors.invalid("", version, 'expected a semantic version such as "1.2.0"');
 }
 
-function checkBindingConditions({ bindingConditions, bindingFailureConditions }: Device, errors: FieldErrors): void {
+export function checkBindingConditions(
+  { bindingConditions, bindingFailureConditions }: Pick<Device, "bindingConditions" | "bindingFailureConditions">,
+  errors: FieldErrors,
+): void {
   const checkConditions = (step: string, own: string[] | undefined, other: string[] | undefined): void => {
     if (other && !own)
       errors.invalid(step, undefined, "set both bindingConditions and bindingFailureConditions, or neither");

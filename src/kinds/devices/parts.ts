@@ -2,12 +2,15 @@
 
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { isObject } from "../../kube/json.ts";
+import { stringifyJson } from "../../kube/json-text.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
+import { byteLength } from "../checks/values.ts";
 import { checkDriverName } from "../storage/driver-name.ts";
 import type { DeviceConfig } from "./types.ts";
 
 const MAX_ITEMS = 32;
 const MAX_ID_LENGTH = 32;
+const MAX_OPAQUE_BYTES = 10 * 1024;
 
 /** Checks each item of a list, and that there are not too many. */
 export function checkList<T>(
@@ -26,8 +29,14 @@ export function checkConfig({ opaque }: DeviceConfig, errors: FieldErrors): void
   errors.at("opaque", opaque, ({ driver, parameters = null }) => {
     checkDriverName("driver", driver, errors);
     if (parameters === null) errors.required("parameters");
-    else if (!isObject(parameters)) errors.invalid("parameters", undefined, "expected an object");
+    errors.at("parameters", parameters, checkOpaque);
   });
+}
+
+/** What only a driver understands. */
+export function checkOpaque(value: unknown, errors: FieldErrors): void {
+  if (byteLength(stringifyJson(value)) > MAX_OPAQUE_BYTES) errors.tooLong("", MAX_OPAQUE_BYTES);
+  else if (!isObject(value)) errors.invalid("", undefined, "expected an object");
 }
 
 /** The name of an attribute or a capacity: `model`, or `gpu.example.com/model`. */

@@ -9,8 +9,10 @@ import { checkAnnotations, checkLabels } from "../checks/labels.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { defineKind } from "../define-kind.ts";
 import type { Server } from "../strategy.ts";
+import { claimStatus } from "./claim-status.ts";
 import { demandsOf } from "./defaults.ts";
 import { checkAttributeName, checkConfig, checkList } from "./parts.ts";
+import { checkReferences, requestNamesIn } from "./references.ts";
 import { checkRequest } from "./request.ts";
 import type { ClaimSpec, Constraint, Devices, ScopedConfig } from "./types.ts";
 
@@ -30,6 +32,7 @@ export const resourceClaim = defineKind<ObjectHeader & { spec: ClaimSpec }>({
   checksNameOnUpdate: true,
   status: {},
   prepare: ({ spec }, { old, server }) => dropGatedFields(spec.devices, old?.spec.devices, server),
+  subresources: { status: claimStatus },
   check: ({ spec }, errors, { server }) =>
     errors.at("spec.devices", spec.devices, (devices) => checkDevices(devices, server, errors)),
   checkUpdate: ({ spec }, old, errors) => checkImmutable("spec", spec, old.spec, errors),
@@ -45,7 +48,11 @@ export const resourceClaimTemplate = defineKind<ObjectHeader & { spec: { metadat
     errors.at("spec.metadata.annotations", metadata.annotations, checkAnnotations);
     for (const [field, value] of Object.entries(metadata)) {
       if (field === "labels" || field === "annotations" || value === null) continue;
-      errors.forbidden(`spec.metadata.${field}`, "only labels and annotations can be set here");
+      // The server lowers only the first letter of its own name for the field.
+      errors.forbidden(
+        `spec.metadata.${field === "uid" ? "uID" : field}`,
+        "only labels and annotations can be set here",
+      );
     }
     errors.at("spec.spec.devices", spec.devices, (devices) => checkDevices(devices, server, errors));
   },
@@ -62,26 +69,13 @@ function checkDevices({ requests, constraints, config }: Devices, { gates }: Ser
   checkList("requests", requests, (request) => checkRequest(request, gates, errors), errors);
   checkDistinct("requests", requests, "name", ({ name }) => name, errors);
 
-  const names = new Set(
-    requests?.flatMap(({ name, firstAvailable = [] }) => [
-      name,
-      ...firstAvailable.map((each) => `${name}/${each.name}`),
-    ]),
-  );
-  const checkReferences = (references: string[] | undefined): void => {
-    errors.each(
-      "requests",
-      references,
-      (name) => names.has(name) || errors.invalid("", name, "the claim has no such request"),
-    );
-    checkDistinct("requests", references, "", String, errors);
-  };
+  const names = requestNamesIn({ requests });
   const checkConstraint = (constraint: Constraint): void => {
-    checkReferences(constraint.requests);
+    checkReferences(constraint.requests, names, errors);
     checkAttributeOf(constraint, gates, errors);
   };
   const checkScopedConfig = (item: ScopedConfig): void => {
-    checkReferences(item.requests);
+    checkReferences(item.requests, names, errors);
     checkConfig(item, errors);
   };
   checkList("constraints", constraints, checkConstraint, errors);

@@ -83,6 +83,10 @@ export const resourceSlice = defineKind<ObjectHeader & { spec: SliceSpec }>({
     checkImmutable("spec.nodeName", spec.nodeName, old.spec.nodeName, errors);
     checkImmutable("spec.pool.name", spec.pool.name, old.spec.pool.name, errors);
   },
+
+  warnings({ spec: { driver } }, advice, { server }) {
+    if (server.gates.warnsOfDriverCase && /[A-Z]/.test(driver)) advice.warn("spec.driver", "write it in lower case");
+  },
 });
 
 function checkPool({ name, generation, resourceSliceCount }: SliceSpec["pool"], errors: FieldErrors): void {

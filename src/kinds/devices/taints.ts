@@ -1,10 +1,13 @@
+import type { Condition } from "../../../schemas/types/meta-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault, labelValueFault, qualifiedNameFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
 import { timestampOf } from "../../kube/values/timestamp.ts";
 import type { Gates } from "../../release/gates.ts";
+import { checkConditions } from "../checks/conditions.ts";
 import { checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { defineStatus, USERS_METADATA } from "../define-status.ts";
 import { checkDriverName } from "../storage/driver-name.ts";
 import type { Server } from "../strategy.ts";
 import { poolNameFault } from "./parts.ts";
@@ -14,11 +17,23 @@ interface DeviceTaintRule extends ObjectHeader {
   spec: { deviceSelector?: { driver?: string; pool?: string; device?: string }; taint: DeviceTaint };
 }
 
+const MAX_CONDITIONS = 8;
+
+const status = defineStatus<DeviceTaintRule & { status?: { conditions?: Condition[] } }>({
+  keeps: USERS_METADATA,
+
+  checkUpdate({ status: { conditions = [] } = {} }, _, errors) {
+    if (conditions.length > MAX_CONDITIONS) errors.tooMany("status.conditions", conditions.length, MAX_CONDITIONS);
+    errors.at("status.conditions", conditions, checkConditions);
+  },
+});
+
 export const deviceTaintRule = defineKind<DeviceTaintRule>({
   name: dnsSubdomainFault,
   status: {},
   generation: ({ spec }) => spec,
   defaults: ({ spec }, server) => defaultTaint(spec.taint, server),
+  subresources: { status },
 
   // A toleration's seconds count from when the effect began.
   prepare({ spec: { taint } }, { old, server }) {

@@ -5,6 +5,8 @@ import type { ObjectHeader } from "../../kube/objects.ts";
 import { checkEnum, checkName, checkRange, checkRequiredName } from "../checks/values.ts";
 import { checkWildcardList } from "../checks/wildcards.ts";
 import { defineKind } from "../define-kind.ts";
+import { checkMandatory, MANDATORY_SCHEMAS } from "./mandatory.ts";
+import { flowControlStatus } from "./status.ts";
 
 const VERBS = ["create", "delete", "deletecollection", "get", "list", "patch", "proxy", "update", "watch"];
 const SUBJECT_FIELDS = new Map([
@@ -18,6 +20,7 @@ export const flowSchema = defineKind<ObjectHeader & { spec: flow.FlowSchemaSpec 
   checksNameOnUpdate: true,
   status: {},
   generation: ({ spec }) => spec,
+  subresources: { status: flowControlStatus },
 
   defaults({ spec }) {
     spec.matchingPrecedence ||= 1000;
@@ -34,6 +37,7 @@ export const flowSchema = defineKind<ObjectHeader & { spec: flow.FlowSchemaSpec 
       errors,
     );
     errors.each("spec.rules", spec.rules, checkRule);
+    checkMandatory(spec, MANDATORY_SCHEMAS.get(metadata.name ?? ""), errors);
   },
 });
 

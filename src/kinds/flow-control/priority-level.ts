@@ -4,6 +4,8 @@ import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
 import { checkEnum, checkNonNegative, checkRange } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { checkMandatory, MANDATORY_LEVELS } from "./mandatory.ts";
+import { flowControlStatus } from "./status.ts";
 
 const KEEPS_ZERO = "flowcontrol.k8s.io/v1beta3-preserve-zero-concurrency-shares";
 const MAX_QUEUES = 10_000_000;
@@ -15,6 +17,7 @@ export const priorityLevelConfiguration = defineKind<ObjectHeader & { spec: flow
   checksNameOnUpdate: true,
   status: {},
   generation: ({ spec }) => spec,
+  subresources: { status: flowControlStatus },
 
   defaults({ apiVersion, metadata, spec: { limited, exempt } }) {
     // v1beta3 cannot tell 0 from absent, but by an annotation.
@@ -33,6 +36,7 @@ export const priorityLevelConfiguration = defineKind<ObjectHeader & { spec: flow
   },
 
   check({ metadata, spec: { type, limited, exempt } }, errors) {
+    checkMandatory({ type, limited }, MANDATORY_LEVELS.get(metadata.name ?? ""), errors);
     checkEnum("spec.type", type, ["Exempt", "Limited"], errors);
     if ((metadata.name === "exempt") !== (type === "Exempt")) {
       errors.invalid("spec.type", type, 'the level named "exempt", and no other, has the type Exempt');

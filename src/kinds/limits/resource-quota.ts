@@ -2,11 +2,13 @@ import type { ResourceQuotaSpec, ScopedResourceSelectorRequirement } from "../..
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
+import { quantityOf } from "../../kube/values/quantity.ts";
 import type { Gates } from "../../release/gates.ts";
 import { checkImmutable } from "../checks/changes.ts";
-import { checkResourceAmount, resourceNameFault, roundResources } from "../checks/resources.ts";
+import { checkResourceAmount, type ResourceList, resourceNameFault, roundResources } from "../checks/resources.ts";
 import { checkName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { defineStatus } from "../define-status.ts";
 
 const POD_RESOURCES = ["pods", "cpu", "memory", "requests.cpu", "requests.memory", "limits.cpu", "limits.memory"];
 
@@ -21,19 +23,24 @@ const SCOPES = new Map([
   ["VolumeAttributesClass", ["persistentvolumeclaims", "requests.storage"]],
 ]);
 
+const quotaStatus = defineStatus<Kinds["v1/ResourceQuota"]>({
+  checkUpdate({ status }, _, errors) {
+    errors.at("status.hard", status?.hard, checkAmounts);
+    errors.at("status.used", status?.used, checkAmounts);
+  },
+});
+
 export const resourceQuota = defineKind<Kinds["v1/ResourceQuota"]>({
   name: dnsSubdomainFault,
   status: {},
+  subresources: { status: quotaStatus },
 
   defaults({ spec, status }) {
     for (const list of [spec.hard, status?.hard, status?.used]) roundResources(list);
   },
 
   check({ spec }, errors, { server }) {
-    for (const [name, amount] of Object.entries(spec.hard ?? {})) {
-      checkName(`spec.hard[${name}]`, name, quotaResourceFault, errors);
-      checkResourceAmount(`spec.hard[${name}]`, name, amount, errors);
-    }
+    errors.at("spec.hard", spec.hard, checkAmounts);
     errors.at("spec.scopes", spec.scopes, (scopes) => checkScopes(scopes, "", spec, server.gates, errors));
     // The server leaves the index out of these paths.
     errors.at("spec.scopeSelector.matchExpressions", spec.scopeSelector?.matchExpressions, (expressions) => {
@@ -46,7 +53,27 @@ export const resourceQuota = defineKind<Kinds["v1/ResourceQuota"]>({
   checkUpdate({ spec }, old, errors) {
     checkImmutable("spec.scopes", [...new Set(spec.scopes)].sort(), [...new Set(old.spec.scopes)].sort(), errors);
   },
+
+  warnings({ spec: { hard = {} } }, advice, { old, server }) {
+    if (old || !server.gates.warnsOfQuotaRequests) return;
+    for (const resource of ["cpu", "memory", "ephemeral-storage"]) {
+      // A bare "cpu" or "memory" means requests.
+      const name =
+        `requests.${resource}` in hard || resource === "ephemeral-storage" ? `requests.${resource}` : resource;
+      const limit = hard[`limits.${resource}`];
+      if (limit && quantityOf(hard[name]).compare(quantityOf(limit)) > 0) {
+        advice.warn(`spec.hard[${name}]`, `it is more than limits.${resource}, so it can never be used in full`);
+      }
+    }
+  },
 });
+
+function checkAmounts(amounts: ResourceList, errors: FieldErrors): void {
+  for (const [name, amount] of Object.entries(amounts)) {
+    checkName(`[${name}]`, name, quotaResourceFault, errors);
+    checkResourceAmount(`[${name}]`, name, amount, errors);
+  }
+}
 
 function quotaResourceFault(name: string): string | undefined {
   return name === "storage" ? 'expected "requests.storage"' : resourceNameFault(name);

@@ -9,11 +9,13 @@ import { cidrFault } from "../checks/addresses.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { checkName, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { defineStatus, USERS_METADATA } from "../define-status.ts";
 
 type Parent = { group?: string; resource?: string; namespace?: string; name?: string };
 
 export const serviceCidr = defineKind<ObjectHeader & { spec: { cidrs?: string[] }; status?: object }>({
   name: dnsSubdomainFault,
+  subresources: { status: defineStatus({ keeps: USERS_METADATA }) },
 
   prepare(object, { old, server }) {
     if (server.gates.ServiceCIDRStatusFieldWiping) object.status = copy(old?.status ?? {});

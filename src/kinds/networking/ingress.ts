@@ -10,9 +10,11 @@ import { dnsLabelFault, dnsSubdomainFault, type NameRule, pathSegmentFault } fro
 import type { Kinds } from "../../kube/objects.ts";
 import { parseLegacyIp } from "../../kube/values/ip.ts";
 import type { Gates } from "../../release/gates.ts";
+import { warnOfAnnotation } from "../advice/deprecations.ts";
 import { checkEnum, checkName, checkPort, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { serviceNameRule } from "../service/names.ts";
+import { ingressStatus } from "../service/status.ts";
 
 const CLASS_ANNOTATION = "kubernetes.io/ingress.class";
 const PATH_TYPES = ["Exact", "ImplementationSpecific", "Prefix"];
@@ -23,6 +25,7 @@ export const ingress = defineKind<Kinds["networking.k8s.io/v1/Ingress"]>({
   checksNameOnUpdate: true,
   status: { loadBalancer: {} },
   generation: ({ spec }) => spec,
+  subresources: { status: ingressStatus },
 
   check({ metadata, spec }, errors, { old, server }) {
     errors.at("spec", spec, () => checkSpec(spec, old?.spec, server.gates, errors));
@@ -34,6 +37,11 @@ export const ingress = defineKind<Kinds["networking.k8s.io/v1/Ingress"]>({
         "remove the annotation, or match spec.ingressClassName",
       );
     }
+  },
+
+  warnings({ metadata, spec }, advice, { old }) {
+    if (old || spec.ingressClassName !== undefined) return;
+    warnOfAnnotation(metadata, CLASS_ANNOTATION, "set spec.ingressClassName", advice);
   },
 });
 

@@ -9,6 +9,8 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault, type NameRule } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { cidrContains, parseLegacyCidr } from "../../kube/values/ip.ts";
+import { warnOfCidr } from "../advice/addresses.ts";
+import type { Advice } from "../advice/advice.ts";
 import { cidrRule } from "../checks/addresses.ts";
 import { labelSelectorCheck } from "../checks/old-selectors.ts";
 import { checkEnum, checkName, checkPort, checkRange, checkRequiredName, PROTOCOLS } from "../checks/values.ts";
@@ -42,6 +44,12 @@ export const networkPolicy = defineKind<Kinds["networking.k8s.io/v1/NetworkPolic
     errors.each("spec.egress", egress, ({ ports, to }) => checkRule(ports, "to", to));
     if (policyTypes.length > 2) errors.invalid("spec.policyTypes", undefined, "expected Ingress, Egress or both");
     else errors.each("spec.policyTypes", policyTypes, (type) => checkEnum("", type, POLICY_TYPES, errors));
+  },
+
+  warnings({ spec }, advice, { server }) {
+    if (!server.gates.warnsOfAddressSpelling) return;
+    advice.each("spec.ingress", spec.ingress, ({ from }) => advice.each("from", from, warnOfPeer));
+    advice.each("spec.egress", spec.egress, ({ to }) => advice.each("to", to, warnOfPeer));
   },
 });
 
@@ -83,4 +91,9 @@ function checkBlock({ cidr, except }: IPBlock, rule: NameRule, errors: FieldErro
       errors.invalid("", text, `expected a smaller range inside ${cidr}`);
     }
   });
+}
+
+function warnOfPeer({ ipBlock }: NetworkPolicyPeer, advice: Advice): void {
+  if (ipBlock) warnOfCidr("ipBlock.cidr", ipBlock.cidr, advice);
+  advice.each("ipBlock.except", ipBlock?.except, (range) => warnOfCidr("", range, advice));
 }

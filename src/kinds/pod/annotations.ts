@@ -2,8 +2,8 @@
 import type { PodTemplateSpec, Toleration } from "../../../schemas/types/core-v1.ts";
 import type { ObjectMeta } from "../../../schemas/types/meta-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { isObject } from "../../kube/json.ts";
 import { allContainers, MIRROR_ANNOTATION } from "../../kube/pods.ts";
+import { jsonIn, listIn } from "../checks/annotated-json.ts";
 import { checkName } from "../checks/values.ts";
 import { checkToleration } from "./placement/tolerations.ts";
 import {
@@ -15,6 +15,13 @@ import {
 } from "./security/profiles.ts";
 
 const TOLERATIONS = "scheduler.alpha.kubernetes.io/tolerations";
+const TOLERATION_TYPES = {
+  key: "string",
+  operator: "string",
+  value: "string",
+  effect: "string",
+  tolerationSeconds: "number",
+};
 const DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
 const RETIRED = /^pod\.(?:alpha|beta)\.kubernetes\.io\/init-container(?:s|-statuses)$/;
 
@@ -66,25 +73,7 @@ function isDeletionCost(text: string): boolean {
 }
 
 function checkAnnotatedTolerations(text: string, errors: FieldErrors): void {
-  const tolerations = parseTolerations(text);
+  const tolerations = listIn<Toleration>(jsonIn(text), TOLERATION_TYPES);
   if (tolerations) errors.each(TOLERATIONS, tolerations, (toleration) => checkToleration(toleration, errors));
   else errors.invalid("", TOLERATIONS, "expected a JSON list of tolerations");
-}
-
-function parseTolerations(text: string): Toleration[] | undefined {
-  try {
-    const list: unknown = JSON.parse(text, (_, value) => value ?? undefined) ?? [];
-    const items = Array.isArray(list) ? Array.from(list, (item) => item ?? {}) : undefined;
-    return items?.every(isToleration) ? items : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function isToleration(item: unknown): item is Toleration {
-  if (!isObject(item)) return false;
-  const { key = "", operator = "", value = "", effect = "", tolerationSeconds = 0 } = item;
-  return (
-    [key, operator, value, effect].every((text) => typeof text === "string") && Number.isInteger(tolerationSeconds)
-  );
 }

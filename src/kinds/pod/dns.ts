@@ -1,7 +1,7 @@
 import type { HostAlias, PodDNSConfig, PodSpec } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
-import { ipFault, ipRule } from "../checks/addresses.ts";
+import { ipRule } from "../checks/addresses.ts";
 import { byteLength, checkEnum, checkName } from "../checks/values.ts";
 import type { PodScope } from "./scope.ts";
 
@@ -20,10 +20,6 @@ export function checkDns(errors: FieldErrors, scope: PodScope): void {
   if (dnsPolicy === "None" && !dnsConfig?.nameservers) {
     errors.required(dnsConfig ? "dnsConfig.nameservers" : "dnsConfig", "dnsPolicy: None needs at least one nameserver");
   } else if (dnsConfig) errors.at("dnsConfig", dnsConfig, () => checkDnsConfig(dnsConfig, errors, scope));
-}
-
-export function checkIp(ip: string, errors: FieldErrors): void {
-  checkName("", ip, ipFault, errors);
 }
 
 function checkOverride(name: string, { hostNetwork, setHostnameAsFQDN }: PodSpec, errors: FieldErrors): void {

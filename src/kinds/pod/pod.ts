@@ -13,6 +13,7 @@ import { podEphemeralContainers } from "./subresources/ephemeral-containers.ts";
 import { podResize } from "./subresources/resize.ts";
 import { podStatus } from "./subresources/status.ts";
 import { checkPodUpdate } from "./update.ts";
+import { warnOfHostname, warnOfPod } from "./warnings/pods.ts";
 
 export const pod = defineKind<Pod>({
   ...podBasics,
@@ -28,10 +29,17 @@ export const pod = defineKind<Pod>({
     dropDisabledFields(pod.spec, old?.spec, server);
     if (old) return;
     mergeLabelKeys(pod, server);
-    syncAppArmor(pod, server);
+    syncAppArmor(pod, write);
   },
 
   checkUpdate: checkPodUpdate,
+
+  // Little in a Pod can change, so an update could not follow the advice.
+  warnings(pod, advice, { old, server }) {
+    if (old) return;
+    warnOfHostname(pod, advice);
+    warnOfPod(pod, advice, server.gates);
+  },
 });
 
 function firstStatus({ spec, status }: Pod, { server }: Write<Pod>): PodStatus {

@@ -10,6 +10,7 @@ import { defaultTemplate } from "./defaults.ts";
 import { dropDisabledFields } from "./disabled-fields.ts";
 import { checkProfilesAgree } from "./security/profiles.ts";
 import { checkPodSpec } from "./spec.ts";
+import { hasNewSpec, warnOfTemplate } from "./warnings/pods.ts";
 
 export const podTemplate = defineKind<Kinds["v1/PodTemplate"]>({
   name: dnsSubdomainFault,
@@ -17,6 +18,10 @@ export const podTemplate = defineKind<Kinds["v1/PodTemplate"]>({
   defaults: ({ template }, server) => defaultTemplate(template, server),
   prepare: ({ template }, { old, server }) => dropDisabledFields(template.spec, old?.template.spec, server),
   check: ({ template }, errors, { old, server }) => checkTemplate(template, old?.template, errors, server),
+
+  warnings(object, advice, write) {
+    if (hasNewSpec(object, write)) warnOfTemplate("template", object.template, advice, write.server.gates);
+  },
 });
 
 /** Checks the field `template` of the current one. */

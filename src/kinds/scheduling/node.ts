@@ -1,18 +1,20 @@
-import type { NodeSpec, Taint } from "../../../schemas/types/core-v1.ts";
-import type { FieldErrors } from "../../kube/field-errors.ts";
+import type { NodeSpec } from "../../../schemas/types/core-v1.ts";
 import { copy, equal } from "../../kube/json.ts";
-import { dnsSubdomainFault, labelValueFault, qualifiedNameFault } from "../../kube/names.ts";
+import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
+import { warnOfCidr } from "../advice/addresses.ts";
 import { checkRanges, cidrRule } from "../checks/addresses.ts";
 import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
 import { checkDistinct } from "../checks/repeats.ts";
-import { checkResourceAmount, roundResources } from "../checks/resources.ts";
-import { checkName, checkRequiredEnum } from "../checks/values.ts";
+import { roundResources } from "../checks/resources.ts";
 import { defineKind } from "../define-kind.ts";
+import { checkNodeStatus, nodeStatus } from "./node-status.ts";
+import { checkNodeAnnotations, checkTaints } from "./taints.ts";
 
 type Node = { -readonly [Field in keyof Kinds["v1/Node"]]: Kinds["v1/Node"][Field] };
 
 const GATED_NODE_FIELDS: readonly GatedFields<Node>[] = [
+  { gate: "SupplementalGroupsPolicy", fields: ["features"], holders: ({ status }) => [status] },
   { gate: "NodeDeclaredFeatures", fields: ["declaredFeatures"], holders: ({ status }) => [status] },
   {
     gate: "InPlacePodVerticalScalingSchedulerPreemption",
@@ -20,11 +22,11 @@ const GATED_NODE_FIELDS: readonly GatedFields<Node>[] = [
     holders: ({ spec }) => [spec],
   },
 ];
-const FEATURE_NAME = /^[A-Z][a-zA-Z\d]*(?:\/[a-zA-Z][a-zA-Z\d]*)*$/;
 
 export const node = defineKind<Node>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
+  subresources: { status: nodeStatus },
 
   defaults({ spec, status = {} }) {
     // The older field wins where the two differ.
@@ -43,18 +45,15 @@ export const node = defineKind<Node>({
     dropDisabled(GATED_NODE_FIELDS, object, old, server.gates);
   },
 
-  check({ spec, status }, errors, { server }) {
+  check({ metadata, spec, status }, errors, { old, server }) {
     // The server reports taints under metadata.
-    errors.each("metadata.taints", spec.taints, checkTaint);
-    checkDistinct("metadata.taints", spec.taints, "", ({ key, effect }) => `${key}:${effect}`, errors);
+    errors.at("metadata.taints", spec.taints, checkTaints);
+    errors.at("metadata.annotations", metadata.annotations, checkNodeAnnotations);
     errors.at("spec.podCIDRs", spec.podCIDRs, (ranges) => checkRanges(ranges, cidrRule(server.gates), errors));
     if (!server.gates.allowsRepeatedPodCidrs) checkDistinct("spec.podCIDRs", spec.podCIDRs, "", String, errors);
-    errors.at("status.declaredFeatures", status?.declaredFeatures, checkDeclaredFeatures);
-    for (const list of ["capacity", "allocatable"] as const) {
-      for (const [name, amount] of Object.entries(status?.[list] ?? {})) {
-        checkResourceAmount(`status.${list}.${name}`, name, amount, errors);
-      }
-    }
+    errors.at("status", status, checkNodeStatus);
+    const swap = old ? undefined : status?.nodeInfo?.swap?.capacity;
+    if (swap !== undefined && swap < 1) errors.invalid("metadata.nodeSwapStatus.capacity", swap, "expected 1 or more");
   },
 
   checkUpdate({ spec }, old, errors) {
@@ -65,21 +64,11 @@ export const node = defineKind<Node>({
     if (old.spec.providerID) forbidChange("providerID");
     forbidChange("externalID");
   },
+
+  warnings({ spec }, advice, { server }) {
+    if (spec.configSource) advice.warn("spec.configSource", "kubelets no longer read it");
+    if (spec.externalID) advice.warn("spec.externalID", "deprecated, and nothing reads it");
+    if (!server.gates.warnsOfAddressSpelling) return;
+    advice.each("spec.podCIDRs", spec.podCIDRs, (range) => warnOfCidr("", range, advice));
+  },
 });
-
-function checkDeclaredFeatures(features: string[], errors: FieldErrors): void {
-  errors.each("", features, (feature, _, index) => {
-    if (feature.length > 253 || !FEATURE_NAME.test(feature)) {
-      errors.invalid("", feature, 'expected a name such as "MyFeature" or "MyFeature/part", of at most 253 characters');
-    }
-    const previous = features[index - 1];
-    if (previous === feature) errors.duplicate("", feature);
-    else if (previous !== undefined && previous > feature) errors.invalid("", feature, "expected a sorted list");
-  });
-}
-
-function checkTaint({ key, value, effect }: Taint, errors: FieldErrors): void {
-  checkName("key", key, qualifiedNameFault, errors);
-  checkName("value", value, labelValueFault, errors);
-  checkRequiredEnum("effect", effect, ["NoSchedule", "PreferNoSchedule", "NoExecute"], errors);
-}

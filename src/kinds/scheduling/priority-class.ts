@@ -1,5 +1,6 @@
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
+import { failure } from "../../kube/status.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { checkRequiredEnum } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
@@ -31,5 +32,11 @@ export const priorityClass = defineKind<Kinds["scheduling.k8s.io/v1/PriorityClas
   checkUpdate({ value, preemptionPolicy }, old, errors) {
     if (value !== old.value) errors.forbidden("value", "field is immutable: to change it, create the class anew");
     checkImmutable("preemptionPolicy", preemptionPolicy, old.preemptionPolicy, errors);
+  },
+
+  checkDeletion({ metadata: { name = "" } }) {
+    if (!SYSTEM_CLASSES.has(name)) return undefined;
+    const details = { name, group: "scheduling.k8s.io", kind: "priorityclasses" };
+    return failure(403, `the PriorityClass "${name}" is Kubernetes' own, and cannot be deleted`, details);
   },
 });

@@ -1,6 +1,7 @@
 import type { Toleration } from "../../../schemas/types/core-v1.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
+import { warnOfNodeLabel } from "../advice/node-labels.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { checkLabels } from "../checks/labels.ts";
 import { checkDistinct } from "../checks/repeats.ts";
@@ -27,6 +28,10 @@ export const runtimeClass = defineKind<Kinds["node.k8s.io/v1/RuntimeClass"]>({
 
   checkUpdate({ handler }, old, errors) {
     checkImmutable("handler", handler, old.handler, errors);
+  },
+
+  warnings({ scheduling }, advice) {
+    for (const key in scheduling?.nodeSelector) warnOfNodeLabel("scheduling.nodeSelector", key, advice);
   },
 });
 

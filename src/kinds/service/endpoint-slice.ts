@@ -13,6 +13,7 @@ import { checkName, checkRequiredEnum, checkRequiredName } from "../checks/value
 import { defineKind } from "../define-kind.ts";
 import { countChange } from "../generation.ts";
 import { checkNamedPort } from "./ports.ts";
+import { warnOfSlice } from "./warnings.ts";
 
 type Hint = { name: string };
 type Hints = { forZones?: Hint[]; forNodes?: Hint[] };
@@ -25,6 +26,7 @@ export const endpointSlice = defineKind<EndpointSlice & ObjectHeader>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
   generation: ({ metadata, addressType, endpoints, ports }) => [metadata.labels, addressType, endpoints, ports],
+  warnings: warnOfSlice,
 
   defaults({ ports }) {
     for (const port of ports ?? []) {

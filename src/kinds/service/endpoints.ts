@@ -7,10 +7,12 @@ import { checkRoutableIp, ipRule } from "../checks/addresses.ts";
 import { checkName, checkPort } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { checkNamedPort } from "./ports.ts";
+import { warnOfEndpoints } from "./warnings.ts";
 
 export const endpoints = defineKind<Endpoints & ObjectHeader>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
+  warnings: warnOfEndpoints,
 
   defaults({ subsets = [] }) {
     for (const { ports = [] } of subsets) for (const port of ports) port.protocol ||= "TCP";

@@ -11,15 +11,15 @@ import { checkAddressChanges, checkAddresses, defaultFamilies } from "./cluster-
 import { checkLoadBalancer, checkLoadBalancerChanges } from "./load-balancer.ts";
 import { serviceNameRule } from "./names.ts";
 import { checkNodePortsAreFree, checkPorts, warnOfNodePorts } from "./ports.ts";
-import { isExposed, isHeadless } from "./traits.ts";
+import { serviceStatus } from "./status.ts";
+import { isExposed, isHeadless, TOPOLOGY_HINTS, TOPOLOGY_MODE } from "./traits.ts";
 import { dropFieldsOfOldType, keepAllocations } from "./updates.ts";
+import { warnOfService } from "./warnings.ts";
 
 type Service = Kinds["v1/Service"];
 
 const TYPES = ["ClusterIP", "ExternalName", "LoadBalancer", "NodePort"];
 const TRAFFIC_POLICIES = ["Cluster", "Local"];
-const TOPOLOGY_MODE = "service.kubernetes.io/topology-mode";
-const TOPOLOGY_HINTS = "service.kubernetes.io/topology-aware-hints";
 const DEFAULT_AFFINITY_SECONDS = 10_800;
 const MAX_AFFINITY_SECONDS = 86_400;
 
@@ -27,8 +27,10 @@ export const service = defineKind<Service>({
   name: (name, _, { server }) => serviceNameRule(server.gates)(name),
 
   status: { loadBalancer: {} },
+  subresources: { status: serviceStatus },
+  warnings: warnOfService,
 
-  defaults({ spec }) {
+  defaults({ spec, status }) {
     spec.type ||= "ClusterIP";
     spec.sessionAffinity ||= "None";
     if (spec.sessionAffinity === "None") delete spec.sessionAffinityConfig;
@@ -41,7 +43,10 @@ export const service = defineKind<Service>({
     }
     if (isExposed(spec)) spec.externalTrafficPolicy ||= "Cluster";
     if (spec.type !== "ExternalName" && TYPES.includes(spec.type)) spec.internalTrafficPolicy ??= "Cluster";
-    if (spec.type === "LoadBalancer") spec.allocateLoadBalancerNodePorts ??= true;
+    if (spec.type === "LoadBalancer") {
+      spec.allocateLoadBalancerNodePorts ??= true;
+      for (const point of status?.loadBalancer?.ingress ?? []) if (point.ip) point.ipMode ??= "VIP";
+    }
   },
 
   prepare({ spec, status }, write) {

@@ -1,5 +1,8 @@
 import type { ServiceSpec } from "../../../schemas/types/core-v1.ts";
 
+export const TOPOLOGY_MODE = "service.kubernetes.io/topology-mode";
+export const TOPOLOGY_HINTS = "service.kubernetes.io/topology-aware-hints";
+
 /** An old object that comes from a file, not from a server, may have only `clusterIP`. */
 export function clusterIpsOf({ clusterIP, clusterIPs }: ServiceSpec): string[] {
   return clusterIPs ?? (clusterIP ? [clusterIP] : []);

@@ -10,12 +10,14 @@ import { defineKind } from "../define-kind.ts";
 import { defaultExternalSource } from "../pod/volumes/defaults.ts";
 import { checkAccessModes } from "./claim-spec.ts";
 import { checkDriverName } from "./driver-name.ts";
+import { attachmentStatus } from "./status.ts";
 import { checkSource } from "./volume-sources.ts";
 
 export const volumeAttachment = defineKind<ObjectHeader & VolumeAttachment>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
   status: { attached: false },
+  subresources: { status: attachmentStatus },
 
   defaults({ spec: { source } }) {
     roundResources(source.inlineVolumeSpec?.capacity);

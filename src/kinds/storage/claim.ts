@@ -9,6 +9,8 @@ import { roundResources } from "../checks/resources.ts";
 import { defineKind } from "../define-kind.ts";
 import type { Server } from "../strategy.ts";
 import { checkClaimSpec, defaultClaimSpec } from "./claim-spec.ts";
+import { claimStatus } from "./status.ts";
+import { warnOfClaim } from "./warnings.ts";
 
 type Claim = Kinds["v1/PersistentVolumeClaim"];
 
@@ -18,6 +20,8 @@ export const persistentVolumeClaim = defineKind<Claim>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
   status: { phase: "Pending" },
+  subresources: { status: claimStatus },
+  warnings: warnOfClaim,
 
   defaults({ spec, status = {} }) {
     defaultClaimSpec(spec);

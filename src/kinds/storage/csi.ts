@@ -11,6 +11,7 @@ import { checkEnum, checkName, checkNonNegative, checkRange, isRepeat } from "..
 import { defineKind } from "../define-kind.ts";
 import { countChange } from "../generation.ts";
 import { checkDriverName } from "./driver-name.ts";
+import { warnOfCapacity, warnOfDriver } from "./warnings.ts";
 
 const MAX_NODE_ID_LENGTH = 256;
 const GATED_DRIVER_FIELDS: readonly GatedFields<storage.CSIDriverSpec>[] = [
@@ -22,6 +23,7 @@ const GATED_DRIVER_FIELDS: readonly GatedFields<storage.CSIDriverSpec>[] = [
 
 export const csiDriver = defineKind<ObjectHeader & storage.CSIDriver>({
   name: dnsSubdomainFault,
+  warnings: warnOfDriver,
 
   defaults({ spec }, { gates }) {
     spec.attachRequired ??= true;
@@ -90,6 +92,7 @@ export const csiNode = defineKind<ObjectHeader & storage.CSINode>({
 export const csiStorageCapacity = defineKind<ObjectHeader & storage.CSIStorageCapacity>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
+  warnings: warnOfCapacity,
 
   check({ nodeTopology, storageClassName, capacity }, errors, { old }) {
     errors.at("nodeTopology", nodeTopology, labelSelectorCheck(old?.nodeTopology));

@@ -7,6 +7,7 @@ import { checkImmutable, isUnchanged } from "../checks/changes.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { byteLength, checkEnum, checkName, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { warnOfStorageClass } from "./warnings.ts";
 
 interface VolumeAttributesClass extends ObjectHeader {
   driverName: string;
@@ -19,6 +20,7 @@ const MAX_PARAMETER_BYTES = 256 * 1024;
 export const storageClass = defineKind<Kinds["storage.k8s.io/v1/StorageClass"]>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
+  warnings: warnOfStorageClass,
 
   defaults(object) {
     object.reclaimPolicy ??= "Delete";

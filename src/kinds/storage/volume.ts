@@ -12,7 +12,9 @@ import { checkEnum, checkName, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { defaultExternalSource } from "../pod/volumes/defaults.ts";
 import { checkAccessModes, VOLUME_MODES } from "./claim-spec.ts";
+import { volumeStatus } from "./status.ts";
 import { checkSource, isSameSource, takesMountAnnotation } from "./volume-sources.ts";
+import { warnOfPersistentVolume } from "./warnings.ts";
 
 const MOUNT_OPTIONS = "volume.beta.kubernetes.io/mount-options";
 
@@ -29,6 +31,8 @@ export const persistentVolume = defineKind<Kinds["v1/PersistentVolume"]>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
   status: { phase: "Pending" },
+  subresources: { status: volumeStatus },
+  warnings: warnOfPersistentVolume,
 
   defaults({ spec, status = {} }) {
     status.phase ||= "Pending";

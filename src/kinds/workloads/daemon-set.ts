@@ -8,6 +8,7 @@ import { checkAtMost100Percent, checkCountOrPercent, checkNonNegative } from "..
 import { defineKind } from "../define-kind.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
 import { checkTemplate } from "../pod/template.ts";
+import { warnOfTemplate } from "../pod/warnings/pods.ts";
 import {
   checkRunsForever,
   checkSelectorIsKept,
@@ -16,7 +17,7 @@ import {
   isZero,
   prepareTemplate,
 } from "./controller.ts";
-import { workloadStatus } from "./status.ts";
+import { daemonSetStatus } from "./status.ts";
 
 /** A field of an earlier API version, which counts changes of the template. The server still keeps it, here. */
 const TEMPLATE_GENERATION = "deprecated.daemonset.template.generation";
@@ -25,7 +26,7 @@ export const daemonSet = defineKind<Kinds["apps/v1/DaemonSet"]>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
   status: { currentNumberScheduled: 0, numberMisscheduled: 0, desiredNumberScheduled: 0, numberReady: 0 },
-  subresources: { status: workloadStatus },
+  subresources: { status: daemonSetStatus },
   generation: ({ spec }) => spec,
 
   defaults({ metadata, spec }, server) {
@@ -71,6 +72,10 @@ export const daemonSet = defineKind<Kinds["apps/v1/DaemonSet"]>({
   },
 
   checkUpdate: checkSelectorIsKept,
+
+  warnings({ spec: { template } }, advice, { old, server }) {
+    if (!isUnchanged(template, old?.spec.template)) warnOfTemplate("spec.template", template, advice, server.gates);
+  },
 });
 
 function templateGenerationOf({ annotations }: ObjectMeta): bigint | undefined {

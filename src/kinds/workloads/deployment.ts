@@ -5,6 +5,7 @@ import type { Kinds } from "../../kube/objects.ts";
 import { checkAtMost100Percent, checkCountOrPercent, checkNonNegative } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
+import { warnOfWorkload } from "../pod/warnings/pods.ts";
 import { checkReplicatedPods, checkSelectorIsKept, isZero, prepareTemplate } from "./controller.ts";
 import { deploymentStatus } from "./status.ts";
 
@@ -14,6 +15,7 @@ export const deployment = defineKind<Kinds["apps/v1/Deployment"]>({
   // Annotations count because the controller copies them to its ReplicaSets.
   subresources: { status: deploymentStatus },
   generation: ({ spec, metadata }) => [spec, metadata.annotations],
+  warnings: warnOfWorkload,
 
   defaults({ spec }, server) {
     spec.replicas ??= 1;

@@ -3,14 +3,16 @@ import type { Kinds } from "../../kube/objects.ts";
 import { checkNonNegative } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
+import { warnOfWorkload } from "../pod/warnings/pods.ts";
 import { checkReplicatedPods, checkSelectorIsKept, prepareTemplate } from "./controller.ts";
-import { workloadStatus } from "./status.ts";
+import { replicaSetStatus } from "./status.ts";
 
 export const replicaSet = defineKind<Kinds["apps/v1/ReplicaSet"]>({
   name: dnsSubdomainFault,
   status: { replicas: 0 },
-  subresources: { status: workloadStatus },
+  subresources: { status: replicaSetStatus },
   generation: ({ spec }) => spec,
+  warnings: warnOfWorkload,
 
   defaults({ spec }, server) {
     spec.replicas ??= 1;

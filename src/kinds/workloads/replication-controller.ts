@@ -6,15 +6,19 @@ import { checkNonNegative } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
 import { checkTemplate } from "../pod/template.ts";
+import { warnOfWorkload } from "../pod/warnings/pods.ts";
 import { checkRunsForever, prepareTemplate, reportUnselectedTemplate } from "./controller.ts";
-import { workloadStatus } from "./status.ts";
+import { replicaSetStatus } from "./status.ts";
 
 export const replicationController = defineKind<Kinds["v1/ReplicationController"]>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
   status: { replicas: 0 },
-  subresources: { status: workloadStatus },
+  subresources: { status: replicaSetStatus },
   generation: ({ spec }) => spec,
+  // On an update, the server looks at the template that is being replaced.
+  warnings: (controller, advice, write) =>
+    warnOfWorkload({ ...controller, spec: (write.old ?? controller).spec }, advice, write),
 
   defaults({ metadata, spec }, server) {
     const labels = spec.template?.metadata?.labels;

@@ -7,6 +7,7 @@ import type { PersistentVolumeClaim, PodTemplateSpec } from "../../../schemas/ty
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
+import { warnOfClaimSize } from "../advice/amounts.ts";
 import { isUnchanged } from "../checks/changes.ts";
 import {
   checkAtMost100Percent,
@@ -19,10 +20,11 @@ import {
 import { defineKind } from "../define-kind.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
 import { checkTemplate, checkTemplateMetadata } from "../pod/template.ts";
+import { warnOfWorkload } from "../pod/warnings/pods.ts";
 import { checkClaimSpec, defaultClaimSpec } from "../storage/claim-spec.ts";
 import type { Server } from "../strategy.ts";
 import { checkRequiredSelector, checkRunsForever, isZero, prepareTemplate } from "./controller.ts";
-import { workloadStatus } from "./status.ts";
+import { statefulSetStatus } from "./status.ts";
 
 const RETENTION_POLICIES = ["Retain", "Delete"];
 const IMMUTABLE_FIELDS = ["selector", "serviceName", "podManagementPolicy", "volumeClaimTemplates"] as const;
@@ -31,7 +33,7 @@ export const statefulSet = defineKind<Kinds["apps/v1/StatefulSet"]>({
   // The name starts each Pod's hostname.
   name: dnsLabelFault,
   status: { replicas: 0, availableReplicas: 0 },
-  subresources: { status: workloadStatus },
+  subresources: { status: statefulSetStatus },
   generation: ({ spec }) => spec,
 
   defaults({ spec }, server) {
@@ -89,6 +91,18 @@ export const statefulSet = defineKind<Kinds["apps/v1/StatefulSet"]>({
     const changed = fields.filter((field) => !isUnchanged(spec[field], old.spec[field]));
     if (changed.length > 0) {
       errors.forbidden("spec", `${changed.join(", ")} cannot change: create the StatefulSet anew`);
+    }
+  },
+
+  warnings(statefulSet, advice, write) {
+    const { volumeClaimTemplates: claims, revisionHistoryLimit = 0 } = statefulSet.spec;
+    warnOfWorkload(statefulSet, advice, write);
+    // The server gets this step wrong, in a different way on an update.
+    advice.each("spec.volumeClaimTemplates", claims, ({ spec }) =>
+      advice.at(write.old ? "Spec" : "", spec, warnOfClaimSize),
+    );
+    if (revisionHistoryLimit < 0 && write.server.gates.warnsOfNegativeHistory) {
+      advice.warn("spec.revisionHistoryLimit", "a negative limit keeps every revision for ever");
     }
   },
 });

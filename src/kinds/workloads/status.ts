@@ -1,54 +1,46 @@
-// The status subresource of the kinds that run Pods, which their controllers write.
+// The status subresource of the kinds that keep Pods running, which their controllers write.
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { copy } from "../../kube/json.ts";
-import { pathSegmentFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
+import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
 import { checkNonNegative } from "../checks/values.ts";
-import { defineKind, type KindDefinition } from "../define-kind.ts";
+import { defineStatus, type StatusDefinition } from "../define-status.ts";
 
 /** Only the counts are typed. */
 type Counts = { [field: string]: number | undefined };
-type Workload = ObjectHeader & { spec: object; status?: Counts };
+type Workload = ObjectHeader & { status?: Counts };
 
-const SUBSETS = ["availableReplicas", "currentReplicas", "fullyLabeledReplicas", "readyReplicas", "updatedReplicas"];
-
-const definition = {
-  name: pathSegmentFault,
-  allowsBareFinalizers: true,
-
-  prepare(workload, { old, server }) {
-    if (!old) return;
-    workload.spec = copy(old.spec);
-    if (!server.gates.DeploymentReplicaSetTerminatingReplicas && old.status?.terminatingReplicas === undefined) {
-      delete workload.status?.terminatingReplicas;
-    }
+const GATED: GatedFields<Workload>[] = [
+  {
+    gate: "DeploymentReplicaSetTerminatingReplicas",
+    fields: ["terminatingReplicas"],
+    holders: ({ status }) => [status],
   },
+];
 
-  checkUpdate({ status }, old, errors) {
-    errors.at("status", status, (counts) => checkCounts(counts, old.status ?? {}, errors));
-  },
-} satisfies KindDefinition<Workload>;
+const READY = ["readyReplicas", "availableReplicas"];
 
-export const workloadStatus = defineKind<Workload>(definition);
+export const deploymentStatus = defineStatus({ ...counting([...READY, "updatedReplicas"]), keeps: ["labels"] });
+export const statefulSetStatus = defineStatus(counting([...READY, "updatedReplicas", "currentReplicas"]));
+export const replicaSetStatus = defineStatus(counting([...READY, "fullyLabeledReplicas"]));
+export const daemonSetStatus = defineStatus(counting([]));
 
-export const deploymentStatus = defineKind<Workload>({
-  ...definition,
+/** `subsets` are the counts that `replicas` bounds. */
+function counting(subsets: readonly string[]): StatusDefinition<Workload> {
+  return {
+    prepare: (workload, old, { server }) => dropDisabled(GATED, workload, old, server.gates),
+    checkUpdate: ({ status = {} }, old, errors) =>
+      errors.at("status", status, (counts) => checkCounts(counts, old.status ?? {}, subsets, errors)),
+  };
+}
 
-  prepare(deployment, write) {
-    definition.prepare(deployment, write);
-    if (write.old?.metadata.labels) deployment.metadata.labels = copy(write.old.metadata.labels);
-    else delete deployment.metadata.labels;
-  },
-});
-
-function checkCounts(counts: Counts, old: Counts, errors: FieldErrors): void {
+function checkCounts(counts: Counts, old: Counts, subsets: readonly string[], errors: FieldErrors): void {
   const { replicas = 0, readyReplicas = 0, availableReplicas = 0, collisionCount = -1 } = counts;
   for (const [field, count] of Object.entries(counts)) {
     if (typeof count === "number") checkNonNegative(field, count, errors);
   }
-  for (const field of SUBSETS) {
-    const count = counts[field];
-    if (count !== undefined && count > replicas) errors.invalid(field, count, "expected at most status.replicas");
+  for (const field of subsets) {
+    const count = counts[field] ?? 0;
+    if (count > replicas) errors.invalid(field, count, "expected at most status.replicas");
   }
   if (availableReplicas > readyReplicas) {
     errors.invalid("availableReplicas", availableReplicas, "expected at most status.readyReplicas");

@@ -117,9 +117,9 @@ function prepareAndCheck({ server }: Pipeline, run: Run, { schema, rules }: Kind
     old,
     schema: schema.root,
     server,
-    user: request.userInfo,
+    request,
     hasGeneratedName,
-    warn: (message) => run.warnings.push(message),
+    warn: (message, field) => run.warnings.push(field ? `${field}: ${message}` : message),
   };
   rules.prepare?.(object, write);
   traceChange(run, "preparation", before);

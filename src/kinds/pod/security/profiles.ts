@@ -5,7 +5,7 @@ import { equal } from "../../../kube/json.ts";
 import { allContainers } from "../../../kube/pods.ts";
 import { relativePathFault } from "../../checks/paths.ts";
 import { byteLength, checkName, checkRequiredEnum, hasOuterSpace } from "../../checks/values.ts";
-import type { Server } from "../../strategy.ts";
+import type { Write } from "../../strategy.ts";
 import { eachContainer } from "../containers/each-container.ts";
 
 type Profile = SeccompProfile | AppArmorProfile;
@@ -13,6 +13,7 @@ type Profile = SeccompProfile | AppArmorProfile;
 export const APPARMOR_PREFIX = "container.apparmor.security.beta.kubernetes.io/";
 export const SECCOMP_PREFIX = "container.seccomp.security.alpha.kubernetes.io/";
 export const POD_SECCOMP = "seccomp.security.alpha.kubernetes.io/pod";
+export const APPARMOR_REMEDY = "set securityContext.appArmorProfile";
 
 const TYPES = ["Localhost", "RuntimeDefault", "Unconfined"];
 const LOCALHOST = "localhost/";
@@ -64,8 +65,9 @@ export function checkProfilesAgree(spec: PodSpec, annotations: Record<string, st
 }
 
 /** A new Pod's AppArmor annotations become fields. Until 1.34, its fields also become annotations. */
-export function syncAppArmor(pod: Required<PodTemplateSpec>, { gates }: Server): void {
+export function syncAppArmor(pod: Required<PodTemplateSpec>, write: Write<unknown>): void {
   const { metadata, spec } = pod;
+  const { gates } = write.server;
   if (spec.os?.name === "windows" || (gates.stopsWritingAppArmorAnnotations && !metadata.annotations)) return;
   const podProfile = spec.securityContext?.appArmorProfile;
   for (const container of allContainers(pod)) {
@@ -77,9 +79,9 @@ export function syncAppArmor(pod: Required<PodTemplateSpec>, { gates }: Server):
       if (value) (metadata.annotations ??= {})[key] = value;
     } else if (!own) {
       const profile = profileOf(annotation);
-      if (profile && fitsAppArmorField(profile) && !equal(profile, podProfile)) {
-        (container.securityContext ??= {}).appArmorProfile = profile;
-      }
+      if (profile && equal(profile, podProfile)) continue;
+      if (profile && fitsAppArmorField(profile)) (container.securityContext ??= {}).appArmorProfile = profile;
+      write.warn(`deprecated: ${APPARMOR_REMEDY}`, `metadata.annotations[${key}]`);
     }
   }
 }
@@ -100,7 +102,7 @@ function checkAgrees(
   }
 }
 
-function profileOf(annotation: string): Profile | undefined {
+export function profileOf(annotation: string): Profile | undefined {
   if (annotation === "unconfined") return { type: "Unconfined" };
   if (annotation === "runtime/default") return { type: "RuntimeDefault" };
   if (!annotation.startsWith(LOCALHOST)) return undefined;

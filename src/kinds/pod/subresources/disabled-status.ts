@@ -1,21 +1,42 @@
-// From 1.33, the server drops a field of the status whose feature gate is off, unless the old status already used it.
-
 import type { ContainerStatus, PodStatus } from "../../../../schemas/types/core-v1.ts";
-import type { Gate } from "../../../release/gates.ts";
-import type { Server } from "../../strategy.ts";
+import type { Gates } from "../../../release/gates.ts";
+import { dropDisabled, type GatedFields } from "../../checks/disabled.ts";
+import { allContainerStatuses } from "./container-statuses.ts";
 
-export function dropDisabledStatus(status: PodStatus, old: PodStatus, { gates }: Server): void {
-  function drop<T>(gate: Gate, field: keyof T, holdersIn: (status: PodStatus) => T[]): void {
-    if (gates[gate] || holdersIn(old).some((holder) => holder[field] !== undefined)) return;
-    for (const holder of holdersIn(status)) delete holder[field];
-  }
-  drop("DynamicResourceAllocation", "resourceClaimStatuses", (pod) => [pod]);
-  drop("DRAExtendedResource", "extendedResourceClaimStatus", (pod) => [pod]);
-  drop("PodObservedGenerationTracking", "observedGeneration", (pod) => [pod, ...(pod.conditions ?? [])]);
-  drop("ResourceHealthStatus", "allocatedResourcesStatus", containersOf);
+const itself = (status: PodStatus): PodStatus[] => [status];
+
+function inContainers(
+  holdersIn: (container: ContainerStatus) => object[] | undefined,
+): GatedFields<PodStatus>["holders"] {
+  return (status) => allContainerStatuses(status).flatMap((container) => holdersIn(container) ?? []);
 }
 
-function containersOf(status: PodStatus): ContainerStatus[] {
-  const { initContainerStatuses = [], containerStatuses = [], ephemeralContainerStatuses = [] } = status;
-  return [...initContainerStatuses, ...containerStatuses, ...ephemeralContainerStatuses];
+const GATED: GatedFields<PodStatus>[] = [
+  { gate: "DynamicResourceAllocation", fields: ["resourceClaimStatuses"], holders: itself },
+  { gate: "DRAExtendedResource", fields: ["extendedResourceClaimStatus"], holders: itself },
+  { gate: "DRANodeAllocatableResources", fields: ["nodeAllocatableResourceClaimStatuses"], holders: itself },
+  { gate: "InPlacePodLevelResourcesVerticalScaling", fields: ["resources", "allocatedResources"], holders: itself },
+  { gate: "CSIVolumeHealth", fields: ["volumeHealth"], holders: itself },
+  {
+    gate: "PodObservedGenerationTracking",
+    fields: ["observedGeneration"],
+    holders: (status) => [status, ...(status.conditions ?? [])],
+  },
+  { gate: "InPlacePodVerticalScaling", fields: ["resources", "allocatedResources"], holders: allContainerStatuses },
+  { gate: "SupplementalGroupsPolicy", fields: ["user"], holders: allContainerStatuses },
+  { gate: "ResourceHealthStatus", fields: ["allocatedResourcesStatus"], holders: allContainerStatuses },
+  {
+    gate: "ResourceHealthStatusMessage",
+    fields: ["message"],
+    holders: inContainers((each) => each.allocatedResourcesStatus?.flatMap(({ resources = [] }) => resources)),
+  },
+  {
+    gate: "ImageVolumeWithDigest",
+    fields: ["volumeStatus"],
+    holders: inContainers(({ volumeMounts }) => volumeMounts),
+  },
+];
+
+export function dropDisabledStatus(status: PodStatus, old: PodStatus, gates: Gates): void {
+  if (gates.dropsDisabledPodStatus) dropDisabled(GATED, status, old, gates);
 }

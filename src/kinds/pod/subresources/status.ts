@@ -1,100 +1,97 @@
-import type { ContainerStatus, PodCondition, PodSpec, PodStatus } from "../../../../schemas/types/core-v1.ts";
+import type { PodCondition, PodStatus } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
-import { copy } from "../../../kube/json.ts";
-import { dnsSubdomainFault, pathSegmentFault, qualifiedNameFault } from "../../../kube/names.ts";
-import { isSidecar } from "../../../kube/pods.ts";
+import { dnsSubdomainFault, qualifiedNameFault } from "../../../kube/names.ts";
 import { ipFamily, parseLegacyIp } from "../../../kube/values/ip.ts";
+import type { Gates } from "../../../release/gates.ts";
+import { warnOfIp } from "../../advice/addresses.ts";
+import { ipRule } from "../../checks/addresses.ts";
 import { checkImmutable } from "../../checks/changes.ts";
-import { checkDistinct } from "../../checks/repeats.ts";
 import { checkName, checkNonNegative } from "../../checks/values.ts";
-import { defineKind } from "../../define-kind.ts";
+import { defineStatus } from "../../define-status.ts";
 import { checkFixedAnnotations, checkPodAnnotations } from "../annotations.ts";
 import type { Pod } from "../basics.ts";
-import { checkIp } from "../dns.ts";
+import { checkClaimStatuses } from "./claim-statuses.ts";
+import { checkContainerStatuses } from "./container-statuses.ts";
 import { dropDisabledStatus } from "./disabled-status.ts";
 
-/** The subresource that the kubelet writes. It can change labels and annotations too, but not the spec or owners. */
-export const podStatus = defineKind<Pod>({
-  name: pathSegmentFault,
+const ADDRESS_LISTS = ["podIPs", "hostIPs"] as const;
 
-  prepare(pod, { old, server }) {
-    if (!old) return;
-    pod.spec = copy(old.spec);
-    if (old.metadata.ownerReferences) pod.metadata.ownerReferences = copy(old.metadata.ownerReferences);
-    else delete pod.metadata.ownerReferences;
+/** The subresource that the kubelet writes. It can change labels and annotations too. */
+export const podStatus = defineStatus<Pod>({
+  keeps: ["ownerReferences"],
 
+  prepare(pod, { status: old = {} }, { server: { gates } }) {
     const status = (pod.status ??= {});
-    const qosClass = status.qosClass ?? old.status?.qosClass;
-    if (server.gates.fixesQosClassInStatus && qosClass) Object.assign(status, { qosClass });
-    if (server.gates.dropsDisabledPodStatus) dropDisabledStatus(status, old.status ?? {}, server);
+    if (gates.fixesQosClassInStatus && old.qosClass) status.qosClass ??= old.qosClass;
+    keepObservedGenerations(status, old);
+    dropDisabledStatus(status, old, gates);
     // podIP is the first of podIPs, and wins if they differ.
     if (status.podIP && status.podIP !== status.podIPs?.[0]?.ip) status.podIPs = [{ ip: status.podIP }];
     if (status.podIPs?.[0]?.ip) status.podIP = status.podIPs[0].ip;
   },
 
-  checkUpdate(pod, old, errors, { server }) {
+  checkUpdate(pod, old, errors, { server: { gates } }) {
     checkFixedAnnotations(pod.metadata, old.metadata, errors);
     errors.at("metadata.annotations", pod.metadata.annotations, () => checkPodAnnotations(pod, old, errors));
     // Older servers report these under the wrong field.
-    errors.each(
-      server.gates.reportsConditionsUnderStatus ? "status.conditions" : "metadata.conditions",
-      pod.status?.conditions,
-      checkCondition,
-    );
+    const parent = gates.reportsConditionsUnderStatus ? "status" : "metadata";
+    errors.each(`${parent}.conditions`, pod.status?.conditions, checkCondition);
     errors.at("status", pod.status, (status) => {
-      if (server.gates.fixesQosClassInStatus) checkImmutable("qosClass", status.qosClass, old.status?.qosClass, errors);
+      if (gates.fixesQosClassInStatus) checkImmutable("qosClass", status.qosClass, old.status?.qosClass, errors);
       checkNonNegative("observedGeneration", status.observedGeneration, errors);
-      if (status.nominatedNodeName) checkName("nominatedNodeName", status.nominatedNodeName, dnsSubdomainFault, errors);
+      checkNomination(status, old, gates, errors);
       checkClaimStatuses(status, old.spec, errors);
-      checkAddresses(status, errors);
-      checkStoppedStayStopped(status, old.status ?? {}, old.spec, errors);
+      checkAddresses(status, old.status ?? {}, gates, errors);
+      checkContainerStatuses(status, old.status ?? {}, old.spec, gates, errors);
     });
   },
+
+  warnings({ status }, advice, { server }) {
+    if (!server.gates.warnsOfAddressSpelling) return;
+    for (const list of ADDRESS_LISTS)
+      advice.each(`status.${list}`, status?.[list], ({ ip }) => warnOfIp("ip", ip, advice));
+  },
 });
+
+/** An older client does not know these fields, and would clear them. */
+function keepObservedGenerations(status: PodStatus, old: PodStatus): void {
+  if (old.observedGeneration) status.observedGeneration ??= old.observedGeneration;
+  const observed = new Map(old.conditions?.map(({ type, observedGeneration }) => [type, observedGeneration]));
+  for (const condition of status.conditions ?? []) {
+    const generation = observed.get(condition.type);
+    if (generation) condition.observedGeneration ??= generation;
+    // Of two conditions of one type, only the first inherits.
+    observed.delete(condition.type);
+  }
+}
 
 function checkCondition({ type, observedGeneration }: PodCondition, errors: FieldErrors): void {
   checkName("Type", type, qualifiedNameFault, errors);
   checkNonNegative("observedGeneration", observedGeneration, errors);
 }
 
-function checkClaimStatuses({ resourceClaimStatuses }: PodStatus, spec: PodSpec, errors: FieldErrors): void {
-  if (!resourceClaimStatuses) return;
-  const declared = new Set(spec.resourceClaims?.map(({ name }) => name));
-  checkDistinct("resourceClaimStatuses", resourceClaimStatuses, "name", ({ name }) => name, errors);
-  errors.each("resourceClaimStatuses", resourceClaimStatuses, ({ name, resourceClaimName }) => {
-    if (!declared.has(name)) errors.invalid("name", name, "the Pod's resourceClaims do not have it");
-    if (resourceClaimName !== undefined) checkName("name", resourceClaimName, dnsSubdomainFault, errors);
-  });
+function checkNomination({ nominatedNodeName: node }: PodStatus, old: Pod, gates: Gates, errors: FieldErrors): void {
+  if (!node || node === old.status?.nominatedNodeName) return;
+  checkName("nominatedNodeName", node, dnsSubdomainFault, errors);
+  if (gates.ClearingNominatedNodeNameAfterBinding && old.spec.nodeName) {
+    errors.forbidden("nominatedNodeName", "the Pod already has a node");
+  }
 }
 
-function checkAddresses(status: PodStatus, errors: FieldErrors): void {
-  if (status.hostIPs && status.hostIPs[0]?.ip !== (status.hostIP ?? "")) {
+function checkAddresses(status: PodStatus, old: PodStatus, gates: Gates, errors: FieldErrors): void {
+  if (status.hostIPs && (status.hostIPs[0]?.ip ?? "") !== (status.hostIP ?? "")) {
     errors.invalid("hostIPs[0].ip", status.hostIPs[0]?.ip, "expected the address in hostIP");
   }
-  for (const list of ["podIPs", "hostIPs"] as const) {
+  for (const list of ADDRESS_LISTS) {
     const addresses = status[list]?.map(({ ip }) => ip ?? "") ?? [];
-    errors.each(list, addresses, checkIp);
+    const rule = ipRule(
+      gates,
+      old[list]?.map(({ ip }) => ip),
+    );
+    errors.each(list, addresses, (ip) => checkName("", ip, rule, errors));
     const families = new Set(addresses.map(parseLegacyIp).map((ip) => ip && ipFamily(ip)));
     if (addresses.length > 1 && (addresses.length > 2 || !families.has(4) || !families.has(6))) {
       errors.invalid(list, undefined, "expected at most one IPv4 and one IPv6 address");
     }
-  }
-}
-
-function checkStoppedStayStopped(status: PodStatus, old: PodStatus, spec: PodSpec, errors: FieldErrors): void {
-  const sidecars = new Set(spec.initContainers?.filter(isSidecar).map(({ name }) => name));
-  const restarts = ({ name, state }: ContainerStatus): boolean =>
-    spec.restartPolicy === "Always" ||
-    (spec.restartPolicy === "OnFailure" && state?.terminated?.exitCode !== 0) ||
-    sidecars.has(name);
-
-  for (const list of ["containerStatuses", "initContainerStatuses", "ephemeralContainerStatuses"] as const) {
-    const live = new Set(status[list]?.filter(({ state }) => !state?.terminated).map(({ name }) => name));
-    errors.each(list, old[list], (before) => {
-      if (!before.state?.terminated || !live.has(before.name)) return;
-      if (list === "ephemeralContainerStatuses" || !restarts(before)) {
-        errors.forbidden("state", "this container has terminated, and will not be restarted");
-      }
-    });
   }
 }

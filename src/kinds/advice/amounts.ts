@@ -1,0 +1,16 @@
+import type { PersistentVolumeClaimSpec } from "../../../schemas/types/core-v1.ts";
+import { quantityOf } from "../../kube/values/quantity.ts";
+import type { ResourceList } from "../checks/resources.ts";
+import type { Advice } from "./advice.ts";
+
+/** Catches `memory: 512m`, which is about half a byte. */
+export function warnOfPartBytes(field: string, list: ResourceList | undefined, name: string, advice: Advice): void {
+  const amount = list?.[name];
+  if (!amount || quantityOf(amount).milliValue() % 1000n === 0n) return;
+  advice.warn(`${field}[${name}]`, `"${amount}" is not a whole number of bytes: "m" is a thousandth, "Mi" a mebibyte`);
+}
+
+export function warnOfClaimSize({ resources }: PersistentVolumeClaimSpec, advice: Advice): void {
+  warnOfPartBytes("resources.requests", resources?.requests, "storage", advice);
+  warnOfPartBytes("resources.limits", resources?.limits, "storage", advice);
+}

@@ -1,0 +1,39 @@
+import { copy } from "../kube/json.ts";
+import { pathSegmentFault } from "../kube/names.ts";
+import type { ObjectHeader } from "../kube/objects.ts";
+import { defineKind, type KindDefinition } from "./define-kind.ts";
+import type { Strategy, Write } from "./strategy.ts";
+
+type MetadataField = "labels" | "annotations" | "finalizers" | "ownerReferences" | "generateName";
+
+/** What most of the newer kinds protect from a write to their status. */
+export const USERS_METADATA: readonly MetadataField[] = ["labels", "annotations", "finalizers", "ownerReferences"];
+
+/** What sets one kind's `status` subresource apart. A write to it is always an update, and cannot change the spec. */
+export interface StatusDefinition<T>
+  extends Pick<KindDefinition<T>, "allowsBareFinalizers" | "checkUpdate" | "warnings"> {
+  /** The metadata that it cannot change either. */
+  readonly keeps?: readonly MetadataField[];
+  prepare?(object: T, old: T, write: Write<T>): void;
+}
+
+export function defineStatus<T extends ObjectHeader & { spec?: unknown }>(status: StatusDefinition<T>): Strategy {
+  const { keeps = [], prepare, ...rules } = status;
+  return defineKind<T>({
+    name: pathSegmentFault,
+    ...rules,
+    prepare(object, write) {
+      const { old } = write;
+      if (!old) return;
+      keepField(object, old, "spec");
+      for (const field of keeps) keepField(object.metadata, old.metadata, field);
+      prepare?.(object, old, write);
+    },
+  });
+}
+
+/** Undoes a change to one field. */
+export function keepField<T>(object: T, old: T, field: keyof T): void {
+  if (old[field] === undefined) delete object[field];
+  else object[field] = copy(old[field]);
+}

@@ -1,0 +1,68 @@
+// Enough of PEM and DER to tell a certificate from other text. No signature is verified. Bytes are one to a character.
+
+export interface PemBlock {
+  readonly type: string;
+  readonly der: string;
+}
+
+const BLOCK = /^-----BEGIN ([^\n-]*)-----[ \t\r]*\n([A-Za-z\d+/=\s]*)-----END \1-----/gm;
+const BIT_STRING = 0x03;
+const SEQUENCE = 0x30;
+const VERSION = 0xa0;
+
+/** As the server does, this passes over other text, and over a block that is not base64. */
+export function pemBlocks(text: string): PemBlock[] {
+  return [...text.matchAll(BLOCK)].flatMap(([, type = "", base64 = ""]) => {
+    try {
+      return { type, der: atob(base64) };
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** The elements of a DER sequence, each with its tag and length. None if it is anything else. */
+export function sequenceIn(der: string | undefined): string[] {
+  if (der?.charCodeAt(0) !== SEQUENCE) return [];
+  const { start, end } = contentAt(der, 0);
+  const elements: string[] = [];
+  let at = start;
+  while (at < end && end <= der.length) {
+    const next = contentAt(der, at).end;
+    elements.push(der.slice(at, next));
+    at = next;
+  }
+  return at === end ? elements : [];
+}
+
+/** The key that a certificate is for, or nothing if this is no certificate. */
+export function keyInCertificate(der: string): string | undefined {
+  const fields = signedFields(der);
+  return keyIn(fields[fields[0]?.charCodeAt(0) === VERSION ? 6 : 5]);
+}
+
+/** The key that a certificate request is for, or nothing if this is no request. */
+export function keyInRequest(der: string): string | undefined {
+  return keyIn(signedFields(der)[2]);
+}
+
+function signedFields(der: string): string[] {
+  const [signed, , signature] = sequenceIn(der);
+  return signature?.charCodeAt(0) === BIT_STRING ? sequenceIn(signed) : [];
+}
+
+function keyIn(info: string | undefined): string | undefined {
+  const [, bits] = sequenceIn(info);
+  // The first byte counts the unused bits.
+  return bits?.charCodeAt(0) === BIT_STRING ? bits.slice(contentAt(bits, 0).start + 1) : undefined;
+}
+
+/** `end` is NaN if the length itself is cut short. */
+function contentAt(der: string, at: number): { start: number; end: number } {
+  const first = der.charCodeAt(at + 1);
+  if (first < 0x80) return { start: at + 2, end: at + 2 + first };
+  const start = at + 2 + first - 0x80;
+  let length = 0;
+  for (let index = at + 2; index < start; index++) length = length * 256 + der.charCodeAt(index);
+  return { start, end: start + length };
+}
