@@ -1,23 +1,24 @@
 import { joinPath } from "../../src/kube/field-errors.ts";
 import { equal, getKey } from "../../src/kube/json.ts";
 import { parseJson, stringifyJson } from "../../src/kube/json-text.ts";
+import { warnedFields } from "./warnings.ts";
 
-/** What the server or Postern said. */
-export type Answer = { allowed: true; object: any } | { allowed: false; status: any };
+/** What the server or Postern said. Warnings are compared if the server's are given. */
+export type Answer = { allowed: true; object: any; warnings?: string[] } | { allowed: false; status: any };
 
 export interface Difference {
-  type: "wrongly denied" | "wrongly admitted" | "code" | "causes" | "object";
+  type: "wrongly denied" | "wrongly admitted" | "code" | "causes" | "object" | "warnings";
   /** Alike for cases that show the same fault. */
   signature: string;
   detail: string;
 }
 
-const RECENT_MS = 3_600_000;
+/** Every time in a seed or an edit is earlier, so a later one came from a clock. */
+const CLOCKS_START = Date.parse("2025-01-01");
 
 export function compare(sent, server: Answer, postern: Answer): Difference | undefined {
   if (server.allowed && postern.allowed) {
-    const found = firstDifference(comparable(server.object, sent), comparable(postern.object, sent), []);
-    return found && difference("object", found.path, `server ${found.want}, Postern ${found.got}`);
+    return compareObjects(sent, server.object, postern.object) ?? compareWarnings(server.warnings, postern.warnings);
   }
   const [want, got] = [causesOf(server), causesOf(postern)];
   const detail = `server: ${messageOf(server)}\nPostern: ${messageOf(postern)}`;
@@ -26,9 +27,25 @@ export function compare(sent, server: Answer, postern: Answer): Difference | und
   if (server.status.code !== postern.status.code) {
     return difference("code", `${server.status.code}, not ${postern.status.code}`, detail);
   }
-  const missing = want.find((cause) => !got.includes(cause));
-  const extra = got.find((cause) => !want.includes(cause));
-  if (missing ?? extra) return difference("causes", missing ? `lacks ${missing}` : `adds ${extra}`, detail);
+  return compareSets("causes", want, got, detail);
+}
+
+function compareObjects(sent, want, got): Difference | undefined {
+  // A deletion, a Binding and an Eviction are answered with no object, and a review or a token with a decision.
+  if (!sent || want.kind === "Status" || /Review$|^TokenRequest$/.test(want.kind)) return undefined;
+  const found = firstDifference(comparable(want, sent), comparable(got, sent), []);
+  return found && difference("object", found.path, `server ${found.want}, Postern ${found.got}`);
+}
+
+function compareWarnings(want: string[] | undefined, got: string[]): Difference | undefined {
+  const detail = `server: ${want?.join(" | ")}\nPostern: ${got?.join(" | ")}`;
+  return want && compareSets("warnings", warnedFields(want), warnedFields(got), detail);
+}
+
+function compareSets(type: Difference["type"], want: string[], got: string[], detail: string): Difference | undefined {
+  const missing = want.find((each) => !got.includes(each));
+  const extra = got.find((each) => !want.includes(each));
+  if (missing ?? extra) return difference(type, missing ? `lacks ${missing}` : `adds ${extra}`, detail);
 }
 
 function difference(type: Difference["type"], where, detail: string): Difference {
@@ -48,7 +65,7 @@ function causesOf(answer: Answer): string[] {
 function comparable(admitted, sent) {
   const { uid, name } = admitted.metadata;
   let text = stringifyJson(admitted).replace(/"(\d{4}-\d\d-\d\dT[\d:.]+Z)"/g, (quoted, time) =>
-    Math.abs(Date.now() - Date.parse(time)) < RECENT_MS ? '"now"' : quoted,
+    Date.parse(time) > CLOCKS_START ? '"now"' : quoted,
   );
   if (uid) text = text.replaceAll(uid, "assigned");
   if (name && !sent.metadata.name) text = text.replaceAll(name, "assigned");

@@ -13,6 +13,8 @@ export function seededRandom(seed: number) {
   }
 
   return {
+    /** A source of its own, whose use does not disturb this one. */
+    fork: () => seededRandom(next() * 2 ** 32),
     chance: (probability: number) => next() < probability,
     pick: <T>(items: readonly T[]) => items[Math.floor(next() * items.length)],
   };

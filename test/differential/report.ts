@@ -1,18 +1,17 @@
 import { stringifyJson } from "../../src/kube/json-text.ts";
-import { describeEdit } from "./edits.ts";
-import type { Finding, Report } from "./run.ts";
+import type { Finding, Report } from "./tally.ts";
 
 const LINE_LENGTH = 900;
 
 export function describeFinding({ count, kinds, example, difference, limit }: Finding): string {
-  const heading = `${count} x ${limit ? `known limit: ${limit}` : difference.signature} (${[...kinds].join(", ")})`;
-  if (limit) return `${heading}\n    ${shortened(difference.detail.split("\n")[0])}`;
-  const { base, edits, old } = example;
-  const sent = base === old ? "the stored object" : "its manifest";
-  const request = old
-    ? [`update of ${stringifyJson(old)}`, `to ${sent}, with: ${edits.map(describeEdit).join("; ") || "no change"}`]
-    : [`create ${stringifyJson(base)}`];
-  const lines = [...request, ...difference.detail.split("\n")];
+  const title = limit ? `${difference.type}, by a known limit: ${limit}` : difference.signature;
+  const heading = `${count} x ${title} (${[...kinds].join(", ")})`;
+  const { operation, subResource, object, options } = example.request;
+  const lines = [
+    `${operation} ${subResource ?? ""} ${stringifyJson(object ?? options)}`,
+    ...example.edits.map((edit) => `edit: ${edit}`),
+    ...difference.detail.split("\n"),
+  ];
   return [heading, ...lines.map((line) => `    ${shortened(line)}`)].join("\n");
 }
 
@@ -20,10 +19,13 @@ function shortened(line: string): string {
   return line.replace(/a{20,}/g, (run) => `<${run.length} x a>`).slice(0, LINE_LENGTH);
 }
 
-export function summarize({ version, seed, cases, updates, admitted, ...agreed }: Report): string {
-  const share = (count: number) => `${count} (${(Math.floor((10_000 * count) / cases) / 100).toFixed(2)}%)`;
+export function summarize(report: Report): string {
+  const { version, seed, cases, updates, subResources, deletions, custom, policed, admitted, warned } = report;
+  const { sameVerdict, inFull, wronglyDenied } = report;
+  const share = (count: number) => `${count} (${(Math.floor((100_000 * count) / cases) / 1000).toFixed(3)}%)`;
   return [
-    `Kubernetes ${version}, seed ${seed}: ${cases} cases, ${updates} of them updates; the server admitted ${admitted}`,
-    `same verdict ${share(agreed.sameVerdict)}, in full ${share(agreed.inFull)}, wrongly denied ${agreed.wronglyDenied}`,
+    `Kubernetes ${version}, seed ${seed}: ${cases} cases, of which the server admitted ${admitted} and warned of ${warned}`,
+    `${updates} updates, ${subResources} subresources, ${deletions} deletions; ${custom} custom, ${policed} under policies`,
+    `same verdict ${share(sameVerdict)}, in full ${share(inFull)}, wrongly denied ${wronglyDenied}`,
   ].join("\n");
 }

@@ -2,7 +2,8 @@ import { isObject } from "../../src/kube/json.ts";
 
 /** A node of the server's own OpenAPI. The packs are under test, so they do not guide the variations. */
 export interface Shape {
-  type: "object" | "map" | "array" | "string" | "integer" | "boolean" | "quantity" | "int-or-string" | "bytes" | "time";
+  /** One of JSON Schema's, or map, quantity, int-or-string, bytes or time. */
+  type: string;
   choices?: string[];
   required?: string[];
   fields?: Record<string, Shape>;
@@ -21,6 +22,7 @@ export function shapeOfKind(document, apiVersion: string, kind: string): Shape {
     if (name?.endsWith(".Quantity")) return { type: "quantity" };
     if (name && !shapes.has(name)) convert(schemas[name], shapes.set(name, {} as Shape).get(name));
     if (name) return shapes.get(name);
+    if (node["x-kubernetes-int-or-string"]) return Object.assign(shape, { type: "int-or-string" });
     if (node.items) return Object.assign(shape, { type: "array", item: convert(node.items) });
     if (node.additionalProperties) {
       return Object.assign(shape, { type: "map", item: convert(node.additionalProperties) });
@@ -45,8 +47,8 @@ export function childShape(shape: Shape | undefined, step: string | number): Sha
 
 /** Drops the fields that an older server lacks, so that one seed serves every version. */
 export function fitted(value, shape: Shape) {
-  if (Array.isArray(value)) return value.map((item) => fitted(item, shape.item));
-  if (!isObject(value) || !(shape.item || Object.keys(shape.fields).length)) return value;
+  if (Array.isArray(value)) return shape.item ? value.map((item) => fitted(item, shape.item)) : value;
+  if (!isObject(value) || !(shape.item || Object.keys(shape.fields ?? {}).length)) return value;
   const known = Object.entries(value).filter(([key]) => childShape(shape, key));
   return Object.fromEntries(known.map(([key, item]) => [key, fitted(item, childShape(shape, key))]));
 }

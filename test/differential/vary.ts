@@ -1,17 +1,22 @@
 import { isObject } from "../../src/kube/json.ts";
-import { type Edit, edited, fieldOf, places } from "./edits.ts";
+import { type Edit, edited, fieldOf, type Path, places } from "./edits.ts";
 import type { Random } from "./random.ts";
 import { childShape, type Shape } from "./shapes.ts";
 import * as values from "./values.ts";
 
-// These address the request, or belong to storage and field management, which Postern does not stand in for.
-const LEFT_ALONE =
-  /^(apiVersion|kind|metadata(\.(namespace|uid|resourceVersion|managedFields|selfLink|creationTimestamp)\b.*)?)$/;
+const LEFT_ALONE = [
+  // These address the request.
+  /^(apiVersion|kind|metadata|metadata\.namespace|(deleteOptions\.)?dryRun\b.*)$/,
+  // These are for storage and field management, which `admit()` does not stand in for.
+  /^metadata\.(uid|resourceVersion|managedFields|selfLink|creationTimestamp)\b/,
+  /^((deleteOptions\.)?preconditions|spec\.boundObjectRef)\b/,
+];
 const RARELY_VARIED = /^(metadata|status)\b/;
 const DEEPEST_NEW_FIELD = 5;
 
 const SCALARS = {
   integer: values.INTEGERS,
+  number: [...values.INTEGERS, 0.5, -1.5],
   boolean: [true, false],
   quantity: values.QUANTITIES,
   "int-or-string": values.INTS_OR_STRINGS,
@@ -21,19 +26,25 @@ const SCALARS = {
 
 const shapeAt = (shape: Shape, path) => path.reduce(childShape, shape);
 
-/** Returns a function that draws a few edits of an object. Values also migrate between seeds, by field name. */
-export function createVarier(random: Random, seeds: { object; shape: Shape }[]) {
-  const { chance, pick } = random;
+const signature = (field: string, shape: Shape) => `${field} ${shape.type} ${Object.keys(shape.fields ?? {})}`;
+
+/** Draws a few edits of an object. With a `focus`, most are at or under that path. */
+export type Vary = (object, shape: Shape, options?: { keepsName?: boolean; focus?: Path }) => Edit[];
+
+/** Values migrate from these objects to others, by field name. */
+export function createVarier(lenders: { object; shape: Shape }[]): (random: Random) => Vary {
   const seen = new Map<string, unknown[]>();
-  const signature = (field: string, shape: Shape) => `${field} ${shape.type} ${Object.keys(shape.fields ?? {})}`;
-  for (const { object, shape } of seeds) {
+  for (const { object, shape } of lenders) {
     for (const { path, value } of places(object)) {
       const found = shapeAt(shape, path);
       const key = found && signature(fieldOf(path), found);
       if (key) seen.set(key, [...(seen.get(key) ?? []), value]);
     }
   }
+  return (random) => varierOf(random, seen);
+}
 
+function varierOf({ chance, pick }: Random, seen: Map<string, unknown[]>): Vary {
   function newKey(field: string): string {
     return pick((chance(0.7) && values.keysFor(field)) || values.ODD_STRINGS);
   }
@@ -45,7 +56,7 @@ export function createVarier(random: Random, seeds: { object; shape: Shape }[]) 
     const some = (make) => Array.from({ length: pick([0, 1, 1, 1, 2]) }, make);
     if (shape.type === "array") return some(() => newValue(field, shape.item, depth + 1));
     if (shape.type === "map") {
-      return Object.fromEntries(some(() => [newKey(field), newValue("", shape.item, depth + 1)]));
+      return Object.fromEntries(some(() => [newKey(field), newValue(field, shape.item, depth + 1)]));
     }
     if (shape.type === "object") {
       const all = depth > DEEPEST_NEW_FIELD ? [] : Object.entries(shape.fields);
@@ -65,7 +76,7 @@ export function createVarier(random: Random, seeds: { object; shape: Shape }[]) 
       return { path: [...path, value.length], value: item };
     }
     if (isObject(value) && shape.type === "map") {
-      return { path: [...path, newKey(field)], value: newValue("", shape.item) };
+      return { path: [...path, newKey(field)], value: newValue(field, shape.item) };
     }
     if (isObject(value) && shape.type === "object") {
       const name = pick(Object.keys(shape.fields));
@@ -75,24 +86,28 @@ export function createVarier(random: Random, seeds: { object; shape: Shape }[]) 
     return { path, value: newValue(field, shape) };
   }
 
-  function draw(object, shape: Shape, isUpdate: boolean): Edit {
-    const all = [...places(object)];
+  function draw(object, shape: Shape, keepsName: boolean, focus: Path): Edit {
+    const focused = focus.reduce((node, step) => node?.[step], object);
+    const all = [...(focused === undefined ? places(object) : places(focused, focus))];
     // A struct has many fields to add, so it is drawn more often than a scalar.
     const weighted = [...all, ...all.filter(({ value }) => isObject(value))];
     for (;;) {
       const { path, value } = pick(weighted);
       const edit = editAt(path, value, shapeAt(shape, path));
-      const target = edit.path.join(".");
-      if (LEFT_ALONE.test(target) || (isUpdate && target === "metadata.name")) continue;
-      if (!RARELY_VARIED.test(target) || chance(0.3)) return edit;
+      if (touchesWhatIsLeftAlone(edit) || (keepsName && edit.path.join(".") === "metadata.name")) continue;
+      if (focus.length > 0 || !RARELY_VARIED.test(edit.path.join(".")) || chance(0.3)) return edit;
     }
   }
 
-  return (object, shape: Shape, isUpdate: boolean): Edit[] => {
+  return (object, shape, { keepsName = false, focus = [] } = {}) => {
     const edits: Edit[] = [];
     for (let left = pick([1, 1, 1, 2, 2, 3]); left > 0; left--) {
-      edits.push(draw(edited(object, edits), shape, isUpdate));
+      edits.push(draw(edits.length > 0 ? edited(object, edits) : object, shape, keepsName, chance(0.85) ? focus : []));
     }
     return edits;
   };
+}
+
+function touchesWhatIsLeftAlone({ path, value }: Edit): boolean {
+  return [...places(value, path)].some((place) => LEFT_ALONE.some((pattern) => pattern.test(place.path.join("."))));
 }

@@ -46,7 +46,10 @@ export async function startApiServer({ version = "1.34", flags = [], serviceAcco
       ca: (ca ||= readFileSync(caFile, "utf8")),
       headers: { authorization: `Bearer ${token}`, "content-type": type, ...headers },
     });
-    const [response] = await once(call.end(typeof body === "object" ? stringifyJson(body) : body), "response");
+    const sent = typeof body === "object" ? stringifyJson(body) : (body as string | undefined);
+    // Node frames a DELETE's body only if it is told the length.
+    if (sent) call.setHeader("content-length", Buffer.byteLength(sent));
+    const [response] = await once(call.end(sent), "response");
     const text = (await response.setEncoding("utf8").toArray()).join("");
     const isJson = response.headers["content-type"]?.includes("json");
     return {

@@ -1,6 +1,6 @@
 apiVersion: v1
 kind: Namespace
-metadata: { name: shop, labels: { team: shop } }
+metadata: { name: store, labels: { team: shop } }
 ---
 apiVersion: v1
 kind: ServiceAccount

@@ -1,12 +1,30 @@
 import { type Edit, edited, places } from "./edits.ts";
-import type { Seed } from "./seeds.ts";
+import type { Seed, SubResource } from "./seeds.ts";
 
-/** One request: `base` with `edits`, as an update of `old` if there is one. */
+/** One request, whose body is `base` with `edits`. */
 export interface Case {
   seed: Seed;
+  operation: "CREATE" | "UPDATE" | "DELETE";
+  subResource?: SubResource;
   base: any;
   edits: Edit[];
+  /** The stored object that the request is about. */
   old?: any;
+  isStrict: boolean;
+}
+
+/** The case as `admit()` takes it. */
+export function requestOf({ seed, operation, subResource, base, edits, old, isStrict }: Case) {
+  return {
+    operation,
+    subResource: subResource?.name,
+    name: old?.metadata.name,
+    namespace: seed.namespace,
+    [operation === "DELETE" ? "options" : "object"]: edited(base, edits),
+    oldObject: operation === "CREATE" ? undefined : old,
+    fieldValidation: isStrict ? "Strict" : "Warn",
+    dryRun: true,
+  };
 }
 
 const NEEDED = /^(|apiVersion|kind|metadata|metadata\.name)$/;

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: Namespace
+metadata: { name: shop, labels: { team: shop } }
+---
+apiVersion: v1
+kind: Namespace
+metadata: { name: limits }
