@@ -128,6 +128,11 @@ function prepareAndCheck({ server }: Pipeline, run: Run, { schema, rules }: Kind
   if (!old && name !== request.name) {
     run.request = { ...request, name, namespace: isNamespaces(request.resource) ? name : request.namespace };
   }
+  const refusal = rules.refusal?.(object, write);
+  if (refusal) {
+    run.denial = serverDenial("rules", refusal);
+    return;
+  }
   const errors = new FieldErrors();
   rules.check(object, errors, write);
   const { causes } = errors;
