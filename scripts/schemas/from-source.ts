@@ -1,6 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { newestPack } from "../../schemas/newest.ts";
 import { assemblePack } from "../../src/schema/compile/compile-pack.ts";
+import type { FactsOf } from "../../src/schema/compile/go-fields.ts";
+import { withMutatingPolicies } from "../../src/schema/compile/mutating-policies.ts";
 import { META_TYPES, type SchemaPack } from "../../src/schema/pack.ts";
 import { kindsInSource } from "./go-kinds.ts";
 import { GoTypes } from "./go-types.ts";
@@ -23,8 +26,9 @@ export function packFromSource(root: string, minor: number): SchemaPack {
   const types = new GoTypes(root);
   const kinds = kindsInSource(root, types, minor);
   for (const name of META_TYPES) types.describe(`k8s.io/apimachinery/pkg/apis/meta/v1.${name}`);
-  return assemblePack(minor, kinds, types.schemas, (owner, name) => {
+  const factsOf: FactsOf = (owner, name) => {
     const facts = types.facts.get(`${owner}.${name}`);
     return facts && KEPT_WHEN_EMPTY.includes(`${owner}.${name}`) ? { ...facts, holding: "pointer" } : facts;
-  });
+  };
+  return assemblePack(minor, withMutatingPolicies({ kinds, types: types.schemas, factsOf }, newestPack));
 }

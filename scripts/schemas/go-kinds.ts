@@ -49,7 +49,7 @@ function declaredKinds(root: string, path: string, types: GoTypes): Declared[] {
   const read = (file: string): string =>
     existsSync(join(root, path, file)) ? readFileSync(join(root, path, file), "utf8") : "";
   const register = read("register.go");
-  const lifecycles = read("zz_generated.prerelease-lifecycle.go");
+  const lifecycles = read("zz_generated.prerelease-lifecycle.go") + read("lifecycle.go");
   const group = /GroupName = "(.*)"/.exec(register)?.[1] ?? "";
   const apiVersion = apiVersionOf({ group, version: path.slice(path.lastIndexOf("/") + 1) });
   return types.inPackage(path).flatMap((type) => {

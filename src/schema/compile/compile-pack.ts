@@ -10,7 +10,8 @@ import {
   SUBRESOURCE_VERBS,
 } from "../pack.ts";
 import { definitionOf, isCustomType, slimDefinition } from "./definitions.ts";
-import { type FactsOf, factsIn } from "./go-fields.ts";
+import { factsIn } from "./go-fields.ts";
+import { type Described, withMutatingPolicies } from "./mutating-policies.ts";
 import { NodeTable } from "./node-table.ts";
 import { type NamedType, type OpenApiDocument, type ServedKind, servedKinds } from "./served-kinds.ts";
 
@@ -35,7 +36,7 @@ export function compilePack(version: string, documents: readonly OpenApiDocument
       const isDeprecated = deprecation !== undefined && deprecation.since <= minor;
       return { ...kind, shortNames, categories, deprecation: isDeprecated ? deprecation : undefined };
     });
-  const pack = assemblePack(minor, builtIn, types, factsIn(known));
+  const pack = assemblePack(minor, withMutatingPolicies({ kinds: builtIn, types, factsOf: factsIn(known) }, known));
 
   const custom = served.filter((kind) => isCustomType(typeOf(kind)));
   const definitions = custom.map((kind) => slimDefinition(definitionOf(kind, typeOf(kind))));
@@ -43,18 +44,11 @@ export function compilePack(version: string, documents: readonly OpenApiDocument
 }
 
 /** A pack of built-in kinds, with the types that they refer to. */
-export function assemblePack(
-  minor: number,
-  served: readonly ServedKind[],
-  types: Readonly<Record<string, NamedType>>,
-  factsOf: FactsOf,
-): SchemaPack {
+export function assemblePack(minor: number, { kinds: served, types, factsOf }: Described): SchemaPack {
   const table = new NodeTable(types, factsOf);
   const described = META_TYPES.filter((name) => name === "ObjectMeta" || META + name in types);
   const meta = Object.fromEntries(described.map((name) => [name, table.named(META + name)])) as SchemaPack["meta"];
-  const kinds = sortedByName(withStablePolicies(served), kindNameOf).map((kind) =>
-    packKind(kind, table.named(kind.typeName)),
-  );
+  const kinds = sortedByName(served, kindNameOf).map((kind) => packKind(kind, table.named(kind.typeName)));
   return { format: PACK_FORMAT, kubernetesVersion: `1.${minor}`, meta, kinds, nodes: table.nodes };
 }
 
@@ -90,13 +84,6 @@ export function withDefinitions(pack: SchemaPack, crds: readonly object[]): Sche
     spec.versions.some(({ served }) => served),
   );
   return definitions.length > 0 ? { ...pack, definitions } : pack;
-}
-
-/** Postern runs mutating policies for clusters that cannot, so their v1 is known even where it is not served. */
-function withStablePolicies(kinds: readonly ServedKind[]): ServedKind[] {
-  const policies = sortedByName(kinds, kindNameOf).filter(({ kind }) => kind.startsWith("MutatingAdmissionPolicy"));
-  const stable = { apiVersion: "admissionregistration.k8s.io/v1", offByDefault: true, deprecation: undefined } as const;
-  return [...policies.map((kind) => ({ ...kind, ...stable })), ...kinds];
 }
 
 /** Of two with one name, the later stays. */

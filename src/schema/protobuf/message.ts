@@ -59,6 +59,7 @@ export function unpacked(values: readonly WireValue[]): WireValue[] {
 }
 
 function readAll(bytes: Uint8Array, readOne: (reader: BinaryReader) => void): void {
+  if (bytes.length === 0) return;
   const reader = new BinaryReader(bytes);
   try {
     while (reader.pos < reader.len) readOne(reader);
