@@ -19,7 +19,11 @@ async function admit(schemas, object): Promise<any> {
 
 test("kinds get their resource, scope and subresources from the routes", () => {
   expect(pack.kubernetesVersion).toBe("1.35");
-  expect(createSchemas(pack).all()).toMatchObject([
+  expect(
+    createSchemas(pack)
+      .all()
+      .filter((kind) => kind.servedByDefault),
+  ).toMatchObject([
     { kind: "Gadget", resource: "gadgets", namespaced: true, custom: false, subResources: ["status"] },
     { kind: "Gizmo", resource: "gizmos", namespaced: false, custom: true, subResources: [] },
   ]);

@@ -5,8 +5,10 @@ import {
   type LoadedAdmission,
   serverSteps,
 } from "../../../src/admission.ts";
+import type { Connection } from "../../../src/cluster/connection.ts";
 import type { ClusterReader } from "../../../src/cluster/reader.ts";
 import { restReader } from "../../../src/cluster/rest-reader.ts";
+import type { Log } from "../../../src/config/log.ts";
 import { profileKey } from "../../../src/config/settings.ts";
 import { type AppOptions, type Assembly, assembleMany } from "../../../src/http/app.ts";
 import type { Callers } from "../../../src/http/callers.ts";
@@ -16,6 +18,7 @@ import type { Observer } from "../../../src/pipeline/events.ts";
 import { connectReader, type ReaderConfig } from "../project/reader.ts";
 import { ResourceFiles } from "../project/resources.ts";
 import { loadAdmission } from "../project.ts";
+import { withClusterVersion } from "./cluster-version.ts";
 import type { Context } from "./context.ts";
 import { updateAloud } from "./lifted.ts";
 import type { Change } from "./reloads.ts";
@@ -45,8 +48,14 @@ export async function serveManyClusters(
     const profile = profileOf.get(name) as Profile;
     const { reader } = project.settings(name);
     const began = profile.options;
-    const cluster = reader && ((): Promise<ClusterReader> => read(context, name, reader));
-    const admission = await loadCluster(name, { ...began, observe, cluster }, serverSteps);
+    const connecting = reader && connectReader(project, reader, context.env);
+    const cluster = connecting && (async (): Promise<ClusterReader> => read(await connecting, name, reader, log));
+    // A failure to connect is reported when the cluster loads.
+    const connection = await connecting?.catch(() => undefined);
+    const versioned = await withClusterVersion(began, connection, (level, text, fields) =>
+      log(level, text, { cluster: name, ...fields }),
+    );
+    const admission = await loadCluster(name, { ...versioned, observe, cluster }, serverSteps);
     if (profile.options !== began) await admission.update(profile.options.resources ?? []);
     return admission;
   };
@@ -113,11 +122,7 @@ function groupByProfile({ project }: Context, names: readonly string[]): Map<str
 }
 
 /** On demand, as standing watches on every cluster would have no bound. */
-async function read({ project, env, log }: Context, cluster: string, reader: ReaderConfig): Promise<ClusterReader> {
+function read(connection: Connection, cluster: string, reader: ReaderConfig, log: Log): ClusterReader {
   const onError = ({ message }: Error): void => log("error", "a lookup failed", { cluster, error: message });
-  return restReader(await connectReader(project, reader, env), {
-    shareCalls: true,
-    maxBytes: reader.maxBytes,
-    onError,
-  });
+  return restReader(connection, { shareCalls: true, maxBytes: reader.maxBytes, onError });
 }

@@ -6,6 +6,7 @@ import type { Observer } from "../../../src/pipeline/events.ts";
 import { connectReader } from "../project/reader.ts";
 import { ResourceFiles } from "../project/resources.ts";
 import { loadAdmission } from "../project.ts";
+import { withClusterVersion } from "./cluster-version.ts";
 import type { Context } from "./context.ts";
 import { updateAloud } from "./lifted.ts";
 
@@ -24,8 +25,9 @@ export async function serveOneCluster(
   const paths = project.settings().resources;
   const watch = reloads.watch(paths);
   const files = new ResourceFiles(project.cwd);
-  const loaded = await project.options(undefined, files);
+  const configured = await project.options(undefined, files);
   const connection = reader && (await connectReader(project, reader, env));
+  const loaded = await withClusterVersion(configured, connection, log);
   const cluster = connection && (await watchCluster(connection, context));
   const admission = internalsOf(await loadAdmission({ ...loaded, cluster, observe }));
 
