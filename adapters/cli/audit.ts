@@ -1,4 +1,3 @@
-import { internalsOf } from "../../src/admission.ts";
 import { ApiClient } from "../../src/cluster/client.ts";
 import type { Resource } from "../../src/cluster/resource.ts";
 import { restReader } from "../../src/cluster/rest-reader.ts";
@@ -9,7 +8,7 @@ import { RuleBook } from "../../src/judge/results/rules.ts";
 import { type KubeObject, kindNameOf } from "../../src/kube/objects.ts";
 import type { UserInfo } from "../../src/kube/request.ts";
 import { messageOf } from "../../src/kube/status.ts";
-import type { Pipeline } from "../../src/pipeline/hooks/run.ts";
+import type { Pipeline } from "../../src/pipeline/pipeline.ts";
 import { defineCommand } from "./command.ts";
 import { CONNECTION_OPTIONS, connectBy } from "./connection.ts";
 import { describeNotice, placeOfResource } from "./project/resources.ts";
@@ -56,7 +55,7 @@ export const command = defineCommand({
       cluster: restReader(connection, { ttlSeconds: 300, shareCalls: true }),
       observe: (event) => event.type === "notice" && notify(io, describeNotice(event)),
     });
-    const { pipeline } = internalsOf(admission);
+    const pipeline = admission.loaded();
     const { mutate, validate } = pipeline.webhook;
     if (mutate.steps.length + validate.steps.length === 0) {
       throw new Error("there is no policy or plugin to try: name some with --config or --resources");

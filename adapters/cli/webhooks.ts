@@ -1,4 +1,3 @@
-import { internalsOf } from "../../src/admission.ts";
 import { admissionConfiguration, callerKubeconfig } from "../../src/config/registration/caller-files.ts";
 import { type Registration, webhookConfigurations } from "../../src/config/registration/configurations.ts";
 import { dnsLabelFault } from "../../src/kube/names.ts";
@@ -61,13 +60,13 @@ export const command = defineCommand({
     if (flags.print === "kubeconfig") return print(callerKubeconfig(registration, project.settings(cluster).callers));
 
     const observe: Observer = (event) => event.type === "notice" && warn(describeNotice(event));
-    const admission = internalsOf(await loadAdmission({ ...(await project.options(cluster)), observe }));
+    const admission = await loadAdmission({ ...(await project.options(cluster)), observe });
     const target = {
       ...registration,
       prefix: routePrefix(project, cluster, io.env),
       ca: flags.ca && readCa(flags.ca, io.cwd),
     };
-    const configurations = webhookConfigurations(admission.pipeline, target);
+    const configurations = webhookConfigurations(admission.loaded(), target);
     if (configurations.every(({ webhooks }) => webhooks[0]?.rules?.length === 0)) {
       warn("no policy or plugin is loaded, so these ask for nothing");
     }

@@ -37,12 +37,15 @@ const NOT_LOADED = new Refusal(503, "the configuration could not be loaded: see 
 
 /** The calling API server does its own steps, and the bundle's resources have been through them. */
 const WEBHOOK_ONLY: ServerSteps = {
-  admit(): never {
-    throw new Error("this Worker was bundled without server.admit");
-  },
+  admit: notBundled,
+  beginWrite: notBundled,
   store: async (resources) => resources.map((resource) => deepFreeze(resource)),
   inTreePlugins: () => [],
 };
+
+function notBundled(): never {
+  throw new Error("this Worker was bundled without server.admit");
+}
 
 /** The default export of a Worker that serves what `postern bundle` wrote. */
 export function createWorker(bundle: Bundle): Worker {

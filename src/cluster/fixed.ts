@@ -21,20 +21,6 @@ export function fixedReader(objects: readonly KubeObject[]): ClusterReader {
   };
 }
 
-/** Without a cluster, a Namespace that nobody listed exists, with only its name label. */
-export function withEveryNamespace(reader: ClusterReader): ClusterReader {
-  let last: KubeObject | undefined;
-  const unlisted = (name: string): KubeObject => {
-    if (last?.metadata.name !== name) last = deepFreeze(bareNamespace(name));
-    return last;
-  };
-  return {
-    list: reader.list,
-    get: (kind, name, namespace) =>
-      after(reader.get(kind, name, namespace), (found) => found ?? (kind === "v1/Namespace" ? unlisted(name) : found)),
-  };
-}
-
 /** Reads from `files` first, so that a policy's params may live beside the policy. */
 export function layered(files: ClusterReader, cluster: ClusterReader): ClusterReader {
   return {
@@ -48,14 +34,18 @@ export function layered(files: ClusterReader, cluster: ClusterReader): ClusterRe
   };
 }
 
-function bareNamespace(name: string): KubeObject {
-  return {
+let lastBare: KubeObject | undefined;
+
+/** Stands in for a Namespace that nobody listed. */
+export function bareNamespace(name: string): KubeObject {
+  if (lastBare?.metadata.name === name) return lastBare;
+  return (lastBare = deepFreeze({
     apiVersion: "v1",
     kind: "Namespace",
     metadata: { name, labels: { "kubernetes.io/metadata.name": name } },
     spec: { finalizers: ["kubernetes"] },
     status: { phase: "Active" },
-  };
+  }));
 }
 
 // A cluster serves one object under every version of its kind.

@@ -1,12 +1,12 @@
 import type { PathStep } from "../kube/field-errors.ts";
-import type { Fault } from "../kube/shapes.ts";
+import type { OptionFault } from "../options/check.ts";
 import type { ClusterConfig, Config } from "./schema.ts";
 
 // Valibot does not look under these keys.
 const RESERVED_NAMES = ["constructor", "prototype", "__proto__"];
 
 /** The faults that lie between sections of a postern.yaml whose keys are each in order. */
-export function* conflictsIn(config: Config): Generator<Fault> {
+export function* conflictsIn(config: Config): Generator<OptionFault> {
   const { clusters, server, registration } = config;
   yield* conflictsOfCluster(config, []);
   if (clusters && Object.keys(clusters).length === 0) {
@@ -36,7 +36,7 @@ export function* conflictsIn(config: Config): Generator<Fault> {
 function* conflictsOfCluster(
   { schemas, kubernetesVersion }: ClusterConfig,
   path: readonly PathStep[],
-): Generator<Fault> {
+): Generator<OptionFault> {
   if (schemas && kubernetesVersion) {
     yield { path: [...path, "schemas"], problem: "a pack has its own version: drop this or kubernetesVersion" };
   }

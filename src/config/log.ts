@@ -15,7 +15,10 @@ export interface EventLogOptions {
   readonly describe?: (notice: Notice) => string;
 }
 
-/** Logs whom a request concerned and who acted, and never what its object or a denial's message held. */
+const MOST_VIOLATIONS = 10;
+const LONGEST_VIOLATION = 500;
+
+/** Logs whom a request concerned and who acted. It gives a rule's words only where no client hears of them. */
 export function eventLog(log: Log, { logAllowed, describe }: EventLogOptions): Observer {
   return (event) => {
     const { cluster } = event;
@@ -24,11 +27,18 @@ export function eventLog(log: Log, { logAllowed, describe }: EventLogOptions): O
       if (event.allowed && !logAllowed) return;
       const { route, deniedBy } = event;
       log("info", event.allowed ? "allowed" : "denied", { cluster, route, by: deniedBy?.name, ...about(event) });
-    } else if (event.error !== undefined || event.outcome === "warned" || event.outcome === "audited") {
+    } else if (event.error !== undefined || event.violations.length > 0) {
       const { phase, actor, outcome, error } = event;
-      log(error === undefined ? "info" : "error", outcome, { cluster, phase, by: actor.name, error, ...about(event) });
+      const violations =
+        event.violations.length > 0 ? event.violations.slice(0, MOST_VIOLATIONS).map(shortened) : undefined;
+      const fields = { cluster, phase, by: actor.name, error, violations, ...about(event) };
+      log(error === undefined ? "info" : "error", outcome === "passed" ? "audited" : outcome, fields);
     }
   };
+}
+
+function shortened(text: string): string {
+  return text.length > LONGEST_VIOLATION ? `${text.slice(0, LONGEST_VIOLATION)}…` : text;
 }
 
 function about({ request, seconds }: Exclude<AdmissionEvent, { type: "notice" }>): object {

@@ -1,6 +1,6 @@
 import { joinPath, type PathStep } from "../kube/field-errors.ts";
 import { isObject, type Json, setKey } from "../kube/json.ts";
-import { faultsIn } from "../kube/shapes.ts";
+import { faultsIn } from "../options/check.ts";
 import { type DocumentText, type Position, splitDocuments, YamlError } from "../yaml/documents.ts";
 import { createLocator } from "../yaml/locate.ts";
 import { parseDocument } from "../yaml/yaml.ts";
@@ -25,10 +25,10 @@ export function parseConfig(text: string, file = "postern.yaml"): ParsedConfig {
       [at((locate ??= createLocator(document))(path)), joinPath(path)].filter(Boolean).join(": ");
 
     dropEmptyKeys(value);
+    const config = value as unknown as Config;
     const misshapen = faultsIn(configSchema(), value);
-    const faults = misshapen.length > 0 ? misshapen : [...conflictsIn(value as Config)];
-    // The input is kept, as valibot's output would lack keys such as "constructor".
-    if (faults.length === 0) return { config: value as Config, placeOf };
+    const faults = misshapen.length > 0 ? misshapen : [...conflictsIn(config)];
+    if (faults.length === 0) return { config, placeOf };
     const lines = faults.slice(0, MOST_FAULTS_SHOWN).map(({ path, problem }) => `${placeOf(path)}: ${problem}`);
     throw new Error(lines.join("\n"));
   } catch (error) {

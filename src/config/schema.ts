@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import { limits } from "../http/option-shapes.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../kube/names.ts";
-import * as is from "../kube/shapes.ts";
-import { fields, key, listOf, required, text, wholeNumber } from "../kube/shapes.ts";
-import { MODES } from "../pipeline/load/rollout.ts";
+import * as is from "../options/shapes.ts";
+import { fields, key, listOf, required, text, wholeNumber } from "../options/shapes.ts";
+import { rolloutKeys } from "../pipeline/rollout/shapes.ts";
 
 export type Config = v.InferOutput<ReturnType<typeof configSchema>>;
 export type Secret = v.InferOutput<ReturnType<typeof secret>>;
@@ -44,8 +44,7 @@ function clusterKeys() {
     resources: key(listOf(text()), "Files and folders of policies, bindings, parameters, CRDs and other objects."),
     plugins: key(listOf(plugin()), "Built-in plugins by name, and your own by file."),
     inTree: key(inTree, "The API server's own admission plugins, for check and /admit."),
-    modes: key(is.mapOf(is.oneOf(MODES)), "The mode of a policy or plugin, by its name."),
-    exemptions: key(listOf(exemption()), "Requests that policies and plugins let past."),
+    ...rolloutKeys(),
     callers: key(callers(), "Who may call. Any one credential is enough."),
     reader: key(reader(), "Where other objects are looked up. Without it they come from resources."),
   };
@@ -57,33 +56,6 @@ function plugin() {
     options: key(is.mapOf(v.unknown()), "Passed to the plugin's factory."),
   });
   return v.union([text(), withOptions], is.expected("a name, a path, or the keys use and options"));
-}
-
-function exemption() {
-  const names = listOf(text());
-  const date = is.matching(
-    /^\d{4}-\d\d-\d\d(T[\d:.]+(Z|[+-]\d\d:\d\d))?$/,
-    "a date such as 2030-01-31 or 2030-01-31T12:00:00Z",
-  );
-  return is.where(
-    fields({
-      reason: required(text(), "Goes into the audit annotation."),
-      plugins: key(names, "The policies and plugins that it lifts. Absent means all but the in-tree ones."),
-      namespaces: key(names, "The request's namespace is one of these."),
-      labels: key(is.mapOf(v.string(is.expected("text"))), "The object has all of these labels."),
-      users: key(names, "The requesting user is one of these."),
-      names: key(names, "The object's name is one of these."),
-      expires: key(is.where(date, isRealDate, "there is no such date"), "When it ends."),
-    }),
-    ({ namespaces, labels = {}, users, names }) => Boolean(namespaces || users || names || Object.keys(labels).length),
-    "give namespaces, labels, users or names; to lift a rule for everyone, set its mode to audit",
-  );
-}
-
-// Date.parse alone takes 31 February for a day in March.
-function isRealDate(text: string): boolean {
-  const day = text.slice(0, 10);
-  return !Number.isNaN(Date.parse(text)) && new Date(day).toJSON()?.startsWith(day);
 }
 
 function secret() {

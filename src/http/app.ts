@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { type Admission, internalsOf, type LoadedAdmission } from "../admission.ts";
+import type { Admission } from "../admission.ts";
 import { type Callers, hasCredentials } from "./callers.ts";
 import type { ClusterOptions, SharedOptions } from "./cluster-options.ts";
 import { ClusterCache, type ClusterLoader } from "./clusters.ts";
@@ -39,13 +39,13 @@ export interface Assembly {
   readonly app: App;
   readonly metrics: Metrics;
   /** The admissions in use. A lone one has the name "". */
-  loaded(): [name: string, admission: LoadedAdmission][];
+  loaded(): [name: string, admission: Admission][];
 }
 
 const ROUTES: readonly Route[] = ["mutate", "validate", "admit"];
 
-export function assemble(given: Admission, options: AppOptions = {}): Assembly {
-  const admission = internalsOf(given);
+export function assemble(admission: Admission, options: AppOptions = {}): Assembly {
+  admission.declareWebhook();
   const { callers, admit = true } = options;
   const tenant: Tenant = { name: "", callers, offersAdmit: admit, load: undefined, admission: () => admission };
   const prefixes = callers?.secretPaths ? ["", "/:secret"] : [""];

@@ -45,7 +45,9 @@ export async function loadCluster(name: string, options: ClusterOptions, steps: 
   let cluster: ClusterReader | undefined;
   try {
     cluster = await options.cluster?.();
-    return await admissionWith(steps, { ...options, cluster, observe });
+    const admission = await admissionWith(steps, { ...options, cluster, observe });
+    admission.declareWebhook();
+    return admission;
   } catch (error) {
     const message = `the cluster "${name}" could not be loaded: ${messageOf(error)}`;
     if (observe) observe({ type: "notice", message });

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { type Admission, internalsOf, type LoadedAdmission } from "../admission.ts";
+import type { Admission } from "../admission.ts";
 import type { Awaitable } from "../kube/awaitable.ts";
 import { Refusal } from "./responses.ts";
 
@@ -13,8 +13,8 @@ const STILL_LOADING = new Refusal(503, "the cluster's configuration is still loa
 /** The clusters that have been called lately. Each loads on its first call, and fails or lags on its own. */
 export class ClusterCache {
   readonly #load: ClusterLoader;
-  readonly #loaded: LRUCache<string, LoadedAdmission>;
-  readonly #loading = new Map<string, Promise<LoadedAdmission | Refusal>>();
+  readonly #loaded: LRUCache<string, Admission>;
+  readonly #loading = new Map<string, Promise<Admission | Refusal>>();
   readonly #failedAt = new Map<string, number>();
 
   constructor(load: ClusterLoader, max: number) {
@@ -22,7 +22,7 @@ export class ClusterCache {
     this.#loaded = new LRUCache({ max, dispose: (admission) => void admission.close().catch(() => undefined) });
   }
 
-  get(name: string, timeoutMs: number): Awaitable<LoadedAdmission | Refusal> {
+  get(name: string, timeoutMs: number): Awaitable<Admission | Refusal> {
     const loaded = this.#loaded.get(name);
     if (loaded) return loaded;
     if (Date.now() - (this.#failedAt.get(name) ?? 0) < RETRY_AFTER_MS) return NOT_LOADED;
@@ -38,7 +38,7 @@ export class ClusterCache {
     });
   }
 
-  loaded(): [name: string, admission: LoadedAdmission][] {
+  loaded(): [name: string, admission: Admission][] {
     return [...this.#loaded.entries()];
   }
 
@@ -47,12 +47,12 @@ export class ClusterCache {
     return this.#failedAt.size;
   }
 
-  #start(name: string): Promise<LoadedAdmission | Refusal> {
-    const loading: Promise<LoadedAdmission | Refusal> = this.#load(name)
+  #start(name: string): Promise<Admission | Refusal> {
+    const loading: Promise<Admission | Refusal> = this.#load(name)
       .then((admission) => {
         this.#failedAt.delete(name);
-        this.#loaded.set(name, internalsOf(admission));
-        return internalsOf(admission);
+        this.#loaded.set(name, admission);
+        return admission;
       })
       .catch(() => {
         this.#failedAt.set(name, Date.now());

@@ -1,6 +1,6 @@
 import { type Admission, serverSteps } from "../admission.ts";
 import { isObject } from "../kube/json.ts";
-import { checkShape } from "../kube/shapes.ts";
+import { checkShape } from "../options/check.ts";
 import { type App, type AppOptions, assemble, assembleMany, type ManyClustersOptions } from "./app.ts";
 import { type ClusterOptions, loadCluster, overDefaults } from "./cluster-options.ts";
 import type { ClusterLoader } from "./clusters.ts";
@@ -11,6 +11,11 @@ export function createApp(admission: Admission, options?: AppOptions): App;
 export function createApp(options: ManyClustersOptions): App;
 export function createApp(subject: Admission | ManyClustersOptions, options?: AppOptions): App {
   if (!(isObject(subject) && "clusters" in subject)) {
+    if (typeof (subject as Admission | undefined)?.review !== "function") {
+      throw new TypeError(
+        "expected an admission: pass the awaited result of createAdmission(), or spread it into a wrapper",
+      );
+    }
     // A misspelt `callers` would leave the app open to anyone.
     checkShape(appOptions(), options ?? {}, "createApp");
     return assemble(subject as Admission, options).app;

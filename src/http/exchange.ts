@@ -1,9 +1,7 @@
-import type { LoadedAdmission } from "../admission.ts";
-import { type Awaitable, after } from "../kube/awaitable.ts";
+import type { Admission } from "../admission.ts";
 import type { Json } from "../kube/json.ts";
 import type { Phase } from "../pipeline/events.ts";
 import type { RunOptions } from "../pipeline/hooks/run.ts";
-import { review } from "../pipeline/review.ts";
 import { type AdmitRequest, malformed } from "../pipeline/write/admit-request.ts";
 import { jsonResponse, Refusal } from "./responses.ts";
 import { readReview } from "./review-request.ts";
@@ -17,20 +15,20 @@ const LONGEST_TIMEOUT_MS = 30_000;
 const LONGEST_MARGIN_MS = 500;
 
 /** From a parsed body to the answer. */
-export function exchange(
+export async function exchange(
   route: Route,
-  { pipeline, steps }: LoadedAdmission,
+  admission: Admission,
   body: Json,
   options: RunOptions,
-): Awaitable<Response | Refusal> {
+): Promise<Response | Refusal> {
   if (route === "admit") {
     const unreadable = malformed(body);
     if (unreadable?.code === 400) return new Refusal(400, unreadable.message);
-    return after(steps.admit(pipeline, body as AdmitRequest, options), jsonResponse);
+    return jsonResponse(await admission.admit(body as AdmitRequest, options));
   }
   const sent = readReview(body);
   if (sent instanceof Refusal) return sent;
-  return after(review(pipeline, route, sent, options), (run) => jsonResponse(answerTo(sent, run)));
+  return jsonResponse(answerTo(sent, await admission.review(route, sent, options)));
 }
 
 /** The time that `?timeout=7s` leaves for hooks. It ends early, so that an answer naming the slow one still arrives. */

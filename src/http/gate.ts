@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import type { LoadedAdmission } from "../admission.ts";
+import type { Admission } from "../admission.ts";
 import { type Awaitable, isPromise } from "../kube/awaitable.ts";
 import { OVERLOADED, parseBody, readBody } from "./body.ts";
 import { type Callers, isCaller } from "./callers.ts";
@@ -25,7 +25,7 @@ export interface Tenant {
   readonly offersAdmit: boolean;
   /** Absent when there is only one, which may take all. */
   readonly load: Load | undefined;
-  admission(timeoutMs: number): Awaitable<LoadedAdmission | Refusal>;
+  admission(timeoutMs: number): Awaitable<Admission | Refusal>;
 }
 
 /** Hooks end at the deadline, and this is time enough to answer after it. */
@@ -69,9 +69,8 @@ export class Gate {
       const admission = isPromise(loading) ? await loading : loading;
       if (admission instanceof Refusal) return this.refuse(admission);
 
-      const observe = this.#metrics.observer(tenant.name, admission.observe);
-      const pending = exchange(route, admission, body, { timeoutMs: deadline - performance.now(), observe });
-      const answer = isPromise(pending) ? await pending : pending;
+      const observe = this.#metrics.observer(tenant.name);
+      const answer = await exchange(route, admission, body, { timeoutMs: deadline - performance.now(), observe });
       return answer instanceof Refusal ? this.refuse(answer) : answer;
     } finally {
       room.leave(ticket);

@@ -62,14 +62,13 @@ export class Metrics {
   readonly #sources: (() => readonly Family[])[] = [];
 
   /** Counts the events of one cluster, and passes them on. */
-  observer(cluster: string, next: Observer | undefined): Observer {
+  observer(cluster: string): Observer {
     return (event) => {
       if (event.type === "hook") {
         this.#hooks.of(event.phase, cluster, event.actor.name).count(event.outcome, event.seconds);
       } else if (event.type === "decision") {
         this.#decisions.of(event.route, cluster, "").count(event.allowed ? "allowed" : "denied", event.seconds);
       }
-      next?.(event);
     };
   }
 

@@ -1,9 +1,9 @@
 // What createApp's options may hold.
 import * as v from "valibot";
-import { ADMISSION_OPTIONS } from "../admission.ts";
 import { isObject } from "../kube/json.ts";
-import * as is from "../kube/shapes.ts";
-import { fields, key, listOf, text, wholeNumber } from "../kube/shapes.ts";
+import * as is from "../options/shapes.ts";
+import { fields, key, listOf, text, wholeNumber } from "../options/shapes.ts";
+import { admissionKeys } from "../pipeline/load/options.ts";
 import { isStrong, TOO_SHORT } from "./callers.ts";
 import type { Limits } from "./limits.ts";
 
@@ -19,7 +19,7 @@ export function appOptions(): v.GenericSchema {
 export function manyClustersOptions(): v.GenericSchema {
   const name = is.matching(/^[a-z0-9][\w.-]{0,252}$/i, 'letters, digits, "-", "_" and ".", as a name goes into a URL');
   // A reader is never shared: it would show one cluster's objects to another.
-  const { cluster: _, authorize: __, ...shared } = admissionOptions();
+  const { cluster: _, authorize: __, ...shared } = admissionKeys();
   return fields({
     ...commonOptions(),
     clusters: is.mapOf(cluster(), name),
@@ -43,18 +43,13 @@ function commonOptions(): v.ObjectEntries {
   return { limits: v.optional(limits()), admit: v.optional(is.flag()), metrics: v.optional(is.flag()) };
 }
 
-/** Only their names: the values are checked when the cluster loads. */
-function admissionOptions(): v.ObjectEntries {
-  return Object.fromEntries(ADMISSION_OPTIONS.map((name) => [name, v.optional(v.unknown())]));
-}
-
 function cluster(): v.GenericSchema {
   const notLoaded = v.check(
     (value) => !(isObject(value) && "admit" in value && "update" in value),
     "give the options of createAdmission(), not its result",
   );
   const options = fields({
-    ...admissionOptions(),
+    ...admissionKeys(),
     cluster: v.optional(v.function("give a function that makes the reader")),
     callers: v.optional(callers()),
   });

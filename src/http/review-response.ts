@@ -1,29 +1,24 @@
 import { stringifyJson } from "../kube/json-text.ts";
 import type { ReviewResponse } from "../kube/review.ts";
-import { diff } from "../patch/diff.ts";
-import type { Run } from "../pipeline/hooks/run.ts";
+import type { AdmitResult } from "../pipeline/result.ts";
 import type { Review } from "./review-request.ts";
 
 const LONGEST_KEY = 63;
 
-export function answerTo(review: Review, run: Run): { apiVersion: string; kind: string; response: ReviewResponse } {
-  const response: ReviewResponse = { uid: review.request.uid, allowed: !run.denial };
-  if (run.denial) response.status = run.denial.status;
-  else if (run.object !== review.object) {
-    const patch = diff(review.object, run.object);
-    if (patch.length > 0) {
-      response.patchType = "JSONPatch";
-      response.patch = base64(stringifyJson(patch));
-    }
+export function answerTo(
+  review: Review,
+  result: AdmitResult,
+): { apiVersion: string; kind: string; response: ReviewResponse } {
+  const response: ReviewResponse = { uid: review.request.uid, allowed: result.allowed };
+  if (!result.allowed) response.status = result.status;
+  else if (result.patch.length > 0) {
+    response.patchType = "JSONPatch";
+    response.patch = base64(stringifyJson(result.patch));
   }
-  // The API server drops a warning that holds a line break or another control character.
-  if (run.warnings.length > 0) {
-    response.warnings = [...new Set(run.warnings.map((text) => text.replace(/\p{Cc}+/gu, " ")))];
-  }
-  if (run.auditAnnotations) {
-    response.auditAnnotations = Object.fromEntries(
-      [...run.auditAnnotations].map(([key, text]) => [auditKey(key), text]),
-    );
+  if (result.warnings.length > 0) response.warnings = result.warnings;
+  const annotations = Object.entries(result.auditAnnotations);
+  if (annotations.length > 0) {
+    response.auditAnnotations = Object.fromEntries(annotations.map(([key, text]) => [auditKey(key), text]));
   }
   return { apiVersion: review.apiVersion, kind: "AdmissionReview", response };
 }

@@ -2,8 +2,10 @@ import { after } from "../kube/awaitable.ts";
 import type { Cause } from "../kube/field-errors.ts";
 import { type GroupVersionResource, type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
 import type { RequestInfo, UserInfo } from "../kube/request.ts";
-import type { Actor, TraceEntry } from "../pipeline/events.ts";
-import type { Denial, Pipeline } from "../pipeline/hooks/run.ts";
+import type { TraceEntry } from "../pipeline/events.ts";
+import type { Actor } from "../pipeline/findings.ts";
+import type { Denial } from "../pipeline/hooks/run.ts";
+import type { Pipeline } from "../pipeline/pipeline.ts";
 import { review } from "../pipeline/review.ts";
 import type { Verdict } from "./results/result.ts";
 
@@ -86,15 +88,27 @@ function unenforced(trace: readonly TraceEntry[], annotations: Map<string, strin
 export async function judgeByHooks(pipeline: Pipeline, write: Write, resource: string): Promise<Judgement> {
   const { object, oldObject } = write;
   const request = requestFor(write, resource);
-  const mutated = await review(pipeline, "mutate", { request, object, oldObject }, { trace: true });
+  const mutated = await review(
+    pipeline,
+    "mutate",
+    { request, object, oldObject },
+    { trace: true, assumesNamespaces: pipeline.assumesNamespaces },
+  );
   const runs = [mutated];
-  if (!mutated.denial) {
-    runs.push(await review(pipeline, "validate", { request, object: mutated.object, oldObject }, { trace: true }));
+  if (mutated.allowed) {
+    runs.push(
+      await review(
+        pipeline,
+        "validate",
+        { request, object: mutated.object, oldObject },
+        { trace: true, assumesNamespaces: pipeline.assumesNamespaces },
+      ),
+    );
   }
   return judgementOf(write, {
-    denial: runs.at(-1)?.denial,
+    denial: runs.find((run) => !run.allowed),
     warnings: runs.flatMap(({ warnings }) => warnings),
-    auditAnnotations: runs.flatMap(({ auditAnnotations }) => [...(auditAnnotations ?? [])]),
+    auditAnnotations: runs.flatMap(({ auditAnnotations }) => Object.entries(auditAnnotations)),
     trace: runs.flatMap(({ trace }) => trace ?? []),
   });
 }

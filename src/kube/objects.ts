@@ -103,3 +103,8 @@ export function likelyPlural(kind: string): string {
   if (/(s|x|ch|sh)$/.test(singular)) return `${singular}es`;
   return /[^aeiou]y$/.test(singular) ? `${singular.slice(0, -1)}ies` : `${singular}s`;
 }
+
+export function checkKindName(name: string): void {
+  if (KIND_NAME.test(name)) return;
+  throw new Error(`"${name}" is no kind: write apiVersion/Kind, such as v1/Pod or apps/v1/Deployment`);
+}

@@ -12,11 +12,14 @@ export class ResourceError extends Error implements Notice {
   override readonly name = "ResourceError";
   readonly resource: object;
   readonly field: string;
+  /** The message without the resource and the field. */
+  readonly problem: string;
 
   constructor(resource: object, field: string, problem: string) {
     super(noticeAbout(resource, field, problem).message);
     this.resource = resource;
     this.field = field;
+    this.problem = problem;
     // Printing the error must not print the resource, which may be a Secret.
     Object.defineProperty(this, "resource", { enumerable: false });
   }

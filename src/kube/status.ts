@@ -25,8 +25,10 @@ const REASONS: Record<number, string> = {
   403: "Forbidden",
   404: "NotFound",
   405: "MethodNotAllowed",
+  406: "NotAcceptable",
   408: "Timeout",
   409: "Conflict",
+  410: "Expired",
   413: "RequestEntityTooLarge",
   415: "UnsupportedMediaType",
   422: "Invalid",
@@ -36,9 +38,20 @@ const REASONS: Record<number, string> = {
   504: "Timeout",
 };
 
-export function failure(code: number, message: string, details?: StatusDetails): Status {
-  const reason = REASONS[code] ?? "";
+/** `reason` is needed only where a code has several, as 409 has AlreadyExists beside Conflict. */
+export function failure(
+  code: number,
+  message: string,
+  details?: StatusDetails,
+  reason: string = REASONS[code] ?? "",
+): Status {
   return { apiVersion: "v1", kind: "Status", status: "Failure", code, reason, message, ...(details && { details }) };
+}
+
+/** The 422 for an object that breaks its kind's rules. */
+export function invalid({ group, kind }: { group: string; kind: string }, name: string, causes: Cause[]): Status {
+  const message = `${group ? `${kind}.${group}` : kind} "${name}" is invalid: ${causes.map(describeCause).join("; ")}`;
+  return failure(422, message, { name, group, kind, causes });
 }
 
 export function describeCause({ field, message }: Cause): string {

@@ -2,18 +2,9 @@ import type { Cause } from "../kube/field-errors.ts";
 import type { RequestInfo } from "../kube/request.ts";
 import type { Notice } from "../kube/resource-error.ts";
 import type { PatchOperation } from "../patch/diff.ts";
+import type { Actor } from "./findings.ts";
 
 export type Phase = "mutate" | "validate";
-
-/** Who acted on a request. */
-export interface Actor {
-  /**
-   * `server` is a step of the API server's own, named `request`, `schema` (no schema for the kind), `decoding`,
-   * `defaults`, `preparation` or `rules`.
-   */
-  readonly type: "server" | "in-tree" | "policy" | "plugin";
-  readonly name: string;
-}
 
 /**
  * `warned` and `audited`: it would have denied or changed the object, but its mode is not `enforce`.
@@ -35,9 +26,11 @@ export interface TraceEntry {
   readonly annotations: readonly (readonly [key: string, value: string])[];
   /** What it changed, from the object that it was given. */
   readonly patch: readonly PatchOperation[];
+  /** It had a Secret in hand, so the values in `patch` are not for logs or reports. */
+  readonly touchedSecret?: boolean;
 }
 
-/** For logs and metrics. No event prints an object, and `error` is withheld when the request concerns a Secret. */
+/** For logs and metrics. No event prints an object, and a hook that touched a Secret has its words withheld. */
 export type AdmissionEvent = Happening & {
   /** Set by an app that serves many clusters. */
   readonly cluster?: string;
@@ -52,6 +45,8 @@ type Happening =
       readonly outcome: Outcome;
       readonly seconds: number;
       readonly error: string | undefined;
+      /** What it would have refused or changed, had it been enforced. */
+      readonly violations: readonly string[];
     }
   | {
       readonly type: "decision";
@@ -69,4 +64,15 @@ export type Observer = (event: AdmissionEvent) => void;
 /** The resource is there to be identified. It may be a Secret, so logging the event must not print it. */
 export function noticeEvent({ resource, ...notice }: Notice): AdmissionEvent {
   return Object.defineProperty({ type: "notice", ...notice } as const, "resource", { value: resource });
+}
+
+/** A verdict that was reached since `started` on the clock of `performance.now()`. */
+export function decisionEvent(
+  route: Phase | "admit",
+  request: RequestInfo | undefined,
+  deniedBy: Actor | undefined,
+  started: number,
+): AdmissionEvent {
+  const seconds = (performance.now() - started) / 1000;
+  return { type: "decision", route, request, allowed: !deniedBy, deniedBy, seconds };
 }

@@ -5,6 +5,8 @@ import type { KindName, KubeObject, ObjectOf } from "../kube/objects.ts";
 import type { Operation, RequestInfo } from "../kube/request.ts";
 import type { Selector } from "../kube/selector.ts";
 import type { Schemas } from "../schema/schemas.ts";
+import type { RuleSource, Severity } from "./findings.ts";
+import type { Traits } from "./traits.ts";
 
 /** A rule as webhook registrations and admission policies write it. */
 export interface ResourceRule {
@@ -17,7 +19,7 @@ export interface ResourceRule {
 
 /**
  * The requests that a plugin gets. Without `operations` these are CREATE and UPDATE, except that Pods are mutated on
- * CREATE only and an update that only removes finalizers from a terminating object passes.
+ * CREATE only and an update that only removes finalizers passes.
  */
 export interface Match<Kind extends string = KindName, Op extends Operation = Operation> {
   /** Kinds as `apiVersion/Kind`; the version may be `*`. Absent means every kind. */
@@ -33,7 +35,7 @@ export interface Match<Kind extends string = KindName, Op extends Operation = Op
   readonly objectSelector?: Selector;
 }
 
-/** Looks up other objects. `await` the answers: they are promises only when the cluster has to be asked. */
+/** Looks up other objects. `await` the answers, which are promises when the cluster has to be asked. */
 export interface Cluster {
   /** `namespace` defaults to the request's, and is ignored for a cluster-scoped kind. */
   get<Kind extends KindName>(
@@ -54,6 +56,12 @@ export interface DenyOptions {
   readonly reason?: string;
 }
 
+export interface ReportOptions extends DenyOptions {
+  /** What a Status or a warning says before the message. Reports name the rule by themselves, and leave it out. */
+  readonly preamble?: string;
+  readonly source?: RuleSource;
+}
+
 export interface HookContext<Subject, Old = DeepReadonly<NonNullable<Subject>>> {
   /** Absent on DELETE. `mutate` edits it in place. */
   readonly object: Subject;
@@ -70,6 +78,20 @@ export interface HookContext<Subject, Old = DeepReadonly<NonNullable<Subject>>> 
   audit(key: string, value: string): void;
   /** Adds a line to the trace, which `postern check --explain` shows. */
   explain(message: string): void;
+  /** A value that lasts for the request, through both phases and both passes. `create` runs once for each `key`. */
+  state<T>(key: object, create: () => T): T;
+}
+
+/** What a policy engine needs of a hook's context. Call these on the context: they are not bound. */
+interface EngineTools {
+  /** When the hook's time is up, on the clock of `performance.now()`. */
+  readonly deadline: number;
+  /** The general form of `deny` and `warn`. */
+  report(this: EngineTools, severity: Severity, message: string, options?: ReportOptions): void;
+  /** What may be said of an error. Once the hook has touched a Secret that is nothing, as errors quote their input. */
+  errorText(this: EngineTools, error: unknown): string;
+  /** Gives other requests a turn, if this one has computed for long. */
+  pause(this: EngineTools): Awaitable<void>;
 }
 
 interface Mutating {
@@ -82,7 +104,7 @@ interface Mutating {
 }
 
 /** The admission that runs a plugin. Every hook gets it, so that one plugin can serve many clusters. */
-export interface Environment {
+export interface PluginEnvironment {
   /** Such as `1.34`. */
   readonly kubernetesVersion: string;
   /** The schemas of the built-in kinds and of the loaded CRDs. */
@@ -93,6 +115,8 @@ export interface Environment {
   /** From 0 up to, but without, 1. */
   random(): number;
 }
+
+type Surroundings = PluginEnvironment & EngineTools;
 
 type Subject<T, Op extends Operation> = "DELETE" extends Op ? T | undefined : T;
 
@@ -109,10 +133,14 @@ export interface Plugin<Kind extends string = string, Op extends Operation = Ope
    * or `AfterAnyChange` when any policy or plugin did, this one included.
    */
   readonly reinvocationPolicy?: "Never" | "IfNeeded" | "AfterAnyChange";
+  /** It decides on the labels of the request's Namespace, as a `namespaceSelector` does, so it must be able to know them. */
+  readonly needsNamespace?: boolean;
+  /** For engines and the API server's own plugins. */
+  readonly traits?: Traits;
   /** Runs once for each admission that loads the plugin, before any request. A throw stops the load. */
-  setup?(environment: Environment): Awaitable<void>;
+  setup?(environment: PluginEnvironment): Awaitable<void>;
   mutate?(context: MutateContext<ObjectOf<Kind>>): Awaitable<unknown>;
-  validate?(context: HookContext<Subject<DeepReadonly<ObjectOf<Kind>>, Op>> & Environment): Awaitable<unknown>;
+  validate?(context: HookContext<Subject<DeepReadonly<ObjectOf<Kind>>, Op>> & Surroundings): Awaitable<unknown>;
 }
 
 /** Types a plugin's hooks from its `match`. */
@@ -122,5 +150,5 @@ export function definePlugin<const Kind extends KindName = string, const Op exte
   return plugin as unknown as Plugin;
 }
 
-export type MutateContext<T = KubeObject> = HookContext<T> & Mutating & Environment;
-export type ValidateContext<T = KubeObject> = HookContext<DeepReadonly<T>> & Environment;
+export type MutateContext<T = KubeObject> = HookContext<T> & Mutating & Surroundings;
+export type ValidateContext<T = KubeObject> = HookContext<DeepReadonly<T>> & Surroundings;

@@ -2,7 +2,8 @@ import type { KubeObject } from "../kube/objects.ts";
 import { failure, type Status } from "../kube/status.ts";
 import { diff, type PatchOperation } from "../patch/diff.ts";
 import type { TraceEntry } from "./events.ts";
-import type { Denial, Run } from "./hooks/run.ts";
+import type { Finding } from "./findings.ts";
+import type { Denial, Run, RunOptions } from "./hooks/run.ts";
 
 interface Remarks {
   readonly warnings: string[];
@@ -10,6 +11,8 @@ interface Remarks {
   readonly auditAnnotations: Record<string, string>;
   /** Present when it was asked for. */
   readonly trace?: TraceEntry[];
+  /** Present with `trace`. It has every policy's refusal, where `status` has only the first. */
+  readonly findings?: Finding[];
 }
 
 export interface Allowed<T = KubeObject> extends Remarks {
@@ -27,11 +30,10 @@ export interface Denied extends Remarks, Denial {
 export type AdmitResult<T = KubeObject> = Allowed<T> | Denied;
 
 export function resultOf(run: Run, sent: object | undefined): AdmitResult {
+  const { trace, findings } = run;
   const warnings = run.warnings.length > 1 ? [...new Set(run.warnings)] : run.warnings;
   const auditAnnotations = run.auditAnnotations ? Object.fromEntries(run.auditAnnotations) : {};
-  const remarks: Remarks = run.trace
-    ? { warnings, auditAnnotations, trace: run.trace }
-    : { warnings, auditAnnotations };
+  const remarks: Remarks = trace ? { warnings, auditAnnotations, trace, findings } : { warnings, auditAnnotations };
   if (run.denial) return { allowed: false, ...run.denial, ...remarks };
 
   const object = (run.object ?? run.oldObject) as KubeObject;
@@ -40,11 +42,21 @@ export function resultOf(run: Run, sent: object | undefined): AdmitResult {
     allowed: true,
     object,
     get patch() {
-      patch ??= sent ? diff(sent, object) : [];
+      patch ??= sent && sent !== object ? diff(sent, object) : [];
       return patch;
     },
     ...remarks,
   };
+}
+
+/** For a request that was refused before any step ran. */
+export function refusedOutright(denial: Denial, { trace }: RunOptions): Denied {
+  const traced = trace && { trace: [], findings: findingsOf(denial) };
+  return { allowed: false, ...denial, warnings: [], auditAnnotations: {}, ...traced };
+}
+
+export function findingsOf({ deniedBy, faults }: Denial): Finding[] {
+  return faults.map((fault) => ({ by: deniedBy, severity: "error", ...fault }));
 }
 
 export function serverDenial(name: string, status: Status): Denial {

@@ -1,28 +1,24 @@
-import { type Awaitable, after } from "../kube/awaitable.ts";
 import { apiVersionOf } from "../kube/objects.ts";
 import { mistypedFields } from "../schema/decode/inspect.ts";
-import type { Phase } from "./events.ts";
+import { decisionEvent, type Phase } from "./events.ts";
 import { mutate, validate } from "./hooks/phases.ts";
-import { type Pipeline, type Run, type RunOptions, type Settler, type Subjects, startRun } from "./hooks/run.ts";
+import { Run, type RunOptions, type Settler, type Subjects } from "./hooks/run.ts";
 import { checkMutation } from "./hooks/settle.ts";
+import type { Pipeline } from "./pipeline.ts";
+import { type AdmitResult, resultOf } from "./result.ts";
 
-/** One phase of policies and plugins, for an API server that does the other steps itself. */
-export function review(pipeline: Pipeline, phase: Phase, subjects: Subjects, options: RunOptions): Awaitable<Run> {
+/** One phase of policies and plugins, for an API server that does the other steps itself. It assumes no Namespace. */
+export async function review(
+  pipeline: Pipeline,
+  phase: Phase,
+  subjects: Subjects,
+  options: RunOptions,
+): Promise<AdmitResult> {
   const started = performance.now();
-  const run = startRun(pipeline, subjects, settlerFor(pipeline, subjects), options);
-  return after((phase === "mutate" ? mutate : validate)(run, pipeline.webhook[phase]), () => {
-    const { request, denial } = run;
-    const seconds = (performance.now() - started) / 1000;
-    options.observe?.({
-      type: "decision",
-      route: phase,
-      request,
-      allowed: !denial,
-      deniedBy: denial?.deniedBy,
-      seconds,
-    });
-    return run;
-  });
+  const run = new Run(pipeline, subjects, settlerFor(pipeline, subjects), { assumesNamespaces: false, ...options });
+  await (phase === "mutate" ? mutate : validate)(run, pipeline.webhook[phase]);
+  options.observe?.(decisionEvent(phase, run.request, run.denial?.deniedBy, started));
+  return resultOf(run, subjects.object);
 }
 
 /** Nothing is decoded or defaulted here: the cluster may know fields that the pack does not. */

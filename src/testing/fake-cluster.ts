@@ -1,4 +1,4 @@
-import { fixedReader, withEveryNamespace } from "../cluster/fixed.ts";
+import { bareNamespace, fixedReader } from "../cluster/fixed.ts";
 import type { ClusterReader, ReadOptions } from "../cluster/reader.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { flatten, isDefinition } from "../pipeline/load/resources.ts";
@@ -61,4 +61,12 @@ export function fakeCluster(initial: readonly object[] = []): FakeCluster {
   };
   cluster.apply(...initial);
   return cluster;
+}
+
+function withEveryNamespace(reader: ClusterReader): ClusterReader {
+  return {
+    list: reader.list,
+    get: (kind, name, namespace) =>
+      reader.get(kind, name, namespace) ?? (kind === "v1/Namespace" ? bareNamespace(name) : undefined),
+  };
 }

@@ -1,7 +1,7 @@
 import type { Cause } from "../kube/field-errors.ts";
 import { isObject } from "../kube/json.ts";
 import { describeCause, type Status } from "../kube/status.ts";
-import type { Actor } from "../pipeline/events.ts";
+import type { Actor } from "../pipeline/findings.ts";
 
 /** What a denial must show. With both `field` and `message`, one fault must have the two. */
 export interface ExpectedDenial {

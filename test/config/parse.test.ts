@@ -17,7 +17,7 @@ test.each([
   ["kubernetesVersion: latest", /expected a version such as "1.34"/],
   ["kubernetesVersion: 1.34\nschemas: pack.json", /schemas: a pack has its own version/],
   ["exemptions: [{ namespaces: [a] }]", /exemptions\[0\].reason: is required/],
-  ["exemptions: [{ reason: why }]", /give namespaces, labels, users or names/],
+  ["exemptions: [{ reason: why }]", /give namespaces, .* or names/],
   ["exemptions: [{ reason: why, users: [a], namespaces: }]", /namespaces: expected a list, not nothing/],
   ["exemptions: [{ reason: why, users: [a], expires: 2030-13-01 }]", /there is no such date/],
   ["exemptions: [{ reason: why, users: [a], expires: 2030-02-31 }]", /there is no such date/],

@@ -1,5 +1,4 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { internalsOf } from "../../src/admission.ts";
 import { createAdmission, createApp } from "../../src/index.ts";
 import { registrationRules } from "../../src/plugins/webhooks/rules.ts";
 import { startApiServer } from "../support/api-server.ts";
@@ -29,7 +28,7 @@ beforeAll(async () => {
   const controller = { apiVersion: "v1", kind: "ReplicationController", metadata, spec: { template } };
   await server.apply(pod(), controller, { apiVersion: "v1", kind: "ServiceAccount", metadata });
   const admission = await createAdmission({ kubernetesVersion: "1.34", plugins });
-  const rules = registrationRules(internalsOf(admission).pipeline, "validate");
+  const rules = registrationRules(admission.loaded(), "validate");
   webhook = await serveWebhook(server, createApp(admission), rules);
 });
 

@@ -88,8 +88,8 @@ describe("requests", () => {
 });
 
 test.each([
-  [{ plugin: [] }, '"plugin" is no option (did you mean "plugins"?)'],
-  ["1.33", "expected options"],
+  [{ plugin: [] }, 'plugin: unknown key (did you mean "plugins"?)'],
+  ["1.33", "createAdmission: expected keys and values"],
   [{ plugins: { name: "lone", validate() {} } }, "plugins: expected a list"],
 ])("the options %j are refused", (options, fault) => expect(createAdmission(options)).rejects.toThrow(fault));
 

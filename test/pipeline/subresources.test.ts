@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { internalsOf } from "../../src/admission.ts";
 import { createAdmission } from "../../src/index.ts";
 import { ruleMatches } from "../../src/pipeline/match/match.ts";
 import { registrationRules } from "../../src/plugins/webhooks/rules.ts";
@@ -23,7 +22,7 @@ async function seenBy(match, sent) {
   const plugins = [{ name: "spy", match, validate: (context) => (request = context.request) }];
   const admission = await createAdmission({ plugins, resources: [definition] });
   expect(await admission.admit(sent)).toMatchObject({ allowed: true });
-  return { request, rules: registrationRules(internalsOf(admission).pipeline, "validate") };
+  return { request, rules: registrationRules(admission.loaded(), "validate") };
 }
 
 test.each([

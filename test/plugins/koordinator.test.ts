@@ -15,6 +15,7 @@ const using = (resources, metadata, spec) => pod({ containers: [container({ reso
 const withProfiles = (...profiles) => ({
   plugins: [koordinator()],
   resources: [
+    objectOf("v1/Namespace", "default"),
     crd(PROFILE, { scope: "Cluster" }),
     priorityClass("batch", 5000, { preemptionPolicy: "Never" }),
     priorityClass("mid", 7999),

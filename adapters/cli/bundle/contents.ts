@@ -1,15 +1,15 @@
 import { loadPack } from "../../../schemas/index.ts";
-import { internalsOf } from "../../../src/admission.ts";
+import type { Admission } from "../../../src/admission.ts";
 import type { BundledCluster, Contents, Profile } from "../../../src/config/bundle.ts";
 import { clusterNames, profileKey } from "../../../src/config/settings.ts";
 import { parseJson, stringifyJson } from "../../../src/kube/json-text.ts";
 import type { KubeObject } from "../../../src/kube/objects.ts";
 import { noticeAbout } from "../../../src/kube/resource-error.ts";
 import type { Observer } from "../../../src/pipeline/events.ts";
-import type { Pipeline } from "../../../src/pipeline/hooks/run.ts";
 import { flatten, isDefinition } from "../../../src/pipeline/load/resources.ts";
 import { stored } from "../../../src/pipeline/load/stored-resource.ts";
-import { isPolicyResource } from "../../../src/plugins/policy/kinds.ts";
+import type { Pipeline } from "../../../src/pipeline/pipeline.ts";
+import { isPolicyResource } from "../../../src/plugins/engines.ts";
 import type { SchemaPack } from "../../../src/schema/pack.ts";
 import { describeNotice, ResourceFiles } from "../project/resources.ts";
 import { loadAdmission, type Project } from "../project.ts";
@@ -41,6 +41,7 @@ export async function gatherContents(
     new Table<string>(),
   ];
   const profiles: Profile[] = [];
+  const admissions: Admission[] = [];
   const clusters: BundledCluster[] = [];
   const observe: Observer = (event) => event.type === "notice" && warn(describeNotice(event));
 
@@ -49,12 +50,18 @@ export async function gatherContents(
     const { callers, reader, plugins, inTree, modes, exemptions } = settings;
     const profile = keys.indexOf(profileKey(settings));
     clusters.push({ name, profile, callers, reader });
-    if (profiles[profile]) continue;
+    if (profiles[profile]) {
+      if (!reader) admissions[profile]?.declareWebhook();
+      continue;
+    }
 
     const options = await project.options(name, files);
     const objects = flatten(options.resources ?? []);
     objects.forEach(refuseSecret);
-    const { pipeline } = internalsOf(await loadAdmission({ ...options, observe }));
+    const admission = await loadAdmission({ ...options, observe });
+    admissions[profile] = admission;
+    if (!reader) admission.declareWebhook();
+    const pipeline = admission.loaded();
     profiles.push({
       pack: packs.indexOf(options.schemas ?? (await loadPack(options.kubernetesVersion))),
       resources: objects.map((object) => resources.indexOf(stringifyJson(asStored(object, pipeline)))),

@@ -4,7 +4,7 @@ import type { CheckSettings } from "../../../src/judge/check/checker.ts";
 import { judgeRemotely } from "../../../src/judge/check/remote.ts";
 import { DryRunner, whyNotStrict } from "../../../src/judge/check/server.ts";
 import type { World } from "../../../src/judge/check/world.ts";
-import type { Pipeline } from "../../../src/pipeline/hooks/run.ts";
+import type { Pipeline } from "../../../src/pipeline/pipeline.ts";
 import type { Io } from "../command.ts";
 import { connectBy } from "../connection.ts";
 import type { Project } from "../project.ts";

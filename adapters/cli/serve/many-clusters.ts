@@ -1,10 +1,4 @@
-import {
-  type Admission,
-  type AdmissionOptions,
-  internalsOf,
-  type LoadedAdmission,
-  serverSteps,
-} from "../../../src/admission.ts";
+import { type Admission, type AdmissionOptions, serverSteps } from "../../../src/admission.ts";
 import type { Connection } from "../../../src/cluster/connection.ts";
 import type { ClusterReader } from "../../../src/cluster/reader.ts";
 import { restReader } from "../../../src/cluster/rest-reader.ts";
@@ -28,7 +22,7 @@ interface Profile {
   readonly names: string[];
   options: AdmissionOptions;
   /** It judges nothing, and takes each change first. */
-  trial?: LoadedAdmission;
+  trial?: Admission;
 }
 
 /** Each distinct configuration is tried at the start and at each reload. A cluster itself loads when it first calls. */
@@ -86,7 +80,10 @@ export async function serveManyClusters(
     const { resources = [] } = candidate;
     if (!profile.trial) {
       const observeOwn: Observer = (event) => observe(Object.assign(event, { cluster }));
-      profile.trial = internalsOf(await loadAdmission({ ...candidate, observe: observeOwn }));
+      // It has no reader, but the clusters that it stands for may.
+      const trial = await loadAdmission({ ...candidate, observe: observeOwn });
+      if (profile.names.some((name) => !project.settings(name).reader)) trial.declareWebhook();
+      profile.trial = trial;
     } else if (areSame(resources, profile.options.resources ?? [])) return;
     else await updateAloud(profile.trial, resources, (level, text, fields) => log(level, text, { cluster, ...fields }));
     profile.options = candidate;

@@ -1,4 +1,4 @@
-import { internalsOf, type LoadedAdmission } from "../../../src/admission.ts";
+import type { Admission } from "../../../src/admission.ts";
 import type { Connection } from "../../../src/cluster/connection.ts";
 import type { ClusterReader } from "../../../src/cluster/reader.ts";
 import { type AppOptions, type Assembly, assemble } from "../../../src/http/app.ts";
@@ -11,7 +11,7 @@ import type { Context } from "./context.ts";
 import { updateAloud } from "./lifted.ts";
 
 export interface OneCluster extends Assembly {
-  readonly admission: LoadedAdmission;
+  readonly admission: Admission;
   readonly connection: Connection | undefined;
 }
 
@@ -29,7 +29,7 @@ export async function serveOneCluster(
   const connection = reader && (await connectReader(project, reader, env));
   const loaded = await withClusterVersion(configured, connection, log);
   const cluster = connection && (await watchCluster(connection, context));
-  const admission = internalsOf(await loadAdmission({ ...loaded, cluster, observe }));
+  const admission = await loadAdmission({ ...loaded, cluster, observe });
 
   reloads.follow("resources", watch, async ({ listing, confirm }) => {
     files.refresh(listing);

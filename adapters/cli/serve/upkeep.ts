@@ -22,7 +22,7 @@ export async function keepUp(
   const { registration = {} } = project.config;
   const connection: Connection & { namespace?: string } = site.connection ?? (await connectInCluster(env));
   const derive = (): ReturnType<typeof webhookConfigurations> =>
-    webhookConfigurations(site.admission.pipeline, { ...registration, prefix: routePrefix(project, undefined, env) });
+    webhookConfigurations(site.admission.loaded(), { ...registration, prefix: routePrefix(project, undefined, env) });
 
   return startUpkeep({
     connection,

@@ -1,7 +1,7 @@
 import type { MutatingWebhook, WebhookClientConfig } from "../../../schemas/types/admissionregistration-v1.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Phase } from "../../pipeline/events.ts";
-import type { Pipeline } from "../../pipeline/hooks/run.ts";
+import type { Pipeline } from "../../pipeline/pipeline.ts";
 import type { ResourceRule } from "../../pipeline/plugin.ts";
 import { registrationRules } from "../../plugins/webhooks/rules.ts";
 import type { Config } from "../schema.ts";

@@ -2,7 +2,7 @@ import type { ApiClient } from "../../cluster/client.ts";
 import { sendJson } from "../../cluster/connection.ts";
 import type { Resource } from "../../cluster/resource.ts";
 import type { APIGroupList } from "../../kube/discovery.ts";
-import type { Pipeline } from "../../pipeline/hooks/run.ts";
+import type { Pipeline } from "../../pipeline/pipeline.ts";
 import { registrationRules } from "../../plugins/webhooks/rules.ts";
 import { requestFor } from "../judgement.ts";
 

@@ -1,6 +1,6 @@
 import type { KubeObject } from "../../kube/objects.ts";
 import type { UserInfo } from "../../kube/request.ts";
-import type { Pipeline } from "../../pipeline/hooks/run.ts";
+import type { Pipeline } from "../../pipeline/pipeline.ts";
 import type { Judgement, Write } from "../judgement.ts";
 import type { Manifest } from "../manifests/manifest.ts";
 import { judgeLocally, judgeWithoutSchema, lacksDefinition } from "./local.ts";

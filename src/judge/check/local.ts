@@ -1,6 +1,6 @@
 import { isObject } from "../../kube/json.ts";
 import { type KubeObject, kindNameOf, likelyPlural, parseKindName } from "../../kube/objects.ts";
-import type { Pipeline } from "../../pipeline/hooks/run.ts";
+import type { Pipeline } from "../../pipeline/pipeline.ts";
 import { admit } from "../../pipeline/write/admit.ts";
 import { type Judgement, judgeByHooks, judgementOf, type Write, withoutObject } from "../judgement.ts";
 

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../kube/json.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
 import { Chain } from "../../pipeline/hooks/chain.ts";
-import type { Pipeline } from "../../pipeline/hooks/run.ts";
+import type { Pipeline } from "../../pipeline/pipeline.ts";
 import { admit } from "../../pipeline/write/admit.ts";
 import type { Write } from "../judgement.ts";
 import { applyTo } from "./apply.ts";

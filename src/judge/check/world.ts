@@ -1,10 +1,10 @@
-import { type AdmissionOptions, createAdmission, internalsOf } from "../../admission.ts";
+import { type AdmissionOptions, createAdmission } from "../../admission.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
 import { type Notice, ResourceError } from "../../kube/resource-error.ts";
-import type { Pipeline } from "../../pipeline/hooks/run.ts";
 import { isDefinition } from "../../pipeline/load/resources.ts";
 import { stored } from "../../pipeline/load/stored-resource.ts";
-import { isPolicyResource } from "../../plugins/policy/kinds.ts";
+import type { Pipeline } from "../../pipeline/pipeline.ts";
+import { isPolicyResource } from "../../plugins/engines.ts";
 import { placeOf } from "../manifests/locate.ts";
 import type { Input, Manifest } from "../manifests/manifest.ts";
 import { readManifests } from "../manifests/read.ts";
@@ -83,7 +83,7 @@ export class World {
             if (event.type === "notice" && !this.#adopted.has(event.resource as KubeObject)) this.notices.push(event);
           },
         });
-        return internalsOf(admission).pipeline;
+        return admission.loaded();
       } catch (error) {
         const manifest = error instanceof ResourceError && this.#adopted.get(error.resource as KubeObject);
         if (!manifest) throw error;

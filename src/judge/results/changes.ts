@@ -2,7 +2,8 @@ import { joinPath, type PathStep } from "../../kube/field-errors.ts";
 import { copy, getKey, isObject, type Json, type JsonObject, setKey } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { PatchOperation } from "../../patch/diff.ts";
-import type { Actor, TraceEntry } from "../../pipeline/events.ts";
+import type { TraceEntry } from "../../pipeline/events.ts";
+import type { Actor } from "../../pipeline/findings.ts";
 import type { Edit } from "./result.ts";
 
 /** What each step did to `sent`, and the outcome. What the server assigns as it stores an object is left out. */

@@ -1,7 +1,7 @@
 import type { Cause } from "../../kube/field-errors.ts";
 import { isObject } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
-import type { Actor } from "../../pipeline/events.ts";
+import type { Actor } from "../../pipeline/findings.ts";
 import type { DocumentText, Position } from "../../yaml/documents.ts";
 import type { Span } from "../../yaml/locate.ts";
 import type { Judgement } from "../judgement.ts";

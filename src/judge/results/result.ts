@@ -1,5 +1,6 @@
 import type { Json } from "../../kube/json.ts";
-import type { Actor, TraceEntry } from "../../pipeline/events.ts";
+import type { TraceEntry } from "../../pipeline/events.ts";
+import type { Actor } from "../../pipeline/findings.ts";
 import type { Span } from "../../yaml/locate.ts";
 
 /**

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../../kube/json.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
-import type { Actor } from "../../pipeline/events.ts";
+import type { Actor } from "../../pipeline/findings.ts";
 import { isDefinition } from "../../pipeline/load/resources.ts";
 import type { Rule } from "./result.ts";
 

@@ -2,44 +2,59 @@ import type { ReadOptions } from "../../cluster/reader.ts";
 import { type Awaitable, after, isPromise } from "../../kube/awaitable.ts";
 import { copy, equal, isObject, MAX_DEPTH, nestsTooDeep } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
-import { messageOf } from "../../kube/status.ts";
 import type { Phase } from "../events.ts";
-import { checkKindName } from "../load/mistakes.ts";
-import type { Cluster } from "../plugin.ts";
+import type { Subject } from "../match/selectors.ts";
+import { type Mode, modeIn } from "../rollout/modes.ts";
 import type { Step } from "./chain.ts";
-import { Context, type Findings, type Reason } from "./context.ts";
+import { CallContext, type HookCall, type HookView, type Remark } from "./context.ts";
+import { hasReadSecrets, Lookups } from "./lookups.ts";
 import type { Run } from "./run.ts";
-
-const LIVE: ReadOptions = { live: true };
+import { errorText, PlainFailure } from "./secrets.ts";
 
 // A hook whose failure is tolerated must leave time for the hooks after it.
 const TOLERATED_SHARE = 0.75;
 
+// Enough for an answer to find its way up through a dozen async functions.
+const MICROTASKS_OF_STILLNESS = 36;
+
+const UNAWAITED =
+  "it returned while a lookup was pending, so what it did next would be lost: await every lookup, with for…of or Promise.all in place of forEach";
+
 /** One call of one hook. What the hook does is collected here, and touches the request only if it is kept. */
-export class Attempt implements Findings {
-  readonly reasons: Reason[] = [];
-  readonly warnings: string[] = [];
+export class Attempt implements HookCall {
+  readonly mode: Mode;
+  readonly deadline: number;
+  readonly lookups: Lookups;
+  readonly remarks: Remark[] = [];
   readonly annotations: [key: string, value: string][] = [];
   readonly notes: string[] = [];
   /** The selectors left the request out. */
   skipped = false;
+  denied = false;
   /** The object after a mutator changed it. */
   mutated: KubeObject | undefined;
   error: string | undefined;
   overran = false;
-  lookedUp = false;
 
   readonly #run: Run;
   readonly #step: Step;
   readonly #phase: Phase;
-  readonly #read: ReadOptions | undefined;
+  readonly #timeAllowed: number;
   #abort: AbortController | undefined;
+  #stage: "running" | "returned" | "over" = "running";
+  #spokeLate = false;
 
-  constructor(run: Run, step: Step, phase: Phase, { live }: { live: boolean }) {
+  constructor(run: Run, step: Step, phase: Phase, read?: ReadOptions) {
     this.#run = run;
     this.#step = step;
     this.#phase = phase;
-    this.#read = live ? LIVE : undefined;
+    this.mode = modeIn(step.modes, run.request.namespace);
+    this.lookups = new Lookups(run, step.plugin, read);
+
+    const now = performance.now();
+    const isTolerated = step.plugin.failurePolicy === "Ignore" || this.mode !== "enforce";
+    this.#timeAllowed = (run.deadline - now) * (isTolerated ? TOLERATED_SHARE : 1);
+    this.deadline = now + this.#timeAllowed;
   }
 
   get signal(): AbortSignal {
@@ -47,110 +62,144 @@ export class Attempt implements Findings {
     return this.#abort.signal;
   }
 
+  get touchedSecret(): boolean {
+    return this.#run.holdsSecret || hasReadSecrets(this.#step.plugin);
+  }
+
+  hear(remark: Remark): void {
+    if (this.#stage === "running") {
+      this.remarks.push(remark);
+      this.denied ||= remark.severity === "error";
+    } else if (this.#stage === "returned") this.#spokeLate = true;
+    else if (remark.severity === "error" && this.error === undefined) {
+      const message = `plugin "${this.#step.actor.name}" called deny() after its hook had returned: await all that it starts`;
+      this.#run.observe?.({ type: "notice", message });
+    }
+  }
+
   /** Never throws or rejects: a failure is left in `error`. */
   start(): Awaitable<Attempt> {
     try {
-      const pending = this.#call();
-      if (isPromise(pending)) return this.#withinDeadline(pending);
+      const pending = this.#callIfSelected();
+      return isPromise(pending) ? this.#withinDeadline(pending) : this.#end();
     } catch (error) {
-      this.error = messageOf(error);
+      return this.#fail(error);
     }
-    return this;
+  }
+
+  #callIfSelected(): Awaitable<unknown> {
+    const { selectors } = this.#step;
+    if (!selectors) return this.#call();
+    const { request, object, oldObject } = this.#run;
+    const subject: Subject = { request, object, oldObject, cluster: this.lookups };
+    return after(selectors(subject), (mismatch) => {
+      if (!mismatch) return this.#stage === "running" && this.#call();
+      this.skipped = true;
+      return this.notes.push(mismatch);
+    });
   }
 
   #call(): Awaitable<unknown> {
-    const { selectors } = this.#step;
-    const cluster = this.#cluster();
-    if (!selectors) return this.#callHook(cluster);
-    const { request, object, oldObject } = this.#run;
-    return after(selectors({ request, object, oldObject, cluster }), (mismatch) => {
-      if (!mismatch) return this.#callHook(cluster);
-      this.skipped = true;
-      this.notes.push(mismatch);
-      return undefined;
-    });
-  }
-
-  #callHook(cluster: Cluster): Awaitable<unknown> {
-    const run = this.#run;
-    const { plugin, actor } = this.#step;
-    const before = run.object as KubeObject;
-    // Users' code gets copies, so a validator cannot change what the next one sees.
-    const isUsers = actor.type === "plugin";
-    const oldObject = isUsers ? copy(run.oldObject) : run.oldObject;
-    if (this.#phase === "validate") {
-      return plugin.validate?.(new Context(this, run, isUsers ? copy(before) : before, oldObject, cluster));
+    if (this.#timeAllowed <= 0) {
+      this.overran = true;
+      throw new PlainFailure("timed out: the deadline had passed before its turn came");
     }
-
-    const draft = this.#draftOf(before);
-    return after(plugin.mutate?.(new Context(this, run, draft, oldObject, cluster)), (returned) => {
-      if (isUsers) checkEditedInPlace(draft, returned);
-      if (draft === before || this.overran || this.reasons.length > 0 || equal(before, draft)) return;
-      // A webhook decodes nothing, so nothing else would stop a cycle before it is turned into a patch.
-      if (isUsers && run.settler.isWebhook && nestsTooDeep(draft)) {
-        throw new Error(`its change nests more than ${MAX_DEPTH} levels deep`);
-      }
-      // The API server does not apply defaults again after its own plugins.
-      this.mutated = actor.type === "in-tree" ? draft : run.settler.settle(draft, before);
-    });
+    const view = this.#view();
+    const pending = this.#step.plugin[this.#phase]?.(new CallContext(this, this.#run, view));
+    return after(pending, (returned) => this.#stage === "running" && this.#afterReturn(view.object, returned));
   }
 
-  #draftOf(object: KubeObject): KubeObject {
-    const { actor, mode } = this.#step;
-    // A policy replaces whole top-level fields. What it leaves stays shared, and so is passed over when comparing.
-    if (actor.type === "policy") return { ...object };
-    // An in-tree plugin edits the object itself, unless its work might have to be undone or shown.
-    const { noticesEveryChange, reader } = this.#run;
-    const isFinal = actor.type === "in-tree" && mode === "enforce" && !noticesEveryChange && !reader.cached;
-    return isFinal ? object : copy(object);
+  #afterReturn(object: KubeObject | undefined, returned: unknown): Awaitable<void> {
+    this.#stage = "returned";
+    if (this.lookups.pending > 0) throw new PlainFailure(UNAWAITED);
+    const draft = this.#phase === "mutate" && !this.denied ? object : undefined;
+    const keep = (): void => draft && this.#keep(draft, returned);
+    const mayGoOn = this.#step.traits.worksOn === "copy" && this.lookups.count > 0;
+    return mayGoOn ? this.#expectStillness(draft).then(keep) : keep();
   }
 
-  #cluster(): Cluster {
-    const { reader, request } = this.#run;
+  /** A lookup that was answered at once is not pending, but what follows its `await` may still be to come. */
+  async #expectStillness(draft: KubeObject | undefined): Promise<void> {
+    const { count } = this.lookups;
+    const atReturn = draft && outOfReach(draft);
+    for (let waited = 0; waited < MICROTASKS_OF_STILLNESS; waited++) await undefined;
+    if (this.#spokeLate || this.lookups.count > count || !equal(atReturn, draft)) throw new PlainFailure(UNAWAITED);
+  }
+
+  #view(): HookView {
+    const { request, object, oldObject, environment } = this.#run;
+    const { authorize } = environment;
+    const { lookups } = this;
+    if (this.#step.traits.worksOn !== "copy") {
+      const draft = this.#phase === "mutate" ? this.#draftOf(object as KubeObject) : object;
+      return { request, object: draft, oldObject, cluster: lookups, authorize };
+    }
     return {
-      get: (kind, name, namespace = request.namespace) => {
-        this.#noteLookup(kind);
-        return reader.get(kind, name, namespace, this.#read) as never;
-      },
-      list: (kind, namespace = request.namespace) => {
-        this.#noteLookup(kind);
-        return reader.list(kind, namespace, this.#read) as never;
-      },
+      request: copy(request),
+      object: copy(object),
+      oldObject: copy(oldObject),
+      cluster: lookups.watched(),
+      authorize: authorize && lookups.watchedAuthorizer(authorize),
     };
   }
 
-  #noteLookup(kind: string): void {
-    // A malformed kind would find nothing, which looks like an answer.
-    if (!kind.includes("/")) checkKindName(kind);
-    this.lookedUp = true;
+  #draftOf(object: KubeObject): KubeObject {
+    // What it leaves alone stays shared, and so is passed over when comparing.
+    if (this.#step.traits.worksOn === "shallow copy") return { ...object };
+    const { noticesEveryChange, reader } = this.#run;
+    const isFinal = this.mode === "enforce" && !noticesEveryChange && !reader.cached;
+    return isFinal ? object : copy(object);
+  }
+
+  #keep(draft: KubeObject, returned: unknown): void {
+    const { worksOn, isFollowedByDefaults } = this.#step.traits;
+    const { object, settler } = this.#run;
+    const before = object as KubeObject;
+    if (isObject(returned) && returned.kind === draft.kind && !equal(returned, draft)) {
+      throw new PlainFailure("mutate returned a new object, which would be lost: edit `object` in place");
+    }
+    if (draft === before || equal(before, draft)) return;
+    // Outside a webhook, decoding makes the copy and finds a cycle.
+    const changed = worksOn === "copy" && settler.isWebhook ? outOfReach(draft) : draft;
+    this.mutated = isFollowedByDefaults ? settler.settle(changed, before) : changed;
   }
 
   #withinDeadline(pending: Promise<unknown>): Promise<Attempt> {
-    const { plugin, mode } = this.#step;
-    const share = plugin.failurePolicy === "Ignore" || mode !== "enforce" ? TOLERATED_SHARE : 1;
-    const milliseconds = Math.max(0, Math.floor((this.#run.deadline - performance.now()) * share));
     return new Promise((resolve) => {
-      const finish = (error?: string): void => {
+      const timer = setTimeout(() => resolve(this.#overrun()), this.deadline - performance.now());
+      const finish = (attempt: Attempt): void => {
         clearTimeout(timer);
-        this.error ??= error;
-        resolve(this);
+        resolve(attempt);
       };
-      const timer = setTimeout(() => {
-        this.overran = true;
-        finish(`timed out: no answer within the ${milliseconds} ms left before the deadline`);
-        this.#abort ??= new AbortController();
-        this.#abort.abort(new DOMException("The admission deadline passed", "TimeoutError"));
-      }, milliseconds);
       pending.then(
-        () => finish(),
-        (error) => finish(messageOf(error)),
+        () => finish(this.#end()),
+        (error) => finish(this.#fail(error)),
       );
     });
   }
+
+  #overrun(): Attempt {
+    const milliseconds = Math.max(0, Math.floor(this.#timeAllowed));
+    this.overran = true;
+    this.#fail(new PlainFailure(`timed out: no answer within the ${milliseconds} ms left before the deadline`));
+    this.#abort ??= new AbortController();
+    this.#abort.abort(new DOMException("The admission deadline passed", "TimeoutError"));
+    return this;
+  }
+
+  #fail(error: unknown): Attempt {
+    this.error ??= errorText(error, this.touchedSecret);
+    return this.#end();
+  }
+
+  #end(): Attempt {
+    this.#stage = "over";
+    return this;
+  }
 }
 
-function checkEditedInPlace(draft: KubeObject, returned: unknown): void {
-  if (isObject(returned) && returned.kind === draft.kind && !equal(returned, draft)) {
-    throw new Error("mutate returned a new object, which would be lost: edit `object` in place");
-  }
+/** A copy that the hook has no reference into, so that an edit after it has returned changes nothing. */
+function outOfReach(draft: KubeObject): KubeObject {
+  if (nestsTooDeep(draft)) throw new PlainFailure(`its change nests more than ${MAX_DEPTH} levels deep`);
+  return copy(draft);
 }

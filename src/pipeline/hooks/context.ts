@@ -1,24 +1,35 @@
+import type { Awaitable } from "../../kube/awaitable.ts";
 import { overwrite } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { RequestInfo } from "../../kube/request.ts";
-import type { Cluster, DenyOptions, Environment, MutateContext } from "../plugin.ts";
-import type { Run } from "./run.ts";
+import type { Severity } from "../findings.ts";
+import type { Cluster, DenyOptions, MutateContext, PluginEnvironment, ReportOptions } from "../plugin.ts";
+import type { Run, Subjects } from "./run.ts";
+import { errorText } from "./secrets.ts";
 
-export interface Reason extends DenyOptions {
+/** Something that a hook said. */
+export interface Remark extends ReportOptions {
+  readonly severity: Severity;
   readonly message: string;
 }
 
-/** Where a hook's words go. */
-export interface Findings {
-  readonly reasons: Reason[];
-  readonly warnings: string[];
+/** The call that a context belongs to, where the hook's words go. */
+export interface HookCall {
+  readonly signal: AbortSignal;
+  readonly deadline: number;
+  readonly touchedSecret: boolean;
   readonly annotations: [key: string, value: string][];
   readonly notes: string[];
-  readonly signal: AbortSignal;
+  hear(remark: Remark): void;
 }
 
-/** What a hook is given. Its functions are bound, since hooks destructure it. */
-export class Context implements MutateContext {
+/** The request as one hook sees it. */
+export interface HookView extends Subjects, Pick<PluginEnvironment, "authorize"> {
+  readonly cluster: Cluster;
+}
+
+/** What a hook is given. The functions that plugins use are bound, since hooks destructure it. */
+export class CallContext implements MutateContext {
   readonly object: KubeObject;
   readonly oldObject: KubeObject | undefined;
   readonly request: RequestInfo;
@@ -26,52 +37,68 @@ export class Context implements MutateContext {
   readonly isWebhook: boolean;
   readonly isReinvocation: boolean;
   readonly kubernetesVersion: string;
-  readonly schemas: Environment["schemas"];
-  readonly authorize: Environment["authorize"];
-  readonly now: Environment["now"];
-  readonly random: Environment["random"];
-  readonly #findings: Findings;
+  readonly schemas: PluginEnvironment["schemas"];
+  readonly authorize: PluginEnvironment["authorize"];
+  readonly now: PluginEnvironment["now"];
+  readonly random: PluginEnvironment["random"];
+  readonly #call: HookCall;
   readonly #run: Run;
 
-  constructor(findings: Findings, run: Run, object: KubeObject, oldObject: KubeObject | undefined, cluster: Cluster) {
-    this.object = object;
-    this.oldObject = oldObject;
-    this.request = run.request;
-    this.cluster = cluster;
+  constructor(call: HookCall, run: Run, view: HookView) {
+    this.object = view.object as KubeObject;
+    this.oldObject = view.oldObject;
+    this.request = view.request;
+    this.cluster = view.cluster;
+    this.authorize = view.authorize;
     this.isWebhook = run.settler.isWebhook;
     this.isReinvocation = run.isReinvocation;
     this.kubernetesVersion = run.environment.kubernetesVersion;
     this.schemas = run.environment.schemas;
-    this.authorize = run.environment.authorize;
     this.now = run.environment.now;
     this.random = run.environment.random;
-    this.#findings = findings;
+    this.#call = call;
     this.#run = run;
   }
 
   // Made on demand: an AbortController costs more than most hooks do.
   get signal(): AbortSignal {
-    return this.#findings.signal;
+    return this.#call.signal;
   }
 
-  readonly deny = (message: string, options?: DenyOptions): void => {
-    this.#findings.reasons.push({ ...options, message: String(message) });
-  };
+  get deadline(): number {
+    return this.#call.deadline;
+  }
 
-  readonly warn = (message: string): void => {
-    this.#findings.warnings.push(String(message));
-  };
+  get state(): MutateContext["state"] {
+    return (key, create) => this.#run.state(key, create);
+  }
+
+  readonly deny = (message: string, options?: DenyOptions): void => this.report("error", message, options);
+
+  readonly warn = (message: string): void => this.report("warning", message);
 
   readonly audit = (key: string, value: string): void => {
-    this.#findings.annotations.push([String(key), String(value)]);
+    this.#call.annotations.push([String(key), String(value)]);
   };
 
   readonly explain = (message: string): void => {
-    this.#findings.notes.push(String(message));
+    this.#call.notes.push(String(message));
   };
 
   readonly applyDefaults = (): void => {
     const { settler } = this.#run;
     if (!settler.isWebhook) overwrite(this.object, settler.settle(this.object, this.object));
   };
+
+  report(severity: Severity, message: string, options?: ReportOptions): void {
+    this.#call.hear({ ...options, severity, message: String(message) });
+  }
+
+  errorText(error: unknown): string {
+    return errorText(error, this.#call.touchedSecret);
+  }
+
+  pause(): Awaitable<void> {
+    return this.#run.pause();
+  }
 }

@@ -1,54 +1,60 @@
-import { type Awaitable, after, inTurn } from "../../kube/awaitable.ts";
+import { type Awaitable, isPromise } from "../../kube/awaitable.ts";
+import type { Outcome } from "../events.ts";
 import type { Chain, Step } from "./chain.ts";
-import { type Run, traceStep } from "./run.ts";
+import type { Run } from "./run.ts";
 import { runStep } from "./step.ts";
 
-/** Runs the mutators in order. If a policy or plugin changed the object, those that ask for it run once more. */
-export function mutate(run: Run, chain: Chain): Awaitable<void> {
-  const ran = new Set<Step>();
+/** Runs the mutators in order. If a change prompts it, those that ask for it run once more. */
+export async function mutate(run: Run, chain: Chain): Promise<void> {
+  const askingAgain: Step[] = [];
   // Those that ran before the latest change, and so have not seen it.
   let outdated: Set<Step> | undefined;
+  const noteChange = (changer: Step): void => {
+    outdated ??= new Set();
+    for (const step of askingAgain) if (step !== changer) outdated.add(step);
+  };
 
-  const pass = (steps: readonly Step[]): Awaitable<void> =>
-    inTurn(steps, (step) => {
-      if (run.denial || isTracedAsSkipped(run, chain, step)) return;
-      return after(runStep(run, step, "mutate"), (outcome) => {
-        if (outcome === "mutated" && (outdated || step.actor.type !== "in-tree")) {
-          outdated ??= new Set();
-          for (const earlier of ran) if (earlier !== step) outdated.add(earlier);
-        }
-        if (outcome !== "skipped" && outcome !== "exempt" && asksAgain(step)) ran.add(step);
-      });
-    });
+  for (const step of stepsFor(run, chain)) {
+    const turn = takeTurn(run, chain, step);
+    const outcome = isPromise(turn) ? await turn : turn;
+    if (run.denial) return;
+    if (outcome === "mutated" && (outdated || step.traits.promptsReinvocation)) noteChange(step);
+    const hasRun = outcome !== "skipped" && outcome !== "exempt";
+    if (hasRun && (step.plugin.reinvocationPolicy ?? "Never") !== "Never") askingAgain.push(step);
+  }
+  if (!outdated) return;
 
-  return after(pass(stepsFor(run, chain)), () => {
-    if (!outdated) return;
-    run.isReinvocation = true;
-    run.noticesEveryChange ||= [...ran].some(({ plugin }) => plugin.reinvocationPolicy === "IfNeeded");
-    const isDue = (step: Step): boolean => step.plugin.reinvocationPolicy !== "IfNeeded" || !!outdated?.has(step);
-    return inTurn([...ran], (step) => isDue(step) && pass([step]));
-  });
+  run.isReinvocation = true;
+  run.noticesEveryChange ||= askingAgain.some(({ plugin }) => plugin.reinvocationPolicy === "IfNeeded");
+  for (const step of askingAgain) {
+    if (step.plugin.reinvocationPolicy === "IfNeeded" && !outdated.has(step)) continue;
+    if ((await takeTurn(run, chain, step)) === "mutated") noteChange(step);
+    if (run.denial) return;
+  }
 }
 
-/** Runs the validators in order, up to the first denial. */
-export function validate(run: Run, chain: Chain): Awaitable<void> {
-  return inTurn(stepsFor(run, chain), (step) => {
-    // The API server evaluates all of its policies, so their warnings and audit annotations survive a denial.
-    const isOver = run.denial && !(run.denial.deniedBy.type === "policy" && step.actor.type === "policy");
-    return isOver || isTracedAsSkipped(run, chain, step) || runStep(run, step, "validate");
-  });
+/** Runs the validators in order, up to the denial that ends the chain. */
+export async function validate(run: Run, chain: Chain): Promise<void> {
+  for (const step of stepsFor(run, chain)) {
+    if (run.denial && step.traits.endsChain) return;
+    const turn = takeTurn(run, chain, step);
+    if (isPromise(turn)) await turn;
+    if (run.denial && step.traits.endsChain) return;
+  }
 }
 
-function asksAgain({ actor, plugin }: Step): boolean {
-  return actor.type === "in-tree" || (plugin.reinvocationPolicy ?? "Never") !== "Never";
-}
-
+/** A trace also says why the others were left out. */
 function stepsFor(run: Run, chain: Chain): readonly Step[] {
   return run.trace ? chain.steps : chain.stepsFor(run.request);
 }
 
-function isTracedAsSkipped(run: Run, chain: Chain, step: Step): boolean {
-  const reason = run.trace && chain.mismatch(step, run.request);
-  if (reason) traceStep(run, { phase: chain.phase, actor: step.actor, outcome: "skipped", notes: [reason] });
-  return Boolean(reason);
+function takeTurn(run: Run, chain: Chain, step: Step): Awaitable<Outcome> {
+  const { phase } = chain;
+  const mismatch = run.trace && chain.mismatch(step, run.request);
+  if (mismatch) {
+    run.traceStep({ phase, actor: step.actor, outcome: "skipped", notes: [mismatch] });
+    return "skipped";
+  }
+  const pause = run.pause();
+  return pause ? pause.then(() => runStep(run, step, phase)) : runStep(run, step, phase);
 }

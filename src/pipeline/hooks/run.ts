@@ -1,30 +1,32 @@
 import type { ClusterReader } from "../../cluster/reader.ts";
-import type { Server } from "../../kinds/strategy.ts";
+import type { Awaitable } from "../../kube/awaitable.ts";
 import type { Cause } from "../../kube/field-errors.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { RequestInfo } from "../../kube/request.ts";
 import type { Status } from "../../kube/status.ts";
-import type { Actor, Observer, Phase, TraceEntry } from "../events.ts";
-import type { Environment } from "../plugin.ts";
-import type { Chain } from "./chain.ts";
-
-/** All that is loaded. An update replaces it whole, so a request never sees half of one. */
-export interface Pipeline {
-  readonly environment: Environment;
-  readonly server: Server;
-  readonly reader: ClusterReader;
-  /** With the in-tree plugins. */
-  readonly admit: Readonly<Record<Phase, Chain>>;
-  /** Without them: the API server that calls a webhook has run its own. */
-  readonly webhook: Readonly<Record<Phase, Chain>>;
-}
+import type { Observer, TraceEntry } from "../events.ts";
+import type { Actor, Finding } from "../findings.ts";
+import type { Pipeline } from "../pipeline.ts";
+import type { PluginEnvironment } from "../plugin.ts";
+import { carriesSecret } from "./secrets.ts";
 
 export interface RunOptions {
   /** How long hooks may take in all. 10 seconds unless given, as for a webhook. */
   readonly timeoutMs?: number;
-  /** Whether the result says who did what. */
+  /** Whether the result says who did and found what. */
   readonly trace?: boolean;
+  /** Gets this request's events. */
   readonly observe?: Observer;
+  /** Answers this request's lookups, in place of the admission's own. */
+  readonly reader?: ClusterReader;
+  /** Whether a Namespace that is not found is taken to exist. Unless given, only `admit` does, for want of a cluster. */
+  readonly assumesNamespaces?: boolean;
+}
+
+export interface Subjects {
+  readonly request: RequestInfo;
+  readonly object: KubeObject | undefined;
+  readonly oldObject: KubeObject | undefined;
 }
 
 export interface Denial {
@@ -41,61 +43,78 @@ export interface Settler {
   readonly isWebhook: boolean;
 }
 
+// How long a request may compute before others get a turn.
+const TURN_MS = 25;
+
 /** One request on its way through the pipeline. */
-export interface Run {
-  readonly environment: Environment;
+export class Run implements Subjects {
+  request: RequestInfo;
+  object: KubeObject | undefined;
+  readonly oldObject: KubeObject | undefined;
+
+  readonly environment: PluginEnvironment;
   readonly reader: ClusterReader;
+  readonly assumesNamespaces: boolean;
   readonly settler: Settler;
   readonly observe: Observer | undefined;
   /** On the clock of `performance.now()`. */
   readonly deadline: number;
-  readonly oldObject: KubeObject | undefined;
-  readonly warnings: string[];
-  readonly trace: TraceEntry[] | undefined;
-  request: RequestInfo;
-  object: KubeObject | undefined;
-  auditAnnotations: Map<string, string> | undefined;
+
   denial: Denial | undefined;
-  /** Even a change by an in-tree plugin must be noticed. */
+  readonly warnings: string[] = [];
+  auditAnnotations: Map<string, string> | undefined;
+  readonly trace: TraceEntry[] | undefined;
+  readonly findings: Finding[] | undefined;
+
+  /** The object is a Secret, or was changed by a hook that had read one. */
+  holdsSecret: boolean;
+  /** Even a plugin that edits the original must be seen to have done so. */
   noticesEveryChange: boolean;
-  isReinvocation: boolean;
-}
+  isReinvocation = false;
 
-export type Subjects = Pick<Run, "request" | "object" | "oldObject">;
+  #state: Map<object, unknown> | undefined;
+  #turnEnds: number;
 
-export function startRun(
-  { environment, reader }: Pipeline,
-  { request, object, oldObject }: Subjects,
-  settler: Settler,
-  { timeoutMs = 10_000, trace = false, observe }: RunOptions,
-): Run {
-  return {
-    environment,
-    reader,
-    settler,
-    observe,
-    deadline: performance.now() + timeoutMs,
-    request,
-    object,
-    oldObject,
-    warnings: [],
-    trace: trace ? [] : undefined,
-    auditAnnotations: undefined,
-    denial: undefined,
-    noticesEveryChange: trace,
-    isReinvocation: false,
-  };
-}
+  constructor(pipeline: Pipeline, { request, object, oldObject }: Subjects, settler: Settler, options: RunOptions) {
+    const { timeoutMs = 10_000, trace = false } = options;
+    const now = performance.now();
+    this.request = request;
+    this.object = object;
+    this.oldObject = oldObject;
+    this.environment = pipeline.environment;
+    this.reader = options.reader ?? pipeline.reader;
+    this.assumesNamespaces = options.assumesNamespaces ?? pipeline.assumesNamespaces;
+    this.settler = settler;
+    this.observe = options.observe;
+    this.deadline = now + timeoutMs;
+    this.trace = trace ? [] : undefined;
+    this.findings = trace ? [] : undefined;
+    this.holdsSecret = carriesSecret(request);
+    this.noticesEveryChange = trace;
+    this.#turnEnds = now + TURN_MS;
+  }
 
-export function traceStep(
-  run: Run,
-  entry: Pick<TraceEntry, "phase" | "actor" | "outcome"> & Partial<TraceEntry>,
-): void {
-  run.trace?.push({ notes: [], faults: [], warnings: [], annotations: [], patch: [], ...entry });
-}
+  /** As on the API server, the first value for a key stands. */
+  annotate(key: string, value: string): void {
+    this.auditAnnotations ??= new Map();
+    if (!this.auditAnnotations.has(key)) this.auditAnnotations.set(key, value);
+  }
 
-/** As on the API server, the first value for a key stands. */
-export function annotate(run: Run, key: string, value: string): void {
-  run.auditAnnotations ??= new Map();
-  if (!run.auditAnnotations.has(key)) run.auditAnnotations.set(key, value);
+  traceStep(entry: Pick<TraceEntry, "phase" | "actor" | "outcome"> & Partial<TraceEntry>): void {
+    this.trace?.push({ notes: [], faults: [], warnings: [], annotations: [], patch: [], ...entry });
+  }
+
+  state<T>(key: object, create: () => T): T {
+    this.#state ??= new Map();
+    if (!this.#state.has(key)) this.#state.set(key, create());
+    return this.#state.get(key) as T;
+  }
+
+  /** Lets other requests and probes through, once this one has had its turn. */
+  pause(): Awaitable<void> {
+    if (performance.now() < this.#turnEnds) return;
+    return new Promise((resolve) => setTimeout(resolve)).then(() => {
+      this.#turnEnds = performance.now() + TURN_MS;
+    });
+  }
 }

@@ -1,75 +1,65 @@
 // Slips in what a user loads. Each would otherwise leave a rule that never runs, or runs where it should not.
-import { isObject } from "../../kube/json.ts";
-import { KIND_NAME, parseKindName } from "../../kube/objects.ts";
-import type { Notice } from "../../kube/resource-error.ts";
+import { matchesGlob } from "../../kube/glob.ts";
+import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
+import { type Notice, ResourceError } from "../../kube/resource-error.ts";
 import { didYouMean, suggest } from "../../kube/suggest.ts";
 import type { Schemas } from "../../schema/schemas.ts";
-import type { Rollout, Step } from "../hooks/chain.ts";
+import type { Engine } from "../engine.ts";
+import type { Step } from "../hooks/chain.ts";
 import { destinationOf } from "../match/subresources.ts";
-import type { Match, Plugin } from "../plugin.ts";
-import { OPERATIONS } from "../write/admit-request.ts";
+import type { Plugin, PluginEnvironment } from "../plugin.ts";
+import type { LoadedRollout } from "./steps.ts";
 
-const MATCH_LISTS = ["kinds", "operations", "subResources", "rules"] satisfies (keyof Match)[];
-const MATCH_KEYS = [...MATCH_LISTS, "matchPolicy", "namespaceSelector", "objectSelector"] satisfies (keyof Match)[];
-
-export function checkKeys(given: object, known: readonly string[], what: string): void {
-  const unknown = Object.keys(given).find((key) => !known.includes(key));
-  if (unknown === undefined) return;
-  throw new Error(
-    `"${unknown}" is no ${what}${didYouMean(suggest(unknown, known)) || `: expected ${known.join(", ")}`}`,
+/** For a resource that no engine took. Taken for data, a policy would never run, and a reload would lift it. */
+export function refuseMisspeltPolicy(resource: KubeObject, engines: readonly Engine[], schemas: Schemas): void {
+  if (schemas.find(resource.apiVersion, resource.kind)) return;
+  const { group, kind } = parseKindName(kindNameOf(resource));
+  const isKubernetes = group.endsWith(".k8s.io") || !group.includes(".");
+  const policyKinds = engines.flatMap(({ kinds }) => kinds).map((name) => name.split("/") as [string, string]);
+  for (const [policyGroup, policyKind] of policyKinds) {
+    const isNear =
+      group === policyGroup || suggest(group, [policyGroup]) || (isKubernetes && policyGroup.endsWith(".k8s.io"));
+    if (isNear && (kind === policyKind || policyKind === "*")) {
+      throw new ResourceError(resource, "apiVersion", `expected the group ${policyGroup}`);
+    }
+  }
+  const siblings = policyKinds.filter(
+    ([policyGroup]) => policyGroup === group || (isKubernetes && policyGroup.endsWith(".k8s.io")),
   );
-}
-
-export function checkIsPlugin(plugin: unknown): void {
-  if (isObject(plugin) && typeof plugin.name === "string" && plugin.name) return;
-  const hint = typeof plugin === "function" ? `: call it, as in ${plugin.name}()` : "";
-  throw new Error(`a plugin must be an object with a name${hint}`);
-}
-
-export function checkPlugin(plugin: Plugin): void {
-  const { match = {}, reads = [] } = plugin;
-  if (!plugin.mutate && !plugin.validate && !plugin.setup) throw new Error("it needs a mutate or a validate function");
-  checkKeys(match, MATCH_KEYS, "key of match");
-  const notList = MATCH_LISTS.find((key) => !Array.isArray(match[key] ?? []));
-  if (notList || !Array.isArray(reads)) throw new Error(`${notList ? `match.${notList}` : "reads"} must be a list`);
-
-  for (const name of [...(match.kinds ?? []), ...reads]) checkKindName(name);
-  for (const operation of match.operations ?? []) checkChoice(operation, OPERATIONS, "operation");
-  checkChoice(match.matchPolicy, ["Exact", "Equivalent"], "matchPolicy");
-  checkChoice(plugin.failurePolicy, ["Fail", "Ignore"], "failurePolicy");
-  checkChoice(plugin.reinvocationPolicy, ["Never", "IfNeeded", "AfterAnyChange"], "reinvocationPolicy");
-}
-
-export function checkKindName(name: string): void {
-  if (KIND_NAME.test(name)) return;
-  throw new Error(`"${name}" is no kind: write apiVersion/Kind, such as v1/Pod or apps/v1/Deployment`);
-}
-
-function checkChoice(value: unknown, choices: readonly unknown[], what: string): void {
-  if (value === undefined || choices.includes(value)) return;
-  throw new Error(`"${value}" is no ${what}: expected ${choices.join(", ")}`);
+  const meant = suggest(
+    kind,
+    siblings.map(([, policyKind]) => policyKind),
+  );
+  if (meant) throw new ResourceError(resource, "kind", `there is no such kind${didYouMean(meant)}`);
 }
 
 /** What is probably a slip, but may be meant for another cluster or a later update. */
-export function likelySlips(steps: readonly Step[], rollout: Rollout, schemas: Schemas): Notice[] {
-  const plugins = steps.filter(({ actor }) => actor.type === "plugin").map(({ plugin }) => plugin);
+export function likelySlips(
+  steps: readonly Step[],
+  plugins: readonly Plugin[],
+  rollout: LoadedRollout,
+  { schemas, now }: PluginEnvironment,
+): Notice[] {
   const problems = [
     ...strayNames(steps, rollout),
+    ...rollout.exemptions.flatMap((exemption) => exemption.expiryNotice(now()) ?? []),
     ...sharedNames(plugins),
     ...plugins.flatMap((plugin) => unservedKinds(plugin, schemas)),
   ];
   return problems.map((message) => ({ message }));
 }
 
-function strayNames(steps: readonly Step[], { modes, exemptions }: Rollout): string[] {
-  const known = new Set(steps.map(({ actor }) => actor.name));
-  const named = new Set([...Object.keys(modes), ...exemptions.flatMap(({ plugins }) => plugins ?? [])]);
-  return [...named]
-    .filter((name) => !known.has(name))
-    .map((name) => {
-      const hint = didYouMean(suggest(name, known));
-      return `a mode or exemption names "${name}", but no such policy or plugin is loaded${hint}`;
-    });
+function strayNames(steps: readonly Step[], { modes, exemptions }: LoadedRollout): string[] {
+  const known = steps.map(({ actor }) => actor.name);
+  const globs = exemptions.flatMap(({ given }) => given.plugins ?? []);
+  const stray = [
+    ...Object.keys(modes).filter((name) => !known.includes(name)),
+    ...globs.filter((glob) => !known.some((name) => matchesGlob(glob, name))),
+  ];
+  return [...new Set(stray)].map((name) => {
+    const hint = didYouMean(suggest(name, known));
+    return `a mode or exemption names "${name}", but no such policy or plugin is loaded${hint}`;
+  });
 }
 
 function sharedNames(plugins: readonly Plugin[]): string[] {

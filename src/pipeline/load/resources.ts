@@ -1,4 +1,4 @@
-import { isObject } from "../../kube/json.ts";
+import { isObject, MAX_DEPTH, nestsTooDeep } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { ResourceError } from "../../kube/resource-error.ts";
 import { hasStrings } from "../write/admit-request.ts";
@@ -15,6 +15,9 @@ export function flatten(resources: readonly object[]): KubeObject[] {
       return flatten(resource.items as object[]);
     }
     if (!hasStrings(resource.metadata, "name")) throw new ResourceError(resource, "metadata.name", "must be set");
+    if (!isDefinition(resource as KubeObject) && nestsTooDeep(resource)) {
+      throw new ResourceError(resource, "", `nests more than ${MAX_DEPTH} levels deep`);
+    }
     return [resource as KubeObject];
   });
 }

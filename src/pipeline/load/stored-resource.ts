@@ -1,48 +1,45 @@
 import type { Server } from "../../kinds/strategy.ts";
 import { defaultsOf } from "../../kinds/table.ts";
-import { copy, deepFreeze, equal, type JsonObject, MAX_DEPTH, nestsTooDeep } from "../../kube/json.ts";
+import { deepFreeze, type JsonObject } from "../../kube/json.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
 import { type Notice, noticeAbout, ResourceError } from "../../kube/resource-error.ts";
-import { didYouMean, suggest } from "../../kube/suggest.ts";
 import { decode } from "../../schema/decode/decode.ts";
-import type { Schemas } from "../../schema/schemas.ts";
+import type { KindSchema, Schemas } from "../../schema/schemas.ts";
 import { describeUnknown } from "../write/receive.ts";
+import { remember, revisionOf } from "./compile-cache.ts";
 
-const POLICY_KINDS = ["Validating", "Mutating"].flatMap((phase) => [
-  `${phase}AdmissionPolicy`,
-  `${phase}AdmissionPolicyBinding`,
-]);
-
-// Clusters that are given one object share one stored form of it.
-const storedForms = new WeakMap<object, KubeObject>();
-
-/** A resource as a cluster would hold it: decoded and defaulted, with its status kept. */
-export function stored(resource: KubeObject, schemas: Schemas, server: Server, notices: Notice[]): KubeObject {
-  if (nestsTooDeep(resource)) throw new ResourceError(resource, "", `nests more than ${MAX_DEPTH} levels deep`);
-  const object = decoded(resource, schemas, server, notices);
-  const shared = storedForms.get(resource);
-  if (shared && equal(shared, object)) return shared;
-  storedForms.set(resource, deepFreeze(object));
-  return object;
+interface StoredForm {
+  readonly object: KubeObject;
+  readonly remarks: readonly { readonly field: string; readonly problem: string }[];
 }
 
-function decoded(resource: KubeObject, schemas: Schemas, server: Server, notices: Notice[]): KubeObject {
+/** A resource as a cluster would hold it: decoded, defaulted and frozen, with its status kept. */
+export function stored(resource: KubeObject, schemas: Schemas, server: Server, notices: Notice[]): KubeObject {
   const schema = schemas.find(resource.apiVersion, resource.kind);
+  const revision = revisionOf(resource);
   if (!schema) {
-    const { group } = parseKindName(kindNameOf(resource));
-    if (group.endsWith(".k8s.io") || !group.includes(".")) refuseMisspeltPolicy(resource);
     // A param needs no CRD, but in a group that is known this is a slip.
+    const { group } = parseKindName(kindNameOf(resource));
     if (schemas.all().some((kind) => kind.group === group && !kind.custom)) {
       notices.push(noticeAbout(resource, "apiVersion", `Kubernetes has no ${resource.kind} in ${resource.apiVersion}`));
     }
-    return copy(resource);
+    return revision;
   }
+  const { object, remarks } = remember(revision, "stored", [schema, server.gates], () =>
+    decoded(resource, schema, server),
+  );
+  for (const { field, problem } of remarks) notices.push({ ...noticeAbout(resource, "", problem), field });
+  return object;
+}
+
+function decoded(resource: KubeObject, schema: KindSchema, server: Server): StoredForm {
   const { object, typeErrors, unknownFields } = decode(schema, resource as JsonObject);
   const [typeError] = typeErrors;
   if (typeError) throw new ResourceError(resource, typeError.field ?? "", typeError.message);
-  for (const unknown of unknownFields) {
-    notices.push({ ...noticeAbout(resource, "", `${describeUnknown(unknown)} is left out`), field: unknown.path });
-  }
+  const remarks = unknownFields.map((unknown) => ({
+    field: unknown.path,
+    problem: `${describeUnknown(unknown)} is left out`,
+  }));
 
   if (schema.namespaced) object.metadata.namespace ??= "default";
   else delete object.metadata.namespace;
@@ -51,16 +48,5 @@ function decoded(resource: KubeObject, schemas: Schemas, server: Server, notices
     object.spec = { finalizers: ["kubernetes"], ...(object.spec as object) };
     object.status = { phase: "Active", ...(object.status as object) };
   }
-  return object;
-}
-
-/** Taken for data, it would never run, and a reload would lift it. */
-function refuseMisspeltPolicy(resource: KubeObject): void {
-  if (POLICY_KINDS.includes(resource.kind)) {
-    // These run, also where the pack is too old to know them.
-    if (/^admissionregistration\.k8s\.io\/v1(alpha1|beta1)?$/.test(resource.apiVersion)) return;
-    throw new ResourceError(resource, "apiVersion", "expected admissionregistration.k8s.io/v1, v1beta1 or v1alpha1");
-  }
-  const meant = suggest(resource.kind, POLICY_KINDS);
-  if (meant) throw new ResourceError(resource, "kind", `Kubernetes has no such kind${didYouMean(meant)}`);
+  return { object: deepFreeze(object), remarks };
 }

@@ -75,10 +75,10 @@ export function isClusterScoped(request: RequestInfo): boolean {
   return request.namespace === "" || isNamespaces(request.resource);
 }
 
-/** Refusing such an update for an old violation would leave the object terminating for ever. */
+/** Refusing such an update for an old violation would leave an object terminating, or a Job unfinished, for ever. */
 export function onlyRemovesFinalizers(object: KubeObject | undefined, old: KubeObject | undefined): boolean {
-  if (!object?.metadata || !old?.metadata?.deletionTimestamp) return false;
-  const before = old.metadata.finalizers ?? [];
+  if (!object?.metadata || !old?.metadata?.finalizers) return false;
+  const before = old.metadata.finalizers;
   const remaining = object.metadata.finalizers ?? [];
   if (remaining.length >= before.length || !remaining.every((name) => before.includes(name))) return false;
   // The server keeps these itself, and on a PUT it fills some of them only after the mutators have run.
@@ -91,7 +91,8 @@ export function onlyRemovesFinalizers(object: KubeObject | undefined, old: KubeO
   );
 }
 
-function isKind(name: string, { kind: actual }: RequestInfo): boolean {
+/** `name` is `apiVersion/Kind`, whose version may be `*`. */
+export function isKind(name: string, { kind: actual }: RequestInfo): boolean {
   const { group, version, kind } = parseKindName(name);
   return kind === actual.kind && group === actual.group && (version === "*" || version === actual.version);
 }

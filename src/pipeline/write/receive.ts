@@ -25,13 +25,13 @@ import { resourceOf } from "./resource-of.ts";
 export interface Received extends Subjects {
   /** Absent on CONNECT, whose options are not decoded. */
   readonly schema: KindSchema | undefined;
-  readonly warnings: readonly string[];
+  readonly unknownFields: readonly UnknownField[];
 }
 
 const OPTIONS_KINDS = { CREATE: "CreateOptions", UPDATE: "UpdateOptions", DELETE: "DeleteOptions" };
 
 /** Decodes the objects, and settles what the request is about. */
-export function receive(schemas: Schemas, server: Server, input: AdmitRequest): Received | Denial {
+export function receive(schemas: Schemas, server: Server, input: AdmitRequest, isOldStored = false): Received | Denial {
   const { operation = "CREATE", fieldValidation = "Warn" } = input;
   const sent = (operation === "DELETE" ? input.oldObject : input.object) as KubeObject;
   if (operation === "CONNECT") return receiveConnect(server, input, sent);
@@ -40,14 +40,18 @@ export function receive(schemas: Schemas, server: Server, input: AdmitRequest): 
   if (!schema) return serverDenial("schema", failure(404, noSchema(schemas, server, sent)));
   const resource = resourceOf(schema, input);
   if ("status" in resource) return resource;
-  const decoded = decode(schema, sent as JsonObject);
+  const decoded =
+    operation === "DELETE" && isOldStored
+      ? { object: sent, typeErrors: [], unknownFields: [] }
+      : decode(schema, sent as JsonObject);
   const unknownFields = operation === "DELETE" || fieldValidation === "Ignore" ? [] : decoded.unknownFields;
   if (decoded.typeErrors.length > 0) return undecodable(schema, decoded.typeErrors);
   if (fieldValidation === "Strict" && unknownFields.length > 0) return undecodable(schema, unknownFields.map(causeOf));
 
   const object = operation === "DELETE" ? undefined : decoded.object;
   let oldObject = operation === "DELETE" ? decoded.object : undefined;
-  if (operation === "UPDATE") {
+  if (operation === "UPDATE" && isOldStored) oldObject = input.oldObject as KubeObject;
+  else if (operation === "UPDATE") {
     const stored = input.oldObject as KubeObject;
     if (stored.kind !== sent.kind) {
       return requestDenial(400, `oldObject has the kind ${stored.kind}, but object ${sent.kind}`);
@@ -74,13 +78,13 @@ export function receive(schemas: Schemas, server: Server, input: AdmitRequest): 
     return requestDenial(400, `the object is named "${metadata.name ?? ""}", but the request is for "${name}"`);
   }
 
-  for (const each of [object, oldObject]) {
+  for (const each of isOldStored ? [object] : [object, oldObject]) {
     if (!each) continue;
     if (namespace) each.metadata.namespace = namespace;
     else if (each.metadata.namespace) delete each.metadata.namespace;
   }
   const request = requestOf(server, input, sent, resource, name, namespace ?? (isNamespaces(schema) ? name : ""));
-  return { request, object, oldObject, schema, warnings: unknownFields.map(describeUnknown) };
+  return { request, object, oldObject, schema, unknownFields };
 }
 
 export function applyDefaults(
@@ -102,7 +106,7 @@ function receiveConnect(server: Server, input: AdmitRequest, options: KubeObject
   }
   const namespace = input.namespace ?? (resource.resource === "nodes" ? "" : "default");
   const request = requestOf(server, { ...input, subResource }, options, resource, input.name ?? "", namespace);
-  return { request, object: copy(options), oldObject: undefined, schema: undefined, warnings: [] };
+  return { request, object: copy(options), oldObject: undefined, schema: undefined, unknownFields: [] };
 }
 
 function requestOf(

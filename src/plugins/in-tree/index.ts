@@ -1,4 +1,5 @@
 import type { Plugin } from "../../pipeline/plugin.ts";
+import { IN_TREE_TRAITS } from "../../pipeline/traits.ts";
 import { defaultIngressClass, defaultStorageClass } from "./default-classes.ts";
 import { defaultTolerationSeconds } from "./default-toleration-seconds.ts";
 import { limitRanger } from "./limit-ranger/index.ts";
@@ -36,12 +37,15 @@ const FACTORIES = [
 /** ServiceAccount makes results random, and needs accounts that a controller creates. */
 const OFF_BY_DEFAULT = ["ServiceAccount"];
 
+// The API server runs all of its own mutators again once another has changed the object.
+const AS_IN_TREE = { traits: IN_TREE_TRAITS, reinvocationPolicy: "AfterAnyChange" } as const;
+
 // They hold no state, so every admission can use the same ones.
 let shared: readonly Plugin[] | undefined;
 
 /** The admission plugins that are built into the API server. */
 export function inTreePlugins({ enable = [], disable = [] }: InTreeOptions = {}): Plugin[] {
-  const plugins = (shared ??= FACTORIES.map((create) => create()));
+  const plugins = (shared ??= FACTORIES.map((create) => ({ ...create(), ...AS_IN_TREE })));
   const names = plugins.map(({ name }) => name);
   for (const [option, listed] of Object.entries({ enable, disable })) {
     const unknown = listed.find((name) => !names.includes(name));

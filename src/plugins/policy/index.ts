@@ -1,10 +1,9 @@
-import { copy, equal } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { type Notice, noticeAbout, ResourceError } from "../../kube/resource-error.ts";
 import { didYouMean, suggest } from "../../kube/suggest.ts";
-import type { Environment, Plugin } from "../../pipeline/plugin.ts";
+import { remember, revisionOf } from "../../pipeline/load/compile-cache.ts";
+import type { Plugin, PluginEnvironment } from "../../pipeline/plugin.ts";
 import { Binding } from "./binding.ts";
-import { POLICY_KINDS } from "./kinds.ts";
 import { MutatingPolicy } from "./mutating.ts";
 import type { Policy } from "./policy.ts";
 import { MUTATING_BINDING, MUTATING_POLICY, readSpec, VALIDATING_BINDING, VALIDATING_POLICY } from "./spec.ts";
@@ -17,12 +16,15 @@ const COMPILERS: Record<string, (resource: KubeObject) => Policy | Binding> = {
   ValidatingAdmissionPolicyBinding: (resource) => new Binding(resource, readSpec(VALIDATING_BINDING, resource)),
 };
 
-// Clusters that are given the same objects share what is compiled from them.
-const compiledForms = new WeakMap<object, { spec: unknown; compiled: Policy | Binding }>();
-const lastPlugins = new WeakMap<Policy, { bindings: Binding[]; pinsLabels: boolean; plugin: Plugin }>();
+const POLICY_KINDS = ["MutatingAdmissionPolicy", "ValidatingAdmissionPolicy"];
+const VERSIONS = ["v1", "v1beta1", "v1alpha1"].map((version) => `admissionregistration.k8s.io/${version}`);
 
 /** One plugin for each bound policy, in the order of their names. Throws if any cannot be used. */
-export function policyPlugins(resources: readonly KubeObject[], environment: Environment, notices: Notice[]): Plugin[] {
+export function policyPlugins(
+  resources: readonly KubeObject[],
+  environment: PluginEnvironment,
+  notices: Notice[],
+): Plugin[] {
   return POLICY_KINDS.flatMap((kind) => {
     const policies = compileAll<Policy>(resources, kind);
     const bindings = compileAll<Binding>(resources, `${kind}Binding`);
@@ -77,20 +79,12 @@ function compileAll<T extends Policy | Binding>(
 }
 
 function compile(resource: KubeObject): Policy | Binding {
-  const known = compiledForms.get(resource);
-  if (known && known.compiled.name === resource.metadata.name && equal(known.spec, resource.spec)) {
-    return known.compiled;
+  if (!VERSIONS.includes(resource.apiVersion)) {
+    throw new ResourceError(resource, "apiVersion", "expected admissionregistration.k8s.io/v1, v1beta1 or v1alpha1");
   }
-  const compiled = COMPILERS[resource.kind]?.(resource) as Policy | Binding;
-  compiledForms.set(resource, { spec: copy(resource.spec), compiled });
-  return compiled;
+  return remember(revisionOf(resource), "policy", [], () => COMPILERS[resource.kind]?.(resource) as Policy | Binding);
 }
 
 function pluginFor(policy: Policy, bindings: Binding[], pinsLabels: boolean): Plugin {
-  const last = lastPlugins.get(policy);
-  const isSame = last?.bindings.length === bindings.length && last.bindings.every((each, i) => each === bindings[i]);
-  if (isSame && last.pinsLabels === pinsLabels) return last.plugin;
-  const plugin = policy.toPlugin(bindings, pinsLabels);
-  lastPlugins.set(policy, { bindings, pinsLabels, plugin });
-  return plugin;
+  return remember(policy, "plugin", [pinsLabels, ...bindings], () => policy.toPlugin(bindings, pinsLabels));
 }

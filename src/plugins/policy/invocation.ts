@@ -1,14 +1,16 @@
-import { authorizerBindings, CelError, Evaluation, MATCH_COST_BUDGET, type Program, Replay } from "../../cel/index.ts";
+import {
+  authorizerBindings,
+  CelError,
+  Evaluation,
+  MATCH_COST_BUDGET,
+  type Program,
+  type Replay,
+} from "../../cel/index.ts";
 import { apiVersionUnder, converted } from "../../kinds/conversion.ts";
-import { type Awaitable, after, inTurn, isPromise } from "../../kube/awaitable.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { RequestInfo } from "../../kube/request.ts";
-import { messageOf } from "../../kube/status.ts";
-import { isClusterScoped } from "../../pipeline/match/match.ts";
-import { namespaceOf, type Subject } from "../../pipeline/match/selectors.ts";
 import type { ValidateContext } from "../../pipeline/plugin.ts";
 import type { Binding, Param } from "./binding.ts";
-import { isOutOfBounds } from "./matching.ts";
 import type { Policy } from "./policy.ts";
 
 /** One policy, under one binding, with one param. */
@@ -21,55 +23,6 @@ export interface Invocation {
   readonly version: string;
   readonly namespace: object | null;
   readonly replay: Replay;
-}
-
-export interface Dispatch {
-  invoke(invocation: Invocation): Awaitable<unknown>;
-  /** The binding could not be tried at all. */
-  fail(context: ValidateContext, binding: Binding, problem: string): void;
-}
-
-/** Invokes a policy for each binding that matches `subject`, and each of that binding's params. */
-export function dispatch(
-  policy: Policy,
-  bindings: readonly Binding[],
-  context: ValidateContext,
-  subject: Subject,
-  to: Dispatch,
-): Awaitable<unknown> {
-  const { request, schemas } = context;
-  if (isOutOfBounds(request)) return context.explain("no policy applies to this resource");
-  const version = policy.matcher.version(request, schemas);
-  if (!version) return context.explain("its resource rules leave the request out");
-  const replay = new Replay();
-
-  const tryBinding = (binding: Binding): Awaitable<unknown> => {
-    if (!binding.matcher.version(request, schemas)) {
-      return context.explain(`binding '${binding.name}': its resource rules leave the request out`);
-    }
-    return after(binding.matcher.mismatch(subject), (mismatch) => {
-      if (mismatch) return context.explain(`binding '${binding.name}': ${mismatch}`);
-      return after(binding.params(policy.spec, context), (params) => {
-        if (typeof params === "string") return to.fail(context, binding, `failed to configure binding: ${params}`);
-        const wantsNamespace = policy.usesNamespace && !isClusterScoped(request);
-        return after(wantsNamespace ? namespaceOf(subject) : null, (namespace) =>
-          inTurn(params, (param) => to.invoke({ policy, binding, param, context, version, namespace, replay })),
-        );
-      });
-    });
-  };
-
-  return after(policy.matcher.mismatch(subject), (mismatch) => {
-    if (mismatch) return context.explain(mismatch);
-    return inTurn(bindings, (binding) => {
-      const pending = tryBinding(binding);
-      // A lookup that fails for one binding does not excuse the others.
-      return (
-        isPromise(pending) &&
-        pending.catch((error) => to.fail(context, binding, `failed to look up: ${messageOf(error)}`))
-      );
-    });
-  });
 }
 
 /** A fresh budget and fresh variables, over the object as it is now. */
@@ -103,7 +56,7 @@ export function meetsConditions(invocation: Invocation): boolean | string {
   let failure: string | undefined;
   for (const [index, condition] of conditions.entries()) {
     const result = evaluation.evaluate(condition);
-    if (result instanceof CelError) failure ??= describeFailure(condition, result);
+    if (result instanceof CelError) failure ??= describeFailure(condition, result, invocation.context);
     else if (result === false) {
       invocation.context.explain(`the match condition '${spec.matchConditions[index]?.name}' is false`);
       return false;
@@ -112,8 +65,8 @@ export function meetsConditions(invocation: Invocation): boolean | string {
   return failure ?? true;
 }
 
-export function describeFailure({ source }: Program, { message }: CelError): string {
-  return `expression '${source}' resulted in error: ${message}`;
+export function describeFailure({ source }: Program, { message }: CelError, context: ValidateContext): string {
+  return `expression '${source}' resulted in error: ${context.errorText(message)}`;
 }
 
 /** Under `failurePolicy: Ignore` a failure changes nothing, but it leaves a trace. */

@@ -5,7 +5,7 @@ import { ResourceError } from "../../kube/resource-error.ts";
 import { selectsEverything } from "../../kube/selector.ts";
 import { messageOf } from "../../kube/status.ts";
 import { ruleMatches } from "../../pipeline/match/match.ts";
-import { compileSelectors, type SelectorTest, type Subject } from "../../pipeline/match/selectors.ts";
+import { compileSelectors, readsOnlyName, type SelectorTest, type Subject } from "../../pipeline/match/selectors.ts";
 import type { Schemas } from "../../schema/schemas.ts";
 import type { MatchSpec } from "./spec.ts";
 
@@ -24,14 +24,14 @@ export function matcherFor(spec: MatchSpec, resource: object, field: string): Ma
 
 /** A policy's `matchConstraints`, or a binding's `matchResources`. */
 export class Matcher {
-  readonly selectsNamespaces: boolean;
+  readonly needsNamespace: boolean;
   readonly selectsObjects: boolean;
   readonly #spec: MatchSpec;
   readonly #selectors: SelectorTest | undefined;
 
   constructor(spec: MatchSpec, resource: object, field: string) {
     this.#spec = spec;
-    this.selectsNamespaces = !selectsEverything(spec.namespaceSelector);
+    this.needsNamespace = !readsOnlyName(spec.namespaceSelector);
     this.selectsObjects = !selectsEverything(spec.objectSelector);
     try {
       this.#selectors = compileSelectors(spec);

@@ -1,7 +1,9 @@
 import { CompileError, PolicyCompiler, type Program, type Role } from "../../cel/index.ts";
 import { type KubeObject, kindNameOf } from "../../kube/objects.ts";
 import { ResourceError } from "../../kube/resource-error.ts";
+import type { RuleSource } from "../../pipeline/findings.ts";
 import type { Plugin } from "../../pipeline/plugin.ts";
+import { POLICY_TRAITS } from "../../pipeline/traits.ts";
 import type { Binding } from "./binding.ts";
 import { type Matcher, matcherFor } from "./matching.ts";
 import type { PolicySpec } from "./spec.ts";
@@ -16,7 +18,7 @@ export abstract class Policy {
   usesAuthorizer = false;
   usesNamespace = false;
   usesRequest = false;
-  readonly #resource: object;
+  readonly #resource: KubeObject;
   readonly #compiler: PolicyCompiler;
 
   constructor(resource: KubeObject, spec: PolicySpec) {
@@ -42,12 +44,23 @@ export abstract class Policy {
     const { matchConstraints, paramKind, failurePolicy } = this.spec;
     const reads: string[] = [];
     if (paramKind && bindings.some(({ spec }) => spec.paramRef)) reads.push(kindNameOf(paramKind));
-    if (this.usesNamespace || [this, ...bindings].some(({ matcher }) => matcher.selectsNamespaces)) {
-      reads.push("v1/Namespace");
-    }
+    const needsNamespace = this.usesNamespace || [this, ...bindings].some(({ matcher }) => matcher.needsNamespace);
+    if (needsNamespace) reads.push("v1/Namespace");
     // The pipeline's index needs only an outer bound. The hook matches exactly.
     const match = { rules: matchConstraints.resourceRules, matchPolicy: matchConstraints.matchPolicy };
-    return { name: this.name, match, reads, failurePolicy, ...this.hooks(bindings, pinsLabels) };
+    return {
+      name: this.name,
+      traits: POLICY_TRAITS,
+      match,
+      reads,
+      needsNamespace,
+      failurePolicy,
+      ...this.hooks(bindings, pinsLabels),
+    };
+  }
+
+  protected sourceAt(field: string): RuleSource {
+    return { kind: this.#resource.kind, name: this.name, field };
   }
 
   protected compile(field: string, source: string, role: Role): Program {

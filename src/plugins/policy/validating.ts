@@ -3,15 +3,8 @@ import { type Awaitable, after } from "../../kube/awaitable.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { Plugin, ValidateContext } from "../../pipeline/plugin.ts";
 import type { Binding } from "./binding.ts";
-import {
-  type Dispatch,
-  describeFailure,
-  dispatch,
-  evaluationOf,
-  type Invocation,
-  ignore,
-  meetsConditions,
-} from "./invocation.ts";
+import { dispatch, type Receiver } from "./dispatch.ts";
+import { describeFailure, evaluationOf, type Invocation, ignore, meetsConditions } from "./invocation.ts";
 import { Policy } from "./policy.ts";
 import type { ValidatingSpec } from "./spec.ts";
 
@@ -37,7 +30,7 @@ const LONGEST_MESSAGE = 5 * 1024;
 const LONGEST_ANNOTATION = 10 * 1024;
 const FAILURE_ANNOTATION = "validation.policy.admission.k8s.io/validation_failure";
 
-export class ValidatingPolicy extends Policy implements Dispatch {
+export class ValidatingPolicy extends Policy implements Receiver {
   readonly #validations: readonly Validation[];
   readonly #annotations: readonly (readonly [key: string, value: Program])[];
 
@@ -76,14 +69,15 @@ export class ValidatingPolicy extends Policy implements Dispatch {
   /** This denies whatever the binding's actions are. */
   fail(context: ValidateContext, binding: Binding, problem: string): void {
     if (this.spec.failurePolicy === "Ignore") ignore(context, problem);
-    else context.deny(`${this.#title(binding)} denied request: ${problem}`, { code: CODES.Invalid });
+    else
+      context.report("error", problem, { code: CODES.Invalid, preamble: `${this.#title(binding)} denied request: ` });
   }
 
   #validate(bindings: readonly Binding[], context: ValidateContext): Awaitable<unknown> {
     if (this.#annotations.length === 0) return dispatch(this, bindings, context, context, this);
     // An annotation gathers the distinct values that all bindings and params give.
     const values = new Map<string, Set<string>>();
-    const to: Dispatch = { invoke: (invocation) => this.invoke(invocation, values), fail: this.fail.bind(this) };
+    const to: Receiver = { invoke: (invocation) => this.invoke(invocation, values), fail: this.fail.bind(this) };
     return after(dispatch(this, bindings, context, context, to), () => {
       for (const [key, texts] of values) context.audit(key, [...texts].join(", "));
     });
@@ -101,7 +95,8 @@ export class ValidatingPolicy extends Policy implements Dispatch {
       const result = evaluation.evaluate(validation.test);
       if (result === true) continue;
       if (evaluation.remaining < 0) return [fatal("validation failed due to running out of cost budget")];
-      if (result instanceof CelError) violations.push(failureAt(index, describeFailure(validation.test, result)));
+      if (result instanceof CelError)
+        violations.push(failureAt(index, describeFailure(validation.test, result, invocation.context)));
       else {
         violations.push({
           expressionIndex: index,
@@ -114,16 +109,19 @@ export class ValidatingPolicy extends Policy implements Dispatch {
     return violations;
   }
 
-  #act({ context, binding }: Invocation, { expressionIndex, message, code, isFailure }: Violation): void {
+  #act({ context, binding }: Invocation, { expressionIndex, message, code, isFailure, isFatal }: Violation): void {
     if (isFailure && this.spec.failurePolicy === "Ignore") {
       ignore(context, message);
       return;
     }
     const { validationActions = [] } = binding.spec;
+    const title = this.#title(binding);
+    const source = isFatal ? undefined : this.sourceAt(`spec.validations[${expressionIndex}]`);
     if (validationActions.includes("Deny")) {
-      context.deny(`${this.#title(binding)} denied request: ${message}`, { code });
-    }
-    if (validationActions.includes("Warn")) context.warn(`Validation failed for ${this.#title(binding)}: ${message}`);
+      context.report("error", message, { code, source, preamble: `${title} denied request: ` });
+    } else if (validationActions.includes("Warn")) {
+      context.report("warning", message, { source, preamble: `Validation failed for ${title}: ` });
+    } else context.report("audit", message, { source });
     if (validationActions.includes("Audit")) {
       const entry = { message, policy: this.name, binding: binding.name, expressionIndex, validationActions };
       context.audit(FAILURE_ANNOTATION, JSON.stringify([entry]));
@@ -140,7 +138,7 @@ export class ValidatingPolicy extends Policy implements Dispatch {
       } else if (result !== null) {
         const error =
           result instanceof CelError ? result : new CelError(`expected a string or null, not ${typeName(result)}`);
-        this.fail(invocation.context, invocation.binding, describeFailure(program, error));
+        this.fail(invocation.context, invocation.binding, describeFailure(program, error, invocation.context));
       }
     }
   }

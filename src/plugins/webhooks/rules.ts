@@ -1,9 +1,9 @@
 import { type GroupVersionKind, parseKindName } from "../../kube/objects.ts";
 import type { Operation } from "../../kube/request.ts";
 import type { Phase } from "../../pipeline/events.ts";
-import type { Pipeline } from "../../pipeline/hooks/run.ts";
 import { operationsOf, subResourcesOf } from "../../pipeline/match/match.ts";
 import { destinationOf } from "../../pipeline/match/subresources.ts";
+import type { Pipeline } from "../../pipeline/pipeline.ts";
 import type { Match, ResourceRule } from "../../pipeline/plugin.ts";
 import type { Schemas } from "../../schema/schemas.ts";
 

@@ -237,12 +237,9 @@ describe("faults", () => {
   });
 
   test.each([
-    [
-      { kind: "ValidatingAdmisionPolicy" },
-      'kind: Kubernetes has no such kind (did you mean "ValidatingAdmissionPolicy"?)',
-    ],
+    [{ kind: "ValidatingAdmisionPolicy" }, 'kind: there is no such kind (did you mean "ValidatingAdmissionPolicy"?)'],
     [{ apiVersion: "admissionregistration.k8s.io/v2" }, "apiVersion: expected admissionregistration.k8s.io/v1"],
-    [{ apiVersion: "admission.k8s.io/v1" }, "apiVersion: expected admissionregistration.k8s.io/v1"],
+    [{ apiVersion: "admission.k8s.io/v1" }, "apiVersion: expected the group admissionregistration.k8s.io"],
   ])("a policy with %j stops the load, as it would never run", async (slip, message) => {
     const files = { "p.json": { ...policy("p", "pods", never)[0], ...slip }, "a.json": pod("a") };
     const result = await postern(["check", "--resources", "p.json", "a.json"], { files });

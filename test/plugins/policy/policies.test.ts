@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { createAdmission, createApp } from "../../../src/index.ts";
 import { admitThrough } from "../../../src/testing/index.ts";
 import "../../../src/testing/vitest.ts";
-import { apply, configMap, mutatingPolicy, resourceRule, validatingPolicy } from "../../support/objects.ts";
+import { apply, configMap, mutatingPolicy, namespace, resourceRule, validatingPolicy } from "../../support/objects.ts";
 import { SCENARIOS, SHARED, summary } from "./scenarios.ts";
 
 const checks = (expression) => ({ validations: [{ expression }] });
@@ -12,7 +12,7 @@ const admit = async (resources, options = {}) =>
 describe("as the API server answers", async () => {
   const admission = await createAdmission({
     kubernetesVersion: "1.34",
-    resources: [...SHARED, ...SCENARIOS.flatMap(({ resources }) => resources)],
+    resources: [namespace("default"), ...SHARED, ...SCENARIOS.flatMap(({ resources }) => resources)],
   });
 
   test.each(SCENARIOS)("admit(): $name", async ({ object, want }) => {

@@ -1,36 +1,11 @@
 // The parts that the schemas of postern.yaml and of options are built from. Each words its own faults.
 import * as v from "valibot";
-import { joinPath, type PathStep } from "./field-errors.ts";
-import { isObject } from "./json.ts";
-import type { NameRule } from "./names.ts";
-import { didYouMean, suggest } from "./suggest.ts";
+import { isObject } from "../kube/json.ts";
+import type { NameRule } from "../kube/names.ts";
+import { didYouMean, suggest } from "../kube/suggest.ts";
 
 type Shape<T> = v.GenericSchema<unknown, T>;
 type Fields<Entries extends v.ObjectEntries> = v.InferOutput<v.StrictObjectSchema<Entries, undefined>>;
-
-export interface Fault {
-  readonly path: readonly PathStep[];
-  readonly problem: string;
-}
-
-export function faultsIn(shape: v.GenericSchema, value: unknown): Fault[] {
-  return v.safeParse(shape, value).issues?.flatMap((issue) => faultsOf(issue)) ?? [];
-}
-
-/** Throws an error that names `owner` and each key at fault. */
-export function checkShape(shape: v.GenericSchema, value: unknown, owner: string): void {
-  const faults = faultsIn(shape, value).map(({ path, problem }) =>
-    [joinPath(path), problem].filter(Boolean).join(": "),
-  );
-  if (faults.length > 0) throw new Error(`${owner}: ${faults.join("; ")}`);
-}
-
-/** Of a union's alternatives, the one whose faults lie inside the value is the one that was meant. */
-function faultsOf(issue: v.BaseIssue<unknown>, above: readonly PathStep[] = []): Fault[] {
-  const path = [...above, ...(issue.path ?? []).map(({ key }) => key as PathStep)];
-  const inner = issue.issues?.filter((alternative) => alternative.path) ?? [];
-  return inner.length > 0 ? inner.flatMap((each) => faultsOf(each, path)) : [{ path, problem: issue.message }];
-}
 
 /** A key that may be left out. `about` is what editors show. */
 export function key<T>(shape: Shape<T>, about: string): v.OptionalSchema<Shape<T>, undefined> {

@@ -1,0 +1,79 @@
+import { bareNamespace } from "../../cluster/fixed.ts";
+import type { Authorizer, ReadOptions } from "../../cluster/reader.ts";
+import { type Awaitable, after, isPromise } from "../../kube/awaitable.ts";
+import { checkKindName, type KubeObject } from "../../kube/objects.ts";
+import type { Cluster, Plugin } from "../plugin.ts";
+import type { Run } from "./run.ts";
+import { SECRET_KIND } from "./secrets.ts";
+
+// A plugin may keep what it has read, and quote it in a later request.
+const secretReaders = new WeakSet<Plugin>();
+
+export function hasReadSecrets(plugin: Plugin): boolean {
+  return secretReaders.has(plugin);
+}
+
+/** The lookups of one call of a hook. */
+export class Lookups implements Cluster {
+  /** How many were made. */
+  count = 0;
+  /** How many of the watched ones have not been answered. */
+  pending = 0;
+  /** The name of a Namespace that was not found, and was taken to exist. */
+  assumedNamespace: string | undefined;
+
+  readonly #run: Run;
+  readonly #plugin: Plugin;
+  readonly #options: ReadOptions | undefined;
+
+  constructor(run: Run, plugin: Plugin, options: ReadOptions | undefined) {
+    this.#run = run;
+    this.#plugin = plugin;
+    this.#options = options;
+  }
+
+  get(kind: string, name: string, namespace: string = this.#run.request.namespace): never {
+    this.#note(kind);
+    const found = this.#run.reader.get(kind, name, namespace, this.#options);
+    if (kind !== "v1/Namespace" || !this.#run.assumesNamespaces) return found as never;
+    return after(found, (listed) => listed ?? this.#assume(name)) as never;
+  }
+
+  list(kind: string, namespace: string = this.#run.request.namespace): never {
+    this.#note(kind);
+    return this.#run.reader.list(kind, namespace, this.#options) as never;
+  }
+
+  /** For users' code: the same lookups, counted in `pending` until they are answered. */
+  watched(): Cluster {
+    return {
+      get: (...args) => this.#watch(this.get(...args)),
+      list: (...args) => this.#watch(this.list(...args)),
+    };
+  }
+
+  watchedAuthorizer(authorize: Authorizer): Authorizer {
+    return (review) => {
+      this.count++;
+      return this.#watch(authorize(review));
+    };
+  }
+
+  #watch<T>(answer: Awaitable<T>): Awaitable<T> {
+    if (!isPromise(answer)) return answer;
+    this.pending++;
+    return answer.finally(() => this.pending--);
+  }
+
+  #note(kind: string): void {
+    // A malformed kind would find nothing, which looks like an answer.
+    if (!kind.includes("/")) checkKindName(kind);
+    if (kind === SECRET_KIND || kind === "*/Secret") secretReaders.add(this.#plugin);
+    this.count++;
+  }
+
+  #assume(name: string): KubeObject {
+    this.assumedNamespace = name;
+    return bareNamespace(name);
+  }
+}

@@ -1,0 +1,126 @@
+import { fixedReader, layered } from "../../cluster/fixed.ts";
+import type { Authorizer, ClusterReader } from "../../cluster/reader.ts";
+import type { Server } from "../../kinds/strategy.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import type { Notice } from "../../kube/resource-error.ts";
+import { messageOf } from "../../kube/status.ts";
+import type { Schemas } from "../../schema/schemas.ts";
+import { type Engine, engineAmong } from "../engine.ts";
+import { Chain, type Step } from "../hooks/chain.ts";
+import type { Pipeline } from "../pipeline.ts";
+import type { Plugin, PluginEnvironment } from "../plugin.ts";
+import { areSame, inheritRevisions, revisionOf } from "./compile-cache.ts";
+import { type Definitions, loadDefinitions } from "./definitions.ts";
+import { likelySlips, refuseMisspeltPolicy } from "./mistakes.ts";
+import { isDefinition } from "./resources.ts";
+import { type LoadedRollout, stepOf } from "./steps.ts";
+
+/** What stays the same from one load of an admission to the next. */
+export interface Fixtures {
+  readonly server: Server;
+  readonly engines: readonly Engine[];
+  readonly inTree: readonly Plugin[];
+  readonly plugins: readonly Plugin[];
+  readonly cluster: ClusterReader | undefined;
+  readonly authorize: Authorizer | undefined;
+  /** Gives the resources that are only looked up the form in which a cluster would hold them. */
+  store(resources: KubeObject[], schemas: Schemas, server: Server, notices: Notice[]): Promise<KubeObject[]>;
+}
+
+interface Compiled {
+  /** The schemas, and the revisions of the engine's resources. */
+  readonly inputs: readonly unknown[];
+  readonly plugins: readonly Plugin[];
+}
+
+/** A pipeline, with what the next load can take over from it. */
+export interface Build {
+  readonly pipeline: Pipeline;
+  readonly definitions: Definitions;
+  readonly compiled: ReadonlyMap<Engine, Compiled>;
+  /** Of the resources that the engines took. */
+  readonly revisions: readonly KubeObject[];
+  /** Whether any Namespace is among the resources, or there is a cluster to ask. */
+  readonly knowsNamespaces: boolean;
+}
+
+/** Builds a pipeline, compiling only what differs from `earlier`. It changes nothing, so a failure leaves no trace. */
+export async function build(
+  fixtures: Fixtures,
+  resources: readonly KubeObject[],
+  rollout: LoadedRollout,
+  earlier: Build | undefined,
+  notices: Notice[],
+): Promise<Build> {
+  const { server, engines, cluster, authorize } = fixtures;
+  const { crds, policies, data } = sortOut(resources, engines);
+  const definitions = await loadDefinitions(server.pack, crds, earlier?.definitions);
+  const { schemas } = definitions;
+  const { now, random, pack } = server;
+  const environment: PluginEnvironment = { kubernetesVersion: pack.kubernetesVersion, schemas, authorize, now, random };
+
+  for (const resource of data) refuseMisspeltPolicy(resource, engines, schemas);
+  const files = fixedReader(await fixtures.store(data, schemas, server, notices));
+  const reader = cluster ? layered(files, cluster) : files;
+
+  const compiled = new Map<Engine, Compiled>();
+  const revisions: KubeObject[] = [];
+  for (const engine of engines) {
+    const own = policies.get(engine);
+    if (!own) continue;
+    inheritRevisions(own, earlier?.revisions ?? []);
+    const ownRevisions = own.map(revisionOf);
+    const inputs = [schemas, ...ownRevisions];
+    const last = earlier?.compiled.get(engine);
+    const plugins =
+      last && areSame(last.inputs, inputs) ? last.plugins : await engine.compile(own, environment, notices);
+    compiled.set(engine, { inputs, plugins });
+    for (const revision of ownRevisions) revisions.push(revision);
+  }
+
+  const rules = [...[...compiled.values()].flatMap(({ plugins }) => plugins), ...fixtures.plugins];
+  const own = rules.map((plugin) => stepOf(plugin, rollout));
+  const all = [...fixtures.inTree.map((plugin) => stepOf(plugin, rollout)), ...own];
+  if (!earlier) for (const step of all) if (step.plugin.setup) await setUp(step, environment);
+  for (const notice of likelySlips(all, fixtures.plugins, rollout, environment)) notices.push(notice);
+
+  const pipeline = {
+    environment,
+    server,
+    reader,
+    assumesNamespaces: !cluster,
+    admit: chainsOf(all),
+    webhook: chainsOf(own),
+  };
+  const knowsNamespaces = cluster !== undefined || data.some(({ kind }) => kind === "Namespace");
+  return { pipeline, definitions, compiled, revisions, knowsNamespaces };
+}
+
+function sortOut(
+  resources: readonly KubeObject[],
+  engines: readonly Engine[],
+): { crds: KubeObject[]; policies: Map<Engine, KubeObject[]>; data: KubeObject[] } {
+  const crds: KubeObject[] = [];
+  const policies = new Map<Engine, KubeObject[]>();
+  const data: KubeObject[] = [];
+  for (const resource of resources) {
+    const engine = engineAmong(engines, resource);
+    if (engine && policies.has(engine)) policies.get(engine)?.push(resource);
+    else if (engine) policies.set(engine, [resource]);
+    else if (isDefinition(resource)) crds.push(resource);
+    else data.push(resource);
+  }
+  return { crds, policies, data };
+}
+
+function chainsOf(steps: readonly Step[]): Pipeline["admit"] {
+  return { mutate: new Chain("mutate", steps), validate: new Chain("validate", steps) };
+}
+
+async function setUp({ plugin, actor }: Step, environment: PluginEnvironment): Promise<void> {
+  try {
+    await plugin.setup?.(environment);
+  } catch (cause) {
+    throw new Error(`${actor.type} "${actor.name}" could not be set up: ${messageOf(cause)}`, { cause });
+  }
+}
