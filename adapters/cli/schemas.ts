@@ -51,7 +51,9 @@ export const command = defineCommand({
     const pack = await startingPack(flags, io)
       .then((start) => withDefinitions(start, crds))
       .catch(rethrowWithPlace);
-    const kinds = createSchemas(pack).all();
+    const kinds = createSchemas(pack)
+      .all()
+      .filter((kind) => kind.servedByDefault);
 
     try {
       mkdirSync(dirname(resolve(io.cwd, out)), { recursive: true });

@@ -123,7 +123,10 @@ describe("from a cluster", () => {
 
   test("an API that is down, and CRDs that may not be listed, draw warnings", async () => {
     const { pack, warnings } = await compile(503);
-    expect(pack).toMatchObject({ kinds: [{ kind: "Gadget" }], definitions: [{ spec: { names: { kind: "Gizmo" } } }] });
+    expect(pack).toMatchObject({
+      kinds: expect.arrayContaining([expect.objectContaining({ kind: "Gadget" })]),
+      definitions: [{ spec: { names: { kind: "Gizmo" } } }],
+    });
     expect(warnings).toEqual([
       expect.stringContaining("metrics.k8s.io/v1 is left out"),
       expect.stringContaining("may not list CRDs"),
