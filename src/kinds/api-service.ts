@@ -4,7 +4,7 @@ import type { ObjectHeader } from "../kube/objects.ts";
 import { CONDITION_STATUSES } from "./checks/conditions.ts";
 import { checkEnum, checkName, checkPort, checkRange } from "./checks/values.ts";
 import { defineKind } from "./define-kind.ts";
-import { defineStatus, USERS_METADATA } from "./define-status.ts";
+import { defineStatus } from "./define-status.ts";
 
 interface Spec {
   group?: string;
@@ -17,7 +17,7 @@ interface Spec {
 }
 
 const status = defineStatus<ObjectHeader & { status?: { conditions?: { status: string }[] } }>({
-  keeps: USERS_METADATA,
+  keeps: ["labels", "annotations", "finalizers", "ownerReferences"],
   allowsBareFinalizers: true,
   checkUpdate: ({ status }, _, errors) =>
     errors.each("status.conditions", status?.conditions, (each) =>

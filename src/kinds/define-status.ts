@@ -1,19 +1,24 @@
+import type { ObjectMeta } from "../../schemas/types/meta-v1.ts";
 import { copy } from "../kube/json.ts";
 import { pathSegmentFault } from "../kube/names.ts";
 import type { ObjectHeader } from "../kube/objects.ts";
 import { defineKind, type KindDefinition } from "./define-kind.ts";
 import type { Strategy, Write } from "./strategy.ts";
 
-type MetadataField = "labels" | "annotations" | "finalizers" | "ownerReferences" | "generateName";
-
 /** What most of the newer kinds protect from a write to their status. */
-export const USERS_METADATA: readonly MetadataField[] = ["labels", "annotations", "finalizers", "ownerReferences"];
+export const USERS_METADATA: readonly (keyof ObjectMeta)[] = [
+  "labels",
+  "annotations",
+  "finalizers",
+  "ownerReferences",
+  "deletionTimestamp",
+];
 
 /** What sets one kind's `status` subresource apart. A write to it is always an update, and cannot change the spec. */
 export interface StatusDefinition<T>
-  extends Pick<KindDefinition<T>, "allowsBareFinalizers" | "checkUpdate" | "warnings"> {
+  extends Pick<KindDefinition<T>, "allowsBareFinalizers" | "refusal" | "checkUpdate" | "warnings"> {
   /** The metadata that it cannot change either. */
-  readonly keeps?: readonly MetadataField[];
+  readonly keeps?: readonly (keyof ObjectMeta)[];
   prepare?(object: T, old: T, write: Write<T>): void;
 }
 

@@ -113,6 +113,7 @@ const FIRST_ON = {
   hasMutableRevisionHistoryLimit: 33,
   hasVolumeAttributesQuotaScope: 33,
   ignoresEmptyPodResources: 37,
+  keepsOnlyUsersMetadata: 33,
   keepsSysAdminWithoutEscalation: 37,
   keepsUnchangedAddresses: 33,
   reportsConditionsUnderStatus: 33,

@@ -6,8 +6,9 @@ import type { Advice } from "./advice.ts";
 /** Catches `memory: 512m`, which is about half a byte. */
 export function warnOfPartBytes(field: string, list: ResourceList | undefined, name: string, advice: Advice): void {
   const amount = list?.[name];
-  if (!amount || quantityOf(amount).milliValue() % 1000n === 0n) return;
-  advice.warn(`${field}[${name}]`, `"${amount}" is not a whole number of bytes: "m" is a thousandth, "Mi" a mebibyte`);
+  if (!amount || quantityOf(amount).seemsWhole()) return;
+  const hint = amount.endsWith("m") ? ': "m" is a thousandth, and "Mi" a mebibyte' : "";
+  advice.warn(`${field}[${name}]`, `"${amount}" is not read as a whole number of bytes${hint}`);
 }
 
 export function warnOfClaimSize({ resources }: PersistentVolumeClaimSpec, advice: Advice): void {

@@ -10,7 +10,7 @@ import type { Server } from "../strategy.ts";
 import { checkBehavior, defaultBehavior, dropTolerances } from "./behavior.ts";
 import { checkMetric } from "./metrics.ts";
 import { checkApiVersion, checkObjectReference } from "./references.ts";
-import { cpuMetric, DEFAULT_CPU_PERCENT, V2_ANNOTATIONS } from "./versions.ts";
+import { cpuMetric, DEFAULT_CPU_PERCENT, toAutoscalerV1, toAutoscalerV2, V2_ANNOTATIONS } from "./versions.ts";
 
 type Spec = HorizontalPodAutoscalerSpec;
 
@@ -18,10 +18,12 @@ const SPEC_ANNOTATIONS = ["metrics", "behavior"];
 const STATUS_ANNOTATIONS = ["conditions", "current-metrics"];
 
 const status = defineStatus<ObjectHeader & { status?: v1.HorizontalPodAutoscalerStatus }>({
-  // In v1, annotations hold a part of the spec.
-  prepare({ metadata }, old) {
-    dropAnnotations(metadata, SPEC_ANNOTATIONS);
-    keepAnnotations(metadata, old.metadata, SPEC_ANNOTATIONS);
+  // In v1, annotations hold a part of the spec, and say more of the status than its fields.
+  prepare(object, old) {
+    if (object.apiVersion !== "autoscaling/v1") return;
+    dropAnnotations(object.metadata, SPEC_ANNOTATIONS);
+    keepAnnotations(object.metadata, old.metadata, SPEC_ANNOTATIONS);
+    Object.assign(object, toAutoscalerV1(toAutoscalerV2({ ...object })));
   },
 
   checkUpdate({ status }, _, errors) {

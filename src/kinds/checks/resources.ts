@@ -68,8 +68,8 @@ export function containerResourceNameFault(name: string): string | undefined {
 /** No amount is negative, and objects and devices come in whole numbers. */
 export function checkResourceAmount(step: PathStep, name: string, amount: string, errors: FieldErrors): void {
   if (amount.startsWith("-") && quantityOf(amount).sign < 0) errors.invalid(step, amount, "expected 0 or more");
-  if ((COUNTED_RESOURCES.has(name) || isExtendedResource(name)) && quantityOf(amount).milliValue() % 1000n !== 0n) {
-    errors.invalid(step, amount, "expected a whole number");
+  if ((COUNTED_RESOURCES.has(name) || isExtendedResource(name)) && !quantityOf(amount).seemsWhole()) {
+    errors.invalid(step, amount, "expected a whole number, below 9P");
   }
 }
 

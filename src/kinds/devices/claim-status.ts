@@ -9,11 +9,11 @@ import { checkConditions } from "../checks/conditions.ts";
 import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
 import { checkNodeSelector, checkNodeSelectorValues } from "../checks/node-selector.ts";
 import { checkDistinct } from "../checks/repeats.ts";
-import { byteLength, checkName, checkPresent, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
+import { byteLength, checkName, checkPresent, checkRequiredEnum } from "../checks/values.ts";
 import { defineStatus, USERS_METADATA } from "../define-status.ts";
 import { checkDriverName } from "../storage/driver-name.ts";
 import { checkBindingConditions } from "./device.ts";
-import { checkConfig, checkList, checkOpaque, poolNameFault } from "./parts.ts";
+import { checkConfig, checkList, checkOpaque, checkPoolName } from "./parts.ts";
 import { checkReference, checkReferences, requestNamesIn } from "./references.ts";
 import type { ClaimSpec } from "./types.ts";
 
@@ -124,7 +124,7 @@ function checkAllocation(
 
 function checkDeviceId({ driver, pool, device, shareID }: DeviceId, errors: FieldErrors): void {
   checkDriverName("driver", driver, errors);
-  checkRequiredName("pool", pool, poolNameFault, errors);
+  checkPoolName("pool", pool, errors);
   checkName("device", device, dnsLabelFault, errors);
   if (shareID !== undefined && !/^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.test(shareID)) {
     errors.invalid("shareID", shareID, "expected a UUID in lower case");

@@ -4,12 +4,13 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { isObject } from "../../kube/json.ts";
 import { stringifyJson } from "../../kube/json-text.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
-import { byteLength } from "../checks/values.ts";
+import { byteLength, checkRequiredName } from "../checks/values.ts";
 import { checkDriverName } from "../storage/driver-name.ts";
 import type { DeviceConfig } from "./types.ts";
 
 const MAX_ITEMS = 32;
 const MAX_ID_LENGTH = 32;
+const MAX_POOL_BYTES = 253;
 const MAX_OPAQUE_BYTES = 10 * 1024;
 
 /** Checks each item of a list, and that there are not too many. */
@@ -51,6 +52,7 @@ export function checkAttributeName(step: string, name: string, errors: FieldErro
   if (id.length > MAX_ID_LENGTH) errors.tooLong(step, MAX_ID_LENGTH);
 }
 
-export function poolNameFault(name: string): string | undefined {
-  return name.split("/").map(dnsSubdomainFault).find(Boolean);
+export function checkPoolName(step: string, name: string, errors: FieldErrors): void {
+  checkRequiredName(step, name, () => name.split("/").map(dnsSubdomainFault).find(Boolean), errors);
+  if (byteLength(name) > MAX_POOL_BYTES) errors.tooLong(step, MAX_POOL_BYTES);
 }

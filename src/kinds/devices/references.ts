@@ -3,9 +3,9 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import type { Devices } from "./types.ts";
 
-export function requestNamesIn({ requests = [] }: Devices): ReadonlySet<string> {
+export function requestNamesIn({ requests }: Devices): ReadonlySet<string> {
   return new Set(
-    requests.flatMap(({ name, firstAvailable = [] }) => [
+    requests?.flatMap(({ name, firstAvailable = [] }) => [
       name,
       ...firstAvailable.map((each) => `${name}/${each.name}`),
     ]),

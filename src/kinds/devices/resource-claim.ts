@@ -17,7 +17,7 @@ import { checkRequest } from "./request.ts";
 import type { ClaimSpec, Constraint, Devices, ScopedConfig } from "./types.ts";
 
 const GATED_FIELDS: readonly GatedFields<Devices>[] = [
-  { gate: "DRAPrioritizedList", fields: ["firstAvailable"], holders: ({ requests = [] }) => requests },
+  { gate: "DRAPrioritizedList", fields: ["firstAvailable"], holders: ({ requests }) => requests ?? [] },
   { gate: "DRAAdminAccess", fields: ["adminAccess"], holders: demandsOf },
   { gate: "DRAConsumableCapacity", fields: ["capacity"], holders: demandsOf },
 ];

@@ -4,13 +4,13 @@ import type { ObjectHeader } from "../../kube/objects.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
 import { checkDistinct } from "../checks/repeats.ts";
-import { checkNonNegative, checkRequiredName } from "../checks/values.ts";
+import { checkNonNegative } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { countChange } from "../generation.ts";
 import { checkDriverName } from "../storage/driver-name.ts";
 import { checkCounters } from "./counters.ts";
 import { checkDevice, LIST_ATTRIBUTES } from "./device.ts";
-import { checkList, poolNameFault } from "./parts.ts";
+import { checkList, checkPoolName } from "./parts.ts";
 import { checkReach } from "./reach.ts";
 import { defaultTaint } from "./taints.ts";
 import type { Device, SliceSpec } from "./types.ts";
@@ -18,7 +18,7 @@ import type { Device, SliceSpec } from "./types.ts";
 const MAX_DEVICES = 128;
 const MAX_ELABORATE_DEVICES = 64;
 
-const devicesOf = ({ devices = [] }: SliceSpec): Device[] => devices;
+const devicesOf = ({ devices }: SliceSpec): Device[] => devices ?? [];
 
 const GATED_FIELDS: readonly GatedFields<SliceSpec>[] = [
   { gate: "DRAPartitionableDevices", fields: ["perDeviceNodeSelection", "sharedCounters"], holders: (spec) => [spec] },
@@ -90,7 +90,7 @@ export const resourceSlice = defineKind<ObjectHeader & { spec: SliceSpec }>({
 });
 
 function checkPool({ name, generation, resourceSliceCount }: SliceSpec["pool"], errors: FieldErrors): void {
-  checkRequiredName("name", name, poolNameFault, errors);
+  checkPoolName("name", name, errors);
   checkNonNegative("generation", generation, errors);
   if (resourceSliceCount < 1) errors.invalid("resourceSliceCount", resourceSliceCount, "expected 1 or more");
 }

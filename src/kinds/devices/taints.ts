@@ -5,12 +5,12 @@ import type { ObjectHeader } from "../../kube/objects.ts";
 import { timestampOf } from "../../kube/values/timestamp.ts";
 import type { Gates } from "../../release/gates.ts";
 import { checkConditions } from "../checks/conditions.ts";
-import { checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
+import { checkName, checkRequiredEnum } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { defineStatus, USERS_METADATA } from "../define-status.ts";
 import { checkDriverName } from "../storage/driver-name.ts";
 import type { Server } from "../strategy.ts";
-import { poolNameFault } from "./parts.ts";
+import { checkPoolName } from "./parts.ts";
 import type { DeviceTaint } from "./types.ts";
 
 interface DeviceTaintRule extends ObjectHeader {
@@ -46,7 +46,7 @@ export const deviceTaintRule = defineKind<DeviceTaintRule>({
   check({ spec }, errors, { server }) {
     errors.at("spec.deviceSelector", spec.deviceSelector, ({ driver, pool, device }) => {
       if (driver !== undefined) checkDriverName("driver", driver, errors);
-      if (pool !== undefined) checkRequiredName("pool", pool, poolNameFault, errors);
+      if (pool !== undefined) checkPoolName("pool", pool, errors);
       if (device !== undefined) checkName("device", device, dnsLabelFault, errors);
     });
     errors.at("spec.taint", spec.taint, (taint) => checkTaint(taint, server.gates, errors));

@@ -5,7 +5,7 @@ import { defineStatus, USERS_METADATA } from "../define-status.ts";
 
 /** For FlowSchemas and PriorityLevelConfigurations. */
 export const flowControlStatus = defineStatus<ObjectHeader & { status?: FlowSchemaStatus }>({
-  keeps: [...USERS_METADATA, "generateName"],
+  keeps: [...USERS_METADATA, "generateName", "deletionGracePeriodSeconds"],
 
   checkUpdate({ status }, _, errors) {
     checkDistinct("status.conditions", status?.conditions, "type", ({ type = "" }) => type, errors);

@@ -42,7 +42,7 @@ export const ipAddress = defineKind<ObjectHeader & { spec: { parentRef?: Parent 
 
   check({ spec: { parentRef } }, errors, { old }) {
     if (old) checkImmutable("spec.parentRef", parentRef, old.spec.parentRef, errors);
-    else if (parentRef) errors.at("spec.parentRef", parentRef, checkParent);
+    if (parentRef) errors.at("spec.parentRef", parentRef, checkParent);
     else errors.required("spec.parentRef");
   },
 });

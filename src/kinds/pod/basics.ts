@@ -4,7 +4,8 @@ import { copy } from "../../kube/json.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import type { KindDefinition } from "../define-kind.ts";
-import type { Write } from "../strategy.ts";
+import { keepField, USERS_METADATA } from "../define-status.ts";
+import type { Server, Write } from "../strategy.ts";
 import { checkPodAnnotations } from "./annotations.ts";
 import { defaultPod } from "./defaults.ts";
 import { checkProfilesAgree } from "./security/profiles.ts";
@@ -50,8 +51,9 @@ function checkHasNoToken({ projected }: Volume, errors: FieldErrors): void {
   });
 }
 
-/** A subresource of the spec changes neither metadata nor status. */
-export function keepAllButSpec(pod: Pod, old: Pod): void {
-  pod.metadata = copy({ ...old.metadata, resourceVersion: pod.metadata.resourceVersion });
+/** A subresource of the spec changes neither the labels and their like, nor the status. */
+export function keepAllButSpec(pod: Pod, old: Pod, { gates }: Server): void {
+  if (gates.keepsOnlyUsersMetadata) for (const field of USERS_METADATA) keepField(pod.metadata, old.metadata, field);
+  else pod.metadata = copy({ ...old.metadata, resourceVersion: pod.metadata.resourceVersion });
   pod.status = copy(old.status);
 }

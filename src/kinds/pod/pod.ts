@@ -34,6 +34,14 @@ export const pod = defineKind<Pod>({
 
   checkUpdate: checkPodUpdate,
 
+  // Validating admission sees the grace period that will apply.
+  checkDeletion({ metadata, spec, status }, { request: { options } }) {
+    if (!options || metadata.deletionTimestamp) return undefined;
+    const isRunning = spec.nodeName && status?.phase !== "Succeeded" && status?.phase !== "Failed";
+    const seconds = Number(options.gracePeriodSeconds ?? spec.terminationGracePeriodSeconds ?? 0);
+    Object.assign(options, { gracePeriodSeconds: isRunning ? (seconds < 0 ? 1 : seconds) : 0 });
+  },
+
   // Little in a Pod can change, so an update could not follow the advice.
   warnings(pod, advice, { old, server }) {
     if (old) return;

@@ -2,10 +2,12 @@ import type { DaemonSetUpdateStrategy, RollingUpdateDaemonSet } from "../../../s
 import type { ObjectMeta } from "../../../schemas/types/meta-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
-import type { Kinds } from "../../kube/objects.ts";
+import type { Kinds, ObjectHeader } from "../../kube/objects.ts";
+import { failure, type Status } from "../../kube/status.ts";
 import { isUnchanged } from "../checks/changes.ts";
 import { checkAtMost100Percent, checkCountOrPercent, checkNonNegative } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { defineStatus } from "../define-status.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
 import { checkTemplate } from "../pod/template.ts";
 import { warnOfTemplate } from "../pod/warnings/pods.ts";
@@ -26,7 +28,8 @@ export const daemonSet = defineKind<Kinds["apps/v1/DaemonSet"]>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
   status: { currentNumberScheduled: 0, numberMisscheduled: 0, desiredNumberScheduled: 0, numberReady: 0 },
-  subresources: { status: daemonSetStatus },
+  subresources: { status: defineStatus({ ...daemonSetStatus, refusal: unreadableGeneration }) },
+  refusal: unreadableGeneration,
   generation: ({ spec }) => spec,
 
   defaults({ metadata, spec }, server) {
@@ -56,10 +59,7 @@ export const daemonSet = defineKind<Kinds["apps/v1/DaemonSet"]>({
     (metadata.annotations ??= {})[TEMPLATE_GENERATION] = String(count);
   },
 
-  check({ metadata, spec }, errors, { old, server }) {
-    if (templateGenerationOf(metadata) === undefined) {
-      errors.invalid(`metadata.annotations[${TEMPLATE_GENERATION}]`, undefined, "expected a whole number");
-    }
+  check({ spec }, errors, { old, server }) {
     errors.at("spec", spec, () => {
       checkSelectsSomething(spec, errors);
       checkSelectsTemplate(spec, errors);
@@ -77,6 +77,12 @@ export const daemonSet = defineKind<Kinds["apps/v1/DaemonSet"]>({
     if (!isUnchanged(template, old?.spec.template)) warnOfTemplate("spec.template", template, advice, server.gates);
   },
 });
+
+/** To the server this annotation is a field, so a bad one is a fault of decoding. */
+function unreadableGeneration({ metadata }: ObjectHeader): Status | undefined {
+  if (templateGenerationOf(metadata) !== undefined) return undefined;
+  return failure(400, `metadata.annotations[${TEMPLATE_GENERATION}]: expected a whole number`);
+}
 
 function templateGenerationOf({ annotations }: ObjectMeta): bigint | undefined {
   const text = annotations?.[TEMPLATE_GENERATION] ?? "0";

@@ -22,7 +22,7 @@ const READY = ["readyReplicas", "availableReplicas"];
 export const deploymentStatus = defineStatus({ ...counting([...READY, "updatedReplicas"]), keeps: ["labels"] });
 export const statefulSetStatus = defineStatus(counting([...READY, "updatedReplicas", "currentReplicas"]));
 export const replicaSetStatus = defineStatus(counting([...READY, "fullyLabeledReplicas"]));
-export const daemonSetStatus = defineStatus(counting([]));
+export const daemonSetStatus = counting([]);
 
 /** `subsets` are the counts that `replicas` bounds. */
 function counting(subsets: readonly string[]): StatusDefinition<Workload> {

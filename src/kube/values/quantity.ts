@@ -76,6 +76,14 @@ export class Quantity {
     return this.#unitsAt(-3);
   }
 
+  /** Whether the server finds no fraction. It counts thousandths in 64 bits, which give `7Ei` one, but not `9E`. */
+  seemsWhole(): boolean {
+    const thousandths = this.milliValue();
+    if (isInt64(thousandths)) return thousandths % 1000n === 0n;
+    const wraps = this.#isWide || this.#exponent <= 6;
+    return !wraps || BigInt.asIntN(64, thousandths) % 1000n === 0n;
+  }
+
   /** As CEL's `asInteger` sees it: nothing for `1000m` or `1.5Gi`, though both are whole. */
   asInt64(): bigint | undefined {
     if (this.#isWide || this.#exponent < 0) return undefined;

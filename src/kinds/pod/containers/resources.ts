@@ -114,7 +114,7 @@ function checkList(
 
 function isWholePages(name: string, amount: string): boolean {
   const pageSize = parseQuantity(name.slice("hugepages-".length));
-  if (!pageSize || pageSize.sign <= 0 || pageSize.milliValue() % 1000n !== 0n) return false;
+  if (!pageSize || pageSize.sign <= 0 || !pageSize.seemsWhole()) return false;
   return quantityOf(amount).value() % pageSize.value() === 0n;
 }
 

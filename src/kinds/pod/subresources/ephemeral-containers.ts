@@ -12,7 +12,7 @@ export const podEphemeralContainers = defineKind<Pod>({
   prepare(pod, { old, server }) {
     if (!old) return;
     const { ephemeralContainers } = pod.spec;
-    keepAllButSpec(pod, old);
+    keepAllButSpec(pod, old, server);
     pod.spec = copy({ ...old.spec, ephemeralContainers });
     dropDisabledFields(pod.spec, old.spec, server);
   },

@@ -23,7 +23,7 @@ export const podResize = defineKind<Pod>({
   prepare(pod, { old, server }) {
     if (!old) return;
     const wanted = pod.spec;
-    keepAllButSpec(pod, old);
+    keepAllButSpec(pod, old, server);
     if (!hasSameContainers(wanted, old.spec)) return;
     pod.spec = copy(old.spec);
     if (server.gates.InPlacePodLevelResourcesVerticalScaling) {

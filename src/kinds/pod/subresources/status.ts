@@ -18,7 +18,7 @@ const ADDRESS_LISTS = ["podIPs", "hostIPs"] as const;
 
 /** The subresource that the kubelet writes. It can change labels and annotations too. */
 export const podStatus = defineStatus<Pod>({
-  keeps: ["ownerReferences"],
+  keeps: ["ownerReferences", "deletionTimestamp"],
 
   prepare(pod, { status: old = {} }, { server: { gates } }) {
     const status = (pod.status ??= {});
@@ -90,6 +90,7 @@ function checkAddresses(status: PodStatus, old: PodStatus, gates: Gates, errors:
     );
     errors.each(list, addresses, (ip) => checkName("", ip, rule, errors));
     const families = new Set(addresses.map(parseLegacyIp).map((ip) => ip && ipFamily(ip)));
+    if (addresses.length > 1 && families.has(undefined)) errors.add("InternalError", list, "the families are unknown");
     if (addresses.length > 1 && (addresses.length > 2 || !families.has(4) || !families.has(6))) {
       errors.invalid(list, undefined, "expected at most one IPv4 and one IPv6 address");
     }
