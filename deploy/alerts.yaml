@@ -17,6 +17,10 @@ groups:
         expr: postern_reload_failing == 1
         for: 2m
         labels: { severity: critical }
+      - alert: PosternRegistrationFails
+        expr: postern_registration_failing == 1
+        for: 2m
+        labels: { severity: critical }
       - alert: PosternOverloaded
         expr: rate(postern_refused_calls_total{code="429"}[5m]) > 0
         for: 10m

@@ -1,25 +1,15 @@
-import type { MutatingWebhook } from "../../schemas/types/admissionregistration-v1.ts";
 import { unlessMissing } from "../../src/cluster/api-error.ts";
 import { type Connection, sendJson } from "../../src/cluster/connection.ts";
 import { certificatesIn } from "./issue.ts";
+import { type Configuration, hasRules, merged, type Wanted } from "./merge.ts";
 
-/** A MutatingWebhookConfiguration or a ValidatingWebhookConfiguration. */
-export interface Configuration {
-  readonly kind?: string;
-  readonly metadata?: { readonly resourceVersion?: string };
-  readonly webhooks?: readonly MutatingWebhook[];
-}
-
-export interface Wanted {
-  /** Absent leaves all but the caBundle as it is. */
-  readonly webhooks?: readonly MutatingWebhook[];
-  /** Absent leaves the caBundle to whoever set it, such as cert-manager. */
-  readonly trusted?: readonly string[];
-}
+const MANAGER = "postern";
 
 /** One webhook configuration in the cluster. It is updated but never created, so that deleting it switches Postern off. */
 export class Registration {
   readonly kind: string;
+  /** Whether it had rules when it could last be read. `undefined` if it never could. */
+  hasRules: boolean | undefined;
   readonly #connection: Connection;
   readonly #path: string;
   #found: Configuration | undefined;
@@ -39,6 +29,7 @@ export class Registration {
     this.#unreadable = true;
     this.#found = await unlessMissing(sendJson<Configuration>(this.#connection, { path: this.#path }));
     this.#unreadable = false;
+    this.hasRules = hasRules(this.#found);
     return this.#found !== undefined;
   }
 
@@ -54,25 +45,34 @@ export class Registration {
     return !this.#unreadable && webhooks.every(({ clientConfig }) => clientConfig.caBundle === btoa(cas.join("")));
   }
 
+  /** Whether the API server would take this, asked in a dry run. Rejects with its refusal. */
+  async accepts(wanted: Wanted): Promise<boolean> {
+    if (this.#found) await this.#put(merged(this.#found, wanted), "All");
+    return this.#found !== undefined;
+  }
+
   /** Brings what was last read into step, and resolves to whether that changed it. A 409 means: read again. */
   async update(wanted: Wanted): Promise<boolean> {
     const found = this.#found;
     const describe = (from: Configuration): string => JSON.stringify([from.metadata?.resourceVersion, wanted]);
     if (!found || describe(found) === this.#lastWrite) return false;
-    const body = { ...found, webhooks: merge(found.webhooks ?? [], wanted) };
-    const written = await sendJson<Configuration>(this.#connection, { method: "PUT", path: this.#path, body });
-    this.#lastWrite = describe(written);
+    const written = await this.#put(merged(found, wanted));
+    this.hasRules = hasRules(written);
+    this.#lastWrite = describe(await this.#disown(written));
     return written.metadata?.resourceVersion !== found.metadata?.resourceVersion;
   }
-}
 
-function merge(present: readonly MutatingWebhook[], { webhooks = present, trusted }: Wanted): MutatingWebhook[] {
-  const named = (list: readonly MutatingWebhook[], name: string) => list.find((webhook) => webhook.name === name);
-  // Without rules a webhook is never called, but it keeps its caBundle for the day that it is needed again.
-  const idle = present.filter(({ name }) => !named(webhooks, name)).map((webhook) => ({ ...webhook, rules: [] }));
-  return [...webhooks, ...idle].map((webhook) => {
-    const held = (named(present, webhook.name) ?? present[0])?.clientConfig.caBundle;
-    const caBundle = trusted ? btoa(trusted.join("")) : (webhook.clientConfig.caBundle ?? held);
-    return { ...webhook, clientConfig: { ...webhook.clientConfig, caBundle } };
-  });
+  /** Helm 4 and other server-side appliers stop at a field that someone else owns, and writing one takes it over. */
+  async #disown(written: Configuration): Promise<Configuration> {
+    const { metadata: { managedFields: all = [] } = {} } = written;
+    const managedFields = all.filter(({ manager }) => manager !== MANAGER);
+    // The server takes an empty list to mean no change.
+    if (managedFields.length === all.length || managedFields.length === 0) return written;
+    return this.#put({ ...written, metadata: { ...written.metadata, managedFields } });
+  }
+
+  #put(body: Configuration, dryRun?: "All"): Promise<Configuration> {
+    const query = { fieldManager: MANAGER, dryRun };
+    return sendJson<Configuration>(this.#connection, { method: "PUT", path: this.#path, query, body });
+  }
 }

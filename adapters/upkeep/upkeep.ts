@@ -4,7 +4,8 @@ import { pause } from "../../src/cluster/pause.ts";
 import { equal } from "../../src/kube/json.ts";
 import { messageOf } from "../../src/kube/status.ts";
 import { caOf, type KeyPair } from "./issue.ts";
-import { type Configuration, Registration } from "./registration.ts";
+import { type Configuration, hasRules } from "./merge.ts";
+import { Registration } from "./registration.ts";
 import { type Certificates, nextStep, type Step, startAfresh } from "./rotation.ts";
 import { readSecret } from "./secret.ts";
 
@@ -14,8 +15,10 @@ export interface UpkeepOptions {
   readonly name: string;
   /** Issue and renew a certificate, and keep the caBundle in step. */
   readonly certificate?: CertificateOptions;
-  /** Keep the webhooks in step with these. It gives `undefined` until this replica is ready. */
-  readonly registrations?: () => readonly Configuration[] | undefined;
+  /** Keep the webhooks in step with these. */
+  readonly registrations?: () => readonly Configuration[];
+  /** Whether this replica can answer. No rules are written before that. */
+  isServing(): boolean;
   log(level: "info" | "warn" | "error", message: string): void;
 }
 
@@ -31,6 +34,13 @@ export interface CertificateOptions {
 export interface Upkeep {
   /** Makes a round now. It never rejects: failures are logged, and the next round tries again. */
   sync(): Promise<void>;
+  /**
+   * False while no registration has rules and they cannot be given any, so that nothing is judged. Once there are
+   * rules it stays true: a Service without endpoints would fail every write that they match.
+   */
+  ready(): boolean;
+  /** Whether the last round left a registration missing or out of step. */
+  failing(): boolean;
   close(): void;
 }
 
@@ -52,6 +62,8 @@ export async function startUpkeep(options: UpkeepOptions): Promise<Upkeep> {
   /** Since when `held` has been in the Secret and the registrations, by this replica's own clock. */
   let steadySince: number | undefined;
   let readySince: number | undefined;
+  let isReady = true;
+  let isFailing = false;
 
   async function agreeOnCertificates({ namespace, secret, hosts, onChange }: CertificateOptions): Promise<void> {
     const shared = await readSecret(connection, namespace, secret);
@@ -88,15 +100,24 @@ export async function startUpkeep(options: UpkeepOptions): Promise<Upkeep> {
     }
   }
 
-  async function update(registration: Registration): Promise<void> {
-    const { kind } = registration;
+  function webhooksFor({ kind }: Registration): Configuration["webhooks"] {
     const derived = options.registrations?.();
-    if (derived) readySince ??= Date.now();
+    return derived && (derived.find((found) => found.kind === kind)?.webhooks ?? []);
+  }
+
+  /** A dry run tells, as real rules would fail writes until a replica is ready. */
+  async function canRegister(registration: Registration): Promise<boolean> {
+    const webhooks = webhooksFor(registration);
+    return !hasRules({ webhooks }) || registration.accepts({ webhooks, trusted: held?.trusted });
+  }
+
+  async function update(registration: Registration): Promise<void> {
     // A Service sends nothing to a replica until the kubelet has seen it ready. Rules before then would fail writes.
-    const reachable = derived && Date.now() - (readySince as number) >= intervalMs;
-    const webhooks = reachable ? (derived.find((found) => found.kind === kind)?.webhooks ?? []) : undefined;
+    const reachable = readySince !== undefined && Date.now() - readySince >= intervalMs;
+    const webhooks = reachable ? webhooksFor(registration) : undefined;
     if (stop.signal.aborted || !(webhooks || held)) return;
-    if (await registration.update({ webhooks, trusted: held?.trusted })) log("info", `updated the ${kind} "${name}"`);
+    const changed = await registration.update({ webhooks, trusted: held?.trusted });
+    if (changed) log("info", `updated the ${registration.kind} "${name}"`);
   }
 
   function report(error: unknown): void {
@@ -106,17 +127,28 @@ export async function startUpkeep(options: UpkeepOptions): Promise<Upkeep> {
   /** Rejects only for the Secret: trouble with a registration must not keep a replica from serving. */
   async function round(conflicts = 0): Promise<void> {
     const isConflict = (error: unknown): boolean => hasCode(error, 409) && conflicts < MAX_CONFLICTS;
+    let failed = false;
+    const fail = (error: unknown): false => {
+      if (isConflict(error)) throw error;
+      failed = true;
+      report(error);
+      return false;
+    };
     try {
       // Registrations are read before the Secret, so writing one with an outdated caBundle ends in a conflict.
-      await Promise.all(registrations.map((registration) => read(registration).catch(report)));
+      await Promise.all(registrations.map((registration) => read(registration).catch(fail)));
       if (certificate) await agreeOnCertificates(certificate);
-      for (const registration of registrations) {
-        await update(registration).catch((error) => (isConflict(error) ? Promise.reject(error) : report(error)));
-      }
+      const judgesNothing = registrations.every((registration) => registration.hasRules === false);
+      const trials = judgesNothing ? registrations.map((registration) => canRegister(registration).catch(fail)) : [];
+      isReady = (await Promise.all(trials)).every(Boolean);
+      readySince = isReady && options.isServing() ? (readySince ?? Date.now()) : undefined;
+      for (const registration of registrations) await update(registration).catch(fail);
+      isFailing = failed || missing.size > 0;
     } catch (error) {
       if (isConflict(error)) return round(conflicts + 1);
       // The other replicas may be cut off too, and need a whole overlap to catch up.
       steadySince = undefined;
+      isFailing = true;
       throw error;
     }
   }
@@ -127,5 +159,5 @@ export async function startUpkeep(options: UpkeepOptions): Promise<Upkeep> {
   void (async () => {
     while (!stop.signal.aborted) await pause(intervalMs, stop.signal).then(sync);
   })();
-  return { sync, close: () => stop.abort() };
+  return { sync, ready: () => isReady, failing: () => isFailing, close: () => stop.abort() };
 }

@@ -1,4 +1,4 @@
-import type { Selector } from "../kube/selector.ts";
+import { requirementsOf, type Selector } from "../kube/selector.ts";
 import type { Scope } from "./reader.ts";
 
 /** A scope as an API server is asked for it. An empty text narrows nothing. */
@@ -50,13 +50,8 @@ function distinct(queries: readonly Query[]): Query[] {
 }
 
 /** A requirement whose text could be read as syntax is left out, which only selects more. */
-function selectorText({ matchLabels, matchExpressions }: Selector = {}): string {
-  const equalities = Object.entries(matchLabels ?? {}).map(([key, value]) => ({
-    key,
-    operator: "In",
-    values: [value],
-  }));
-  return [...equalities, ...(matchExpressions ?? [])]
+function selectorText(selector: Selector | undefined): string {
+  return requirementsOf(selector)
     .filter(({ key, values }) => [key, ...(values ?? [])].every((text) => LABEL_TEXT.test(text)))
     .map(({ key, operator, values }) => {
       if (operator === "Exists") return key;

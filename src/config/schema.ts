@@ -147,7 +147,10 @@ function registration() {
         is.url(/^https:\/\/[^\s?#@]+$/, "an https URL with no query or user"),
         "Instead of service: Postern's https URL.",
       ),
-      failurePolicy: key(is.oneOf(["Fail", "Ignore"]), "What the API server does when it cannot call Postern."),
+      failurePolicy: key(
+        is.oneOf(["Fail", "Ignore"]),
+        "Ignore lets every write through when Postern cannot be called.",
+      ),
       timeoutSeconds: key(wholeNumber(1, 30), "How long the API server waits."),
       exemptNamespaces: key(listOf(is.named(dnsLabelFault)), "Never sent to Postern, like kube-system."),
       manage: key(is.flag(), "postern serve keeps both configurations in step with what is loaded."),

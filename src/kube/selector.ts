@@ -4,6 +4,18 @@ import { type DeepReadonly, getKey } from "./json.ts";
 export type Labels = { readonly [key: string]: string };
 export type LabelTest = (labels: Labels | undefined) => boolean;
 export type Selector = DeepReadonly<LabelSelector>;
+export type Requirement = DeepReadonly<LabelSelectorRequirement>;
+
+/** Every Namespace has this label, with its name. */
+export const NAME_LABEL = "kubernetes.io/metadata.name";
+
+export function requirementsOf(selector: Selector | undefined): Requirement[] {
+  const equalities = Object.entries(selector?.matchLabels ?? {});
+  return [
+    ...equalities.map(([key, value]) => ({ key, operator: "In", values: [value] })),
+    ...(selector?.matchExpressions ?? []),
+  ];
+}
 
 export function selectsEverything(selector: Selector | undefined): boolean {
   return !selector?.matchExpressions?.length && Object.keys(selector?.matchLabels ?? {}).length === 0;
@@ -11,15 +23,11 @@ export function selectsEverything(selector: Selector | undefined): boolean {
 
 /** An absent or empty selector matches everything. Throws if a requirement is malformed. */
 export function compileSelector(selector: Selector | undefined): LabelTest {
-  const equalities = Object.entries(selector?.matchLabels ?? {});
-  const tests = [
-    ...equalities.map(([key, value]) => compileRequirement({ key, operator: "In", values: [value] })),
-    ...(selector?.matchExpressions ?? []).map(compileRequirement),
-  ];
+  const tests = requirementsOf(selector).map(compileRequirement);
   return (labels) => tests.every((test) => test(labels));
 }
 
-function compileRequirement({ key, operator, values }: DeepReadonly<LabelSelectorRequirement>): LabelTest {
+function compileRequirement({ key, operator, values }: Requirement): LabelTest {
   const listed = new Set<string | undefined>(values);
   const fault = (problem: string): Error => new Error(`the selector's requirement on "${key}" ${problem}`);
   switch (operator) {

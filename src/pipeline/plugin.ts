@@ -1,4 +1,4 @@
-import type { Authorizer } from "../cluster/reader.ts";
+import type { Authorizer, Scope } from "../cluster/reader.ts";
 import type { Awaitable } from "../kube/awaitable.ts";
 import type { DeepReadonly } from "../kube/json.ts";
 import type { KindName, KubeObject, ObjectOf } from "../kube/objects.ts";
@@ -35,6 +35,16 @@ export interface Match<Kind extends string = KindName, Op extends Operation = Op
   readonly objectSelector?: Selector;
 }
 
+/** A part of `match` outside which the hooks do nothing. An API server is told to send only these. */
+export interface Reach {
+  readonly rules?: readonly ResourceRule[];
+  /** All must match. */
+  readonly namespaceSelectors?: readonly Selector[];
+  readonly objectSelector?: Selector;
+  /** For this part, instead of the plugin's. */
+  readonly failurePolicy?: "Fail" | "Ignore";
+}
+
 /** Looks up other objects. `await` the answers, which are promises when the cluster has to be asked. */
 export interface Cluster {
   /** `namespace` defaults to the request's, and is ignored for a cluster-scoped kind. */
@@ -44,7 +54,11 @@ export interface Cluster {
     namespace?: string,
   ): Awaitable<DeepReadonly<ObjectOf<Kind>> | undefined>;
   /** Sorted by namespace and name. `namespace` defaults to the request's; "" lists every namespace. */
-  list<Kind extends KindName>(kind: Kind, namespace?: string): Awaitable<readonly DeepReadonly<ObjectOf<Kind>>[]>;
+  list<Kind extends KindName>(
+    kind: Kind,
+    namespace?: string,
+    selector?: Selector,
+  ): Awaitable<readonly DeepReadonly<ObjectOf<Kind>>[]>;
 }
 
 export interface DenyOptions {
@@ -124,8 +138,10 @@ export interface Plugin<Kind extends string = string, Op extends Operation = Ope
   /** Names the plugin in denials, logs, metrics, modes and exemptions. */
   readonly name: string;
   readonly match?: Match<Kind, Op>;
-  /** The kinds that the hooks look up. They drive watches, readiness and RBAC. */
-  readonly reads?: readonly KindName[];
+  /** Where the hooks act, if `match` cannot say it: as under either of two labels. They must test it themselves. */
+  readonly reach?: readonly Reach[];
+  /** The kinds that the hooks look up, or parts of them. They drive watches, readiness and RBAC. */
+  readonly reads?: readonly (KindName | Scope)[];
   /** What a hook that throws or overruns does to the request. `Fail` unless given. */
   readonly failurePolicy?: "Fail" | "Ignore";
   /**

@@ -34,7 +34,8 @@ async function follow(kinds, kubeconfig = server.kubeconfig) {
 }
 
 const create = (name, data = {}) => server.request("POST", CONFIG_MAPS, { metadata: { name }, data });
-const namesIn = (reader, kind = "v1/ConfigMap") => reader.list(kind, "default").map(({ metadata }) => metadata.name);
+const namesIn = (reader, kind = "v1/ConfigMap") =>
+  Promise.resolve(reader.list(kind, "default")).then((list) => list.map(({ metadata }) => metadata.name));
 
 test("a webhook finds each object just after its creation while the watch is held back", async () => {
   const proxy = await startWatchProxy(server);
@@ -57,9 +58,42 @@ test("a webhook finds each object just after its creation while the watch is hel
 
   expect(codes).toEqual(names.map(() => 201));
   expect(await createSecret("unpaired")).toBe(400);
-  expect(namesIn(reader)).toEqual([]);
+  expect(await namesIn(reader)).toEqual([]);
   proxy.release();
-  await until("the watch to catch up", () => namesIn(reader).length === names.length);
+  await until("the watch to catch up", async () => (await namesIn(reader)).length === names.length);
+});
+
+test("a scope's cache holds its objects alone, and follows their labels", async () => {
+  const selector = { matchLabels: { tier: "gold" }, matchExpressions: [{ key: "old", operator: "DoesNotExist" }] };
+  await Promise.all(["named", "gold", "other"].map((name) => create(name)));
+  const scope = { kind: "v1/ConfigMap", namespace: "default" };
+  const reader = await follow([
+    { ...scope, name: "named" },
+    { ...scope, selector },
+  ]);
+  const label = (labels) => server.request("PATCH", `${CONFIG_MAPS}/gold`, { metadata: { labels } });
+  const golden = () => reader.list("v1/ConfigMap", "default", { selector }).length;
+
+  await label({ tier: "gold" });
+  await until("the label", () => golden() === 1);
+  await label({ old: "yes" });
+  await until("the other label", () => golden() === 0);
+
+  expect(reader.get("v1/ConfigMap", "named", "default")).toMatchObject({ metadata: { name: "named" } });
+  expect(reader.stats().liveReads).toBe(0);
+  await reader.get("v1/ConfigMap", "other", "default");
+  expect(reader.stats().liveReads).toBe(1);
+});
+
+test("a list of objects that are too large for one page is whole", async () => {
+  await server.apply({ apiVersion: "v1", kind: "Namespace", metadata: { name: "large" } });
+  const body = (index) => ({ metadata: { name: `n${index}` }, data: { value: "x".repeat(1_000_000) } });
+  for (let index = 0; index < 12; index++)
+    await server.request("POST", "/api/v1/namespaces/large/configmaps", body(index));
+
+  const reader = await follow([{ kind: "v1/ConfigMap", namespace: "large" }]);
+
+  expect(reader.list("v1/ConfigMap", "large")).toHaveLength(12);
 });
 
 test("a kind is picked up when its CRD is installed, and emptied when that is deleted", async () => {
@@ -69,10 +103,10 @@ test("a kind is picked up when its CRD is installed, and emptied when that is de
 
   await server.apply(definitionOf({ type: "object" }));
   await server.apply(widget({ metadata: { name: "first" } }));
-  await until("the Widget", () => namesIn(reader, kind).includes("first"));
+  await until("the Widget", async () => (await namesIn(reader, kind)).includes("first"));
 
   await server.kubectl(["delete", "crd", "widgets.example.com"]);
-  await until("no Widget", () => namesIn(reader, kind).length === 0);
+  await until("no Widget", async () => (await namesIn(reader, kind)).length === 0);
   expect(await reader.list(kind, "", { live: true })).toEqual([]);
 });
 
@@ -103,7 +137,7 @@ test("authorize gives RBAC's answer", async () => {
   expect(await authorize({ groups: ["system:masters"], resourceAttributes })).toMatchObject({ allowed: true });
 });
 
-test("the cache outlasts a restart of the API server, and then follows it again", async () => {
+test("no stale answer is given through a restart of the API server", async () => {
   await create("before");
   const reader = await follow(["v1/ConfigMap"]);
 
@@ -111,12 +145,12 @@ test("the cache outlasts a restart of the API server, and then follows it again"
     await until("the outage to show", () => reader.stats().ageSeconds["v1/ConfigMap"] > 1);
     expect(reader.stats().failures).toBeGreaterThan(0);
     expect(reader.ready()).toBe(true);
-    expect(namesIn(reader)).toContain("before");
-    await expect(reader.get("v1/ConfigMap", "unknown", "default")).rejects.toThrow("ECONNREFUSED");
+    await expect(reader.get("v1/ConfigMap", "before", "default")).rejects.toThrow("ECONNREFUSED");
   });
   await server.request("DELETE", `${CONFIG_MAPS}/before`);
   await create("after");
 
-  await until("the cache to recover", () => namesIn(reader).includes("after"));
-  expect(namesIn(reader)).not.toContain("before");
+  expect(await reader.get("v1/ConfigMap", "before", "default")).toBeUndefined();
+  await until("the cache to recover", () => Array.isArray(reader.list("v1/ConfigMap", "default")));
+  expect(await namesIn(reader)).toContain("after");
 });

@@ -73,6 +73,7 @@ export async function fakeApiServer(...initial: any[]) {
         return reply(response, 409, failure(409, "conflict"));
       }
       const object = { ...body, metadata: { ...body.metadata, namespace } };
+      if (query.dryRun) return reply(response, 200, object);
       return reply(response, method === "POST" ? 201 : 200, equal(object, found) ? found : fake.put(object));
     }
     if (name) return reply(response, 200, found);

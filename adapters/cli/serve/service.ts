@@ -1,5 +1,6 @@
 import { eventLog } from "../../../src/config/log.ts";
 import type { Assembly } from "../../../src/http/app.ts";
+import { gauge } from "../../../src/http/metrics.ts";
 import type { App, ServeOptions, Server } from "../../server/server.ts";
 import type { Upkeep } from "../../upkeep/upkeep.ts";
 import { describeNotice } from "../project/resources.ts";
@@ -56,17 +57,27 @@ async function start(context: Context): Promise<Service> {
     const one = (site = await serveOneCluster(context, options, observe, () => upkeep?.sync()));
     if (tls?.secret || project.config.registration?.manage) {
       const { keepUp } = await import("./upkeep.ts");
-      upkeep = await keepUp(context, one, certificate, () => phase === "serving" && one.admission.ready());
-      onClose(() => upkeep?.close());
+      const isServing = (): boolean => phase === "serving" && one.admission.ready();
+      const { close, failing } = (upkeep = await keepUp(context, one, certificate, isServing));
+      onClose(close);
+      const help = "1 while a webhook configuration is missing, or cannot be brought into step.";
+      site.metrics.add(() => [gauge("postern_registration_failing", help, Number(failing()))]);
     }
   }
   site.metrics.add(() => [...reloads.families(), ...certificate.families()]);
 
+  const whyUnready = (): string | undefined => {
+    if (phase === "stopping") return "stopping";
+    return upkeep?.ready() === false
+      ? "the registration has no rules, and cannot be given any: see the log"
+      : undefined;
+  };
   const app: App = {
-    fetch: (request, connection) =>
-      phase === "stopping" && request.url.endsWith("/readyz")
-        ? new Response("stopping", { status: 503 })
-        : site.app.fetch(request, connection),
+    fetch(request, connection): ReturnType<App["fetch"]> {
+      const reason = whyUnready();
+      const isProbe = reason && new URL(request.url).pathname === "/readyz";
+      return isProbe ? new Response(reason, { status: 503 }) : site.app.fetch(request, connection);
+    },
   };
   const started = certificate.tls;
   const server = await listen(app, { host, port, tls: started });

@@ -44,7 +44,8 @@ labels:
 {{- $tls = dict "secret" (include "postern.tlsSecret" .) "overlapSeconds" $values.tls.overlapSeconds }}
 {{- end }}
 {{- $server := dict "host" $values.host "port" $values.port "metricsPort" $values.metricsPort "shutdownDelaySeconds" $values.shutdownDelaySeconds "tls" $tls }}
-{{- $service := dict "namespace" .Release.Namespace "name" .Release.Name "port" $values.servicePort }}
+{{- /* The replicas take the port from the live registration, so that old ones do not write the old port back. */}}
+{{- $service := dict "namespace" .Release.Namespace "name" .Release.Name }}
 {{- $registration := merge (dict "name" .Release.Name "service" $service "manage" true) (omit $values.registration "annotations") }}
 {{- $resources := append ($config.resources | default list) "/etc/postern/policies" }}
 {{- $own := dict "version" 1 "resources" $resources "reader" (dict "inCluster" true "maxBytes" (int $values.maxCacheBytes)) "server" $server "registration" $registration }}

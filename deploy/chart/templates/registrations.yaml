@@ -2,6 +2,7 @@
 {{- if eq .Values.tls.source "cert-manager" }}
 {{- $_ := set $annotations "cert-manager.io/inject-ca-from" (printf "%s/%s" .Release.Namespace .Release.Name) }}
 {{- end }}
+{{- $hasSecretPath := include "postern.ownConfig" . | fromYaml | dig "callers" "secretPaths" list }}
 {{- range $route, $kind := dict "mutate" "MutatingWebhookConfiguration" "validate" "ValidatingWebhookConfiguration" }}
 ---
 # Without rules this is never called. The replicas add them once they can answer.
@@ -24,7 +25,10 @@ webhooks:
         namespace: {{ $.Release.Namespace | quote }}
         name: {{ $.Release.Name }}
         port: {{ $.Values.servicePort }}
+        {{- /* Only the replicas know a secret path, and an upgrade must not take it away. */}}
+        {{- if not $hasSecretPath }}
         path: /{{ $route }}
+        {{- end }}
       {{- if eq $.Values.tls.source "secret" }}
       caBundle: {{ required "tls.source secret needs tls.ca" $.Values.tls.ca | b64enc }}
       {{- end }}

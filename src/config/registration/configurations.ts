@@ -1,10 +1,12 @@
 import type { MutatingWebhook, WebhookClientConfig } from "../../../schemas/types/admissionregistration-v1.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
+import { NAME_LABEL } from "../../kube/selector.ts";
 import type { Phase } from "../../pipeline/events.ts";
 import type { Pipeline } from "../../pipeline/pipeline.ts";
 import type { ResourceRule } from "../../pipeline/plugin.ts";
-import { registrationRules } from "../../plugins/webhooks/rules.ts";
 import type { Config } from "../schema.ts";
+import { needsOf } from "./needs.ts";
+import { type Part, plan, rulesOf } from "./plan.ts";
 
 export type Registration = NonNullable<Config["registration"]>;
 
@@ -23,6 +25,7 @@ export interface WebhookConfiguration {
 }
 
 export const DEFAULT_REGISTRATION_NAME = "postern";
+export const WEBHOOK_DOMAIN = ".postern.internal";
 
 const KINDS = { mutate: "MutatingWebhookConfiguration", validate: "ValidatingWebhookConfiguration" };
 
@@ -34,6 +37,7 @@ const VITAL = [
   { group: "authorization.k8s.io" },
 ];
 const BEST_EFFORT_SECONDS = 2;
+const NOTHING: Part = { failurePolicy: "Ignore", namespaces: [], objects: [], rules: [], conditions: {} };
 
 /** Both webhook configurations, asking for what `pipeline` matches. One that nothing needs has no rules. */
 export function webhookConfigurations(pipeline: Pipeline, target: Target): WebhookConfiguration[] {
@@ -51,41 +55,53 @@ export function hostOf({ service, url }: Registration): string {
 }
 
 function webhooksFor(pipeline: Pipeline, phase: Phase, target: Target): MutatingWebhook[] {
-  const { service, exemptNamespaces = [], failurePolicy = "Fail", timeoutSeconds = 10 } = target;
-  const rules = registrationRules(pipeline, phase);
+  const { service, exemptNamespaces = [], failurePolicy, timeoutSeconds = 10 } = target;
   const exempt = new Set(["kube-system", ...(service ? [service.namespace] : []), ...exemptNamespaces]);
   const reinvoked = pipeline.webhook.mutate.steps.some(
     ({ plugin }) => (plugin.reinvocationPolicy ?? "Never") !== "Never",
   );
-  const webhook = (name: string, own: ResourceRule[], settings: Partial<MutatingWebhook>): MutatingWebhook => ({
-    name: `${name}.postern.internal`,
-    admissionReviewVersions: ["v1"],
-    sideEffects: "None",
-    ...(phase === "mutate" && { reinvocationPolicy: reinvoked ? "IfNeeded" : "Never" }),
-    clientConfig: clientConfig(phase, target),
-    namespaceSelector: {
-      matchExpressions: [{ key: "kubernetes.io/metadata.name", operator: "NotIn", values: [...exempt] }],
-    },
-    rules: own as unknown as MutatingWebhook["rules"],
-    ...settings,
-  });
-  const isVital = `(${VITAL.map(celTest).join(") || (")})`;
+  const webhook = (name: string, part: Part, seconds: number): MutatingWebhook => {
+    const conditions = Object.entries(part.conditions).map(([name, expression]) => ({ name, expression }));
+    const namespaces = [{ key: NAME_LABEL, operator: "NotIn", values: [...exempt] }, ...part.namespaces];
+    return {
+      name: `${name}${WEBHOOK_DOMAIN}`,
+      admissionReviewVersions: ["v1"],
+      sideEffects: "None",
+      ...(phase === "mutate" && { reinvocationPolicy: reinvoked ? "IfNeeded" : "Never" }),
+      clientConfig: clientConfig(phase, target),
+      namespaceSelector: { matchExpressions: namespaces },
+      ...(part.objects.length > 0 && { objectSelector: { matchExpressions: part.objects } }),
+      rules: part.rules,
+      failurePolicy: part.failurePolicy,
+      timeoutSeconds: seconds,
+      ...(conditions.length > 0 && { matchConditions: conditions }),
+    } as unknown as MutatingWebhook;
+  };
 
-  const main = webhook(phase, rules, { failurePolicy, timeoutSeconds });
-  // The API server evaluates a condition for every request that the rules match, so there is none unless it is needed.
-  if (rules.some((rule) => reachesVital(rule, ["*"]))) {
-    main.matchConditions = [{ name: "not-vital", expression: `!(${isVital})` }];
-  }
+  const needs = needsOf(pipeline, phase).map((need) =>
+    failurePolicy === "Ignore" ? { ...need, failurePolicy } : need,
+  );
+  const [first = NOTHING, ...others] = plan(needs).map(withoutVital);
+  const webhooks = [
+    webhook(phase, first, timeoutSeconds),
+    ...others.map((part, index) => webhook(`${phase}-${index + 2}`, part, timeoutSeconds)),
+  ];
 
   // A rule that names Nodes means them. It gets a webhook of its own, which an outage cannot turn into refusals.
-  const named = rules.filter((rule) => reachesVital(rule, []));
-  if (named.length === 0) return [main];
-  const bestEffort = webhook(`${phase}-vital`, named, {
-    failurePolicy: "Ignore",
-    timeoutSeconds: Math.min(timeoutSeconds, BEST_EFFORT_SECONDS),
-    matchConditions: [{ name: "vital", expression: isVital }],
-  });
-  return [main, bestEffort];
+  const rules = rulesOf(needs).filter((rule) => reachesVital(rule, []));
+  if (rules.length === 0) return webhooks;
+  const bestEffort = { ...NOTHING, rules, conditions: { vital: isVital() } };
+  return [...webhooks, webhook(`${phase}-vital`, bestEffort, Math.min(timeoutSeconds, BEST_EFFORT_SECONDS))];
+}
+
+/** The API server evaluates a condition for every request that the rules match, so there is none unless it is needed. */
+function withoutVital(part: Part): Part {
+  if (!part.rules.some((rule) => reachesVital(rule, ["*"]))) return part;
+  return { ...part, conditions: { "not-vital": `!(${isVital()})`, ...part.conditions } };
+}
+
+function isVital(): string {
+  return `(${VITAL.map(celTest).join(") || (")})`;
 }
 
 /** Whether a rule names a vital resource, or covers one through any of `wildcards`. */
@@ -110,7 +126,7 @@ function clientConfig(phase: Phase, { service, url = "", prefix, ca }: Target): 
     throw new Error('a Service\'s path takes only lowercase letters, digits, "-" and ".": choose another secret path');
   }
   return {
-    ...(service ? { service: { port: 443, ...service, path } } : { url: `${url.replace(/\/$/, "")}${path}` }),
+    ...(service ? { service: { ...service, path } } : { url: `${url.replace(/\/$/, "")}${path}` }),
     ...(ca && { caBundle: btoa(ca) }),
   };
 }

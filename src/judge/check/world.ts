@@ -39,7 +39,7 @@ export class World {
     const reads = ["v1/Namespace", ...steps.flatMap(({ plugin }) => plugin.reads ?? [])];
     // A real cluster refuses a Pod whose account it lacks.
     if (this.#options.cluster) reads.push("v1/ServiceAccount");
-    const kinds = [...new Set(reads.map((name) => parseKindName(name).kind))];
+    const kinds = [...new Set(reads.map((read) => parseKindName(typeof read === "string" ? read : read.kind).kind))];
     const before = this.#adopted.size;
     for (const manifest of named(inputs, kinds)) {
       if (!kinds.includes(manifest.object.kind) || isRule(manifest.object)) continue;

@@ -2,6 +2,7 @@ import { bareNamespace } from "../../cluster/fixed.ts";
 import type { Authorizer, ReadOptions } from "../../cluster/reader.ts";
 import { type Awaitable, after, isPromise } from "../../kube/awaitable.ts";
 import { checkKindName, type KubeObject } from "../../kube/objects.ts";
+import { compileSelector, type Selector } from "../../kube/selector.ts";
 import type { Cluster, Plugin } from "../plugin.ts";
 import type { Run } from "./run.ts";
 import { SECRET_KIND } from "./secrets.ts";
@@ -39,9 +40,12 @@ export class Lookups implements Cluster {
     return after(found, (listed) => listed ?? this.#assume(name)) as never;
   }
 
-  list(kind: string, namespace: string = this.#run.request.namespace): never {
+  list(kind: string, namespace: string = this.#run.request.namespace, selector?: Selector): never {
     this.#note(kind);
-    return this.#run.reader.list(kind, namespace, this.#options) as never;
+    if (!selector) return this.#run.reader.list(kind, namespace, this.#options) as never;
+    const selects = compileSelector(selector);
+    const listed = this.#run.reader.list(kind, namespace, { ...this.#options, selector });
+    return after(listed, (objects) => objects.filter(({ metadata }) => selects(metadata.labels))) as never;
   }
 
   /** For users' code: the same lookups, counted in `pending` until they are answered. */

@@ -3,7 +3,7 @@ import type { Authorizer, ClusterReader } from "../../cluster/reader.ts";
 import { isObject } from "../../kube/json.ts";
 import type { ResourceError } from "../../kube/resource-error.ts";
 import { checkShape } from "../../options/check.ts";
-import { kindName } from "../../options/kube-shapes.ts";
+import { kindName, labelSelector } from "../../options/kube-shapes.ts";
 import * as is from "../../options/shapes.ts";
 import { fields, listOf, text } from "../../options/shapes.ts";
 import type { SchemaPack } from "../../schema/pack.ts";
@@ -73,12 +73,23 @@ function pluginShape(): v.GenericSchema {
     namespaceSelector: checkedLater(),
     objectSelector: checkedLater(),
   });
+  const scope = fields({
+    kind: kindName(),
+    namespace: v.optional(text()),
+    name: v.optional(text()),
+    selector: v.optional(labelSelector()),
+  });
+  const reach = fields({
+    rules: v.optional(listOf(v.unknown())),
+    namespaceSelectors: v.optional(listOf(labelSelector())),
+    objectSelector: v.optional(labelSelector()),
+    failurePolicy: v.optional(is.oneOf(["Fail", "Ignore"])),
+  });
   // Other keys are the plugin's own business: it may be an instance of a class.
   const plugin = v.object({
     match: v.optional(match),
-    reads: v.optional(
-      listOf(v.union([kindName(), v.object({ kind: kindName() })], is.expected("apiVersion/Kind, such as v1/Pod"))),
-    ),
+    reach: v.optional(listOf(reach)),
+    reads: v.optional(listOf(v.union([kindName(), scope], is.expected("apiVersion/Kind, such as v1/Pod")))),
     failurePolicy: v.optional(is.oneOf(["Fail", "Ignore"])),
     reinvocationPolicy: v.optional(is.oneOf(["Never", "IfNeeded", "AfterAnyChange"])),
     setup: optionalFunction(),

@@ -2,11 +2,16 @@ import { type Awaitable, after } from "../../kube/awaitable.ts";
 import type { DeepReadonly } from "../../kube/json.ts";
 import { isNamespaces, type ObjectHeader } from "../../kube/objects.ts";
 import type { RequestInfo } from "../../kube/request.ts";
-import { compileSelector, type Labels, type LabelTest, type Selector, selectsEverything } from "../../kube/selector.ts";
+import {
+  compileSelector,
+  type Labels,
+  type LabelTest,
+  NAME_LABEL,
+  type Selector,
+  selectsEverything,
+} from "../../kube/selector.ts";
 import { PlainFailure } from "../hooks/secrets.ts";
 import type { Cluster } from "../plugin.ts";
-
-const NAME_LABEL = "kubernetes.io/metadata.name";
 
 // The options of a CONNECT have no metadata.
 type Labelled = DeepReadonly<Partial<ObjectHeader>> | undefined;

@@ -17,13 +17,15 @@ const DAEMON_SET_SUFFIXES = { jindo: "jindofs-fuse", cache: "client" };
 const HOST_MOUNTS = {
   alluxio: "alluxio-fuse-mount",
   "fuse.alluxio-fuse": "alluxio-fuse-mount",
+  goosefs: "goosefs-fuse-mount",
+  "fuse.goosefs-fuse": "goosefs-fuse-mount",
   jindo: "jindofs-fuse-mount",
   "fuse.jindofs-fuse": "jindofs-fuse-mount",
   juicefs: "juicefs-fuse-mount",
   JuiceFS: "juicefs-fuse-mount",
 };
 const CACHE_VOLUME = /^(?:datavolume-|volume-localtime|cache-dir|mem|ssd|hdd)/;
-const HOST_MOUNT_VOLUME = /^(?:(?:alluxio|jindofs|juicefs|thin|efc)-fuse-mount|efc-sock)/;
+const HOST_MOUNT_VOLUME = /^(?:(?:alluxio|goosefs|jindofs|juicefs|thin|efc)-fuse-mount|efc-sock)/;
 const DEVICE_VOLUME = /^[a-z]+-fuse-device/;
 
 export async function fuseTemplateFor(claim: DatasetClaim, context: PodContext): Promise<FuseTemplate> {

@@ -19,6 +19,8 @@ type Mode = "serverless" | "serverful";
 
 const NAME = "fluid";
 const PREFETCHER_IMAGE = "fluidcloudnative/fluid-file-prefetcher:v0.1.0";
+const SERVERLESS = "serverless.fluid.io/inject";
+const SERVERFUL = "fuse.serverful.fluid.io/inject";
 const USAGE_ANNOTATION = "fluid.io/datasets-in-use";
 
 function fluidOptions(): v.GenericSchema<FluidOptions> {
@@ -45,6 +47,7 @@ export function fluid(options?: FluidOptions): Plugin {
   return definePlugin({
     name: NAME,
     match: { kinds: ["v1/Pod"] },
+    reach: [SERVERLESS, SERVERFUL].map((label) => ({ objectSelector: { matchLabels: { [label]: "true" } } })),
     reads: ["v1/PersistentVolumeClaim", "v1/PersistentVolume", "apps/v1/DaemonSet", ...fluidKinds()],
     mutate(context) {
       const mode = modeOf(context.object);
@@ -58,8 +61,8 @@ function modeOf({ metadata: { labels }, spec }: Pod): Mode | undefined {
   // A Pod without containers is the API server's to refuse.
   if (!labels || !spec.containers) return undefined;
   if (labels["fluid.io/enable-injection"] === "false" || labels[INJECTED_LABEL] === "true") return undefined;
-  if (labels["serverless.fluid.io/inject"] === "true") return "serverless";
-  return labels["fuse.serverful.fluid.io/inject"] === "true" ? "serverful" : undefined;
+  if (labels[SERVERLESS] === "true") return "serverless";
+  return labels[SERVERFUL] === "true" ? "serverful" : undefined;
 }
 
 function placeNearDatasets(context: PodContext, claims: readonly DatasetClaim[]): void {

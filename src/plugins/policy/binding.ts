@@ -1,10 +1,11 @@
+import type { Scope } from "../../cluster/reader.ts";
 import { type Awaitable, after } from "../../kube/awaitable.ts";
 import type { DeepReadonly } from "../../kube/json.ts";
 import { type KubeObject, kindNameOf } from "../../kube/objects.ts";
 import { ResourceError } from "../../kube/resource-error.ts";
-import { compileSelector, type LabelTest } from "../../kube/selector.ts";
+import { compileSelector, selectsEverything } from "../../kube/selector.ts";
 import { messageOf } from "../../kube/status.ts";
-import type { ValidateContext } from "../../pipeline/plugin.ts";
+import type { Reach, ValidateContext } from "../../pipeline/plugin.ts";
 import { type Matcher, matcherFor } from "./matching.ts";
 import type { BindingSpec, PolicySpec } from "./spec.ts";
 
@@ -16,17 +17,37 @@ export class Binding {
   readonly name: string;
   readonly spec: BindingSpec;
   readonly matcher: Matcher;
-  readonly #selectsParam: LabelTest;
 
   constructor(resource: KubeObject, spec: BindingSpec) {
     this.name = resource.metadata.name as string;
     this.spec = spec;
     this.matcher = matcherFor(spec.matchResources, resource, "spec.matchResources");
     try {
-      this.#selectsParam = compileSelector(spec.paramRef?.selector ?? undefined);
+      compileSelector(spec.paramRef?.selector ?? undefined);
     } catch (error) {
       throw new ResourceError(resource, "spec.paramRef.selector", messageOf(error));
     }
+  }
+
+  /** The objects among which its params are. */
+  reads({ paramKind }: PolicySpec): Scope[] {
+    const { paramRef } = this.spec;
+    if (!paramKind || !paramRef) return [];
+    const { namespace, name, selector } = paramRef;
+    const which = name ? { name } : { selector: selector ?? undefined };
+    return [{ kind: kindNameOf(paramKind), namespace: namespace || undefined, ...which }];
+  }
+
+  reach({ matchConstraints }: PolicySpec): Reach {
+    const { matchResources, validationActions } = this.spec;
+    const both = [matchResources, matchConstraints];
+    return {
+      rules: matchResources.resourceRules.length > 0 ? matchResources.resourceRules : undefined,
+      namespaceSelectors: both.flatMap(({ namespaceSelector }) => namespaceSelector ?? []),
+      // Not both: one may match the new object and the other the old.
+      objectSelector: both.map(({ objectSelector }) => objectSelector).find((each) => !selectsEverything(each)),
+      failurePolicy: validationActions?.includes("Deny") === false ? "Ignore" : undefined,
+    };
   }
 
   /** The policy runs once for each of these. A string says why there are none to be had. */
@@ -46,9 +67,7 @@ export class Binding {
     const kind = kindNameOf(paramKind);
     const found = paramRef.name
       ? after(cluster.get(kind, paramRef.name, namespace), (param) => (param ? [param] : []))
-      : after(cluster.list(kind, namespace), (all) =>
-          all.filter(({ metadata }) => this.#selectsParam(metadata.labels)),
-        );
+      : cluster.list(kind, namespace, paramRef.selector ?? undefined);
     return after(found, (params) => {
       if (params.length > 0 || paramRef.parameterNotFoundAction === "Allow") return params;
       const which = paramRef.name ? `named "${paramRef.name}"` : "that the selector matches";

@@ -1,5 +1,5 @@
 import { CompileError, PolicyCompiler, type Program, type Role } from "../../cel/index.ts";
-import { type KubeObject, kindNameOf } from "../../kube/objects.ts";
+import type { KubeObject } from "../../kube/objects.ts";
 import { ResourceError } from "../../kube/resource-error.ts";
 import type { RuleSource } from "../../pipeline/findings.ts";
 import type { Plugin } from "../../pipeline/plugin.ts";
@@ -41,17 +41,17 @@ export abstract class Policy {
   abstract hooks(bindings: readonly Binding[], pinsLabels: boolean): Partial<Plugin>;
 
   toPlugin(bindings: readonly Binding[], pinsLabels: boolean): Plugin {
-    const { matchConstraints, paramKind, failurePolicy } = this.spec;
-    const reads: string[] = [];
-    if (paramKind && bindings.some(({ spec }) => spec.paramRef)) reads.push(kindNameOf(paramKind));
+    const { matchConstraints, failurePolicy } = this.spec;
+    const reads = bindings.flatMap((binding) => binding.reads(this.spec));
     const needsNamespace = this.usesNamespace || [this, ...bindings].some(({ matcher }) => matcher.needsNamespace);
-    if (needsNamespace) reads.push("v1/Namespace");
+    if (needsNamespace) reads.push({ kind: "v1/Namespace" });
     // The pipeline's index needs only an outer bound. The hook matches exactly.
     const match = { rules: matchConstraints.resourceRules, matchPolicy: matchConstraints.matchPolicy };
     return {
       name: this.name,
       traits: POLICY_TRAITS,
       match,
+      reach: bindings.map((binding) => binding.reach(this.spec)),
       reads,
       needsNamespace,
       failurePolicy,

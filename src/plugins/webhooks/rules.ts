@@ -14,7 +14,7 @@ export function registrationRules({ webhook, environment }: Pipeline, phase: Pha
   return [...byText].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, rule]) => rule);
 }
 
-function rulesFor(match: Match, phase: Phase, schemas: Schemas): ResourceRule[] {
+export function rulesFor(match: Match, phase: Phase, schemas: Schemas): ResourceRule[] {
   if (match.rules) {
     return match.rules.map(({ apiGroups, apiVersions, resources, operations, scope = "*" }) => ({
       apiGroups,

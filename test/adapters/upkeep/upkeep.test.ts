@@ -36,6 +36,7 @@ async function replica(server, { overlapSeconds = 0.1, ...options } = {}) {
   const upkeep = await startUpkeep({
     connection: server,
     name: "postern",
+    isServing: () => true,
     certificate: { namespace: "postern", secret: "tls", hosts: ["postern.test"], overlapSeconds, onChange },
     log: (level, message) => state.log.push(`${level}: ${message}`),
     ...options,
@@ -137,12 +138,14 @@ test("cannot start without access to the Secret", async () => {
 
 test("writes rules only once ready, follows reloads, and undoes drift", async () => {
   const server = await cluster();
-  let derived;
-  const { sync } = await replica(server, { registrations: () => derived });
+  let derived = KINDS.map((kind) => configuration(kind, podRules));
+  let serving = false;
+  const { sync } = await replica(server, { registrations: () => derived, isServing: () => serving });
+  await sleep(100);
   await sync();
   expect(server.webhook().rules).toBeUndefined();
 
-  derived = KINDS.map((kind) => configuration(kind, podRules));
+  serving = true;
   await until("the rules", () => server.webhook().rules);
   server.put(configuration(VALIDATING, [{ resources: ["tampered"] }]));
   derived = [{ ...derived[0], webhooks: [] }, derived[1]];
@@ -177,4 +180,60 @@ test("never brings back a registration that was deleted, and says so once", asyn
 
   expect(server.find(MUTATING, "postern")).toBeUndefined();
   expect(log.filter((line) => line.startsWith("warn"))).toEqual([expect.stringContaining(`no ${MUTATING} "postern"`)]);
+});
+
+const managing = (rules = podRules) => ({ registrations: () => KINDS.map((kind) => configuration(kind, rules)) });
+const refuseRules = ({ body }, response) =>
+  body?.webhooks?.[0].rules?.length > 0 && reply(response, 422, failure(422, "invalid"));
+
+test("is unready while there are no rules and its own are refused, and ready before it writes them", async () => {
+  const server = await cluster();
+  server.intercept = refuseRules;
+  const { ready, failing } = await replica(server, managing());
+  expect([ready(), failing()]).toEqual([false, true]);
+
+  const readyAtWrite = new Set();
+  server.intercept = ({ body, query }) =>
+    void (body?.webhooks?.[0].rules && !query.dryRun && readyAtWrite.add(ready()));
+
+  await until("the rules", () => server.webhook().rules && !failing());
+  expect([...readyAtWrite]).toEqual([true]);
+});
+
+test("stays ready, and alerts, when a change to live rules is refused", async () => {
+  const server = await cluster(configuration(VALIDATING, podRules));
+  const { ready, failing } = await replica(server, managing([{ resources: ["other"] }]));
+  server.intercept = refuseRules;
+
+  await until("the alert", failing);
+
+  expect(ready()).toBe(true);
+});
+
+test("is ready with nothing to register", async () => {
+  expect((await replica(await cluster(), managing([]))).ready()).toBe(true);
+});
+
+test("keeps the selectors that AKS adds, and no others", async () => {
+  const notIn = (key, value) => ({ key, operator: "NotIn", values: [value] });
+  const added = [notIn("control-plane", "true"), notIn("kubernetes.azure.com/managedby", "aks")];
+  const live = configuration(VALIDATING);
+  live.webhooks[0].namespaceSelector = { matchExpressions: [notIn("team", "mine"), ...added] };
+  const server = await cluster(live);
+
+  await replica(server, managing());
+
+  await until("the rules", () => server.webhook().rules);
+  expect(server.webhook().namespaceSelector).toEqual({ matchExpressions: added });
+});
+
+test("removes a webhook of its own that is no longer needed", async () => {
+  const live = configuration(VALIDATING);
+  live.webhooks.push({ ...live.webhooks[0], name: "validate-2.postern.internal", rules: podRules });
+  const server = await cluster(live);
+
+  await replica(server, managing());
+
+  await until("the rules", () => server.webhook().rules);
+  expect(server.find(VALIDATING, "postern").webhooks).toHaveLength(1);
 });

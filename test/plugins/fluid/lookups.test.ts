@@ -81,3 +81,9 @@ test("a Dataset that is bound, but not yet in the cache, is read again", async (
   const { patch } = await review("/mutate", reader(["a"], SERVERFUL), { ...withDatasets([]), cluster });
   expect(patch).toContainEqual({ op: "add", path: "/metadata/annotations", value: { [USAGE]: "a" } });
 });
+
+test.each([SERVERFUL, SERVERLESS])("a GooseFS dataset is served under %j", async (labels) => {
+  const goose = { type: "goosefs", kind: "GooseFSRuntime", mount: "goosefs-fuse-mount" };
+  const objects = dataset("a", { ...goose, attributes: { mount_type: "fuse.goosefs-fuse" } });
+  expect((await admitted(reader(["a"], labels), withDatasets([objects]))).metadata.annotations[USAGE]).toBe("a");
+});
