@@ -7,7 +7,7 @@ import { replay } from "../../src/judge/results/changes.ts";
 import { describe, describeFailure, describeMalformed } from "../../src/judge/results/describe.ts";
 import { counted } from "../../src/judge/results/result.ts";
 import type { RuleBook } from "../../src/judge/results/rules.ts";
-import { stringifyYaml } from "../../src/yaml/yaml.ts";
+import { stringifyYaml } from "../../src/yaml/write.ts";
 import { Inputs } from "./check/inputs.ts";
 import { CHECK_OPTIONS, type CheckFlags, refuseConflicts } from "./check/options.ts";
 import { defineCommand, type Io } from "./command.ts";

@@ -2,7 +2,7 @@ import { admissionConfiguration, callerKubeconfig } from "../../src/config/regis
 import { type Registration, webhookConfigurations } from "../../src/config/registration/configurations.ts";
 import { dnsLabelFault } from "../../src/kube/names.ts";
 import type { Observer } from "../../src/pipeline/events.ts";
-import { stringifyYaml } from "../../src/yaml/yaml.ts";
+import { stringifyYaml } from "../../src/yaml/write.ts";
 import { defineCommand } from "./command.ts";
 import { UsageError } from "./flags.ts";
 import { describeNotice, readText } from "./project/resources.ts";

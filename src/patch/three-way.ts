@@ -1,5 +1,6 @@
 import { equal, getKey, isObject, type Json, type JsonObject, setKey } from "../kube/json.ts";
 import { fieldOf, type Schema } from "../schema/node.ts";
+import { withoutNulls } from "./merge-patch.ts";
 import { mergeKeyReader } from "./strategic-lists.ts";
 import { DELETE_FROM, SET_ORDER } from "./strategic-merge.ts";
 
@@ -13,7 +14,9 @@ export function threeWayMergePatch(before: JsonObject, wanted: JsonObject, live:
     if (isObject(value)) {
       const changes = threeWayMergePatch(asObject(old), value, asObject(current));
       if (!isEmpty(changes) || (isEmpty(value) && !isObject(current))) setKey(patch, name, changes);
-    } else if (value === null ? old !== null : !equal(value, current)) setKey(patch, name, value);
+    } else if (value !== undefined && (value === null ? old !== null : !equal(value, current))) {
+      setKey(patch, name, withoutNulls(value));
+    }
   }
   return patch;
 }
@@ -64,9 +67,27 @@ function scalarListPatch({ name, before, wanted, live }: Lists): JsonObject {
   return patch;
 }
 
-function keyedListPatch(list: Schema, { name, before, wanted, live }: Lists): JsonObject {
+function keyedListPatch(list: Schema, lists: Lists): JsonObject {
+  const { name, wanted, live } = lists;
   const keyOf = mergeKeyReader(list, [name]);
-  const stub = (key: Json): JsonObject => ({ [list.patchMergeKey as string]: key });
+  let [changes, deletions] = itemPatches(list, lists);
+  const byKey = groupBy(changes, keyOf);
+  // kubectl finds deletions apart from changes. Where it has both, joining them leaves one change for each key.
+  if (byKey.size < changes.length && itemPatches(list, { ...lists, live: wanted }).flat().length > 0) {
+    changes = [...byKey.values()].map((group) => Object.fromEntries(group.flatMap(Object.entries)));
+  }
+
+  const items = [...changes, ...deletions];
+  const order = wanted.map(keyOf);
+  const patch: JsonObject = items.length > 0 ? { [name]: items } : {};
+  if (order.length > 0 && (items.length > 0 || !equal(order, live.map(keyOf)))) {
+    patch[SET_ORDER + name] = order.map((key) => stubOf(list, key));
+  }
+  return patch;
+}
+
+function itemPatches(list: Schema, { name, before, wanted, live }: Lists): [changes: Json[], deletions: Json[]] {
+  const keyOf = mergeKeyReader(list, [name]);
   const [oldItems, liveItems] = [groupBy(before, keyOf), groupBy(live, keyOf)];
   const changes: Json[] = [];
   for (const [key, items] of groupBy(wanted, keyOf)) {
@@ -75,17 +96,15 @@ function keyedListPatch(list: Schema, { name, before, wanted, live }: Lists): Js
       const [old, current] = [oldItems.get(key)?.pop(), liveItems.get(key)?.pop()];
       const change = current && threeWayStrategicPatch(list.items, old ?? {}, item, current, list.retainsKeys);
       if (!change) changes.push(item);
-      else if (!isEmpty(change)) changes.push({ ...change, ...stub(key) });
+      else if (!isEmpty(change)) changes.push({ ...change, ...stubOf(list, key) });
     }
   }
-  for (const [key, unwanted] of oldItems) if (unwanted.length > 0) changes.push({ ...stub(key), $patch: "delete" });
+  const unwanted = [...oldItems].filter(([, items]) => items.length > 0);
+  return [changes, unwanted.map(([key]) => ({ ...stubOf(list, key), $patch: "delete" }))];
+}
 
-  const order = wanted.map(keyOf);
-  const patch: JsonObject = changes.length > 0 ? { [name]: changes } : {};
-  if (order.length > 0 && (changes.length > 0 || !equal(order, live.map(keyOf)))) {
-    patch[SET_ORDER + name] = order.map(stub);
-  }
-  return patch;
+function stubOf({ patchMergeKey = "" }: Schema, key: Json): JsonObject {
+  return { [patchMergeKey]: key };
 }
 
 function groupBy(items: Json[], keyOf: (item: Json) => Json): Map<Json, JsonObject[]> {

@@ -25,7 +25,7 @@ export class YamlError extends Error {
   }
 }
 
-/** In characters. Five times the largest object, to leave room for a List: parsing takes about 50 times the text. */
+/** In characters. Five times the largest object, to leave room for a List. */
 export const MAX_DOCUMENT_LENGTH = 16 * 1024 * 1024;
 
 const SEPARATOR = /(?:^|\n)---[^\S\n]*(?:#[^\n]*)?(?:\n|$)/;
@@ -57,8 +57,11 @@ export function* splitDocuments(chunks: Iterable<string>): Generator<DocumentTex
 }
 
 export function positionAt({ text, line }: DocumentText, offset: number): Position {
-  const lineStart = offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
-  return { line: line + countLines(text, offset), column: offset - lineStart + 1 };
+  return { line: line + countLines(text, offset), column: lineUpTo(text, offset).length + 1 };
+}
+
+export function lineUpTo(text: string, offset: number): string {
+  return offset === 0 ? "" : text.slice(text.lastIndexOf("\n", offset - 1) + 1, offset);
 }
 
 function withinLimit(text: string, line: number): DocumentText {

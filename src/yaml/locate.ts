@@ -1,9 +1,11 @@
-import { isMap, isScalar, isSeq, type Pair, type ParsedNode } from "yaml";
+import { EVENT_ID, type Event, SCALAR_STYLE } from "js-yaml";
 import type { PathStep } from "../kube/field-errors.ts";
 import type { DocumentText, Position } from "./documents.ts";
+import { endOf, isCollection, isFlow, NOWHERE, type NodeEvent, startOf, textOf } from "./events.ts";
 import { jsonRanges } from "./locate-json.ts";
+import { endOfNode } from "./mend.ts";
 import { readPlain } from "./scalars.ts";
-import { parseTree } from "./tree.ts";
+import { parseSyntax, type Syntax } from "./syntax.ts";
 import { asJson } from "./yaml.ts";
 
 /** A stretch of one line. */
@@ -13,8 +15,6 @@ export interface Span extends Position {
 
 /** Finds a field by its exact keys and indexes or, if it is absent, the nearest one above it. */
 export type Locator = (path: readonly PathStep[]) => Span;
-
-type Entry = Pair<ParsedNode, ParsedNode | null>;
 
 /** Parses the document again: positions are needed only for faults, so no reader keeps them. */
 export function createLocator(document: DocumentText): Locator {
@@ -41,22 +41,57 @@ function lastAtMost(ascending: readonly number[], limit: number): number {
 }
 
 function yamlRanges(document: DocumentText): (path: readonly PathStep[]) => [start: number, end: number] {
-  const tree = parseTree(document);
+  const syntax = parseSyntax(document);
+  const known = new Map<number, Map<PathStep, number>>();
   return (path) => {
-    let node = tree.root;
-    let [start, end] = node ? node.range : [0, 0];
+    let node = 1;
+    let range = rangeOf(syntax, node) ?? [0, 0];
     for (const step of path) {
-      const entry = isMap(node) ? (node.items as Entry[]).findLast(({ key }) => isKey(key, step)) : undefined;
-      const item = isSeq(node) && typeof step === "number" ? (node.items[step] as ParsedNode | undefined) : undefined;
-      if (entry) [start, end] = [entry.key.range[0], (isScalar(entry.value) ? entry.value : entry.key).range[1]];
-      else if (item) [start, end] = item.range;
-      else break;
-      node = entry ? entry.value : (item as ParsedNode);
+      if (!known.has(node)) known.set(node, childrenOf(syntax, node));
+      const child = known.get(node)?.get(step);
+      if (child === undefined) break;
+      const own = rangeOf(syntax, child);
+      // The key comes just before its value. It is shown with a scalar, and alone for a list or a map.
+      const key = typeof step === "string" ? rangeOf(syntax, child - 1) : undefined;
+      if (key) range = [key[0], own && !isCollection(syntax.events[child] as Event) ? own[1] : key[1]];
+      else range = own ?? range;
+      node = child;
     }
-    return [tree.originalOffset(start), tree.originalOffset(end)];
+    return range;
   };
 }
 
-function isKey(key: ParsedNode, step: PathStep): boolean {
-  return isScalar(key) && String(key.type === "PLAIN" ? readPlain(key.source) : key.source) === step;
+function rangeOf({ text, events }: Syntax, index: number): [start: number, end: number] | undefined {
+  const event = events[index] as NodeEvent | undefined;
+  if (!event || startOf(event) === NOWHERE) return undefined;
+  if (!isCollection(event)) return [startOf(event), endOf(event)];
+  return [event.start, (isFlow(event) && endOfNode(text, event.start)) || text.length];
+}
+
+/** The event at which each value of a list or a map starts. Of a repeated key, the last counts. */
+function childrenOf({ text, events }: Syntax, parent: number): Map<PathStep, number> {
+  const children = new Map<PathStep, number>();
+  const opening = events[parent];
+  if (!opening || !isCollection(opening)) return children;
+  for (let at = parent + 1; events[at]?.type !== EVENT_ID.POP; at = afterNode(events, at)) {
+    const event = events[at] as Event;
+    if (opening.type === EVENT_ID.SEQUENCE) children.set(children.size, at);
+    else {
+      at = afterNode(events, at);
+      if (event.type !== EVENT_ID.SCALAR) continue;
+      const key = textOf(text, event);
+      children.set(event.style === SCALAR_STYLE.PLAIN ? String(readPlain(key)) : key, at);
+    }
+  }
+  return children;
+}
+
+function afterNode(events: readonly Event[], start: number): number {
+  let [at, depth] = [start, 0];
+  do {
+    const event = events[at++] as Event;
+    if (isCollection(event)) depth++;
+    else if (event.type === EVENT_ID.POP) depth--;
+  } while (depth > 0);
+  return at;
 }

@@ -8,11 +8,13 @@ const NOT_FINITE = /^(?:[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$/;
 const TRUE = /^(?:y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
 const FALSE = /^(?:n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
 const NULL = /^(?:~|null|Null|NULL|)$/;
+const SHORT_DECIMAL = /^[1-9]\d{0,14}$/;
 const NUMBER_START = /^[-+.\d]/;
 const INT64_BOUND = 2n ** 63n;
 
 /** The value of an unquoted scalar. `.inf` and `.nan` give numbers that JSON cannot hold. */
 export function readPlain(text: string): Plain {
+  if (SHORT_DECIMAL.test(text)) return Number(text);
   if (NUMBER_START.test(text)) return readNumber(text) ?? text;
   if (text.length > 5) return text;
   if (NULL.test(text)) return null;

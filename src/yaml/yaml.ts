@@ -1,13 +1,8 @@
-// YAML as kubectl reads it. The root entry must not import this file: `yaml` is large.
-import { Document, visit } from "yaml";
+// YAML as kubectl reads it. The root entry must not import this file: the parser is large.
 import { type Json, MAX_DEPTH, nestsTooDeep } from "../kube/json.ts";
 import { parseJson } from "../kube/json-text.ts";
 import { type DocumentText, splitDocuments, YamlError } from "./documents.ts";
-import { readPlain } from "./scalars.ts";
 import { type DuplicateListener, ValueReader } from "./values.ts";
-
-// kubectl refuses these, or takes them for line breaks, unless they are escaped.
-const NEEDS_ESCAPE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
 
 /** The first document of `text` that is not empty, or `null`. Throws a `YamlError`. */
 export function parseYaml(text: string): Json {
@@ -31,7 +26,7 @@ export function parseDocument(document: DocumentText, onDuplicate?: DuplicateLis
   throw new YamlError(`the document nests more than ${MAX_DEPTH} levels deep`, { line: document.line, column: 1 });
 }
 
-/** JSON is YAML too, but its own parser is fifty times faster. */
+/** JSON is YAML too, but its own parser is many times faster. */
 export function asJson(text: string): Json | undefined {
   if (!/^\s*\{/.test(text)) return undefined;
   try {
@@ -39,21 +34,4 @@ export function asJson(text: string): Json | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** One document, ending in a newline, that kubectl reads back as `value`. */
-export function stringifyYaml(value: unknown): string {
-  const document = new Document(value, { compat: "yaml-1.1", aliasDuplicateObjects: false });
-  visit(document, {
-    Scalar(_key, node): void {
-      if (typeof node.value === "string" && needsQuotes(node.value)) node.type = "QUOTE_DOUBLE";
-    },
-  });
-  return document
-    .toString({ lineWidth: 0, doubleQuotedAsJSON: true })
-    .replace(NEEDS_ESCAPE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
-
-function needsQuotes(text: string): boolean {
-  return text === "<<" || readPlain(text) !== text || text.search(NEEDS_ESCAPE) !== -1 || /^\s|^---/.test(text);
 }

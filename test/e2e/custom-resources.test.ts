@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { stringifyYaml } from "../../src/yaml/yaml.ts";
+import { stringifyYaml } from "../../src/yaml/write.ts";
 import { CASES } from "../kinds/custom/cases.ts";
 import { type ApiServer, startApiServer } from "../support/api-server.ts";
 import { folderWith, postern } from "../support/cli.ts";

@@ -1,9 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { MAX_DOCUMENT_LENGTH, splitDocuments } from "../../src/yaml/documents.ts";
+import { stringify } from "yaml";
+import { MAX_DOCUMENT_LENGTH, splitDocuments, YamlError } from "../../src/yaml/documents.ts";
 import { createLocator } from "../../src/yaml/locate.ts";
-import { parseDocument, parseYaml, parseYamlDocuments, stringifyYaml } from "../../src/yaml/yaml.ts";
+import { stringifyYaml } from "../../src/yaml/write.ts";
+import { parseDocument, parseYaml, parseYamlDocuments } from "../../src/yaml/yaml.ts";
+import { seededRandom } from "../differential/random.ts";
 import { REFUSALS, VALUES } from "./cases.ts";
+import { randomText } from "./random-text.ts";
 
 describe("reading", () => {
   test.each(VALUES)("reads %j", (text, value) => {
@@ -30,6 +34,52 @@ describe("reading", () => {
   });
 });
 
+describe("random text", () => {
+  test("has the value that another library wrote, in any style", () => {
+    const text = fc
+      .string({ unit: fc.constantFrom(..."ab1 :#-,[{'\"\n\\é"), maxLength: 30 })
+
+      // That library leaves a colon at the end of a line unquoted, which is not YAML.
+      .map((rest) => `k${rest.replaceAll(":\n", ":k\n")}k`);
+    const { value } = fc.letrec((tie) => ({
+      value: fc.oneof(
+        { maxDepth: 3 },
+        text,
+        fc.integer(),
+        fc.array(tie("value"), { maxLength: 3 }),
+        fc.dictionary(text, tie("value"), { maxKeys: 3 }),
+      ),
+    }));
+    const style = fc.record({
+      collectionStyle: fc.constantFrom("any", "flow"),
+      defaultStringType: fc.constantFrom("PLAIN", "QUOTE_SINGLE", "QUOTE_DOUBLE", "BLOCK_LITERAL", "BLOCK_FOLDED"),
+      defaultKeyType: fc.constant("QUOTE_DOUBLE"),
+      indentSeq: fc.boolean(),
+      lineWidth: fc.constantFrom(0, 20),
+    });
+    const property = fc.property(value, style, (v, options) => {
+      expect(parseYaml(stringify({ v }, options))).toEqual({ v });
+    });
+    fc.assert(property, { seed: 1, numRuns: 500 });
+  });
+
+  test("is read, with a place for its fields, or refused with a place", () => {
+    const random = seededRandom(1);
+    for (let run = 0; run < 3000; run++) {
+      const document = { text: randomText(random), line: 1 };
+      let place;
+      try {
+        parseDocument(document);
+      } catch (error) {
+        expect(error, document.text).toBeInstanceOf(YamlError);
+        place = error.position;
+      }
+      place ??= createLocator(document)(["v", random.pick(["a", 0]), "b"]);
+      expect(document.text.split("\n")[place.line - 1].length, document.text).toBeGreaterThanOrEqual(place.column - 1);
+    }
+  });
+});
+
 describe("limits", () => {
   const bomb = Array.from({ length: 60 }, (_, i) => `a${i}: &a${i} ${i ? `[*a${i - 1}, *a${i - 1}]` : "x".repeat(99)}`);
   const tower = Array.from({ length: 300 }, (_, i) => `a${i}: &a${i} [${i ? `*a${i - 1}` : ""}]`);
@@ -38,6 +88,7 @@ describe("limits", () => {
     ["an alias bomb", bomb.join("\n"), "aliases expand"],
     ["nesting through aliases", tower.join("\n"), "nests more than 200"],
     ["a long object", `a:\n${"- x\n".repeat(2_000_000)}`, "longer than 6 MiB"],
+    ["dense values", `a: [${"1,".repeat(2_000_000)}]`, "over 1.5 million values"],
     ["documents that kubectl would drop in silence", "a: 1\r---\rb: 2\r", "not CR"],
     ["nested brackets", "[".repeat(100_000), "nests more than 200"],
     ["nested dashes", "- ".repeat(1000), "nests more than 200"],

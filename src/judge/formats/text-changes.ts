@@ -1,6 +1,6 @@
 import { isObject, type Json } from "../../kube/json.ts";
 import { stringifyJson } from "../../kube/json-text.ts";
-import { stringifyYaml } from "../../yaml/yaml.ts";
+import { stringifyYaml } from "../../yaml/write.ts";
 import type { Change, Edit } from "../results/result.ts";
 import type { Palette } from "./palette.ts";
 import { printable, wrap } from "./printable.ts";

@@ -1,4 +1,4 @@
-import { stringifyYaml } from "../../../src/yaml/yaml.ts";
+import { stringifyYaml } from "../../../src/yaml/write.ts";
 import { postern } from "../../support/cli.ts";
 import { definitionOf, struct } from "../../support/definitions.ts";
 import { jsonPatch, mutatingPolicy, resourceRule, validatingPolicy } from "../../support/objects.ts";

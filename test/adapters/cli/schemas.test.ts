@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { packFromCluster } from "../../../adapters/cli/schemas/from-cluster.ts";
 import { connect } from "../../../adapters/node/connect.ts";
 import { failure } from "../../../src/kube/status.ts";
-import { stringifyYaml } from "../../../src/yaml/yaml.ts";
+import { stringifyYaml } from "../../../src/yaml/write.ts";
 import { folderWith, postern } from "../../support/cli.ts";
 import { definitionOf, INTEGER, struct, widget } from "../../support/definitions.ts";
 import { blocksOf } from "../../support/docs.ts";

@@ -5,7 +5,7 @@ import { delimiter, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { connect, connectInCluster } from "../../../adapters/node/connect.ts";
 import { sendJson } from "../../../src/cluster/connection.ts";
-import { stringifyYaml } from "../../../src/yaml/yaml.ts";
+import { stringifyYaml } from "../../../src/yaml/write.ts";
 import { makeCertificate } from "../../support/certificates.ts";
 import { folderWith } from "../../support/cli.ts";
 import { fakeApiServer } from "../../support/fake-api-server.ts";
