@@ -51,7 +51,8 @@ function asOperation({ op, path, from, value }: JsonObject): UncheckedOperation 
     throw new PatchError(400, "expected the op, path and from of an operation to be strings");
   }
   if (typeof path !== "string") throw refusal("every operation needs a path");
-  return { op, path, from, value } as UncheckedOperation;
+  // In a request, unlike in a policy, null is the same as no value, and so an absent key passes a test for it.
+  return { op, path, from, value: value ?? undefined } as UncheckedOperation;
 }
 
 function refusal(problem: string): PatchError {
@@ -65,13 +66,14 @@ function refusal(problem: string): PatchError {
 export function applyPatch(document: JsonObject, patch: readonly UncheckedOperation[]): Json | undefined {
   const holder: JsonObject = { "": copy(document) };
   let copiedLength = 0;
-  for (const { op, path, from, value = null } of patch) {
+  for (const { op, path, from, value: given } of patch) {
     if (op === "test") {
-      if (!equal(read(slotAt(holder, path)) ?? null, value)) return undefined;
+      const found = read(slotAt(holder, path));
+      if (given === undefined ? (found ?? null) !== null : !equal(found, given)) return undefined;
       continue;
     }
     if (path === "" && op !== "replace") throw refusal(`"${op}" needs a path`);
-    if (op === "add" || op === "replace" || op === "remove") edit(op, slotAt(holder, path), copy(value));
+    if (op === "add" || op === "replace" || op === "remove") edit(op, slotAt(holder, path), copy(given ?? null));
     else if (op === "copy" || op === "move") {
       if (!from) throw refusal(`"${op}" needs a from`);
       const source = slotAt(holder, from);

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, nestsTooDeep, setKey } from "../../kube/json.ts";
+import { isObject, type Json, type JsonObject, nestsTooDeep } from "../../kube/json.ts";
 import { parseJson, stringifyJson } from "../../kube/json-text.ts";
 import { keyField } from "../../schema/list-keys.ts";
 import { fieldOf, type Schema } from "../../schema/node.ts";
@@ -12,11 +12,14 @@ export function itemStep(list: Schema, item: Json): string {
     if (typeof item === "object") throw new PatchError(500, "only the scalars of a set can be owned");
     return `v:${goJson(item)}`;
   }
-  const key: JsonObject = {};
-  for (const name of list.listMapKeys ?? []) setKey(key, name, keyField(list, item, name));
-  const step = `k:${goJson(key)}`;
-  if (step === "k:{}") throw new PatchError(500, `an item needs ${list.listMapKeys?.join(" and ")} to be owned`);
-  return step;
+  const names = list.listMapKeys ?? [];
+  let key = "";
+  for (const name of names.length > 1 ? names.toSorted() : names) {
+    const value = keyField(list, item, name);
+    if (value !== undefined) key += `${key && ","}${JSON.stringify(name)}:${goJson(value)}`;
+  }
+  if (!key) throw new PatchError(500, `an item needs ${names.join(" and ")} to be owned`);
+  return `k:{${key}}`;
 }
 
 /** The items of a keyed list by their steps. Several may share one, as in `env`. */
