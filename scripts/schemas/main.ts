@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packText } from "../../src/schema/compile/pack-text.ts";
 import { minorOf } from "../../src/schema/pack.ts";
+import { nodesOf } from "../../src/schema/unpack.ts";
 import { cloneSource, packFromSource } from "./from-source.ts";
 import { objectTypes } from "./object-types.ts";
 
@@ -17,7 +18,11 @@ try {
     `// From the types of kubernetes/api at ${ref} (${commit}).`,
     'import type { SchemaPack } from "../src/schema/pack.ts";',
     "",
-    `const pack: SchemaPack = ${packText(pack)};`,
+    "const nodes = `",
+    ...nodesOf(pack).map((node) => JSON.stringify(node).replace(/\\|`|\$\{/g, "\\$&")),
+    "`;",
+    "",
+    `const pack: SchemaPack = ${packText({ ...pack, nodes: "" }).replace('"nodes": ""', "nodes")};`,
     "",
     "export default pack;",
   ]);

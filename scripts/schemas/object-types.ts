@@ -1,4 +1,5 @@
 import type { PackedNode, SchemaPack } from "../../src/schema/pack.ts";
+import { nodesOf } from "../../src/schema/unpack.ts";
 
 const SCALARS: Readonly<Record<string, string>> = {
   string: "string",
@@ -14,7 +15,8 @@ const SCALARS: Readonly<Record<string, string>> = {
 
 /** TypeScript for the stable APIs of the last pack: the lines of each file, by a name such as `core-v1`. */
 export function objectTypes(packs: readonly SchemaPack[]): Map<string, string[]> {
-  const { nodes, kinds } = packs.at(-1) as SchemaPack;
+  const newest = packs.at(-1) as SchemaPack;
+  const nodes = nodesOf(newest);
   const history = packs.map(structsOf);
   const structs = history.at(-1) as Structs;
   const stable = stableStructs(nodes);
@@ -38,7 +40,7 @@ export function objectTypes(packs: readonly SchemaPack[]): Map<string, string[]>
 
     const declare = (name: string): string[] => {
       const { properties = {} } = structs.get(name) as PackedNode;
-      const kind = kinds.find(({ node }) => nodes[node]?.struct?.name === name);
+      const kind = newest.kinds.find(({ node }) => nodes[node]?.struct?.name === name);
       const fields = Object.entries(properties).map(([field, index]) => {
         const key = /^[\w$]+$/.test(field) ? field : `"${field}"`;
         const type = kind && (field === "apiVersion" || field === "kind") ? `"${kind[field]}"` : typeOf(index);
@@ -64,8 +66,8 @@ function stableStructs(nodes: readonly PackedNode[]): string[] {
 
 type Structs = ReadonlyMap<string, PackedNode>;
 
-function structsOf({ nodes }: SchemaPack): Structs {
-  return new Map(nodes.flatMap((node) => (node.struct ? [[node.struct.name, node] as const] : [])));
+function structsOf(pack: SchemaPack): Structs {
+  return new Map(nodesOf(pack).flatMap((node) => (node.struct ? [[node.struct.name, node] as const] : [])));
 }
 
 /** Releases change their mind about this, which would break users' programs. So the first word holds while it is true. */

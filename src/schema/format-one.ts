@@ -1,9 +1,10 @@
 import { PACK_FORMAT, type PackedKind, type PackedNode, type PackedSubResource, type SchemaPack } from "./pack.ts";
 
 /** What release 0.1.0 compiled. */
-export interface FormatOnePack extends Omit<SchemaPack, "format" | "kinds" | "meta"> {
+export interface FormatOnePack extends Omit<SchemaPack, "format" | "kinds" | "meta" | "nodes"> {
   readonly format: 1;
   readonly kinds: readonly (Omit<PackedKind, "subResources"> & { readonly subResources?: readonly string[] })[];
+  readonly nodes: readonly PackedNode[];
   readonly objectMeta: number;
 }
 

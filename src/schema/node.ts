@@ -14,8 +14,6 @@ export interface Schema {
   readonly type: SchemaType;
   /** `int32` or `int64` on a built-in integer; whatever a CRD says. */
   readonly format: string | undefined;
-  /** On a struct of a built-in kind. */
-  readonly struct: GoStruct | undefined;
   /** An object's named fields. */
   readonly properties: ReadonlyMap<string, Schema> | undefined;
   /** A map's values: `additionalProperties`. */
@@ -46,15 +44,8 @@ export interface Schema {
   readonly alwaysWritten: readonly (readonly [name: string, value: Json])[] | undefined;
   /** The node as its CRD wrote it, with its constraints and rules. Absent on built-in types. */
   readonly source: OpenApiSchema | undefined;
-}
-
-/** What only OpenAPI and protobuf need to know of a struct. */
-export interface GoStruct {
-  /** Such as `io.k8s.api.core.v1.Volume`. */
-  readonly name: string;
-  readonly required?: readonly string[];
-  /** Each field's number in protobuf, in the order of `properties`: `1,,2.5` has none, then field 5 of field 2. */
-  readonly numbers?: string;
+  /** A built-in type as its pack holds it, for `structOf`. */
+  readonly packed: object | string | undefined;
 }
 
 /** A node of an OpenAPI v3 schema, as in a CRD. */
@@ -114,7 +105,6 @@ export function schemaNode(type: SchemaType, parts: Partial<Schema> = {}): Schem
   return {
     type,
     format: parts.format,
-    struct: parts.struct,
     properties: parts.properties,
     values: parts.values,
     items: parts.items,
@@ -132,6 +122,7 @@ export function schemaNode(type: SchemaType, parts: Partial<Schema> = {}): Schem
     omitsEmpty: parts.omitsEmpty ?? false,
     alwaysWritten: parts.alwaysWritten,
     source: parts.source,
+    packed: parts.packed,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Json } from "../kube/json.ts";
 import type { Definition } from "./definition.ts";
-import type { GoStruct, SchemaType } from "./node.ts";
+import type { SchemaType } from "./node.ts";
 
 export const PACK_FORMAT = 2;
 
@@ -18,8 +18,11 @@ export interface SchemaPack {
   /** Major and minor: `1.34`. */
   readonly kubernetesVersion: string;
   readonly kinds: readonly PackedKind[];
-  /** Equal nodes are stored once, and refer to each other by index. */
-  readonly nodes: readonly PackedNode[];
+  /**
+   * Equal nodes are stored once, and refer to each other by index. A shipped pack has them as text, with one a line:
+   * that takes half the memory, and a start parses only the lines that it needs.
+   */
+  readonly nodes: readonly PackedNode[] | string;
   readonly meta: { readonly ObjectMeta: number } & { readonly [Name in MetaType]?: number };
   /** CRDs, without their prose. */
   readonly definitions?: readonly Definition[];
@@ -77,6 +80,15 @@ export interface PackedNode {
   readonly replacesOnPatch?: true;
   readonly default?: Json;
   readonly omitsEmpty?: true;
+}
+
+/** What only OpenAPI and protobuf need to know of a struct. */
+export interface GoStruct {
+  /** Such as `io.k8s.api.core.v1.Volume`. */
+  readonly name: string;
+  readonly required?: readonly string[];
+  /** Each field's number in protobuf, in the order of `properties`: `1,,2.5` has none, then field 5 of field 2. */
+  readonly numbers?: string;
 }
 
 /** The minor version in `1.34`, `v1.34.3` or `v1.34.3-gke.1`. */

@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject } from "../kube/json.ts";
 import { type FormatOnePack, fromFormatOne } from "./format-one.ts";
 import { PACK_FORMAT, type SchemaPack } from "./pack.ts";
+import { entriesOf } from "./unpack.ts";
 
 const REMEDY = 'import one such as "postern/schemas/1.34", or compile one with `postern schemas`';
 
@@ -19,13 +20,16 @@ export function readPack(value: unknown): SchemaPack {
 }
 
 function isWhole({ format, kubernetesVersion, kinds, nodes, meta, objectMeta, definitions = [] }: JsonObject): boolean {
-  if (typeof kubernetesVersion !== "string" || !Array.isArray(nodes) || !Array.isArray(kinds)) return false;
-  const isNode = (index: unknown): boolean => typeof index === "number" && isObject(nodes[index]);
+  const isText = format !== 1 && typeof nodes === "string";
+  if (typeof kubernetesVersion !== "string" || !Array.isArray(kinds)) return false;
+  if (!isText && !(Array.isArray(nodes) && nodes.every(isObject))) return false;
+  const { length } = entriesOf(nodes as Json[] | string);
+  const isNode = (index: unknown): boolean => typeof index === "number" && index < length;
   const isKind = (kind: Json): boolean =>
     isObject(kind) &&
     typeof kind.apiVersion === "string" &&
     isNode(kind.node) &&
     Array.isArray(kind.subResources ?? []);
   const hasMeta = isNode(format === 1 ? objectMeta : isObject(meta) && meta.ObjectMeta);
-  return hasMeta && nodes.every(isObject) && kinds.every(isKind) && Array.isArray(definitions);
+  return hasMeta && kinds.every(isKind) && Array.isArray(definitions);
 }

@@ -6,6 +6,7 @@ import { send, sendJson } from "../../src/cluster/connection.ts";
 import { createSchemas } from "../../src/schema/catalog.ts";
 import { packText } from "../../src/schema/compile/pack-text.ts";
 import { decodeProtobuf } from "../../src/schema/protobuf/decode.ts";
+import { nodesOf } from "../../src/schema/unpack.ts";
 import { type ApiServer, startApiServer } from "../support/api-server.ts";
 import { definitionOf, INTEGER, listOf, struct, TEXT } from "../support/definitions.ts";
 import { pod } from "../support/objects.ts";
@@ -23,7 +24,8 @@ describe.each(Object.keys(KUBERNETES_RELEASES) as Minor[])("the pack for %s", (v
 
   test("says what a real server's OpenAPI and discovery say", async () => {
     const compiled = await packFromCluster(await connect({ kubeconfig: server.kubeconfig }), expect.fail);
-    const text = (pack) => packText({ ...pack, kinds: pack.kinds.map(({ offByDefault: _, ...kind }) => kind) });
+    const text = (pack) =>
+      packText({ ...pack, nodes: nodesOf(pack), kinds: pack.kinds.map(({ offByDefault: _, ...kind }) => kind) });
     expect(text(compiled)).toBe(text(await loadPack(version)));
 
     for (const kind of createSchemas(compiled).all()) {

@@ -6,6 +6,7 @@ import { PACKS } from "../../schemas/shipped.ts";
 import { createAdmission } from "../../src/admission.ts";
 import { createSchemas } from "../../src/schema/catalog.ts";
 import { packText } from "../../src/schema/compile/pack-text.ts";
+import { nodesOf } from "../../src/schema/unpack.ts";
 import { compareVersions } from "../../src/schema/versions.ts";
 import { definitionOf, listOf, OPEN, struct, TEXT, widget } from "../support/definitions.ts";
 import { configMap } from "../support/objects.ts";
@@ -52,12 +53,14 @@ describe("packs", () => {
   });
 
   test("a pack that has lost nodes is refused", async () => {
-    await expect(createAdmission({ schemas: { ...pack, nodes: pack.nodes.slice(0, 50) } })).rejects.toThrow("damaged");
+    await expect(createAdmission({ schemas: { ...pack, nodes: nodesOf(pack).slice(0, 50) } })).rejects.toThrow(
+      "damaged",
+    );
   });
 
   test("a kind is unpacked only when it is used", () => {
     const read = new Set<string>();
-    const nodes = pack.nodes.map(
+    const nodes = nodesOf(pack).map(
       (node, index) => new Proxy(node, { get: (_, key) => read.add(`${index}`) && node[key] }),
     );
     const schemas = createSchemas({ ...pack, nodes });

@@ -9,7 +9,7 @@ import { packText } from "../../src/schema/compile/pack-text.ts";
 import { fromSwagger } from "../../src/schema/compile/swagger.ts";
 import { openApiDocument as published } from "../../src/schema/publish/open-api.ts";
 import { definitionOf, INTEGER, struct, TEXT, versionOf, widget } from "../support/definitions.ts";
-import { openApiDocument, tool } from "../support/open-api.ts";
+import { openApiDocument, tool, unplaced } from "../support/open-api.ts";
 
 const pack = compilePack("v1.35.1-gke.2", [openApiDocument()], known);
 
@@ -88,6 +88,8 @@ test("Swagger 2, which has no defaults, gives the same built-in kinds, and still
   };
   const withoutDefaults = JSON.parse(JSON.stringify(swagger), (key, value) => (key === "default" ? undefined : value));
   const compiled = createSchemas(compilePack("1.34", [fromSwagger(withoutDefaults)], known));
-  expect(compiled.find("apps/v1", "Deployment").root).toEqual(source.find("apps/v1", "Deployment").root);
+  expect(unplaced(compiled.find("apps/v1", "Deployment").root)).toEqual(
+    unplaced(source.find("apps/v1", "Deployment").root),
+  );
   expect(compiled.find("example.com/v1", "Widget").custom).toBe(true);
 });

@@ -5,6 +5,7 @@ import { createSchemas } from "../../src/schema/catalog.ts";
 import { compilePack } from "../../src/schema/compile/compile-pack.ts";
 import { openApiDocument } from "../../src/schema/publish/open-api.ts";
 import { definitionOf, INTEGER, struct } from "../support/definitions.ts";
+import { unplaced } from "../support/open-api.ts";
 
 const schemas = createSchemas(newestPack);
 const documentsOf = (source): any[] =>
@@ -13,7 +14,8 @@ const documentsOf = (source): any[] =>
 test("a pack's documents compile back to the same kinds", () => {
   const again = createSchemas(compilePack(newestPack.kubernetesVersion, documentsOf(schemas), newestPack));
   const summary = ({ apiVersion, kind, resource, namespaced, verbs, subResourceKinds, root }) => ({
-    ...{ apiVersion, kind, resource, namespaced, subResourceKinds, root },
+    ...{ apiVersion, kind, resource, namespaced, subResourceKinds },
+    root: unplaced(root),
     verbs: verbs.filter((verb) => verb !== "watch"),
   });
   expect(again.all().map(summary)).toEqual(schemas.all().map(summary));

@@ -1,3 +1,4 @@
+import { structOf } from "../../src/schema/unpack.ts";
 import { INTEGER, listOf, struct, TEXT } from "./definitions.ts";
 
 const META = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
@@ -38,4 +39,14 @@ export function openApiDocument() {
 
 export function tool(kind: string, spec): any {
   return { apiVersion: "tools.example.com/v1", kind, metadata: { name: "one" }, spec };
+}
+
+/** A schema without its nodes' places in their pack, so that those of two packs can be compared. */
+export function unplaced(schema, copies = new Map()): any {
+  if (!schema || copies.has(schema)) return copies.get(schema);
+  const copy = { ...schema, packed: structOf(schema) };
+  copies.set(schema, copy);
+  for (const key of ["items", "values", "whenObject"]) copy[key] = unplaced(schema[key], copies);
+  copy.properties = [...(schema.properties ?? [])].map(([name, field]) => [name, unplaced(field, copies)]);
+  return copy;
 }

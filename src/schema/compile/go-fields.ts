@@ -1,6 +1,7 @@
 import type { Json } from "../../kube/json.ts";
 import type { SchemaType } from "../node.ts";
 import type { SchemaPack } from "../pack.ts";
+import { nodesOf } from "../unpack.ts";
 
 /** What becomes of a field that is empty or absent. It depends on the Go type, of which OpenAPI shows only traces. */
 export type Holding =
@@ -26,7 +27,8 @@ export interface FieldFacts {
 export type FactsOf = (owner: string, name: string) => FieldFacts | undefined;
 
 /** The facts that a pack kept from the source. */
-export function factsIn({ nodes }: SchemaPack): FactsOf {
+export function factsIn(pack: SchemaPack): FactsOf {
+  const nodes = nodesOf(pack);
   const structs = new Map(nodes.map((node) => [node.struct?.name, node]));
   return (owner, name) => {
     const { properties = {}, struct, zeroes, nulls } = structs.get(owner) ?? {};

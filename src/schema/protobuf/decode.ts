@@ -5,7 +5,7 @@ import { Findings } from "../decode/findings.ts";
 import type { Schema } from "../node.ts";
 import type { Schemas } from "../schemas.ts";
 import { asMessage, asText, ProtobufError } from "./message.ts";
-import { type Path, readStruct } from "./values.ts";
+import { hasFieldNumbers, type Path, readStruct } from "./values.ts";
 
 const MAGIC = "k8s\0";
 const MOST_PATH_STEPS = 20;
@@ -43,7 +43,7 @@ function schemaOf(apiVersion: string, kind: string, schemas: Schemas): Schema {
   const known = schemas.find(apiVersion, kind);
   if (known?.custom) throw new ProtobufError("a custom resource must be sent as JSON or YAML");
   const schema = kind === "DeleteOptions" ? schemas.meta(kind) : known?.root;
-  if (schema?.struct?.numbers) return schema;
+  if (schema && hasFieldNumbers(schema)) return schema;
   if (!known) throw new ProtobufError(`there is no kind ${JSON.stringify(kind)} in ${JSON.stringify(apiVersion)}`);
   throw new ProtobufError(`the schema pack lacks the field numbers of ${kind}: send JSON, or use a shipped pack`);
 }

@@ -2,6 +2,7 @@ import { base64Encode } from "@bufbuild/protobuf/wire";
 import { type Json, type JsonObject, MAX_DEPTH, setKey } from "../../kube/json.ts";
 import { parseJson } from "../../kube/json-text.ts";
 import type { Schema } from "../node.ts";
+import { structOf } from "../unpack.ts";
 import {
   asBytes,
   asDouble,
@@ -39,10 +40,14 @@ export function readStruct(schema: Schema, message: Message, path: Path): JsonOb
   return object;
 }
 
+export function hasFieldNumbers(schema: Schema): boolean {
+  return layoutOf(schema).size > 0;
+}
+
 function layoutOf(schema: Schema): Layout {
   const known = layouts.get(schema);
   if (known) return known;
-  const numbers = schema.struct?.numbers?.split(",") ?? [];
+  const numbers = structOf(schema)?.numbers?.split(",") ?? [];
   const root: Layout = new Map();
   for (const [index, [name, field]] of [...(schema.properties ?? [])].entries()) {
     if (!numbers[index]) continue;

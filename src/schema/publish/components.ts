@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../kube/json.ts";
 import type { Schema, SchemaType } from "../node.ts";
+import { structOf } from "../unpack.ts";
 
 export const META = "io.k8s.apimachinery.pkg.apis.meta.v1";
 const TIME = { type: "string", format: "date-time" };
@@ -28,12 +29,13 @@ export class Components {
 
   /** Adds a struct, with all that it refers to, and gives its name. A pack of format 1 has none, hence `fallback`. */
   addStruct(schema: Schema, fallback: string): string {
-    const name = schema.struct?.name ?? this.#names.get(schema) ?? fallback;
+    const struct = structOf(schema);
+    const name = struct?.name ?? this.#names.get(schema) ?? fallback;
     this.#names.set(schema, name);
     if (name in this.schemas) return name;
 
     const properties: JsonObject = {};
-    this.schemas[name] = { type: "object", required: schema.struct?.required?.slice(), properties };
+    this.schemas[name] = { type: "object", required: struct?.required?.slice(), properties };
     const written = new Map(schema.alwaysWritten);
     for (const [key, field] of schema.properties ?? []) {
       const zero = field.properties ? {} : ZEROES[field.type];
