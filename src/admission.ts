@@ -16,6 +16,7 @@ import { beginWrite, type PendingWrite, type WriteOptions } from "./pipeline/wri
 import { ENGINES } from "./plugins/engines.ts";
 import { inTreePlugins } from "./plugins/in-tree/index.ts";
 import { releaseOf } from "./release/release.ts";
+import { readPack } from "./schema/read-pack.ts";
 
 export type { AdmissionOptions };
 
@@ -73,7 +74,7 @@ export async function admissionWith(steps: ServerSteps, options: AdmissionOption
   const { cluster, plugins = [], skipUnusable, now = () => new Date(), random = Math.random } = options;
   for (const plugin of plugins) checkPlugin(plugin);
   const observe = options.observe && harmless(options.observe);
-  const pack = options.schemas ?? (await loadPack(options.kubernetesVersion));
+  const pack = options.schemas ? readPack(options.schemas) : await loadPack(options.kubernetesVersion);
   const loader = new Loader({
     server: { ...releaseOf(pack), now, random },
     engines: ENGINES,

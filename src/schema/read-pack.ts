@@ -5,6 +5,9 @@ import { entriesOf } from "./unpack.ts";
 
 const REMEDY = 'import one such as "postern/schemas/1.34", or compile one with `postern schemas`';
 
+// Clusters that are given one pack must get one back, to share what is unpacked from it.
+const migrated = new WeakMap<FormatOnePack, SchemaPack>();
+
 /** A pack of any format so far, in today's. It throws on anything else. */
 export function readPack(value: unknown): SchemaPack {
   if (!isObject(value) || typeof value.format !== "number") throw new Error(`this is not a schema pack: ${REMEDY}`);
@@ -16,7 +19,9 @@ export function readPack(value: unknown): SchemaPack {
   }
   if (!isWhole(value)) throw new Error(`the schema pack is damaged: ${REMEDY}`);
   const pack = value as unknown as SchemaPack | FormatOnePack;
-  return pack.format === 1 ? fromFormatOne(pack) : pack;
+  if (pack.format !== 1) return pack;
+  if (!migrated.has(pack)) migrated.set(pack, fromFormatOne(pack));
+  return migrated.get(pack) as SchemaPack;
 }
 
 function isWhole({ format, kubernetesVersion, kinds, nodes, meta, objectMeta, definitions = [] }: JsonObject): boolean {
