@@ -82,6 +82,8 @@ export async function admissionWith(steps: ServerSteps, options: AdmissionOption
     plugins,
     cluster,
     authorize: options.authorize ?? cluster?.authorize?.bind(cluster),
+    allowedHosts: options.allowedHosts ?? [],
+    standIns: options.standIns,
     store: steps.store,
     skipUnusable,
     notify: (notice) => observe?.(noticeEvent(notice)),

@@ -77,7 +77,8 @@ export class Project {
 
   /** Clusters that are given the same `files` share the objects, and so whatever is compiled from them. */
   async options(cluster?: string, files = new ResourceFiles(this.cwd)): Promise<AdmissionOptions> {
-    const { kubernetesVersion, schemas, resources, plugins, inTree, modes, exemptions } = this.settings(cluster);
+    const { kubernetesVersion, schemas, resources, plugins, inTree, modes, exemptions, allowedHosts } =
+      this.settings(cluster);
     return {
       ...(schemas ? { schemas: this.#pack(schemas) } : { kubernetesVersion }),
       resources: files.read(resources),
@@ -85,6 +86,7 @@ export class Project {
       inTree,
       modes,
       exemptions,
+      allowedHosts,
     };
   }
 

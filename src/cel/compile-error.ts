@@ -14,12 +14,17 @@ export class ExpressionFault {
   }
 }
 
+/** It may exist in another engine, or in a later release. */
+export class UnknownFunction extends ExpressionFault {}
+
 /** An expression that cannot be loaded. The message gives the line and column, and points at the place. */
 export class CompileError extends Error {
   override readonly name = "CompileError";
   readonly isInConstant: boolean;
+  readonly isUnknownFunction: boolean;
 
-  constructor(source: string, { at, problem, isInConstant }: ExpressionFault) {
+  constructor(source: string, fault: ExpressionFault) {
+    const { at, problem, isInConstant } = fault;
     const lines = source.slice(0, at).split("\n");
     const before = [...(lines.at(-1) ?? "").replaceAll("\t", " ")];
     const after = source.slice(at, at + EXCERPT_RADIUS).split(/[\r\n]/, 1)[0];
@@ -27,5 +32,6 @@ export class CompileError extends Error {
     const excerpt = `  | ${lead.join("")}${after}\n  | ${" ".repeat(lead.length)}^`;
     super(`line ${lines.length}, column ${before.length + 1}: ${problem}\n${excerpt}`);
     this.isInConstant = isInConstant;
+    this.isUnknownFunction = fault instanceof UnknownFunction;
   }
 }

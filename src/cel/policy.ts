@@ -1,9 +1,11 @@
 import { compile } from "./compile.ts";
+import { CompileError, ExpressionFault } from "./compile-error.ts";
 import type { CelEnvironment } from "./environment.ts";
 import { BASE_LIBRARIES } from "./libraries/base.ts";
 import { jsonPatchLibrary } from "./libraries/kubernetes/json-patch.ts";
+import type { Libraries } from "./libraries/libraries.ts";
 import type { Program } from "./program.ts";
-import { BOOL, DYN, INT, named, objectType, STRING, type Type } from "./types.ts";
+import { BOOL, DYN, describe, INT, named, objectType, STRING, type Type } from "./types.ts";
 
 /** What an expression of a policy is for. That decides its result, and what it can use. */
 export type Role = "condition" | "message" | "auditAnnotation" | "applyConfiguration" | "jsonPatch";
@@ -21,47 +23,73 @@ const RESULTS: Record<Role, readonly Type[]> = {
   jsonPatch: [named("list", named("JSONPatch"))],
 };
 
-/** Compiles the expressions of one admission policy. Both methods throw a CompileError. */
+/** How one engine sets CEL up for its policies. The API server needs only `hasParams`. */
+export interface Dialect {
+  readonly hasParams?: boolean;
+  readonly libraries?: Libraries;
+  /** Variables beyond the API server's. */
+  readonly declared?: { readonly [name: string]: Type };
+  readonly requestFields?: { readonly [name: string]: Type };
+  /** There is no `authorizer`. A result may have the type dyn, a literal may mix types, and a variable may build an Object. */
+  readonly isLenient?: boolean;
+}
+
+/** Compiles the expressions of one policy. Both methods throw a CompileError. */
 export class PolicyCompiler {
+  readonly #dialect: Dialect;
   readonly #declared: ReadonlyMap<string, Type>;
   readonly #withAuthorizer: ReadonlyMap<string, Type>;
   readonly #composed = new Map<string, Program>();
 
-  constructor({ hasParams }: { readonly hasParams: boolean }) {
-    const declared = { object: DYN, oldObject: DYN, request: requestType(), namespaceObject: namespaceType() };
-    this.#declared = new Map(Object.entries(hasParams ? { ...declared, params: DYN } : declared));
-    this.#withAuthorizer = new Map(this.#declared)
-      .set("authorizer", named("Authorizer"))
-      .set("authorizer.requestResource", named("ResourceCheck"));
+  constructor(dialect: Dialect) {
+    const { hasParams, declared, requestFields, isLenient } = dialect;
+    const common = {
+      object: DYN,
+      oldObject: DYN,
+      request: requestType(requestFields),
+      namespaceObject: namespaceType(),
+    };
+    const all = { ...common, ...(hasParams && { params: DYN }), ...declared };
+    const authorizer = { authorizer: named("Authorizer"), "authorizer.requestResource": named("ResourceCheck") };
+    this.#dialect = dialect;
+    this.#declared = new Map(Object.entries(all));
+    this.#withAuthorizer = isLenient ? this.#declared : new Map(Object.entries({ ...all, ...authorizer }));
   }
 
   /** Offers `variables.<name>` to what is compiled after it. */
   defineVariable(name: string, source: string): Program {
-    const program = compile(source, {
-      libraries: BASE_LIBRARIES,
-      declared: this.#withAuthorizer,
-      composed: this.#composed,
-    });
+    const program = compile(source, this.#environment(undefined));
     this.#composed.set(name, program);
     return program;
   }
 
-  /** The result may still be of another type than the role's, if it comes from `object` or `params`. */
   compile(source: string, role: Role): Program {
+    const program = compile(source, this.#environment(role), RESULTS[role]);
+    const { type } = program;
+    if (this.#dialect.isLenient || RESULTS[role].some((result) => describe(result) === describe(type))) return program;
+    const wanted = RESULTS[role].map(describe).join(" or ");
+    const remedy =
+      role === "condition" ? "compare it, as with `== true`" : "convert it, as with string(), or build it in place";
+    const problem = `the result must be ${wanted}, but is ${describe(type)}, which the API server refuses: ${remedy}`;
+    throw new CompileError(source, new ExpressionFault(0, problem));
+  }
+
+  #environment(role: Role | undefined): CelEnvironment {
+    const { libraries, isLenient = false } = this.#dialect;
     const isMutation = role === "applyConfiguration" || role === "jsonPatch";
-    const environment: CelEnvironment = {
-      libraries: isMutation ? MUTATION_LIBRARIES : BASE_LIBRARIES,
+    return {
+      libraries: libraries ?? (isMutation ? MUTATION_LIBRARIES : BASE_LIBRARIES),
       declared: role === "message" ? this.#declared : this.#withAuthorizer,
       composed: this.#composed,
-      isMutation,
+      isMutation: isMutation || isLenient,
+      allowsMixedLiterals: isLenient,
     };
-    return compile(source, environment, RESULTS[role]);
   }
 }
 
 const STRINGS = named("list", STRING);
 
-function requestType(): Type {
+function requestType(more: Dialect["requestFields"]): Type {
   const kind = objectType("GroupVersionKind", { group: STRING, version: STRING, kind: STRING });
   const resource = objectType("GroupVersionResource", { group: STRING, version: STRING, resource: STRING });
   const extra = named("map", STRING, STRINGS);
@@ -78,6 +106,7 @@ function requestType(): Type {
     userInfo: objectType("UserInfo", { username: STRING, uid: STRING, groups: STRINGS, extra }),
     dryRun: BOOL,
     options: DYN,
+    ...more,
   });
 }
 

@@ -42,7 +42,9 @@ export class ApiClient {
   /** What discovery has lately said of a kind, without a call. */
   known(kind: string): Resource | undefined {
     const parsed = parseKindName(kind);
-    return this.#discovered.get(apiVersionOf(parsed))?.find((resource) => resource.kind === parsed.kind);
+    return this.#discovered
+      .get(apiVersionOf(parsed))
+      ?.find((resource) => resource.kind === parsed.kind || resource.name === parsed.kind);
   }
 
   /** Asks for the resources of one API version, without subresources. */

@@ -1,6 +1,6 @@
 import { after } from "../kube/awaitable.ts";
 import { deepFreeze } from "../kube/json.ts";
-import { type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
+import { type KubeObject, kindNameOf, likelyPlural, parseKindName } from "../kube/objects.ts";
 import type { ClusterReader } from "./reader.ts";
 import { Store, sorted } from "./store.ts";
 
@@ -13,6 +13,7 @@ export function fixedReader(objects: readonly KubeObject[]): ClusterReader {
     const key = storeKey(kindNameOf(object));
     const store = stores.get(key) ?? new Store();
     stores.set(key, store);
+    stores.set(storeKey(`${object.apiVersion}/${likelyPlural(object.kind)}`), store);
     store.set(object);
   }
   return {

@@ -23,7 +23,8 @@ export interface ReadOptions {
 export type Authorizer = (review: SubjectAccessReviewSpec) => Awaitable<SubjectAccessReviewStatus>;
 
 /**
- * A source of other objects. `kind` is `apiVersion/Kind`. `namespace` is ignored for a cluster-scoped kind, and ""
+ * A source of other objects. `kind` is `apiVersion/Kind`, or `apiVersion/resource` where no schema tells the kind.
+ * `namespace` is ignored for a cluster-scoped kind, and ""
  * lists every namespace. What it returns is shared between requests, and so frozen. A failed read rejects.
  */
 export interface ClusterReader {

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { limits } from "../http/option-shapes.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../kube/names.ts";
+import { hostGlob } from "../options/kube-shapes.ts";
 import * as is from "../options/shapes.ts";
 import { fields, key, listOf, required, text, wholeNumber } from "../options/shapes.ts";
 import { rolloutKeys } from "../pipeline/rollout/shapes.ts";
@@ -45,6 +46,7 @@ function clusterKeys() {
     plugins: key(listOf(plugin()), "Built-in plugins by name, and your own by file."),
     inTree: key(inTree, "The API server's own admission plugins, for check and /admit."),
     ...rolloutKeys(),
+    allowedHosts: key(listOf(hostGlob()), "The hosts that policies may call, for HTTP and for image metadata."),
     callers: key(callers(), "Who may call. Any one credential is enough."),
     reader: key(reader(), "Where other objects are looked up. Without it they come from resources."),
   };

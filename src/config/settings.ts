@@ -30,6 +30,7 @@ export function settingsOf(config: Config, name?: string): Settings {
     inTree: own.inTree ?? config.inTree,
     modes: own.modes ? { ...config.modes, ...own.modes } : config.modes,
     exemptions: joined(config.exemptions, own.exemptions),
+    allowedHosts: joined(config.allowedHosts, own.allowedHosts),
     callers: own.callers ?? config.callers,
     reader: own.reader ?? config.reader,
   };

@@ -25,6 +25,9 @@ export class ResourceError extends Error implements Notice {
   }
 }
 
+/** It may be sound where it comes from, but it uses something that Postern does not run. */
+export class UnsupportedError extends ResourceError {}
+
 export function noticeAbout(resource: object, field: string, problem: string): Notice {
   const { kind = "resource", metadata } = resource as { kind?: unknown; metadata?: unknown };
   const name = isObject(metadata) && metadata.name ? ` ${JSON.stringify(String(metadata.name))}` : "";

@@ -10,6 +10,11 @@ export function kindName(): v.GenericSchema<string> {
   return v.pipe(v.string(fault), v.regex(KIND_NAME, fault));
 }
 
+export function hostGlob(): v.GenericSchema<string> {
+  const fault = is.expected("a host in lower case, with no scheme or path, such as ghcr.io or *.example.com:8443");
+  return v.pipe(v.string(fault), v.regex(/^[a-z0-9*.:[\]-]+$/, fault));
+}
+
 export function labels(): v.GenericSchema<unknown, Labels> {
   return is.mapOf(v.string(is.expected("text")));
 }

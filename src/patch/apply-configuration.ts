@@ -20,9 +20,10 @@ export function applyConfiguration(
   object: JsonObject,
   configuration: JsonObject,
   allowsUnknown = false,
+  allowsAtomic = false,
 ): boolean {
   const merge = new Merge({ isPolicy: true, allowsUnknown: allowsUnknown || !schema });
-  const merged = merge.object(schema ?? UNKNOWN_KIND, object, configuration, true);
+  const merged = merge.object(schema ?? UNKNOWN_KIND, object, configuration, !allowsAtomic);
   if (merged === object) return false;
   for (const name in configuration) {
     const value = getKey(merged, name);

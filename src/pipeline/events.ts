@@ -13,10 +13,18 @@ export type Phase = "mutate" | "validate";
 export type Outcome =
   "skipped" | "exempt" | "passed" | "mutated" | "denied" | "warned" | "audited" | "failed" | "ignored";
 
+/**
+ * What a policy made of a request that it matched, whatever its actions and failure policy then did: `skip` for a
+ * condition that is false or an exception, and `error` for an expression or lookup that failed.
+ */
+export type Conclusion = "skip" | "pass" | "fail" | "error";
+
 export interface TraceEntry {
   readonly phase: Phase;
   readonly actor: Actor;
   readonly outcome: Outcome;
+  /** Absent for a plugin, and for a policy that did not match. */
+  readonly conclusion?: Conclusion;
   /** Why it was skipped, or how it failed. */
   readonly notes: readonly string[];
   /** What it found wrong, also where its mode or an earlier denial kept that from deciding the request. */

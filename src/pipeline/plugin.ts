@@ -1,10 +1,12 @@
 import type { Authorizer, Scope } from "../cluster/reader.ts";
 import type { Awaitable } from "../kube/awaitable.ts";
-import type { DeepReadonly } from "../kube/json.ts";
+import type { DeepReadonly, Json, JsonObject } from "../kube/json.ts";
 import type { KindName, KubeObject, ObjectOf } from "../kube/objects.ts";
 import type { Operation, RequestInfo } from "../kube/request.ts";
 import type { Selector } from "../kube/selector.ts";
+import type { Gates } from "../release/gates.ts";
 import type { Schemas } from "../schema/schemas.ts";
+import type { Conclusion } from "./events.ts";
 import type { RuleSource, Severity } from "./findings.ts";
 import type { Traits } from "./traits.ts";
 
@@ -102,6 +104,8 @@ interface EngineTools {
   readonly deadline: number;
   /** The general form of `deny` and `warn`. */
   report(this: EngineTools, severity: Severity, message: string, options?: ReportOptions): void;
+  /** Of several conclusions, as for several bindings, the gravest stands. */
+  conclude(this: EngineTools, conclusion: Conclusion): void;
   /** What may be said of an error. Once the hook has touched a Secret that is nothing, as errors quote their input. */
   errorText(this: EngineTools, error: unknown): string;
   /** Gives other requests a turn, if this one has computed for long. */
@@ -117,12 +121,29 @@ interface Mutating {
   applyDefaults(): void;
 }
 
+/** In a test, these answer what a policy would ask of the outside, and nothing is called. */
+export interface StandIns {
+  readonly responses?: readonly {
+    readonly method?: string;
+    readonly url: string;
+    readonly status: number;
+    readonly body: Json;
+  }[];
+  /** Each has the image's name as `image`. */
+  readonly images?: readonly JsonObject[];
+  readonly globalContext?: { readonly [name: string]: Json };
+}
+
 /** The admission that runs a plugin. Every hook gets it, so that one plugin can serve many clusters. */
 export interface PluginEnvironment {
   /** Such as `1.34`. */
   readonly kubernetesVersion: string;
   /** The schemas of the built-in kinds and of the loaded CRDs. */
   readonly schemas: Schemas;
+  readonly gates: Gates;
+  /** The hosts that a policy may call, as globs. */
+  readonly allowedHosts: readonly string[];
+  readonly standIns: StandIns | undefined;
   /** Present when there is a cluster to ask, or the user supplied a function. */
   readonly authorize: Authorizer | undefined;
   now(): Date;

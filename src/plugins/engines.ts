@@ -1,6 +1,6 @@
 // Each engine's code is imported when its kinds first appear, since parsing code is most of a start.
 import type { KubeObject } from "../kube/objects.ts";
-import { ResourceError } from "../kube/resource-error.ts";
+import { UnsupportedError } from "../kube/resource-error.ts";
 import { type Engine, engineAmong } from "../pipeline/engine.ts";
 
 const admissionPolicies: Engine = {
@@ -13,36 +13,66 @@ const admissionPolicies: Engine = {
   compile: async (...args) => (await import("./policy/index.ts")).policyPlugins(...args),
 };
 
-/** Other projects' policies. Taken for data, they would admit everything. */
-const foreignPolicies: Engine = {
+const kyverno: Engine = {
   kinds: [
-    "constraints.gatekeeper.sh/*",
-    "expansion.gatekeeper.sh/ExpansionTemplate",
-    "json.kyverno.io/ValidatingPolicy",
-    "kyverno.io/CleanupPolicy",
-    "kyverno.io/ClusterCleanupPolicy",
+    "policies.kyverno.io/MutatingPolicy",
+    "policies.kyverno.io/NamespacedMutatingPolicy",
+    "policies.kyverno.io/NamespacedValidatingPolicy",
+    "policies.kyverno.io/PolicyException",
+    "policies.kyverno.io/ValidatingPolicy",
+    "kyverno.io/GlobalContextEntry",
+  ],
+  compile: async (...args) => (await import("./kyverno/index.ts")).kyvernoPlugins(...args),
+};
+
+const gatekeeper: Engine = {
+  kinds: ["config.gatekeeper.sh/Config", "constraints.gatekeeper.sh/*", "templates.gatekeeper.sh/ConstraintTemplate"],
+  compile: async (...args) => (await import("./gatekeeper/index.ts")).gatekeeperPlugins(...args),
+};
+
+/** For policies that Postern does not run. Taken for data, they would admit everything. */
+function refusing(remedy: string, kinds: readonly string[]): Engine {
+  return {
+    kinds,
+    compile([first]) {
+      const { apiVersion, kind } = first as KubeObject;
+      throw new UnsupportedError(
+        first as KubeObject,
+        "",
+        `Postern cannot enforce a ${kind} of ${apiVersion}: ${remedy}`,
+      );
+    },
+  };
+}
+
+/** In the order in which their policies run. The first that names a kind takes it. */
+export const ENGINES: readonly Engine[] = [
+  admissionPolicies,
+  kyverno,
+  gatekeeper,
+  refusing("move it to a ValidatingPolicy, MutatingPolicy or PolicyException of policies.kyverno.io, which use CEL", [
     "kyverno.io/ClusterPolicy",
     "kyverno.io/Policy",
     "kyverno.io/PolicyException",
+  ]),
+  refusing("it only judges and changes the object of a request, so keep this one in Kyverno", [
+    "json.kyverno.io/ValidatingPolicy",
+    "kyverno.io/CleanupPolicy",
+    "kyverno.io/ClusterCleanupPolicy",
+    "policies.kyverno.io/*",
+  ]),
+  refusing("rewrite it as a ValidatingAdmissionPolicy, a MutatingAdmissionPolicy or a plugin", [
+    "expansion.gatekeeper.sh/ExpansionTemplate",
     "mutations.gatekeeper.sh/*",
     "policies.kubewarden.io/AdmissionPolicy",
     "policies.kubewarden.io/AdmissionPolicyGroup",
     "policies.kubewarden.io/ClusterAdmissionPolicy",
     "policies.kubewarden.io/ClusterAdmissionPolicyGroup",
-    "policies.kyverno.io/*",
     "policy.jspolicy.com/JsPolicy",
     "policy.sigstore.dev/ClusterImagePolicy",
     "templates.gatekeeper.sh/*",
-  ],
-  compile([first]) {
-    const { apiVersion, kind } = first as KubeObject;
-    const remedy = "rewrite it as a ValidatingAdmissionPolicy, a MutatingAdmissionPolicy or a plugin";
-    throw new ResourceError(first as KubeObject, "", `Postern cannot enforce a ${kind} of ${apiVersion}: ${remedy}`);
-  },
-};
-
-/** In the order in which their policies run. The first that names a kind takes it. */
-export const ENGINES: readonly Engine[] = [admissionPolicies, foreignPolicies];
+  ]),
+];
 
 /** Whether this is a policy of any project, or a part of one such as a binding. It may be one that cannot be run. */
 export function isPolicyResource(resource: Pick<KubeObject, "apiVersion" | "kind">): boolean {

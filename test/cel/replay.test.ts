@@ -6,7 +6,7 @@ import { awaited } from "../../src/cel/replay.ts";
 import { DYN } from "../../src/cel/types.ts";
 
 function run(source: string, { ask = async (key: string) => key, text = "", deadline = undefined } = {}) {
-  const lookUp = { run: (key: string) => awaited(key, () => ask(key)), isAwaited: true };
+  const lookUp = (key: string) => awaited(key, () => ask(key));
   const libraries = BASE_LIBRARIES.with({ lookUp: () => ({ "lookUp(string): string": lookUp }) });
   const program = compile(source, { libraries, declared: new Map([["text", DYN]]) });
   return new Replay(deadline).run(() => new Evaluation({ text }).evaluate(program));

@@ -47,7 +47,7 @@ export async function gatherContents(
 
   for (const name of clusterNames(project.config)) {
     const settings = project.settings(name);
-    const { callers, reader, plugins, inTree, modes, exemptions } = settings;
+    const { callers, reader, plugins, inTree, modes, exemptions, allowedHosts } = settings;
     const profile = keys.indexOf(profileKey(settings));
     clusters.push({ name, profile, callers, reader });
     if (profiles[profile]) {
@@ -69,6 +69,7 @@ export async function gatherContents(
       inTree,
       modes,
       exemptions,
+      allowedHosts,
     });
   }
 

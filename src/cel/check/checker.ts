@@ -1,5 +1,5 @@
 import { suggest } from "../../kube/suggest.ts";
-import { ExpressionFault } from "../compile-error.ts";
+import { ExpressionFault, UnknownFunction } from "../compile-error.ts";
 import { type CelEnvironment, COMPOSED, composedType, structType } from "../environment.ts";
 import { formatProblem } from "../libraries/extensions/text-format.ts";
 import type { Overload } from "../libraries/libraries.ts";
@@ -105,6 +105,10 @@ class Checker {
     return this.#locals.findLast(([local]) => local === name)?.[1];
   }
 
+  #isVariable(name: string): boolean {
+    return name === COMPOSED || this.#environment.declared.has(name) || this.#local(name) !== undefined;
+  }
+
   #variable(node: Name, field?: string): Type {
     const { name } = node;
     const { declared, composed } = this.#environment;
@@ -158,6 +162,9 @@ class Checker {
       node.args.shift();
     }
     const declared = libraries.find(node.name);
+    if (prefix && !declared && !this.#isVariable(prefix)) {
+      return this.#unknown(node.at, "function", `${prefix}.${node.name}`, libraries.functionNames());
+    }
     const isFormat = node.name === "format";
     if (isFormat) this.#enclosingFormats++;
     node.args = node.args.map((arg) => this.#visit(arg));
@@ -328,7 +335,9 @@ class Checker {
         name,
         [...known].filter((each) => each !== name),
       );
-    return this.#fault(at, `unknown ${what} "${name}"${nearest ? `: did you mean "${nearest}"?` : ""}`);
+    const problem = `unknown ${what} "${name}"${nearest ? `: did you mean "${nearest}"?` : ""}`;
+    this.#faults.push(what === "function" ? new UnknownFunction(at, problem) : new ExpressionFault(at, problem));
+    return DYN;
   }
 
   /** Checking goes on as if the faulty part were dyn. */

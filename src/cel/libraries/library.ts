@@ -12,8 +12,10 @@ export interface Implementation {
   readonly costIfAmbiguous?: (...args: never[]) => number;
   /** Makes `run` for a second argument that is constant text. An error refuses the expression. */
   readonly specialise?: (second: string) => Run | CelError;
-  /** It calls `awaited`, so constant arguments do not make its result a constant. */
-  readonly isAwaited?: boolean;
+  /** `run` gets this binding of the evaluation before its arguments. All overloads of a function name the same. */
+  readonly binding?: string;
+  /** For `orValue`: the fallback also stands in for an error. */
+  readonly absorbsErrors?: boolean;
 }
 
 export type Definition = Run | Implementation;

@@ -9,7 +9,7 @@ import { constant, type Planner } from "./closure.ts";
 
 type Apply<T> = (a: Value, b: Value, c: Value, d: Value, e: Value) => T;
 
-/** An overload, ready to call. No function has more than five parameters. */
+/** An overload, ready to call. No function takes more than five values, its binding included. */
 interface Candidate {
   /** The `typeName` that each argument must have, if any. */
   readonly types: readonly (string | undefined)[];
@@ -37,13 +37,14 @@ const CHECKED_LITERALS = new Set(["duration", "timestamp", "matches"]);
 
 export function planCall(node: Call, planner: Planner): Closure {
   const args = node.args.map((arg) => planner.plan(arg));
+  const binding = node.overloads[0]?.binding;
+  if (binding) args.unshift(({ bindings }) => bindings[binding] as Value);
   const closure = dispatch(
     node.name,
     args,
     node.overloads.map((overload) => prepare(overload, node, args)),
   );
-  if (args.some((arg) => arg.constant === undefined) || node.overloads.some(({ isAwaited }) => isAwaited))
-    return closure;
+  if (args.some((arg) => arg.constant === undefined)) return closure;
   return CONVERSIONS.has(node.name) ? fold(node, closure) : remember(closure);
 }
 
@@ -58,7 +59,7 @@ function prepare(overload: Overload, { at, name, args, overloads }: Call, closur
     return (costIfAmbiguous as Apply<number>)(a, b, c, d, e);
   };
   return {
-    types: params.map(requiredName),
+    types: [...(overload.binding ? [undefined] : []), ...params.map(requiredName)],
     itemType: params[0]?.name === "list" ? requiredName(params[0].params[0]) : undefined,
     run: run as Apply<Value>,
     cost: costIfAmbiguous && overloads.length > 1 ? asWork : costOf,

@@ -35,7 +35,10 @@ export function planOperator(node: Call, planner: Planner): Closure | undefined 
   const [left, right] = closures as [Closure, Closure?];
   if (!right) return unary(name, left);
   if (name === "==" || name === "!=") return equality(left, right, name === "==");
-  if (name === "or" || name === "orValue") return fallback(left, right, name === "or");
+  if (name === "or" || name === "orValue") {
+    const absorbsErrors = overloads.some((overload) => overload.absorbsErrors);
+    return fallback(left, right, name === "or", absorbsErrors);
+  }
 
   // The server charges by size only where the types leave it one overload.
   const known = overloads.length === 1 ? overloads[0]?.params[1]?.name : undefined;
@@ -175,10 +178,11 @@ function isScalar(value: Value): boolean {
 }
 
 /** As on the server, a left operand that is no optional is the result. */
-function fallback(left: Closure, right: Closure, staysOptional: boolean): Closure {
+function fallback(left: Closure, right: Closure, staysOptional: boolean, absorbsErrors: boolean): Closure {
   return (activation) => {
     const optional = left(activation);
-    if (!(optional instanceof Optional)) return optional;
+    if (!(optional instanceof Optional))
+      return absorbsErrors && optional instanceof CelError ? right(activation) : optional;
     if (optional.value === undefined) return right(activation);
     return staysOptional ? optional : optional.value;
   };

@@ -25,15 +25,7 @@ export function checkExpression(
     errors.required(field, "expected a CEL expression");
     return;
   }
-  const type = checkCompiles(field, () => compiler.compile(source, role), errors, write)?.type;
-  if (type?.name === "null" && role === "applyConfiguration") errors.invalid(field, undefined, "expected an Object");
-  if (type && [type, ...type.params].some(({ name }) => name === "dyn")) {
-    errors.invalid(
-      field,
-      undefined,
-      "the result's type must be certain: compare the value, or convert it as with string()",
-    );
-  }
+  checkCompiles(field, () => compiler.compile(source, role), errors, write);
 }
 
 /** A variable that does not compile is still declared, so that its uses are not blamed too. */

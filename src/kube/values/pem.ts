@@ -46,7 +46,14 @@ export function keyInRequest(der: string): string | undefined {
   return keyIn(signedFields(der)[2]);
 }
 
-function signedFields(der: string): string[] {
+/** An element without its tag and length. */
+export function contentOf(element = ""): string {
+  const { start, end } = contentAt(element, 0);
+  return element.slice(start, end);
+}
+
+/** Of a certificate or a request. */
+export function signedFields(der: string): string[] {
   const [signed, , signature] = sequenceIn(der);
   return signature?.charCodeAt(0) === BIT_STRING ? sequenceIn(signed) : [];
 }

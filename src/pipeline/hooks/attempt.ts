@@ -2,7 +2,7 @@ import type { ReadOptions } from "../../cluster/reader.ts";
 import { type Awaitable, after, isPromise } from "../../kube/awaitable.ts";
 import { copy, equal, isObject, MAX_DEPTH, nestsTooDeep } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
-import type { Phase } from "../events.ts";
+import type { Conclusion, Phase } from "../events.ts";
 import type { Subject } from "../match/selectors.ts";
 import { type Mode, modeIn } from "../rollout/modes.ts";
 import type { Step } from "./chain.ts";
@@ -31,6 +31,7 @@ export class Attempt implements HookCall {
   /** The selectors left the request out. */
   skipped = false;
   denied = false;
+  conclusion: Conclusion | undefined;
   /** The object after a mutator changed it. */
   mutated: KubeObject | undefined;
   error: string | undefined;

@@ -2,6 +2,7 @@ import type { Awaitable } from "../../kube/awaitable.ts";
 import { overwrite } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { RequestInfo } from "../../kube/request.ts";
+import type { Conclusion } from "../events.ts";
 import type { Severity } from "../findings.ts";
 import type { Cluster, DenyOptions, MutateContext, PluginEnvironment, ReportOptions } from "../plugin.ts";
 import type { Run, Subjects } from "./run.ts";
@@ -20,6 +21,7 @@ export interface HookCall {
   readonly touchedSecret: boolean;
   readonly annotations: [key: string, value: string][];
   readonly notes: string[];
+  conclusion: Conclusion | undefined;
   hear(remark: Remark): void;
 }
 
@@ -27,6 +29,8 @@ export interface HookCall {
 export interface HookView extends Subjects, Pick<PluginEnvironment, "authorize"> {
   readonly cluster: Cluster;
 }
+
+const GRAVITY: Record<Conclusion, number> = { skip: 0, pass: 1, fail: 2, error: 3 };
 
 /** What a hook is given. The functions that plugins use are bound, since hooks destructure it. */
 export class CallContext implements MutateContext {
@@ -65,6 +69,18 @@ export class CallContext implements MutateContext {
     return this.#call.signal;
   }
 
+  get gates(): PluginEnvironment["gates"] {
+    return this.#run.environment.gates;
+  }
+
+  get allowedHosts(): PluginEnvironment["allowedHosts"] {
+    return this.#run.environment.allowedHosts;
+  }
+
+  get standIns(): PluginEnvironment["standIns"] {
+    return this.#run.environment.standIns;
+  }
+
   get deadline(): number {
     return this.#call.deadline;
   }
@@ -92,6 +108,11 @@ export class CallContext implements MutateContext {
 
   report(severity: Severity, message: string, options?: ReportOptions): void {
     this.#call.hear({ ...options, severity, message: String(message) });
+  }
+
+  conclude(conclusion: Conclusion): void {
+    const earlier = this.#call.conclusion;
+    if (!earlier || GRAVITY[conclusion] > GRAVITY[earlier]) this.#call.conclusion = conclusion;
   }
 
   errorText(error: unknown): string {

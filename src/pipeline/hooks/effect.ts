@@ -10,7 +10,8 @@ import type { Run } from "./run.ts";
 import { WITHHELD } from "./secrets.ts";
 
 /** What came of a step, for the trace and the observer. */
-export interface Effect extends Partial<Pick<TraceEntry, "notes" | "faults" | "annotations" | "touchedSecret">> {
+export interface Effect
+  extends Partial<Pick<TraceEntry, "conclusion" | "notes" | "faults" | "annotations" | "touchedSecret">> {
   readonly outcome: Outcome;
   readonly error?: string;
   readonly violations?: readonly string[];
@@ -20,11 +21,11 @@ const MOST_PATHS_SHOWN = 5;
 
 /** Lets an attempt touch the request, as far as the step's failure policy and mode allow. */
 export function takeEffect(run: Run, step: Step, attempt: Attempt): Effect {
-  const { notes, annotations, error, remarks } = attempt;
+  const { conclusion, notes, annotations, error, remarks } = attempt;
   if (run.findings) noteAssumption(run, step, attempt);
   if (attempt.skipped) return { outcome: "skipped", notes };
   if (remarks.length === 0 && annotations.length === 0 && error === undefined && !attempt.mutated) {
-    return { outcome: "passed", notes };
+    return { outcome: "passed", conclusion, notes };
   }
 
   // A denial stands even if the hook went on to fail.
@@ -36,6 +37,7 @@ export function takeEffect(run: Run, step: Step, attempt: Attempt): Effect {
       : apply(run, step, attempt, refusals);
   return {
     outcome,
+    conclusion,
     error,
     annotations,
     notes: error === undefined || outcome === "failed" ? notes : [...notes, error],

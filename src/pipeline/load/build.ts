@@ -16,7 +16,7 @@ import { isDefinition } from "./resources.ts";
 import { type LoadedRollout, stepOf } from "./steps.ts";
 
 /** What stays the same from one load of an admission to the next. */
-export interface Fixtures {
+export interface Fixtures extends Pick<PluginEnvironment, "allowedHosts" | "standIns"> {
   readonly server: Server;
   readonly engines: readonly Engine[];
   readonly inTree: readonly Plugin[];
@@ -52,12 +52,21 @@ export async function build(
   earlier: Build | undefined,
   notices: Notice[],
 ): Promise<Build> {
-  const { server, engines, cluster, authorize } = fixtures;
+  const { server, engines, cluster, authorize, allowedHosts, standIns } = fixtures;
   const { crds, policies, data } = sortOut(resources, engines);
   const definitions = await loadDefinitions(server.pack, crds, earlier?.definitions);
   const { schemas } = definitions;
-  const { now, random, pack } = server;
-  const environment: PluginEnvironment = { kubernetesVersion: pack.kubernetesVersion, schemas, authorize, now, random };
+  const { now, random, pack, gates } = server;
+  const environment: PluginEnvironment = {
+    kubernetesVersion: pack.kubernetesVersion,
+    schemas,
+    gates,
+    allowedHosts,
+    standIns,
+    authorize,
+    now,
+    random,
+  };
 
   for (const resource of data) refuseMisspeltPolicy(resource, engines, schemas);
   const files = fixedReader(await fixtures.store(data, schemas, server, notices));

@@ -3,12 +3,12 @@ import type { Authorizer, ClusterReader } from "../../cluster/reader.ts";
 import { isObject } from "../../kube/json.ts";
 import type { ResourceError } from "../../kube/resource-error.ts";
 import { checkShape } from "../../options/check.ts";
-import { kindName, labelSelector } from "../../options/kube-shapes.ts";
+import { hostGlob, kindName, labelSelector } from "../../options/kube-shapes.ts";
 import * as is from "../../options/shapes.ts";
 import { fields, listOf, text } from "../../options/shapes.ts";
 import type { SchemaPack } from "../../schema/pack.ts";
 import type { Observer } from "../events.ts";
-import type { Plugin } from "../plugin.ts";
+import type { Plugin, StandIns } from "../plugin.ts";
 import { type Rollout, rolloutKeys } from "../rollout/shapes.ts";
 
 export interface AdmissionOptions extends Rollout {
@@ -23,6 +23,9 @@ export interface AdmissionOptions extends Rollout {
   readonly cluster?: ClusterReader;
   /** Answers a policy's `authorizer` checks, instead of the cluster. */
   readonly authorize?: Authorizer;
+  /** The hosts that Kyverno's `http` and `image.GetMetadata` may call, such as `ghcr.io` or `*.example.com:8443`. */
+  readonly allowedHosts?: readonly string[];
+  readonly standIns?: StandIns;
   /** The API server's own admission plugins, by its names for them. */
   readonly inTree?: { readonly enable?: readonly string[]; readonly disable?: readonly string[] };
   readonly observe?: Observer;
@@ -45,6 +48,8 @@ export function admissionKeys(): Record<keyof AdmissionOptions, v.GenericSchema>
     plugins: v.optional(listOf(v.unknown())),
     cluster: checkedLater(),
     authorize: optionalFunction(),
+    allowedHosts: v.optional(listOf(hostGlob())),
+    standIns: checkedLater(),
     inTree: v.optional(fields({ enable: v.optional(listOf(text())), disable: v.optional(listOf(text())) })),
     ...rolloutKeys(),
     observe: optionalFunction(),

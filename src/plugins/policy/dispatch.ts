@@ -71,7 +71,7 @@ function findParams(work: Dispatch, binding: Binding): Awaitable<unknown> {
 
 function invokeWith(work: Dispatch, binding: Binding, params: readonly Param[]): Awaitable<unknown> {
   const { policy, context, version, replay, subject, to } = work;
-  const wantsNamespace = policy.usesNamespace && !isClusterScoped(context.request);
+  const wantsNamespace = policy.expressions.usesNamespace && !isClusterScoped(context.request);
   return after(wantsNamespace ? namespaceOf(subject) : null, (namespace) =>
     eachWithPauses(context, params, (param) =>
       to.invoke({ policy, binding, param, context, version, namespace, replay }),

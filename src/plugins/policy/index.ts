@@ -4,6 +4,7 @@ import { didYouMean, suggest } from "../../kube/suggest.ts";
 import { remember, revisionOf } from "../../pipeline/load/compile-cache.ts";
 import type { Plugin, PluginEnvironment } from "../../pipeline/plugin.ts";
 import { Binding } from "./binding.ts";
+import { checkVersion, inOrderOfNames, kindsAsResources } from "./loading.ts";
 import { MutatingPolicy } from "./mutating.ts";
 import type { Policy } from "./policy.ts";
 import { MUTATING_BINDING, MUTATING_POLICY, readSpec, VALIDATING_BINDING, VALIDATING_POLICY } from "./spec.ts";
@@ -17,7 +18,7 @@ const COMPILERS: Record<string, (resource: KubeObject) => Policy | Binding> = {
 };
 
 const POLICY_KINDS = ["MutatingAdmissionPolicy", "ValidatingAdmissionPolicy"];
-const VERSIONS = ["v1", "v1beta1", "v1alpha1"].map((version) => `admissionregistration.k8s.io/${version}`);
+const VERSIONS = ["v1", "v1beta1", "v1alpha1"];
 
 /** One plugin for each bound policy, in the order of their names. Throws if any cannot be used. */
 export function policyPlugins(
@@ -41,9 +42,9 @@ export function policyPlugins(
 
     return [...policies.values()].flatMap(([resource, policy]) => {
       const own = bound.get(policy.name);
-      notices.push(...kindsAsResources(resource, policy));
+      notices.push(...kindsAsResources(resource, policy.spec.matchConstraints));
       if (!own) notices.push(noticeAbout(resource, "", "no binding names this policy, so it does nothing"));
-      else if (policy.usesAuthorizer && !environment.authorize) {
+      else if (policy.expressions.usesAuthorizer && !environment.authorize) {
         throw new ResourceError(resource, "", "it uses `authorizer`, which needs a cluster or an `authorize` function");
       }
       return own ? [pluginFor(policy, own, pinsLabels)] : [];
@@ -51,37 +52,17 @@ export function policyPlugins(
   });
 }
 
-/** The API server takes such a rule too, and never matches it. */
-function kindsAsResources(resource: KubeObject, { spec }: Policy): Notice[] {
-  return spec.matchConstraints.resourceRules.flatMap(({ resources }, index) =>
-    resources
-      .filter((name) => /^[A-Z]/.test(name))
-      .map((name) =>
-        noticeAbout(
-          resource,
-          `spec.matchConstraints.resourceRules[${index}].resources`,
-          `"${name}" matches nothing: write the resource, in the plural and in lower case`,
-        ),
-      ),
-  );
-}
-
-/** Of two with one name the later stands, as after `kubectl apply`. */
 function compileAll<T extends Policy | Binding>(
   resources: readonly KubeObject[],
   kind: string,
 ): Map<string, [KubeObject, T]> {
-  const byName = new Map(
-    resources.filter((each) => each.kind === kind).map((each) => [each.metadata.name as string, each]),
+  return new Map(
+    inOrderOfNames(resources, kind).map((each) => [each.metadata.name as string, [each, compile(each) as T]]),
   );
-  const sorted = [...byName].sort(([a], [b]) => (a < b ? -1 : 1));
-  return new Map(sorted.map(([name, resource]) => [name, [resource, compile(resource) as T]]));
 }
 
 function compile(resource: KubeObject): Policy | Binding {
-  if (!VERSIONS.includes(resource.apiVersion)) {
-    throw new ResourceError(resource, "apiVersion", "expected admissionregistration.k8s.io/v1, v1beta1 or v1alpha1");
-  }
+  checkVersion(resource, VERSIONS);
   return remember(revisionOf(resource), "policy", [], () => COMPILERS[resource.kind]?.(resource) as Policy | Binding);
 }
 

@@ -26,11 +26,13 @@ export function matcherFor(spec: MatchSpec, resource: object, field: string): Ma
 export class Matcher {
   readonly needsNamespace: boolean;
   readonly selectsObjects: boolean;
+  readonly resourceRules: Rules;
   readonly #spec: MatchSpec;
   readonly #selectors: SelectorTest | undefined;
 
   constructor(spec: MatchSpec, resource: object, field: string) {
     this.#spec = spec;
+    this.resourceRules = spec.resourceRules;
     this.needsNamespace = !readsOnlyName(spec.namespaceSelector);
     this.selectsObjects = !selectsEverything(spec.objectSelector);
     try {

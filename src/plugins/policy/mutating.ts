@@ -1,24 +1,17 @@
-import { CelError, type Program, type Value } from "../../cel/index.ts";
-import { apiVersionUnder, convertsBack } from "../../kinds/conversion.ts";
+import { CelError, type Value } from "../../cel/index.ts";
 import { type Awaitable, after, inTurn } from "../../kube/awaitable.ts";
 import { copy, overwrite } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { RuleSource } from "../../pipeline/findings.ts";
 import type { Subject } from "../../pipeline/match/selectors.ts";
 import type { MutateContext, Plugin, ValidateContext } from "../../pipeline/plugin.ts";
-import { mergeResult, patchWithResult, Undecodable } from "./apply-mutation.ts";
 import type { Binding } from "./binding.ts";
 import { dispatch, type Receiver } from "./dispatch.ts";
-import { describeFailure, evaluationOf, type Invocation, ignore, meetsConditions } from "./invocation.ts";
+import { describeFailure, ignore } from "./failures.ts";
+import { evaluationOf, type Invocation, meetsConditions } from "./invocation.ts";
+import { compileMutations, type Latitude, type Mutation, Undecodable } from "./mutations.ts";
 import { Policy } from "./policy.ts";
 import type { MutatingSpec } from "./spec.ts";
-
-interface Mutation {
-  readonly program: Program;
-  readonly source: RuleSource;
-  /** Throws if the result cannot be applied. */
-  apply(result: Value, context: MutateContext, version: string): void;
-}
 
 // Keys of the request's state, which all mutating policies share.
 const FIRST_PASS = {};
@@ -31,18 +24,7 @@ export class MutatingPolicy extends Policy implements Receiver {
   constructor(resource: KubeObject, spec: MutatingSpec) {
     super(resource, spec);
     this.#runsAgain = spec.reinvocationPolicy === "IfNeeded";
-    this.#mutations = spec.mutations.map((mutation, index) => {
-      const [role, { expression }, apply] =
-        mutation.patchType === "JSONPatch"
-          ? (["jsonPatch", mutation.jsonPatch, patchWithResult] as const)
-          : (["applyConfiguration", mutation.applyConfiguration, mergeResult] as const);
-      const field = `spec.mutations[${index}]`;
-      return {
-        program: this.compile(`${field}.${role}.expression`, expression, role),
-        source: this.sourceAt(field),
-        apply,
-      };
-    });
+    this.#mutations = compileMutations(spec.mutations, this.expressions);
   }
 
   hooks(bindings: readonly Binding[], pinsLabels: boolean): Partial<Plugin> {
@@ -61,11 +43,13 @@ export class MutatingPolicy extends Policy implements Receiver {
     return after(pending, (matches) => {
       if (typeof matches === "string") return this.fail(context, invocation.binding, matches);
       if (!matches || !this.#isDue(invocation, context)) return;
+      context.conclude("pass");
       return inTurn(this.#mutations, (mutation) => this.#mutate(mutation, invocation));
     });
   }
 
   fail(context: ValidateContext, binding: Binding, problem: string, source?: RuleSource): void {
+    context.conclude("error");
     if (this.spec.failurePolicy === "Ignore") ignore(context, problem);
     else context.report("error", problem, { source, preamble: `${this.#title(binding)} denied request: ` });
   }
@@ -84,10 +68,11 @@ export class MutatingPolicy extends Policy implements Receiver {
     return after(pending, (result) => this.#apply(mutation, result, invocation));
   }
 
-  #apply({ program, source, apply }: Mutation, result: Value, invocation: Invocation): void {
+  #apply({ program, field, apply }: Mutation, result: Value, invocation: Invocation): void {
     const { binding, version } = invocation;
     const context = invocation.context as MutateContext;
-    const { object, request } = context;
+    const { object } = context;
+    const source = this.expressions.sourceAt(field);
     if (result instanceof CelError) {
       this.fail(context, binding, describeFailure(program, result, context), source);
       return;
@@ -95,16 +80,12 @@ export class MutatingPolicy extends Policy implements Receiver {
     // Under Fail the request is over anyway.
     const untouched = this.spec.failurePolicy === "Ignore" ? { ...object } : undefined;
     try {
-      if (version !== request.resource.version && !convertsBack(request)) {
-        throw new Error(
-          `Postern cannot mutate this as ${apiVersionUnder(request, version)}: add its version to the rules`,
-        );
-      }
-      apply(result, context, version);
+      apply(result, context, version, latitudeOf(context));
       context.applyDefaults();
     } catch (error) {
       if (untouched) overwrite(object, untouched);
       const problem = context.errorText(error);
+      context.conclude("error");
       if (!(error instanceof Undecodable)) this.fail(context, binding, problem, source);
       else context.report("error", problem, { code: 500, source, preamble: `${this.#title(binding)} failed: ` });
     }
@@ -121,4 +102,12 @@ function withLabelsAtStart({ request, object, oldObject, cluster, isReinvocation
     metadata: object.metadata && { labels: copy(object.metadata.labels) },
   }));
   return { request, object: atStart, oldObject, cluster };
+}
+
+function latitudeOf({ gates, isWebhook }: MutateContext): Latitude {
+  return {
+    initialisers: gates.convertsNestedInitialisers ? "nested" : "outermost",
+    // A webhook has no cause to refuse what an older API server cannot merge into.
+    allowsRepeatedKeys: isWebhook || gates.mergesBesideRepeatedKeys,
+  };
 }

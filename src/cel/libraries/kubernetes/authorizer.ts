@@ -54,8 +54,8 @@ export function authorizerLibrary(): Library {
       [`(ResourceCheck).${field}(string): ResourceCheck`]: (check: Check, text: string) =>
         narrowed("ResourceCheck", check, { [field]: text }),
     })),
-    "(PathCheck).check(string): Decision": { run: decide, cost: () => CHECK_COST, isAwaited: true },
-    "(ResourceCheck).check(string): Decision": { run: decide, cost: () => CHECK_COST, isAwaited: true },
+    "(PathCheck).check(string): Decision": { run: decide, cost: () => CHECK_COST },
+    "(ResourceCheck).check(string): Decision": { run: decide, cost: () => CHECK_COST },
     "(Decision).allowed(): bool": ({ content }: Decision) => content.allowed === true,
     "(Decision).reason(): string": ({ content }: Decision) => content.reason ?? "",
     "(Decision).errored(): bool": ({ content }: Decision) => Boolean(content.evaluationError),

@@ -1,0 +1,132 @@
+import { Evaluation, Replay } from "../../cel/index.ts";
+import { type Awaitable, after } from "../../kube/awaitable.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import { ResourceError } from "../../kube/resource-error.ts";
+import { compileSelector, NAME_LABEL } from "../../kube/selector.ts";
+import { messageOf } from "../../kube/status.ts";
+import type { Severity } from "../../pipeline/findings.ts";
+import { isClusterScoped } from "../../pipeline/match/match.ts";
+import { namespaceOf } from "../../pipeline/match/selectors.ts";
+import type { Match, Plugin, ValidateContext } from "../../pipeline/plugin.ts";
+import { POLICY_TRAITS } from "../../pipeline/traits.ts";
+import type { Schemas } from "../../schema/schemas.ts";
+import { describeUnmet } from "../policy/conditions.ts";
+import { ignore } from "../policy/failures.ts";
+import { requestFor } from "../policy/request-view.ts";
+import { readSpec } from "../policy/spec.ts";
+import { severityOf, type Violation } from "../policy/validations.ts";
+import { mismatch, rulesFor } from "./match.ts";
+import { CONSTRAINT, type ConstraintMatch, type ConstraintSpec } from "./spec.ts";
+import type { Template } from "./template.ts";
+
+const ACTIONS = { deny: "Deny", warn: "Warn", dryrun: "Audit" };
+
+/** Postern stands in for Gatekeeper's webhook, and for the policies that it generates for the API server. */
+const ADMISSION_POINTS = ["*", "validation.gatekeeper.sh", "vap.k8s.io"];
+
+export class Constraint {
+  readonly #name: string;
+  readonly #template: Template;
+  readonly #match: ConstraintMatch;
+  readonly #severity: Severity;
+  /** The constraint, with its parameters' defaults. */
+  readonly #params: object;
+
+  /** `excludedEverywhere` are the namespaces that Gatekeeper's Config keeps from its webhook. */
+  constructor(resource: KubeObject, template: Template, excludedEverywhere: readonly string[]) {
+    const spec = readSpec(CONSTRAINT, resource);
+    const { match } = spec;
+    for (const key of ["labelSelector", "namespaceSelector"] as const) {
+      try {
+        compileSelector(match[key]);
+      } catch (error) {
+        throw new ResourceError(resource, `spec.match.${key}`, messageOf(error));
+      }
+    }
+    this.#name = resource.metadata.name as string;
+    this.#template = template;
+    this.#match = { ...match, excludedNamespaces: [...match.excludedNamespaces, ...excludedEverywhere] };
+    this.#severity = severityOf(actionsAtAdmission(spec, resource).map((action) => ACTIONS[action]));
+    const parameters = template.parameters.read(resource, spec.parameters);
+    this.#params = { ...resource, spec: { ...(resource.spec as object), parameters } };
+  }
+
+  /** It is only for the objects that Gatekeeper expands from others. */
+  get isIdle(): boolean {
+    return this.#match.source === "Generated";
+  }
+
+  toPlugin(schemas: Schemas): Plugin {
+    const { failurePolicy, expressions } = this.#template;
+    return {
+      name: this.#name,
+      traits: POLICY_TRAITS,
+      match: this.#outerBound(schemas),
+      needsNamespace: expressions.usesNamespace,
+      // A constraint that cannot deny does not do so by failing either.
+      failurePolicy: this.#severity === "error" ? failurePolicy : "Ignore",
+      validate: (context) => this.#validate(context as ValidateContext),
+    };
+  }
+
+  #outerBound(schemas: Schemas): Match {
+    const { labelSelector, namespaceSelector, excludedNamespaces } = this.#match;
+    // With this in the registration, an excluded namespace does not depend on the webhook's being up.
+    const values = excludedNamespaces.filter((name) => !name.includes("*"));
+    const excluded = values.length > 0 ? [{ key: NAME_LABEL, operator: "NotIn", values }] : [];
+    return {
+      rules: rulesFor(this.#match, this.#template.operations, schemas),
+      objectSelector: labelSelector,
+      namespaceSelector: {
+        ...namespaceSelector,
+        matchExpressions: [...namespaceSelector.matchExpressions, ...excluded],
+      },
+    };
+  }
+
+  #validate(context: ValidateContext): Awaitable<void> {
+    const reason = mismatch(this.#match, context);
+    if (reason) return context.explain(reason);
+    if (!this.#template.expressions.usesNamespace || isClusterScoped(context.request))
+      return this.#judge(context, null);
+    return after(namespaceOf(context), (namespace) => this.#judge(context, namespace));
+  }
+
+  #judge(context: ValidateContext, namespaceObject: object | null): Awaitable<void> {
+    const { object = null, oldObject = null, request } = context;
+    const view = this.#template.expressions.usesRequest ? requestFor(request, request.resource.version) : null;
+    const bindings = { object, oldObject, params: this.#params, namespaceObject, request: view };
+    const pending = new Replay(context.deadline).run(() => this.#template.judge(new Evaluation(bindings), context));
+    return after(pending, (found) => {
+      context.conclude(Array.isArray(found) ? "pass" : "skip");
+      if (!Array.isArray(found)) context.explain(describeUnmet(found));
+      else for (const violation of found) this.#act(context, violation);
+    });
+  }
+
+  #act(context: ValidateContext, { index, message, isFailure }: Violation): void {
+    const { failurePolicy, expressions } = this.#template;
+    context.conclude(isFailure ? "error" : "fail");
+    if (isFailure && failurePolicy === "Ignore") {
+      ignore(context, message);
+      return;
+    }
+    const source = index === undefined ? undefined : expressions.sourceAt(`validations[${index}]`);
+    context.report(this.#severity, message, { source, preamble: `[${this.#name}] ` });
+    if (this.#severity === "audit") context.audit("violation", message);
+  }
+}
+
+/** None if the constraint is scoped to other points, such as Gatekeeper's audit. Its violations are then only recorded. */
+function actionsAtAdmission(
+  { enforcementAction, scopedEnforcementActions }: ConstraintSpec,
+  resource: KubeObject,
+): (keyof typeof ACTIONS)[] {
+  if (enforcementAction !== "scoped") return [enforcementAction];
+  if (scopedEnforcementActions.length === 0) {
+    throw new ResourceError(resource, "spec.scopedEnforcementActions", "must be set when enforcementAction is scoped");
+  }
+  return scopedEnforcementActions
+    .filter(({ enforcementPoints }) => enforcementPoints.some(({ name }) => ADMISSION_POINTS.includes(name)))
+    .map(({ action }) => action);
+}
