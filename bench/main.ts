@@ -10,6 +10,7 @@ import { checkGrowth } from "./check.ts";
 import { type Figure, formatFigure, isMet } from "./figure.ts";
 import { growth } from "./growth.ts";
 import { heapCurves, memory, saveOpenApi } from "./memory.ts";
+import { reload } from "./reload.ts";
 import { OWN_POLICIES, policiesIn } from "./workload.ts";
 
 const { values: options } = parseArgs({
@@ -39,6 +40,7 @@ try {
 }
 
 await record(growth());
+await record(reload(scratch));
 await record(checkGrowth());
 const curves = heapCurves(openApiFile);
 await record(memory(curves));

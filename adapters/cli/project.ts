@@ -42,7 +42,8 @@ export async function openProject(flags: ProjectFlags, cwd: string): Promise<Pro
 
 /** A postern.yaml and the flags beside it. Wherever `cluster` is left out, the shared settings are meant. */
 export class Project {
-  readonly config: Config;
+  /** `serve` replaces it when its modes or exemptions change. */
+  config: Config;
   readonly placeOf: ParsedConfig["placeOf"];
   readonly file: string | undefined;
   readonly cwd: string;

@@ -11,8 +11,7 @@ import { type Connection, sendJson } from "./connection.ts";
 import { separateCalls, sharedCalls } from "./live-calls.ts";
 import type { Authorizer, ClusterReader, ReaderStats, ReadOptions } from "./reader.ts";
 import { keyOf, type Query, queryOf } from "./scopes.ts";
-import { sizeOf } from "./sized-store.ts";
-import { sorted } from "./store.ts";
+import { sizeOf, sorted } from "./store.ts";
 
 export interface LiveReadOptions {
   /** The most calls to the API server at once. 16 unless given. */

@@ -1,6 +1,5 @@
-import { stringifyJson } from "../kube/json-text.ts";
 import type { KubeObject } from "../kube/objects.ts";
-import { Store } from "./store.ts";
+import { Store, sizeOf } from "./store.ts";
 
 /** The bytes, counted as JSON text, that some stores may hold between them. */
 export class Budget {
@@ -68,8 +67,4 @@ export class SizedStore extends Store {
     this.bytes += bytes;
     this.#budget.charge(this, bytes);
   }
-}
-
-export function sizeOf(value: object): number {
-  return stringifyJson(value).length;
 }

@@ -1,3 +1,4 @@
+import { stringifyJson } from "../kube/json-text.ts";
 import type { KubeObject } from "../kube/objects.ts";
 
 // No namespace has this name. It stands for all that hold nothing, so that asking for them keeps no list each.
@@ -42,6 +43,11 @@ export class Store {
     this.#lists.delete(namespace);
     this.#lists.delete("");
   }
+}
+
+/** What bounds in bytes count. */
+export function sizeOf(value: object): number {
+  return stringifyJson(value).length;
 }
 
 /** Sorts by namespace and name, and freezes. The API server's own order puts `a-b/x` before `a/x`. */

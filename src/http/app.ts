@@ -34,6 +34,12 @@ export interface ManyClustersOptions extends CommonOptions {
   readonly maxLoadedClusters?: number;
 }
 
+/** What only a server that knows its own address can say. */
+export interface ServerOptions {
+  /** It listens on loopback, and so offers `/admit` to calls from its own host. */
+  readonly admitLocally?: boolean;
+}
+
 /** An app, with what `postern serve` needs beside it. */
 export interface Assembly {
   readonly app: App;
@@ -44,10 +50,11 @@ export interface Assembly {
 
 const ROUTES: readonly Route[] = ["mutate", "validate", "admit"];
 
-export function assemble(admission: Admission, options: AppOptions = {}): Assembly {
+export function assemble(admission: Admission, options: AppOptions & ServerOptions = {}): Assembly {
   admission.declareWebhook();
-  const { callers, admit = true } = options;
-  const tenant: Tenant = { name: "", callers, offersAdmit: admit, load: undefined, admission: () => admission };
+  const { callers, admit = true, admitLocally } = options;
+  const offersAdmit = admit || (admitLocally ? "locally" : false);
+  const tenant: Tenant = { name: "", callers, offersAdmit, load: undefined, admission: () => admission };
   const prefixes = callers?.secretPaths ? ["", "/:secret"] : [""];
   const site: Site = {
     prefixes,
@@ -58,8 +65,8 @@ export function assemble(admission: Admission, options: AppOptions = {}): Assemb
   return build(site, { ...options, metrics: options.metrics ?? true });
 }
 
-export function assembleMany(options: ManyClustersOptions, load: ClusterLoader): Assembly {
-  const { clusters, allowAnonymous, admit, maxLoadedClusters = 1000 } = options;
+export function assembleMany(options: ManyClustersOptions & ServerOptions, load: ClusterLoader): Assembly {
+  const { clusters, allowAnonymous, admit, admitLocally, maxLoadedClusters = 1000 } = options;
   const cache = new ClusterCache(load, maxLoadedClusters);
   const tenants = new Map<string | undefined, Tenant>();
   for (const [name, { callers }] of Object.entries(clusters)) {
@@ -71,7 +78,7 @@ export function assembleMany(options: ManyClustersOptions, load: ClusterLoader):
     tenants.set(name, {
       name,
       callers: isGuarded ? callers : undefined,
-      offersAdmit: admit ?? isGuarded,
+      offersAdmit: (admit ?? isGuarded) || (admitLocally ? "locally" : false),
       load: new Load(),
       admission,
     });

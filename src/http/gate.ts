@@ -4,6 +4,7 @@ import { type Awaitable, isPromise } from "../kube/awaitable.ts";
 import { OVERLOADED, parseBody, readBody } from "./body.ts";
 import { type Callers, isCaller } from "./callers.ts";
 import { exchange, type Route, timeAllowedMs } from "./exchange.ts";
+import { isLocalCall } from "./local.ts";
 import type { Metrics } from "./metrics.ts";
 import { Refusal } from "./responses.ts";
 import type { Load, Room } from "./room.ts";
@@ -22,7 +23,7 @@ export interface Tenant {
   readonly name: string;
   /** Absent when anyone may call. */
   readonly callers: Callers | undefined;
-  readonly offersAdmit: boolean;
+  readonly offersAdmit: boolean | "locally";
   /** Absent when there is only one, which may take all. */
   readonly load: Load | undefined;
   admission(timeoutMs: number): Awaitable<Admission | Refusal>;
@@ -51,7 +52,7 @@ export class Gate {
   async handle(c: CallContext, route: Route, tenant: Tenant | undefined): Promise<Response> {
     const callers = tenant ? tenant.callers : NOBODY;
     if ((callers && !isCaller(callers, credentialsOf(c))) || !tenant) return this.refuse(UNAUTHORIZED);
-    if (route === "admit" && !tenant.offersAdmit) return this.refuse(NO_ADMIT);
+    if (route === "admit" && !mayAdmit(c, tenant)) return this.refuse(NO_ADMIT);
     const room = this.#room;
     const deadline = performance.now() + timeAllowedMs(c.req.query("timeout"));
     const ticket = room.enter(tenant.load, deadline + GRACE_MS);
@@ -81,6 +82,10 @@ export class Gate {
     this.#metrics.countRefusal(refusal.code);
     return refusal.toResponse();
   }
+}
+
+function mayAdmit(c: CallContext, { offersAdmit }: Tenant): boolean {
+  return offersAdmit === "locally" ? isLocalCall(c.req.raw) : offersAdmit;
 }
 
 function credentialsOf(c: CallContext): Parameters<typeof isCaller>[1] {

@@ -19,7 +19,7 @@ const EVERYTHING = {
   image: { tag: `sha256:${"0".repeat(64)}`, pullSecrets: ["pull"] },
   config: { plugins: ["koordinator", { use: "fluid" }], server: { logAllowed: true } },
   pluginFiles: { "own.js": "  export default { name: 'own' };\n" },
-  policies: { "empty.yaml": "# none yet\n" },
+  policies: { "namespace.yaml": "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}\n" },
   policyConfigMaps: ["more.policies"],
   rbac: { reads: [{ apiGroup: "", resources: ["configmaps"] }], authorizer: true },
   registration: { failurePolicy: "Ignore", exemptNamespaces: ["infra"], annotations: { owner: "platform" } },

@@ -1,12 +1,13 @@
 import type { Admission } from "../../../src/admission.ts";
 import type { Connection } from "../../../src/cluster/connection.ts";
 import type { ClusterReader } from "../../../src/cluster/reader.ts";
-import { type AppOptions, type Assembly, assemble } from "../../../src/http/app.ts";
+import { type AppOptions, type Assembly, assemble, type ServerOptions } from "../../../src/http/app.ts";
 import type { Observer } from "../../../src/pipeline/events.ts";
 import { connectReader } from "../project/reader.ts";
 import { ResourceFiles } from "../project/resources.ts";
 import { loadAdmission } from "../project.ts";
 import { withClusterVersion } from "./cluster-version.ts";
+import { ConfigFile } from "./config-file.ts";
 import type { Context } from "./context.ts";
 import { updateAloud } from "./lifted.ts";
 
@@ -17,13 +18,14 @@ export interface OneCluster extends Assembly {
 
 export async function serveOneCluster(
   context: Context,
-  options: AppOptions,
+  options: AppOptions & ServerOptions,
   observe: Observer,
   onReload: () => void,
 ): Promise<OneCluster> {
   const { project, reader, env, log, reloads } = context;
   const paths = project.settings().resources;
-  const watch = reloads.watch(paths);
+  const configFile = new ConfigFile(project, log);
+  const watch = reloads.watch([...paths, ...configFile.paths]);
   const files = new ResourceFiles(project.cwd);
   const configured = await project.options(undefined, files);
   const connection = reader && (await connectReader(project, reader, env));
@@ -32,10 +34,11 @@ export async function serveOneCluster(
   const admission = await loadAdmission({ ...loaded, cluster, observe });
 
   reloads.follow("resources", watch, async ({ listing, confirm }) => {
+    await configFile.refresh(listing);
     files.refresh(listing);
     const resources = files.read(paths);
     confirm(files.opened);
-    await updateAloud(admission, resources, log);
+    await updateAloud(admission, { ...project.settings(), resources }, log);
     onReload();
   });
   return { ...assemble(admission, options), admission, connection };

@@ -1,5 +1,6 @@
 import { eventLog } from "../../../src/config/log.ts";
 import type { Assembly } from "../../../src/http/app.ts";
+import { isLoopback } from "../../../src/http/local.ts";
 import { gauge } from "../../../src/http/metrics.ts";
 import type { App, ServeOptions, Server } from "../../server/server.ts";
 import type { Upkeep } from "../../upkeep/upkeep.ts";
@@ -37,23 +38,21 @@ async function start(context: Context): Promise<Service> {
   let phase: "starting" | "serving" | "stopping" = "starting";
   let upkeep: Upkeep | undefined;
 
-  if (project.file) {
-    reloads.watch([project.file]).start(async () => log("warn", `${project.file} has changed: restart to use it`));
-  }
   const certificate = new Certificate();
   await certificate.followFiles(context);
   const callers = loadCallers(context);
   const observe = eventLog(log, { logAllowed, describe: describeNotice });
-  const admit = settings.admit ?? (isLoopback(host) || undefined);
+  const { admit } = settings;
+  const admitLocally = admit === undefined && isLoopback(host);
   const metrics = metricsPort === undefined ? undefined : false;
 
   let site: Assembly;
   if (project.config.clusters) {
     const { serveManyClusters } = await import("./many-clusters.ts");
-    site = await serveManyClusters(context, { limits, metrics, admit }, observe, callers);
+    site = await serveManyClusters(context, { limits, metrics, admit, admitLocally }, observe, callers);
   } else {
     const own = callers.get(undefined);
-    const options = { limits, metrics, callers: own, admit: admit ?? own !== undefined };
+    const options = { limits, metrics, callers: own, admit: admit ?? own !== undefined, admitLocally };
     const one = (site = await serveOneCluster(context, options, observe, () => upkeep?.sync()));
     if (tls?.secret || project.config.registration?.manage) {
       const { keepUp } = await import("./upkeep.ts");
@@ -123,8 +122,4 @@ async function listen(app: App, options: ServeOptions): Promise<Server> {
     if (error.code !== "EADDRINUSE") throw error;
     throw new Error(`port ${options.port} of ${options.host} is in use: stop what holds it, or choose another`);
   });
-}
-
-function isLoopback(host: string): boolean {
-  return /^(localhost|127(\.\d+){3}|::1)$/.test(host);
 }

@@ -83,6 +83,39 @@ test.each(["\n", "error: You must be logged in\n"])(
   },
 );
 
+test("follows modes in postern.yaml, unless something else in it has changed too", async () => {
+  const config = { version: 1, resources: ["a.json"] };
+  const folder = folderWith({ "postern.yaml": config, "a.json": denying("first") });
+  const server = await serveIn(folder);
+
+  writeFileSync(join(folder, "postern.yaml"), JSON.stringify({ ...config, modes: { rule: "warn" } }));
+  await server.logged("reloaded the resources");
+  expect((await server.validate(configMap())).allowed).toBe(true);
+
+  writeFileSync(join(folder, "postern.yaml"), JSON.stringify({ ...config, resources: [] }));
+  await server.logged("restart to use it");
+  expect((await server.validate(configMap())).allowed).toBe(true);
+});
+
+test("with many clusters, an exemption for one does not reach those that were like it", async () => {
+  const configWith = (west) => ({
+    version: 1,
+    allowAnonymous: true,
+    resources: ["a.json"],
+    clusters: { east: {}, west },
+  });
+  const folder = folderWith({ "postern.yaml": configWith({}), "a.json": denying("first") });
+  const server = await serveIn(folder);
+  expect(await messageFrom(server, "/clusters/west")).toContain("first");
+
+  const exemptions = [{ reason: "migration", names: ["settings"] }];
+  writeFileSync(join(folder, "postern.yaml"), JSON.stringify(configWith({ exemptions })));
+
+  await server.logged("reloaded the resources");
+  expect(await messageFrom(server, "/clusters/west")).toBeUndefined();
+  expect(await messageFrom(server, "/clusters/east")).toContain("first");
+});
+
 test("parses only the files whose text has changed", () => {
   const folder = folderWith({ "a.json": denying("a"), "b.json": denying("b"), "c.json": denying("c") });
   const files = new ResourceFiles(folder);

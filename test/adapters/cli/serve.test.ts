@@ -128,6 +128,12 @@ describe("/admit", () => {
   });
 });
 
+test("on loopback, /admit is not offered through a proxy", async () => {
+  const { url } = await serveIn(project());
+  const init = { method: "POST", headers: { "x-forwarded-for": "192.0.2.1" }, body: "{}" };
+  expect((await fetch(`${url}/admit`, init)).status).toBe(404);
+});
+
 describe("rolling out a rule", () => {
   const exempt = (more) => ({ exemptions: [{ reason: "migration", plugins: ["never"], ...more }] });
   const exempted = { allowed: true, auditAnnotations: { "never.exempt": "migration" } };

@@ -1,0 +1,45 @@
+import type { AdmissionOptions } from "../../../src/admission.ts";
+import type { Log } from "../../../src/config/log.ts";
+import type { ClusterConfig, Config } from "../../../src/config/schema.ts";
+import { equal } from "../../../src/kube/json.ts";
+import { type Listing, listFiles } from "../project/listing.ts";
+import { openProject, type Project } from "../project.ts";
+
+export type Rollout = Pick<AdmissionOptions, "modes" | "exemptions">;
+
+export function rolloutOf({ modes, exemptions }: Rollout): Rollout {
+  return { modes: modes ?? {}, exemptions: exemptions ?? [] };
+}
+
+/** Follows the modes and exemptions of postern.yaml, so that a rule can be lifted without a restart. */
+export class ConfigFile {
+  /** To watch with the resources, so that a policy and its mode change at one stroke. */
+  readonly paths: readonly string[];
+  readonly #project: Project;
+  readonly #log: Log;
+  #version: string | undefined;
+
+  constructor(project: Project, log: Log) {
+    this.paths = project.file ? [project.file] : [];
+    this.#project = project;
+    this.#log = log;
+    this.#version = project.file && listFiles(project.file, project.cwd)[0]?.version;
+  }
+
+  /** Brings the project up to date. Rejects if the file is broken. */
+  async refresh(listing: Listing): Promise<void> {
+    const { file, cwd, config } = this.#project;
+    const version = file && listing.get(file)?.[0]?.version;
+    if (version === this.#version) return;
+    const fresh = await openProject({ config: file }, cwd);
+    this.#version = version;
+    // Not even in part: a plugin that was removed with its `warn` mode is still loaded, and would be enforced.
+    if (equal(fixedPart(fresh.config), fixedPart(config))) this.#project.config = fresh.config;
+    else this.#log("warn", `${file} has changed: restart to use it`);
+  }
+}
+
+function fixedPart({ clusters = {}, ...shared }: Config): unknown {
+  const without = ({ modes: _, exemptions: __, ...rest }: ClusterConfig): object => rest;
+  return [without(shared), Object.entries(clusters).map(([name, cluster]) => [name, without(cluster)])];
+}
