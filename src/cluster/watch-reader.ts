@@ -1,11 +1,11 @@
 import type { KubeObject } from "../kube/objects.ts";
 import { ApiClient } from "./client.ts";
 import type { Connection } from "./connection.ts";
-import { Informer } from "./informer.ts";
 import type { ClusterReader, ReadOptions, Scope } from "./reader.ts";
 import { type LiveReadOptions, restReader } from "./rest-reader.ts";
 import { covers, keyOf, queryOf, watchesFor } from "./scopes.ts";
-import { Budget } from "./sized-store.ts";
+import { Informer } from "./watch/informer.ts";
+import { Budget } from "./watch/sized-store.ts";
 
 export interface WatchReaderOptions extends LiveReadOptions {
   /** How long each watch lasts, which bounds how long a silent one goes unnoticed. 30 unless given. */

@@ -5,10 +5,10 @@ import type { ClusterOptions, SharedOptions } from "./cluster-options.ts";
 import { ClusterCache, type ClusterLoader } from "./clusters.ts";
 import type { Route } from "./exchange.ts";
 import { type CallContext, type ConnectionInfo, Gate, type Tenant } from "./gate.ts";
-import { type Limits, limitsFrom } from "./limits.ts";
+import { type Limits, limitsFrom } from "./load/limits.ts";
+import { Load, Room } from "./load/room.ts";
 import { gauge, lookupFamilies, Metrics } from "./metrics.ts";
 import { Refusal } from "./responses.ts";
-import { Load, Room } from "./room.ts";
 
 export type App = Hono<{ Bindings: ConnectionInfo }>;
 

@@ -1,13 +1,13 @@
 import type { Context } from "hono";
 import type { Admission } from "../admission.ts";
 import { type Awaitable, isPromise } from "../kube/awaitable.ts";
-import { OVERLOADED, parseBody, readBody } from "./body.ts";
 import { type Callers, isCaller } from "./callers.ts";
 import { exchange, type Route, timeAllowedMs } from "./exchange.ts";
+import { OVERLOADED, parseBody, readBody } from "./load/body.ts";
+import type { Load, Room } from "./load/room.ts";
 import { isLocalCall } from "./local.ts";
 import type { Metrics } from "./metrics.ts";
 import { Refusal } from "./responses.ts";
-import type { Load, Room } from "./room.ts";
 
 /** What a server adapter tells the app about the connection, as the second argument of `fetch`. */
 export interface ConnectionInfo {

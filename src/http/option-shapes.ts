@@ -5,7 +5,7 @@ import * as is from "../options/shapes.ts";
 import { fields, key, listOf, text, wholeNumber } from "../options/shapes.ts";
 import { admissionKeys } from "../pipeline/load/options.ts";
 import { isStrong, TOO_SHORT } from "./callers.ts";
-import type { Limits } from "./limits.ts";
+import type { Limits } from "./load/limits.ts";
 
 export function appOptions(): v.GenericSchema {
   const guarded = is.where(

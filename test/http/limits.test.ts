@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { limitsFrom } from "../../src/http/limits.ts";
-import { Room } from "../../src/http/room.ts";
+import { limitsFrom } from "../../src/http/load/limits.ts";
+import { Room } from "../../src/http/load/room.ts";
 import { reviewOf } from "../../src/testing/index.ts";
 import { appWith, post } from "../support/app.ts";
 import { configMap } from "../support/objects.ts";

@@ -1,10 +1,10 @@
-import { ApiError, hasCode } from "./api-error.ts";
-import type { ApiClient } from "./client.ts";
-import { pause } from "./pause.ts";
-import { type Resource, tidy } from "./resource.ts";
-import type { Query } from "./scopes.ts";
+import { ApiError, hasCode } from "../api-error.ts";
+import type { ApiClient } from "../client.ts";
+import { pause } from "../pause.ts";
+import { type Resource, tidy } from "../resource.ts";
+import type { Query } from "../scopes.ts";
+import type { Store } from "../store.ts";
 import { type Budget, SizedStore } from "./sized-store.ts";
-import type { Store } from "./store.ts";
 import { type WatchEvent, watch } from "./watch.ts";
 
 export interface InformerOptions {

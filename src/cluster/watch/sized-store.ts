@@ -1,5 +1,5 @@
-import type { KubeObject } from "../kube/objects.ts";
-import { Store, sizeOf } from "./store.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import { Store, sizeOf } from "../store.ts";
 
 /** The bytes, counted as JSON text, that some stores may hold between them. */
 export class Budget {

@@ -1,8 +1,8 @@
-import { type Json, MAX_DEPTH } from "../kube/json.ts";
-import { endOfString, parseJson } from "../kube/json-text.ts";
-import { messageOf } from "../kube/status.ts";
+import { type Json, MAX_DEPTH } from "../../kube/json.ts";
+import { endOfString, parseJson } from "../../kube/json-text.ts";
+import { messageOf } from "../../kube/status.ts";
+import { Refusal } from "../responses.ts";
 import { SMALL_BODY_BYTES } from "./limits.ts";
-import { Refusal } from "./responses.ts";
 import type { Room, Ticket } from "./room.ts";
 
 // Parsed, `[{},{},…]` takes twenty times its text. These are V8's sizes, rounded.

@@ -1,9 +1,9 @@
-import type { KubeObject } from "../kube/objects.ts";
-import type { Status } from "../kube/status.ts";
-import { ApiError } from "./api-error.ts";
-import { type Call, type Connection, nameOf, parseAnswer, send } from "./connection.ts";
-import { type Resource, resourcePath } from "./resource.ts";
-import { parametersOf, type Query } from "./scopes.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import type { Status } from "../../kube/status.ts";
+import { ApiError } from "../api-error.ts";
+import { type Call, type Connection, nameOf, parseAnswer, send } from "../connection.ts";
+import { type Resource, resourcePath } from "../resource.ts";
+import { parametersOf, type Query } from "../scopes.ts";
 
 export interface WatchEvent {
   readonly type: "ADDED" | "MODIFIED" | "DELETED" | "BOOKMARK";
