@@ -15,7 +15,7 @@ import type { AdmitRequest } from "./pipeline/write/admit-request.ts";
 import { beginWrite, type PendingWrite, type WriteOptions } from "./pipeline/write/pending-write.ts";
 import { ENGINES } from "./plugins/engines.ts";
 import { inTreePlugins } from "./plugins/in-tree/index.ts";
-import { releaseOf } from "./release/release.ts";
+import { checkedRelease } from "./release/release.ts";
 import { readPack } from "./schema/read-pack.ts";
 
 export type { AdmissionOptions };
@@ -51,12 +51,14 @@ export interface ServerSteps extends Pick<Fixtures, "store"> {
   readonly admit: typeof admit;
   readonly beginWrite: typeof beginWrite;
   readonly inTreePlugins: typeof inTreePlugins;
+  readonly release: typeof checkedRelease;
 }
 
 export const serverSteps: ServerSteps = {
   admit,
   beginWrite,
   inTreePlugins,
+  release: checkedRelease,
   async store(resources, ...rest) {
     if (resources.length === 0) return [];
     const { stored } = await import("./pipeline/load/stored-resource.ts");
@@ -75,10 +77,11 @@ export async function admissionWith(steps: ServerSteps, options: AdmissionOption
   for (const plugin of plugins) checkPlugin(plugin);
   const observe = options.observe && harmless(options.observe);
   const pack = options.schemas ? readPack(options.schemas) : await loadPack(options.kubernetesVersion);
+  const release = await steps.release(pack, options.featureGates);
   const loader = new Loader({
-    server: { ...releaseOf(pack), now, random },
+    server: { ...release, now, random },
     engines: ENGINES,
-    inTree: steps.inTreePlugins(options.inTree),
+    inTree: steps.inTreePlugins(options.inTree ?? {}, release.gates),
     plugins,
     cluster,
     authorize: options.authorize ?? cluster?.authorize?.bind(cluster),

@@ -9,6 +9,7 @@ import { ResourceError } from "../../src/kube/resource-error.ts";
 import { messageOf } from "../../src/kube/status.ts";
 import type { SchemaPack } from "../../src/schema/pack.ts";
 import { readPack } from "../../src/schema/read-pack.ts";
+import { withGateFlags } from "./project/feature-gates.ts";
 import { PluginLoader } from "./project/plugins.ts";
 import { describeNotice, ResourceFiles, readText } from "./project/resources.ts";
 
@@ -27,6 +28,8 @@ export interface ProjectFlags {
   readonly resources?: readonly string[];
   /** Replaces the configuration's version or pack. */
   readonly kubernetesVersion?: string;
+  /** Each is `Name=true,Other=false`. They replace the configuration's gates of the same names. */
+  readonly "feature-gates"?: readonly string[];
 }
 
 const DEFAULT_FILES = ["postern.yaml", "postern.yml"];
@@ -72,18 +75,20 @@ export class Project {
       ...settings,
       kubernetesVersion: kubernetesVersion ?? settings.kubernetesVersion,
       schemas: kubernetesVersion || !settings.schemas ? undefined : this.path(settings.schemas),
+      featureGates: withGateFlags(settings.featureGates, this.#flags["feature-gates"]),
       resources: [...(settings.resources ?? []).map((path) => this.path(path)), ...resources],
     };
   }
 
   /** Clusters that are given the same `files` share the objects, and so whatever is compiled from them. */
   async options(cluster?: string, files = new ResourceFiles(this.cwd)): Promise<AdmissionOptions> {
-    const { kubernetesVersion, schemas, resources, plugins, inTree, modes, exemptions, allowedHosts } =
+    const { kubernetesVersion, schemas, resources, plugins, featureGates, inTree, modes, exemptions, allowedHosts } =
       this.settings(cluster);
     return {
       ...(schemas ? { schemas: this.#pack(schemas) } : { kubernetesVersion }),
       resources: files.read(resources),
       plugins: await this.plugins.load(plugins),
+      featureGates,
       inTree,
       modes,
       exemptions,

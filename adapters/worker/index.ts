@@ -20,6 +20,7 @@ import { type Awaitable, after, isPromise } from "../../src/kube/awaitable.ts";
 import { deepFreeze } from "../../src/kube/json.ts";
 import { parseJson } from "../../src/kube/json-text.ts";
 import { messageOf } from "../../src/kube/status.ts";
+import { releaseOf } from "../../src/release/release.ts";
 
 /** For the module that `postern bundle` writes. */
 export { serverSteps } from "../../src/admission.ts";
@@ -41,6 +42,7 @@ const WEBHOOK_ONLY: ServerSteps = {
   beginWrite: notBundled,
   store: async (resources) => resources.map((resource) => deepFreeze(resource)),
   inTreePlugins: () => [],
+  release: async (pack, featureGates) => releaseOf(pack, featureGates),
 };
 
 function notBundled(): never {

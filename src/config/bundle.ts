@@ -27,7 +27,8 @@ export interface Contents {
   readonly server: Pick<NonNullable<Config["server"]>, "limits" | "logAllowed">;
 }
 
-export interface Profile extends Pick<AdmissionOptions, "inTree" | "modes" | "exemptions" | "allowedHosts"> {
+export interface Profile
+  extends Pick<AdmissionOptions, "featureGates" | "inTree" | "modes" | "exemptions" | "allowedHosts"> {
   readonly pack: number;
   readonly resources: readonly number[];
   readonly plugins: readonly { readonly module: number; readonly options: object | undefined }[];

@@ -1,7 +1,7 @@
 /** For a feature that no known release has on by default. */
 const OFF = Number.POSITIVE_INFINITY;
 
-/** The first minor version in which each gate is on. */
+/** The first minor version in which each gate is on, unless the cluster says otherwise. */
 const FIRST_ON = {
   // Kubernetes' feature gates, under its own names.
   AtomicWriteVolumeUserFields: OFF,
@@ -144,6 +144,10 @@ export type Gate = keyof typeof FIRST_ON;
 /** All that makes one server's rules differ from another's. A rule asks a gate, never the version. */
 export type Gates = Readonly<Record<Gate, boolean>>;
 
-export function defaultGates(minor: number): Gates {
-  return Object.fromEntries(Object.entries(FIRST_ON).map(([gate, first]) => [gate, minor >= first])) as Gates;
+/** What a cluster sets with `--feature-gates`, by Kubernetes' names. */
+export type FeatureGates = { readonly [name: string]: boolean };
+
+export function gatesOf(minor: number, chosen: FeatureGates): Gates {
+  const entries = Object.entries(FIRST_ON).map(([gate, first]) => [gate, chosen[gate] ?? minor >= first]);
+  return Object.fromEntries(entries) as Gates;
 }

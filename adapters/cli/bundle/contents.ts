@@ -47,7 +47,7 @@ export async function gatherContents(
 
   for (const name of clusterNames(project.config)) {
     const settings = project.settings(name);
-    const { callers, reader, plugins, inTree, modes, exemptions, allowedHosts } = settings;
+    const { callers, reader, plugins, featureGates, inTree, modes, exemptions, allowedHosts } = settings;
     const profile = keys.indexOf(profileKey(settings));
     clusters.push({ name, profile, callers, reader });
     if (profiles[profile]) {
@@ -66,6 +66,7 @@ export async function gatherContents(
       pack: packs.indexOf(options.schemas ?? (await loadPack(options.kubernetesVersion))),
       resources: objects.map((object) => resources.indexOf(stringifyJson(asStored(object, pipeline)))),
       plugins: plugins.map(({ use, options }) => ({ module: uses.indexOf(use), options })),
+      featureGates,
       inTree,
       modes,
       exemptions,

@@ -6,6 +6,7 @@ import { checkShape } from "../../options/check.ts";
 import { hostGlob, kindName, labelSelector } from "../../options/kube-shapes.ts";
 import * as is from "../../options/shapes.ts";
 import { fields, listOf, text } from "../../options/shapes.ts";
+import type { FeatureGates } from "../../release/gates.ts";
 import type { SchemaPack } from "../../schema/pack.ts";
 import type { Observer } from "../events.ts";
 import type { Plugin, StandIns } from "../plugin.ts";
@@ -16,6 +17,8 @@ export interface AdmissionOptions extends Rollout {
   readonly kubernetesVersion?: string;
   /** A pack from `postern/schemas/1.34`, or one that `postern schemas` compiled. */
   readonly schemas?: SchemaPack;
+  /** As the API server's `--feature-gates`: `{ ImageVolume: true }`. */
+  readonly featureGates?: FeatureGates;
   /** Plain objects: CRDs, policies, bindings, params, Namespaces and whatever else plugins look up. */
   readonly resources?: readonly object[];
   readonly plugins?: readonly Plugin[];
@@ -44,6 +47,7 @@ export function admissionKeys(): Record<keyof AdmissionOptions, v.GenericSchema>
   return {
     kubernetesVersion: checkedLater(),
     schemas: checkedLater(),
+    featureGates: checkedLater(),
     resources: checkedLater(),
     plugins: v.optional(listOf(v.unknown())),
     cluster: checkedLater(),

@@ -12,7 +12,7 @@ import { jsonPatch } from "../../../src/patch/json-patch.ts";
 import { mergePatch } from "../../../src/patch/merge-patch.ts";
 import { PatchError } from "../../../src/patch/patch-error.ts";
 import { strategicMerge } from "../../../src/patch/strategic-merge.ts";
-import { defaultGates } from "../../../src/release/gates.ts";
+import { gatesOf } from "../../../src/release/gates.ts";
 import { createSchemas } from "../../../src/schema/catalog.ts";
 import { seededRandom } from "../../differential/random.ts";
 import { startApiServer } from "../../support/api-server.ts";
@@ -50,7 +50,7 @@ function scopeOf({ apiVersion, kind }, subresource?) {
     apiVersion,
     schema: schema.root,
     subresource,
-    resetFields: resetFieldsOf(schema, subresource, defaultGates(34)),
+    resetFields: resetFieldsOf(schema, subresource, gatesOf(34, {})),
     convert,
   };
 }

@@ -1,9 +1,12 @@
 // What answers the rows: Postern for each version or, under `replay.ts`, one real API server.
+
 import { randomUUID } from "node:crypto";
 import { connect } from "../../../adapters/node/connect.ts";
 import { createAdmission } from "../../../src/admission.ts";
 import { ApiError } from "../../../src/cluster/api-error.ts";
 import { sendJson } from "../../../src/cluster/connection.ts";
+import { type FeatureGates, type Gates, gatesOf } from "../../../src/release/gates.ts";
+import { allGatesOn } from "./gates.ts";
 
 export interface Answer {
   /** Absent if the write was refused. */
@@ -16,26 +19,37 @@ export interface Answer {
 type Change = (stored) => object;
 
 interface Server {
+  name: string;
   minor: number;
+  gates: Gates;
   create(object): Promise<Answer>;
   update(manifest, setStatus: Change | undefined, change: Change, subResource?: string): Promise<Answer>;
 }
 
-const MINORS = [31, 32, 33, 34];
+const MINORS = [31, 32, 33, 34, 35, 36, 37];
 
 export function serversUnderTest(): Promise<Server[]> {
   const kubeconfig = process.env.REPLAY_KUBECONFIG;
-  return Promise.all(kubeconfig ? [realServer(kubeconfig)] : MINORS.map(postern));
+  if (kubeconfig) return Promise.all([realServer(kubeconfig)]);
+  return Promise.all([
+    ...MINORS.map((minor) => postern(minor, {})),
+    ...[34, 37].map((minor) => postern(minor, allGatesOn(minor))),
+  ]);
 }
 
-async function postern(minor: number): Promise<Server> {
-  const admission = await createAdmission({ kubernetesVersion: `1.${minor}` });
+function identityOf(minor: number, featureGates: FeatureGates): Pick<Server, "name" | "minor" | "gates"> {
+  const name = `1.${minor}${Object.keys(featureGates).length > 0 ? " with all gates on" : ""}`;
+  return { name, minor, gates: gatesOf(minor, featureGates) };
+}
+
+async function postern(minor: number, featureGates: FeatureGates): Promise<Server> {
+  const admission = await createAdmission({ kubernetesVersion: `1.${minor}`, featureGates });
   async function admit(request): Promise<Answer> {
     const result = await admission.admit({ ...request, fieldValidation: "Strict" });
     return result.allowed ? admitted(result.object) : refused(result.status);
   }
   return {
-    minor,
+    ...identityOf(minor, featureGates),
     create: (object) => admit({ object }),
     async update(manifest, setStatus, change, subResource) {
       const created = storedBy(await admit({ object: manifest }));
@@ -60,8 +74,9 @@ async function realServer(kubeconfig: string): Promise<Server> {
     return `${root}${namespaced ? `/namespaces/${namespace}` : ""}/${name}`;
   }
 
+  const minor = Number((await get("/version")).gitVersion.split(".")[1]);
   return {
-    minor: Number((await get("/version")).gitVersion.split(".")[1]),
+    ...identityOf(minor, process.env.REPLAY_ALL_GATES ? allGatesOn(minor) : {}),
     create: async (object) => write("POST", await collectionOf(object, "default"), object, "All"),
     async update(manifest, setStatus, change, subResource) {
       const namespace = randomUUID();

@@ -1,6 +1,8 @@
 // The rows of the built-in kinds' tests. Each row is one write, tried on every Kubernetes version that it holds for.
+
 import { expect, test } from "vitest";
 import { copy } from "../../../src/kube/json.ts";
+import type { Gate, Gates } from "../../../src/release/gates.ts";
 import { edited, type Path } from "../../differential/edits.ts";
 import { type Answer, serversUnderTest } from "./servers.ts";
 
@@ -12,6 +14,8 @@ interface Setting {
   prefix: string;
   since: number;
   until: number;
+  /** What a server's gates must be, for the rows to hold there. */
+  gates?: Partial<Gates>;
   /** Set for updates: what a controller has written to the stored object's status, if anything. */
   stored?: Fields;
   subResource?: string;
@@ -26,12 +30,15 @@ export function writesOf(manifest: object) {
 
 function writes(setting: Setting) {
   const { manifest, prefix, since, until, stored, subResource } = setting;
+  const needs = Object.entries(setting.gates ?? {});
   const full = (path: string) => (/^(?:[. ]|\[[^\]]|$)/.test(path) ? prefix + path : path);
   const changed = (object, fields: Fields) =>
     Object.entries(fields).reduce((result, [path, value]) => withField(result, stepsOf(full(path)), value), object);
 
   function row(name: string, fields: Fields, check: (answer: Answer, version: string) => void): void {
-    const chosen = servers.filter(({ minor }) => since <= minor && minor <= until);
+    const chosen = servers.filter(
+      ({ minor, gates }) => since <= minor && minor <= until && needs.every(([gate, isOn]) => gates[gate] === isOn),
+    );
     // A replay has one server, which may be of another version.
     if (chosen.length === 0 && servers.length === 1) return;
     test(name, async () => {
@@ -41,7 +48,7 @@ function writes(setting: Setting) {
         const answer = stored
           ? await server.update(manifest, withStatus, (old) => changed(old, fields), subResource)
           : await server.create(changed(manifest, fields));
-        check(answer, `on 1.${server.minor}: ${answer.message}`);
+        check(answer, `on ${server.name}: ${answer.message}`);
       }
     });
   }
@@ -52,6 +59,8 @@ function writes(setting: Setting) {
     with: (fields: Fields) => writes({ ...setting, manifest: changed(manifest, fields) }),
     since: (minor: number) => writes({ ...setting, since: minor }),
     until: (minor: number) => writes({ ...setting, until: minor }),
+    on: (gate: Gate) => writes({ ...setting, gates: { ...setting.gates, [gate]: true } }),
+    off: (gate: Gate) => writes({ ...setting, gates: { ...setting.gates, [gate]: false } }),
     /** The manifest is stored first, and given this status. Rows then change what was stored. */
     updating: (status: Fields = {}) => writes({ ...setting, stored: status }),
     through: (name: string) => writes({ ...setting, subResource: name }),

@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { inTreePlugins } from "../../../src/plugins/in-tree/index.ts";
+import { gatesOf } from "../../../src/release/gates.ts";
 import { ALLOWED, admit, admitted, container, denied, objectOf, pod, priorityClass } from "../objects.ts";
 
 describe("the list", () => {
-  const names = (options) => inTreePlugins(options).map(({ name }) => name);
+  const names = (options) => inTreePlugins(options, gatesOf(33, {})).map(({ name }) => name);
 
   test("has ServiceAccount only on request, in the server's place for it", () => {
     expect(names({})).not.toContain("ServiceAccount");
@@ -23,7 +24,7 @@ describe("the list", () => {
     { options: { disable: ["priority"] }, error: /inTree.disable: "priority" is not an in-tree plugin.*Priority/ },
     { options: { enable: ["Priority"], disable: ["Priority"] }, error: /both enable and disable/ },
   ])("refuses $options", ({ options, error }) => {
-    expect(() => inTreePlugins(options)).toThrow(error);
+    expect(() => inTreePlugins(options, gatesOf(33, {}))).toThrow(error);
   });
 });
 

@@ -1,0 +1,21 @@
+// Gates that are off by default, for servers that have them all on. A real 1.34 server can be started that way.
+const OFF_BY_DEFAULT = {
+  34: `ClusterTrustBundle ClusterTrustBundleProjection ContainerRestartRules ContainerStopSignals
+    CoordinatedLeaderElection CrossNamespaceVolumeDataSource DeploymentReplicaSetTerminatingReplicas
+    DRAConsumableCapacity DRADeviceBindingConditions DRADeviceTaints DRAExtendedResource DRAPartitionableDevices
+    EnvFiles HostnameOverride HPAConfigurableTolerance HPAScaleToZero ImageVolume MaxUnavailableStatefulSet
+    MutableCSINodeAllocatableCount PodCertificateRequest RelaxedServiceNameValidation ResourceHealthStatus
+    SELinuxMount StrictIPCIDRValidation`,
+  37: `AtomicWriteVolumeUserFields ContainerStopSignals CoordinatedLeaderElection CrossNamespaceVolumeDataSource
+    DRAListTypeAttributes EmptyDirVolumeMode EvictionRequestAPI GenericWorkload GRPCContainerProbeTLS H2CContainerProbe
+    MutablePVNodeAffinity StatefulSetRecreateStrategy TaintTolerationComparisonOperators
+    UserNamespacesHostNetworkSupport VolumeBindMountOptions`,
+};
+
+export function allGatesOn(minor: number): Record<string, boolean> {
+  return Object.fromEntries(OFF_BY_DEFAULT[minor].split(/\s+/).map((name) => [name, true]));
+}
+
+export function gatesFlag(gates: Record<string, boolean>): string {
+  return `--feature-gates=${Object.entries(gates).map((gate) => gate.join("="))}`;
+}
