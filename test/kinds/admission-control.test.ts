@@ -84,16 +84,20 @@ describe("a validating policy", () => {
       .refuses(`${expression} too early`, { ".expression": expression }, ".expression Invalid");
     validation.since(minor).admits(expression, { ".expression": expression });
   }
-  spec.refuses(
-    "sortBy() in a variable",
-    { ".variables": [{ name: "a", expression: "[2, 1].sortBy(n, n)" }] },
-    ".variables[0].expression Invalid",
-  );
-  spec.refuses(
-    "distinct() in a condition",
-    { ".matchConditions": [{ name: "a", expression: "[1, 1].distinct() == [1]" }] },
-    ".matchConditions[0].expression Invalid",
-  );
+  spec
+    .until(34)
+    .refuses(
+      "sortBy() in a variable",
+      { ".variables": [{ name: "a", expression: "[2, 1].sortBy(n, n)" }] },
+      ".variables[0].expression Invalid",
+    );
+  spec
+    .until(34)
+    .refuses(
+      "distinct() in a condition",
+      { ".matchConditions": [{ name: "a", expression: "[1, 1].distinct() == [1]" }] },
+      ".matchConditions[0].expression Invalid",
+    );
 
   test("keeps a stored expression that is too new, and takes no other", async () => {
     const admission = await createAdmission({ kubernetesVersion: "1.34" });

@@ -11,7 +11,9 @@ describe("an autoscaler", () => {
   const v1 = writesOfKind("autoscaling/v1/HorizontalPodAutoscaler", fields).at("spec");
   spec.admits("the least one, with defaults", {}, { ".minReplicas": 1, ".metrics": [cpu], ".behavior": undefined });
   spec.refuses("crossed bounds", { ".minReplicas": 4 }, ".maxReplicas Invalid");
-  spec.refuses("scaling to zero", { ".minReplicas": 0 }, ".minReplicas Invalid", ".metrics Forbidden");
+  spec
+    .off("HPAScaleToZero")
+    .refuses("scaling to zero", { ".minReplicas": 0 }, ".minReplicas Invalid", ".metrics Forbidden");
   spec
     .since(34)
     .refuses(
@@ -63,7 +65,9 @@ describe("an autoscaler's behavior", () => {
     ".policies[0].periodSeconds Invalid",
   );
   up.refuses("an empty list of policies, which is not defaulted", { ".policies": [] }, ".policies Required");
-  up.since(33).admits("a tolerance, and drops it", { ".tolerance": "-1" }, { ".tolerance": undefined });
+  up.since(33)
+    .off("HPAConfigurableTolerance")
+    .admits("a tolerance, and drops it", { ".tolerance": "-1" }, { ".tolerance": undefined });
 });
 
 test("refuses to scale below zero", async () => {

@@ -39,17 +39,21 @@ describe("a ResourceClaim", () => {
     " Invalid",
     ".firstAvailable[0].deviceClassName Required",
   );
-  request.refuses(
-    "a value that only has to exist",
-    { ".exactly.tolerations": [{ operator: "Exists", value: "a" }] },
-    ".exactly.tolerations[0].value Invalid",
-  );
+  request
+    .off("dropsDisabledDeviceFields")
+    .refuses(
+      "a value that only has to exist",
+      { ".exactly.tolerations": [{ operator: "Exists", value: "a" }] },
+      ".exactly.tolerations[0].value Invalid",
+    );
   constraint.refuses(
     "a constraint on an unknown request",
     { "": { requests: ["spare"], matchAttribute: "example.com/model" } },
     ".requests[0] Invalid",
   );
-  constraint.refuses("an attribute without a domain", { ".distinctAttribute": "model" }, ".distinctAttribute Invalid");
+  constraint
+    .off("dropsDisabledDeviceFields")
+    .refuses("an attribute without a domain", { ".distinctAttribute": "model" }, ".distinctAttribute Invalid");
   claim.refuses(
     "33 constraints",
     { ".constraints": Array(33).fill({ matchAttribute: "example.com/model" }) },

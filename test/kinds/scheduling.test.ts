@@ -16,11 +16,9 @@ describe("a RuntimeClass", () => {
   runtime.refuses("a handler with a dot", { handler: "a.b" }, "handler Invalid");
   runtime.refuses("an unknown overhead", { "overhead.podFixed.pods": "1" }, "overhead.limits[pods] Invalid");
   runtime.updating().refuses("another handler", { handler: "other" }, "handler Invalid");
-  tolerations.refuses(
-    "an unknown effect",
-    { "[0]": { ...toleration, effect: "Evict" } },
-    ".tolerations[0].effect NotSupported",
-  );
+  tolerations
+    .off("reportsRuntimeTolerationsOnce")
+    .refuses("an unknown effect", { "[0]": { ...toleration, effect: "Evict" } }, ".tolerations[0].effect NotSupported");
   tolerations.refuses(
     "two tolerations alike but for their seconds",
     { "": [toleration, { ...toleration, tolerationSeconds: 5 }] },
@@ -52,5 +50,7 @@ describe("a Node", () => {
 describe("a Lease", () => {
   const spec = writesOfKind("coordination.k8s.io/v1/Lease").at("spec");
   spec.refuses("no time at all", { ".leaseDurationSeconds": 0 }, ".leaseDurationSeconds Invalid");
-  spec.admits("a strategy, and drops it", { ".strategy": "x" }, { ".strategy": undefined });
+  spec
+    .off("CoordinatedLeaderElection")
+    .admits("a strategy, and drops it", { ".strategy": "x" }, { ".strategy": undefined });
 });

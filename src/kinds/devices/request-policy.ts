@@ -17,7 +17,7 @@ export function checkRequestPolicy(policy: RequestPolicy, capacity: string, gate
     gates.DRAFractionalCapacityRange ? quantityOf(amount).milliValue() : quantityOf(amount).value();
 
   if (validValues && validRange) errors.forbidden("", "set validValues or validRange, not both");
-  else if (usual === undefined) {
+  else if (!usual) {
     if (validValues || validRange) errors.required("default", "validValues and validRange need it");
   } else {
     errors.at("validValues", validValues, (values) => checkValues(values, usual, capacity, measure, errors));

@@ -41,7 +41,7 @@ export interface DeviceTaint {
 }
 
 export interface RequestPolicy {
-  default?: string;
+  default?: string | null;
   validValues?: string[];
   validRange?: { min?: string; max?: string; step?: string };
 }

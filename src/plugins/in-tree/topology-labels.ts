@@ -13,7 +13,7 @@ export function podTopologyLabels(): Plugin {
     reads: ["v1/Node"],
     mutate({ object, request, cluster }) {
       if (request.resource.resource !== "pods") return;
-      const nodeName = nodeNameOf(object);
+      const nodeName = nodeNameOf(object as KubeObject);
       if (!nodeName) return;
       return after(cluster.get("v1/Node", nodeName), (node) => {
         for (const key of LABELS) {

@@ -146,16 +146,12 @@ describe("an update of a Job", () => {
   indexed.updating().admits("more indexes, all at once", { ".completions": 5, ".parallelism": 5 });
   indexed.updating().refuses("more indexes alone", { ".completions": 5 }, ".completions Invalid");
   suspended.admits("a placement before the start", placement);
-  suspended.refuses(
-    "a new image before the start",
-    { ".template.spec.containers[0].image": "web:2" },
-    ".template Invalid",
-  );
-  suspended.refuses(
-    "an empty affinity before the start",
-    { ".template.spec.affinity.podAffinity": {} },
-    ".template Invalid",
-  );
+  suspended
+    .off("MutablePodResourcesForSuspendedJobs")
+    .refuses("a new image before the start", { ".template.spec.containers[0].image": "web:2" }, ".template Invalid");
+  suspended
+    .off("MutablePodResourcesForSuspendedJobs")
+    .refuses("an empty affinity before the start", { ".template.spec.affinity.podAffinity": {} }, ".template Invalid");
   suspended
     .updating({ "status.startTime": "2020-01-02T03:04:05Z" })
     .refuses("a placement after the start", placement, ".template Invalid");

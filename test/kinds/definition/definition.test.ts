@@ -40,11 +40,13 @@ describe("a rule that is newer than the server", () => {
   const withVersions = { [rules]: [{ rule: "isSemver('1.2.3')" }] };
   crd.until(33).refuses("isSemver() too early", withVersions, `${reported}.rule Invalid`);
   crd.since(34).admits("isSemver()", withVersions);
-  crd.refuses(
-    "sort() in a message",
-    { [rules]: [{ rule: "true", messageExpression: "['b', 'a'].sort()[0]" }] },
-    `${reported}.messageExpression Invalid`,
-  );
+  crd
+    .until(34)
+    .refuses(
+      "sort() in a message",
+      { [rules]: [{ rule: "true", messageExpression: "['b', 'a'].sort()[0]" }] },
+      `${reported}.messageExpression Invalid`,
+    );
 });
 
 describe("versions", () => {

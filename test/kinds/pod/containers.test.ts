@@ -31,6 +31,7 @@ describe("containers", () => {
   container.until(33).refuses("a restartPolicy", { ".restartPolicy": "Always" }, ".restartPolicy Forbidden");
   container
     .since(34)
+    .off("ContainerRestartRules")
     .admits("a restartPolicy, and drops it", { ".restartPolicy": "Always" }, { ".restartPolicy": undefined });
 });
 
@@ -71,6 +72,7 @@ describe("init containers", () => {
   init.until(33).refuses("restartPolicy: Never", { ".restartPolicy": "Never" }, ".restartPolicy NotSupported");
   init
     .since(34)
+    .off("ContainerRestartRules")
     .admits("restartPolicy: Never, and drops it", { ".restartPolicy": "Never" }, { ".restartPolicy": undefined });
   init
     .since(33)
@@ -133,7 +135,7 @@ describe("ports", () => {
 describe("probes", () => {
   const liveness = container.at(".livenessProbe");
   const readiness = container.with({ ".readinessProbe": probe }).at(".readinessProbe");
-  liveness.admits(
+  liveness.off("H2CContainerProbe").admits(
     "httpGet, with defaults",
     { ".httpGet.port": "http" },
     {
@@ -182,5 +184,6 @@ describe("hooks", () => {
   hook.since(33).admits("a sleep of 0", { ".sleep.seconds": 0 });
   container
     .since(33)
+    .off("ContainerStopSignals")
     .admits("a stopSignal, and drops it", { ".lifecycle.stopSignal": "SIGTERM" }, { ".lifecycle": undefined });
 });

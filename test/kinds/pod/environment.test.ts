@@ -37,6 +37,7 @@ describe("variables", () => {
   );
   source
     .since(34)
+    .off("EnvFiles")
     .refuses("a fileKeyRef, which is dropped", { ".fileKeyRef": { volumeName: "a", path: "a", key: "A" } }, " Invalid");
 });
 

@@ -73,11 +73,9 @@ describe("a Pod's own resources", () => {
     { ".limits.cpu": "2", [`${used}.limits`]: { cpu: "1", "hugepages-2Mi": "2Mi" } },
     { ".limits.hugepages-2Mi": "2Mi" },
   );
-  own.admits(
-    "none, in an empty object",
-    { "": {}, [`${used}.requests.cpu`]: "1" },
-    { "status.qosClass": "BestEffort" },
-  );
+  own
+    .off("ignoresEmptyPodResources")
+    .admits("none, in an empty object", { "": {}, [`${used}.requests.cpu`]: "1" }, { "status.qosClass": "BestEffort" });
   own.refuses(
     "less than the containers request",
     { ".requests.cpu": "1", [`${used}.requests.cpu`]: "2" },

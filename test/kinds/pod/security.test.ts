@@ -29,6 +29,7 @@ describe("security contexts", () => {
     );
   ofPod
     .since(33)
+    .off("SELinuxMount")
     .refuses("SELinux by mount option", { ".seLinuxChangePolicy": "MountOption" }, ".seLinuxChangePolicy NotSupported");
   ofPod.refuses(
     "a shared process namespace with hostPID",
@@ -55,6 +56,7 @@ describe("user namespaces", () => {
   spec.until(32).admits("hostUsers, and drops it", { ".hostUsers": false }, { ".hostUsers": undefined });
   spec
     .since(33)
+    .off("UserNamespacesHostNetworkSupport")
     .refuses(
       "the host's other namespaces",
       { ".hostUsers": false, ".hostNetwork": true, ".hostPID": true },

@@ -48,6 +48,7 @@ describe("a pod spec", () => {
   );
   spec
     .since(34)
+    .off("HostnameOverride")
     .admits("a hostnameOverride, and drops it", { ".hostnameOverride": "a" }, { ".hostnameOverride": undefined });
 });
 
@@ -58,7 +59,7 @@ describe("DNS", () => {
   config.refuses("None without a config", { "spec.dnsPolicy": "None" }, " Required");
   config.refuses("None without a nameserver", { "spec.dnsPolicy": "None", "": {} }, ".nameservers Required");
   config.refuses("four nameservers", { ".nameservers": Array(4).fill("192.0.2.1") }, ".nameservers Invalid");
-  config.admits("leading zeros in an address", { ".nameservers": ["192.000.2.1"] });
+  config.off("StrictIPCIDRValidation").admits("leading zeros in an address", { ".nameservers": ["192.000.2.1"] });
   config.refuses("33 search domains", { ".searches": Array(33).fill("a") }, ".searches Invalid");
   config.admits("a search domain that ends in a dot", { ".searches": ["example.com."] });
   config

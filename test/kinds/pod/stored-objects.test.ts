@@ -1,5 +1,5 @@
 // Objects that no server of the chosen version would have stored, and packs newer than the rules.
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { createAdmission } from "../../../src/admission.ts";
 import { deployment, pod, statefulSet } from "../support/workloads.ts";
 

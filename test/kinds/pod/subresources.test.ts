@@ -65,11 +65,15 @@ describe("pods/resize", () => {
     .admits("more cpu for a sidecar", { [initCpu]: "2" });
   resize
     .with({ "spec.initContainers": [init] })
+    .off("InPlacePodVerticalScalingInitContainers")
     .refuses("more cpu for an init container", { [initCpu]: "2" }, "spec Forbidden");
   resize.refuses("another class of service", { ".limits.cpu": "1", ".requests.memory": "1Gi" }, "spec Invalid");
   resize.refuses("a request's removal", { ".requests.cpu": undefined }, ".requests Forbidden");
   resize.refuses("more storage", { ".requests.ephemeral-storage": "1Gi" }, "spec Forbidden");
-  resize.with({ "": {} }).admits("a first request of any resource", { ".requests.ephemeral-storage": "1Gi" });
+  resize
+    .with({ "": {} })
+    .off("checksAddedResizeResources")
+    .admits("a first request of any resource", { ".requests.ephemeral-storage": "1Gi" });
   resize
     .since(34)
     .with({ ".claims": [{ name: "a" }], "spec.resourceClaims": [{ name: "a", resourceClaimName: "a" }] })
@@ -85,6 +89,7 @@ describe("pods/resize", () => {
   resize
     .with({ "spec.resources.requests.cpu": "4" })
     .since(34)
+    .off("InPlacePodLevelResourcesVerticalScaling")
     .refuses("a Pod with its own resources", { ".requests.cpu": "2" }, "[] Forbidden");
   resize
     .updating({ "status.containerStatuses": [{ name: "web", state: { running: {} } }] })
@@ -125,6 +130,7 @@ describe("pods/status", () => {
   status.since(34).admits("an observedGeneration", { ".observedGeneration": 1 }, { ".observedGeneration": 1 });
   status
     .since(33)
+    .off("ResourceHealthStatus")
     .admits(
       "the health of devices, and drops it",
       { ".containerStatuses": [{ name: "web", allocatedResourcesStatus: [{ name: "a" }] }] },

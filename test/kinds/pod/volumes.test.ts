@@ -46,11 +46,13 @@ describe("volumes", () => {
     { ".rbd": { monitors: ["a"], image: "a" } },
     { ".rbd.pool": "rbd", ".rbd.user": "admin" },
   );
-  volume.admits(
-    "an image, and drops it with its mount",
-    { ".image.reference": "a", "spec.containers[0].volumeMounts": [{ name: "data", mountPath: "/a" }] },
-    { "spec.volumes": undefined, "spec.containers[0].volumeMounts": undefined },
-  );
+  volume
+    .off("ImageVolume")
+    .admits(
+      "an image, and drops it with its mount",
+      { ".image.reference": "a", "spec.containers[0].volumeMounts": [{ name: "data", mountPath: "/a" }] },
+      { "spec.volumes": undefined, "spec.containers[0].volumeMounts": undefined },
+    );
 });
 
 describe("volumes of files", () => {
@@ -88,11 +90,13 @@ describe("volumes of files", () => {
     { ".sources": [{ secret: { name: "a" }, configMap: { name: "a" } }] },
     ".sources[0] Forbidden",
   );
-  projected.admits(
-    "a trust bundle, and drops it",
-    { ".sources[0].clusterTrustBundle": { name: "a", path: "a" } },
-    { ".sources": [{}] },
-  );
+  projected
+    .off("ClusterTrustBundleProjection")
+    .admits(
+      "a trust bundle, and drops it",
+      { ".sources[0].clusterTrustBundle": { name: "a", path: "a" } },
+      { ".sources": [{}] },
+    );
   token.admits("a token, for an hour", {}, { ".sources[0].serviceAccountToken.expirationSeconds": 3600 });
   token.refuses(
     "a token for under ten minutes",

@@ -24,7 +24,9 @@ describe("a new Service", () => {
       status: { loadBalancer: {} },
     },
   );
-  spec.refuses("a name that starts with a digit", { "metadata.name": "1web" }, "metadata.name Invalid");
+  spec
+    .off("RelaxedServiceNameValidation")
+    .refuses("a name that starts with a digit", { "metadata.name": "1web" }, "metadata.name Invalid");
   spec.refuses("an unknown type", { ".type": "Headless" }, ".type NotSupported");
   spec.refuses("a malformed selector", { ".selector.app": "a b" }, ".selector Invalid");
   spec.admits(

@@ -13,7 +13,10 @@ describe("a StorageClass", () => {
     { allowedTopologies: [zones("a", "b"), zones("b", "a")] },
     "allowedTopologies[1].matchLabelExpressions Duplicate",
   );
-  own.updating().refuses("other parameters", { "parameters.type": "ssd" }, "parameters Forbidden");
+  own
+    .updating()
+    .off("usesDeclarativeReasons")
+    .refuses("other parameters", { "parameters.type": "ssd" }, "parameters Forbidden");
   own.updating().admits("expansion", { allowVolumeExpansion: true });
 });
 
@@ -42,6 +45,7 @@ describe("a CSIDriver", () => {
   );
   spec
     .since(33)
+    .off("MutableCSINodeAllocatableCount")
     .admits(
       "an update period, and drops it",
       { ".nodeAllocatableUpdatePeriodSeconds": 5 },
@@ -57,7 +61,11 @@ describe("a CSINode", () => {
     "spec.drivers[0]",
   );
   driver.refuses("a topology key twice", { ".topologyKeys": ["a", "a"] }, " Duplicate");
-  driver.since(33).updating().refuses("another count", { ".allocatable.count": 2 }, "spec.drivers Invalid");
+  driver
+    .since(33)
+    .updating()
+    .off("MutableCSINodeAllocatableCount")
+    .refuses("another count", { ".allocatable.count": 2 }, "spec.drivers Invalid");
   driver
     .until(32)
     .updating()

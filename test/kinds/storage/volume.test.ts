@@ -48,7 +48,11 @@ describe("an update of a PersistentVolume", () => {
   directory.updating().refuses("another source", { ".hostPath.path": "/var" }, ".persistentvolumesource Forbidden");
   directory.updating().admits("a first affinity", stable);
   directory.with(beta).updating().admits("a beta label's successor", stable);
-  directory.with(stable).updating().refuses("going back to the beta label", beta, "nodeAffinity Invalid");
+  directory
+    .with(stable)
+    .updating()
+    .off("MutablePVNodeAffinity")
+    .refuses("going back to the beta label", beta, "nodeAffinity Invalid");
   spec
     .with({ ".csi": csi })
     .updating()

@@ -10,7 +10,7 @@ const spec = writesOf(statefulSet).at("spec");
 const withClaim = spec.with({ ".volumeClaimTemplates": [claim] });
 
 describe("a new StatefulSet", () => {
-  spec.admits(
+  spec.off("MaxUnavailableStatefulSet").admits(
     "the least one, with defaults",
     {},
     {
@@ -24,11 +24,13 @@ describe("a new StatefulSet", () => {
     { ".updateStrategy.type": "RollingUpdate" },
     { ".updateStrategy.rollingUpdate": undefined },
   );
-  spec.admits(
-    "maxUnavailable, and drops it",
-    { ".updateStrategy.rollingUpdate.maxUnavailable": 0 },
-    { ".updateStrategy.rollingUpdate": { partition: 0 } },
-  );
+  spec
+    .off("MaxUnavailableStatefulSet")
+    .admits(
+      "maxUnavailable, and drops it",
+      { ".updateStrategy.rollingUpdate.maxUnavailable": 0 },
+      { ".updateStrategy.rollingUpdate": { partition: 0 } },
+    );
   spec.refuses("a name with a dot", { "metadata.name": "a.b" }, "metadata.name Invalid");
   spec.refuses("an unknown podManagementPolicy", { ".podManagementPolicy": "Any" }, ".podManagementPolicy Invalid");
   spec.refuses(

@@ -14,6 +14,7 @@ describe("a workload's status", () => {
   statusOf(replicaSet).admits("a ReplicaSet's new label", { "metadata.labels.a": "b" }, { "metadata.labels.a": "b" });
   statusOf(replicaSet)
     .since(33)
+    .off("DeploymentReplicaSetTerminatingReplicas")
     .admits("terminatingReplicas, and drops it", { ".terminatingReplicas": 1 }, { ".terminatingReplicas": undefined });
   statusOf(daemonSet).refuses("a negative count of nodes", { ".numberReady": -1 }, ".numberReady Invalid");
   statusOf(job).refuses("a negative count of Pods", { ".active": -1 }, ".active Invalid");

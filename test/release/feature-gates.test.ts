@@ -1,0 +1,95 @@
+import { describe, expect, test } from "vitest";
+import { createAdmission } from "../../src/index.ts";
+import { GATE_HISTORY } from "../../src/release/gate-history.ts";
+import { gatesOf } from "../../src/release/gates.ts";
+import { pod } from "../kinds/support/workloads.ts";
+import { postern } from "../support/cli.ts";
+
+const load = (kubernetesVersion, featureGates) => createAdmission({ kubernetesVersion, featureGates });
+const withImage = { ...pod, spec: { ...pod.spec, volumes: [{ name: "data", image: { reference: "data:1" } }] } };
+
+describe("featureGates", () => {
+  test.each([
+    { version: "1.34", isOn: true },
+    { version: "1.35", isOn: false },
+  ])("sets ImageVolume to $isOn on $version", async ({ version, isOn }) => {
+    const { object } = await (await load(version, { ImageVolume: isOn })).admit({ object: withImage });
+
+    expect("volumes" in object.spec).toBe(isOn);
+  });
+
+  test.each([
+    { name: "a gate of the kubelet", version: "1.34", gates: { MemoryQoS: true } },
+    { name: "a locked gate at its value", version: "1.36", gates: { ImageVolume: true } },
+    { name: "a gate without rules at its default", version: "1.32", gates: { SidecarContainers: true } },
+  ])("takes $name", async ({ version, gates }) => {
+    await expect(load(version, gates)).resolves.toBeDefined();
+  });
+
+  test.each([
+    { gates: { ImageVolumes: true }, error: /"ImageVolumes" is not a feature gate.*did you mean "ImageVolume"/ },
+    { gates: { countsPodGeneration: false }, error: /is not a feature gate/ },
+    { gates: { ImageVolume: "true" }, error: /true or false/ },
+    { gates: { ImageVolume: false }, error: /locked to true in Kubernetes 1.36/ },
+    { gates: { GitRepoVolumeDriver: true }, error: /locked to false/ },
+    { gates: { HPAGeneration: true }, error: /came in 1.37/ },
+    { gates: { PodHostIPs: true }, error: /removed in 1.32/ },
+    { gates: { WorkloadWithJob: true }, error: /Postern lacks the rules/ },
+    { gates: { AllBeta: true }, error: /name each gate/ },
+    { gates: ["ImageVolume"], error: /expected names and booleans/ },
+  ])("refuses $gates", async ({ gates, error }) => {
+    await expect(load("1.36", gates)).rejects.toThrow(error);
+  });
+
+  test("a gate that a rule asks is one of Kubernetes' own, or starts in lower case", () => {
+    const known = Object.values(GATE_HISTORY).flatMap(({ added }) => added.split(/\s+/));
+
+    expect(Object.keys(gatesOf(37, {})).filter((gate) => /^[A-Z]/.test(gate) && !known.includes(gate))).toEqual([]);
+  });
+});
+
+describe("an object that predates strict addresses", () => {
+  const policy = (...ranges) => ({
+    apiVersion: "networking.k8s.io/v1",
+    kind: "NetworkPolicy",
+    metadata: { name: "web" },
+    spec: { egress: [{ to: ranges.map((cidr) => ({ ipBlock: { cidr } })) }] },
+  });
+
+  test.each([
+    { added: "10.1.0.0/16", allowed: true },
+    { added: "10.1.0.1/16", allowed: false },
+  ])("keeps its own, and adding $added: allowed is $allowed", async ({ added, allowed }) => {
+    const { admit } = await load("1.36", {});
+
+    const result = await admit({
+      operation: "UPDATE",
+      object: policy("10.0.0.1/8", added),
+      oldObject: policy("10.0.0.1/8"),
+    });
+
+    expect(result.allowed).toBe(allowed);
+  });
+});
+
+describe("postern check", () => {
+  const files = { "postern.yaml": 'version: 1\nkubernetesVersion: "1.34"\nfeatureGates: {ImageVolume: true}\n' };
+  // It is refused where image volumes are kept, and admitted where they are dropped.
+  const faulty = { ...pod, spec: { ...pod.spec, volumes: [{ name: "data", image: {} }] } };
+  const check = (...flags) => postern(["check", ...flags], { files, stdin: JSON.stringify(faulty) });
+
+  test("follows the gates of postern.yaml", async () => {
+    expect(await check()).toMatchObject({ code: 1, stdout: expect.stringContaining("image.reference") });
+  });
+
+  test("puts its flag over them", async () => {
+    expect(await check("--feature-gates", "EnvFiles=true, ImageVolume=false")).toMatchObject({ code: 0 });
+  });
+
+  test("refuses a gate without a value", async () => {
+    expect(await check("--feature-gates", "EnvFiles")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("Name=true"),
+    });
+  });
+});
