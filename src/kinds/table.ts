@@ -92,7 +92,7 @@ const KINDS: Record<string, Strategy | LazyStrategy> = {
   },
   "admissionregistration.k8s.io/v1/MutatingAdmissionPolicyBinding": {
     defaults: defaultBinding,
-    load: lazy(async () => (await import("./admission-control/bindings.ts")).mutatingAdmissionPolicyBinding),
+    load: lazy(async () => (await import("./admission-control/policies.ts")).mutatingAdmissionPolicyBinding),
   },
   "admissionregistration.k8s.io/v1/MutatingWebhookConfiguration": {
     defaults: defaultMutatingWebhooks,
@@ -104,7 +104,7 @@ const KINDS: Record<string, Strategy | LazyStrategy> = {
   },
   "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicyBinding": {
     defaults: defaultBinding,
-    load: lazy(async () => (await import("./admission-control/bindings.ts")).validatingAdmissionPolicyBinding),
+    load: lazy(async () => (await import("./admission-control/policies.ts")).validatingAdmissionPolicyBinding),
   },
   "admissionregistration.k8s.io/v1/ValidatingWebhookConfiguration": {
     defaults: defaultWebhooks,

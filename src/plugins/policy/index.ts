@@ -1,3 +1,4 @@
+import type { Cause } from "../../kube/field-errors.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { type Notice, noticeAbout, ResourceError } from "../../kube/resource-error.ts";
 import { didYouMean, suggest } from "../../kube/suggest.ts";
@@ -7,14 +8,18 @@ import { Binding } from "./binding.ts";
 import { checkVersion, inOrderOfNames, kindsAsResources } from "./loading.ts";
 import { MutatingPolicy } from "./mutating.ts";
 import type { Policy } from "./policy.ts";
-import { MUTATING_BINDING, MUTATING_POLICY, readSpec, VALIDATING_BINDING, VALIDATING_POLICY } from "./spec.ts";
+import { MUTATING_BINDING, MUTATING_POLICY, readOwnSpec, VALIDATING_BINDING, VALIDATING_POLICY } from "./own-spec.ts";
 import { ValidatingPolicy } from "./validating.ts";
 
-const COMPILERS: Record<string, (resource: KubeObject) => Policy | Binding> = {
-  MutatingAdmissionPolicy: (resource) => new MutatingPolicy(resource, readSpec(MUTATING_POLICY, resource)),
-  MutatingAdmissionPolicyBinding: (resource) => new Binding(resource, readSpec(MUTATING_BINDING, resource)),
-  ValidatingAdmissionPolicy: (resource) => new ValidatingPolicy(resource, readSpec(VALIDATING_POLICY, resource)),
-  ValidatingAdmissionPolicyBinding: (resource) => new Binding(resource, readSpec(VALIDATING_BINDING, resource)),
+const COMPILERS: Record<string, (resource: KubeObject, blemishes: Cause[]) => Policy | Binding> = {
+  MutatingAdmissionPolicy: (resource, blemishes) =>
+    new MutatingPolicy(resource, readOwnSpec(MUTATING_POLICY, resource, blemishes)),
+  MutatingAdmissionPolicyBinding: (resource, blemishes) =>
+    new Binding(resource, readOwnSpec(MUTATING_BINDING, resource, blemishes)),
+  ValidatingAdmissionPolicy: (resource, blemishes) =>
+    new ValidatingPolicy(resource, readOwnSpec(VALIDATING_POLICY, resource, blemishes)),
+  ValidatingAdmissionPolicyBinding: (resource, blemishes) =>
+    new Binding(resource, readOwnSpec(VALIDATING_BINDING, resource, blemishes)),
 };
 
 const POLICY_KINDS = ["MutatingAdmissionPolicy", "ValidatingAdmissionPolicy"];
@@ -27,8 +32,8 @@ export function policyPlugins(
   notices: Notice[],
 ): Plugin[] {
   return POLICY_KINDS.flatMap((kind) => {
-    const policies = compileAll<Policy>(resources, kind);
-    const bindings = compileAll<Binding>(resources, `${kind}Binding`);
+    const policies = compileAll<Policy>(resources, kind, notices);
+    const bindings = compileAll<Binding>(resources, `${kind}Binding`, notices);
     const pinsLabels = [...policies.values(), ...bindings.values()].some(([, { matcher }]) => matcher.selectsObjects);
 
     const bound = new Map<string, Binding[]>();
@@ -55,15 +60,23 @@ export function policyPlugins(
 function compileAll<T extends Policy | Binding>(
   resources: readonly KubeObject[],
   kind: string,
+  notices: Notice[],
 ): Map<string, [KubeObject, T]> {
   return new Map(
-    inOrderOfNames(resources, kind).map((each) => [each.metadata.name as string, [each, compile(each) as T]]),
+    inOrderOfNames(resources, kind).map((each) => [each.metadata.name as string, [each, compile(each, notices) as T]]),
   );
 }
 
-function compile(resource: KubeObject): Policy | Binding {
+function compile(resource: KubeObject, notices: Notice[]): Policy | Binding {
   checkVersion(resource, VERSIONS);
-  return remember(revisionOf(resource), "policy", [], () => COMPILERS[resource.kind]?.(resource) as Policy | Binding);
+  const { compiled, blemishes } = remember(revisionOf(resource), "policy", [], () => {
+    const found: Cause[] = [];
+    return { compiled: COMPILERS[resource.kind]?.(resource, found) as Policy | Binding, blemishes: found };
+  });
+  for (const { field = "", message } of blemishes) {
+    notices.push(noticeAbout(resource, field, `an API server would refuse this, though Postern runs it: ${message}`));
+  }
+  return compiled;
 }
 
 function pluginFor(policy: Policy, bindings: Binding[], pinsLabels: boolean): Plugin {

@@ -5,7 +5,7 @@ import type { Binding } from "./binding.ts";
 import type { Condition } from "./conditions.ts";
 import { Expressions } from "./expressions.ts";
 import { type Matcher, matcherFor } from "./matching.ts";
-import type { PolicySpec } from "./spec.ts";
+import type { PolicySpec } from "./own-spec.ts";
 
 /** What validating and mutating policies share: what they match, their conditions and their variables. */
 export abstract class Policy {

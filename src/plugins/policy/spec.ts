@@ -1,4 +1,5 @@
-// The shapes are stated here, not taken from the pack, so that policies run for clusters too old to know them.
+// Decodes the parts of a spec that the policies of every engine have. Their types and defaults are stated here, not taken
+// from the pack, so that policies run for clusters too old to know them.
 import * as v from "valibot";
 import { joinPath, type PathStep } from "../../kube/field-errors.ts";
 import { isObject } from "../../kube/json.ts";
@@ -31,7 +32,7 @@ const rule = v.strictObject({
   resourceNames: list(v.string()),
 });
 
-const matchFields = {
+export const matchFields = {
   resourceRules: list(rule),
   excludeResourceRules: list(rule),
   namespaceSelector: v.nullish(selector, {}),
@@ -61,61 +62,7 @@ export const mutations = nonEmptyList(
   ]),
 );
 
-const paramKind = v.nullish(v.strictObject({ apiVersion: text, kind: text }));
-
-const paramRef = v.pipe(
-  v.strictObject({
-    name: v.nullish(v.string(), ""),
-    namespace: v.nullish(v.string(), ""),
-    selector: v.nullish(selector),
-    parameterNotFoundAction: v.nullish(v.picklist(["Allow", "Deny"]), "Deny"),
-  }),
-  v.check(({ name, selector }) => Boolean(name) !== Boolean(selector), "give either name or selector"),
-);
-
-const bindingFields = {
-  policyName: text,
-  paramRef: v.nullish(paramRef),
-  matchResources: v.nullish(v.strictObject(matchFields), {}),
-};
-
-export const VALIDATING_POLICY = v.pipe(
-  v.strictObject({
-    ...policyFields,
-    paramKind,
-    validations: list(
-      v.strictObject({
-        ...validationFields,
-        reason: v.nullish(v.picklist(["Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge"]), "Invalid"),
-      }),
-    ),
-    auditAnnotations: annotations,
-  }),
-  v.check((spec) => spec.validations.length + spec.auditAnnotations.length > 0, "give validations or auditAnnotations"),
-);
-
-export const VALIDATING_BINDING = v.strictObject({
-  ...bindingFields,
-  validationActions: v.pipe(
-    nonEmptyList(v.picklist(["Deny", "Warn", "Audit"])),
-    v.check((actions) => !(actions.includes("Deny") && actions.includes("Warn")), "give Deny or Warn, not both"),
-  ),
-});
-
-export const MUTATING_POLICY = v.strictObject({
-  ...policyFields,
-  paramKind,
-  reinvocationPolicy: v.nullish(v.picklist(["Never", "IfNeeded"]), "Never"),
-  mutations,
-});
-
-export const MUTATING_BINDING = v.strictObject(bindingFields);
-
-export type ValidatingSpec = v.InferOutput<typeof VALIDATING_POLICY>;
-export type MutatingSpec = v.InferOutput<typeof MUTATING_POLICY>;
-export type PolicySpec = Pick<ValidatingSpec, keyof typeof policyFields | "paramKind">;
-export type BindingSpec = v.InferOutput<typeof MUTATING_BINDING> & { readonly validationActions?: readonly string[] };
-export type MatchSpec = BindingSpec["matchResources"];
+export type MatchSpec = v.InferOutput<v.StrictObjectSchema<typeof matchFields, undefined>>;
 
 /** A policy's or binding's `spec`, with its defaults. A misspelt field is an error: it would be a silent hole. */
 export function readSpec<Shape extends v.GenericSchema>(shape: Shape, resource: object): v.InferOutput<Shape> {

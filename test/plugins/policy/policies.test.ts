@@ -42,9 +42,10 @@ describe("loading", () => {
       /Policy "p": spec.validations\[0\].expression: line 2, column 3.*\n.*nope\n.*\^/,
     ],
     [validatingPolicy("p", { validation: [] }), "spec.validation: unknown field"],
-    [validatingPolicy("p", {}), "give validations or auditAnnotations"],
-    [validatingPolicy("p", checks("true"), { validationActions: undefined }), "spec.validationActions: must be set"],
-    [validatingPolicy("p", checks("true"), { paramRef: {} }), "either name or selector"],
+    [validatingPolicy("p", {}), "needs at least one validation or audit annotation"],
+    [validatingPolicy("p", checks("true"), { validationActions: undefined }), "spec.validationActions: Required"],
+    [validatingPolicy("p", checks("true"), { paramRef: {} }), "set name or selector"],
+    [validatingPolicy("p", { ...checks("true"), failurePolicy: "fail" }), "spec.failurePolicy: "],
     [validatingPolicy("p", checks("params.a")), /params/],
     [
       validatingPolicy("p", { ...checks("true"), match: { objectSelector: { matchLabels: { on: true } } } }),
@@ -66,6 +67,13 @@ describe("loading", () => {
       expect.stringMatching(/no ValidatingAdmissionPolicy "limit" \(did you mean "limits"\?\)/),
       expect.stringContaining("no binding names this policy"),
     ]);
+  });
+
+  test("one that only an API server would refuse runs, and is pointed out", async () => {
+    const events = [];
+    const resources = validatingPolicy("p", { validations: [{ expression: "false", reason: "Unauthorized" }] });
+    expect(await admit(resources, { observe: (event) => events.push(event) })).toBeDenied({ code: 401 });
+    expect(events[0].message).toContain("spec.validations[0].reason: an API server would refuse this");
   });
 
   test("a kind in the place of a resource is pointed out", async () => {

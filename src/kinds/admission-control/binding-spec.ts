@@ -8,36 +8,25 @@ import type { ObjectHeader } from "../../kube/objects.ts";
 import { checkLabelSelector } from "../checks/labels.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
-import { defineKind, type KindDefinition } from "../define-kind.ts";
 import { checkMatchResources } from "./matching.ts";
-import { configurationNameFault, warnOfStaticName } from "./names.ts";
-import { checkMutableOperations } from "./policies.ts";
+import { checkMutableOperations } from "./policy-spec.ts";
 
-type Binding = ObjectHeader & { spec: ValidatingAdmissionPolicyBindingSpec };
+export type PolicyBinding = ObjectHeader & { spec: ValidatingAdmissionPolicyBindingSpec };
 
-export const validatingAdmissionPolicyBinding = defineKind(
-  binding(({ validationActions = [] }, errors) => errors.at("validationActions", validationActions, checkActions)),
-);
+export function checkValidatingBinding({ spec }: PolicyBinding, errors: FieldErrors): void {
+  checkCommonFields(spec, errors);
+  errors.at("spec.validationActions", spec.validationActions ?? [], checkActions);
+}
 
-export const mutatingAdmissionPolicyBinding = defineKind(
-  binding(({ matchResources }, errors) => errors.at("matchResources", matchResources, checkMutableOperations)),
-);
+export function checkMutatingBinding({ spec }: PolicyBinding, errors: FieldErrors): void {
+  checkCommonFields(spec, errors);
+  errors.at("spec.matchResources", spec.matchResources, checkMutableOperations);
+}
 
-function binding(checkOwnFields: (spec: Binding["spec"], errors: FieldErrors) => void): KindDefinition<Binding> {
-  return {
-    name: configurationNameFault,
-    warnings: warnOfStaticName,
-    checksNameOnUpdate: true,
-    allowsBareFinalizers: true,
-    generation: ({ spec }) => spec,
-
-    check({ spec }, errors) {
-      checkRequiredName("spec.policyName", spec.policyName, dnsSubdomainFault, errors);
-      errors.at("spec.paramRef", spec.paramRef, checkParamRef);
-      errors.at("spec.matchResources", spec.matchResources, checkMatchResources);
-      errors.at("spec", spec, checkOwnFields);
-    },
-  };
+function checkCommonFields(spec: PolicyBinding["spec"], errors: FieldErrors): void {
+  checkRequiredName("spec.policyName", spec.policyName, dnsSubdomainFault, errors);
+  errors.at("spec.paramRef", spec.paramRef, checkParamRef);
+  errors.at("spec.matchResources", spec.matchResources, checkMatchResources);
 }
 
 function checkParamRef({ name, selector, parameterNotFoundAction }: ParamRef, errors: FieldErrors): void {
