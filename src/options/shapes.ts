@@ -18,9 +18,10 @@ export function required<T>(shape: Shape<T>, about: string): Shape<T> {
 
 export function fields<const Entries extends v.ObjectEntries>(entries: Entries): Shape<Fields<Entries>> {
   const known = Object.keys(entries);
+  const choices = known.length > 0 ? `: expected one of ${known.join(", ")}` : ": there are none";
   const describe = ({ expected, input }: v.StrictObjectIssue): string => {
     if (expected !== "never") return "is required";
-    return `unknown key${didYouMean(suggest(String(input), known)) || `: expected one of ${known.join(", ")}`}`;
+    return `unknown key${didYouMean(suggest(String(input), known)) || choices}`;
   };
   return mapping(v.strictObject(entries, describe));
 }
@@ -36,6 +37,10 @@ function mapping<T>(shape: Shape<T>): Shape<T> {
 
 export function listOf<T>(item: Shape<T>): Shape<T[]> {
   return v.array(item, expected("a list"));
+}
+
+export function nonEmptyList<T>(item: Shape<T>): Shape<T[]> {
+  return v.pipe(listOf(item), v.nonEmpty("expected at least one entry"));
 }
 
 export function text(): Shape<string> {

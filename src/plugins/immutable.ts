@@ -2,6 +2,8 @@ import * as v from "valibot";
 import type { PathStep } from "../kube/field-errors.ts";
 import { copy, equal, getKey, isObject } from "../kube/json.ts";
 import type { KubeObject } from "../kube/objects.ts";
+import { kindName } from "../options/kube-shapes.ts";
+import { fields, nonEmptyList } from "../options/shapes.ts";
 import { definePlugin, type Plugin, type ValidateContext } from "../pipeline/plugin.ts";
 import {
   childOf,
@@ -14,7 +16,7 @@ import {
   stepsInto,
   valueAt,
 } from "./field-path.ts";
-import { checkOptions, kindName, nonEmptyList, optionsObject } from "./options.ts";
+import { checkOptions } from "./options.ts";
 
 /** What may not change in an object. */
 export interface ImmutableFields {
@@ -37,8 +39,8 @@ export interface ImmutableOptions extends ImmutableFields {
 
 const MOST_REPORTED = 10;
 
-function immutableOptions(): v.GenericSchema<ImmutableOptions> {
-  return optionsObject({
+function immutableOptions(): v.GenericSchema<unknown, ImmutableOptions> {
+  return fields({
     name: v.optional(v.pipe(v.string(), v.nonEmpty())),
     kinds: nonEmptyList(kindName()),
     paths: nonEmptyList(fieldPath()),

@@ -1,44 +1,12 @@
 import * as v from "valibot";
-import { joinPath, type PathStep } from "../kube/field-errors.ts";
-import { apiVersionOf, type GroupVersionKind, KIND_NAME } from "../kube/objects.ts";
-import { didYouMean, suggest } from "../kube/suggest.ts";
+import { apiVersionOf, type GroupVersionKind } from "../kube/objects.ts";
+import { checkShape } from "../options/check.ts";
 
-/** An object of options. A key that it does not have is an error, as it is most likely misspelt. */
-export function optionsObject<const Entries extends v.ObjectEntries>(
-  entries: Entries,
-): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
-  const known = Object.keys(entries);
-  return v.strictObject(entries, ({ expected, input, received }) => {
-    if (expected === "Object") return `expected an object, not ${received}`;
-    if (expected !== "never") return "is required";
-    const hint = didYouMean(suggest(String(input), known));
-    return `is not an option${hint || (known.length > 0 ? `: expected ${known.join(", ")}` : ": there are none")}`;
-  });
-}
-
-export function nonEmptyList<Item extends v.GenericSchema>(
-  item: Item,
-): v.GenericSchema<readonly v.InferInput<Item>[], readonly v.InferOutput<Item>[]> {
-  return v.pipe(v.array(item), v.nonEmpty("expected at least one entry"));
-}
-
-export function kindName(): v.GenericSchema<string> {
-  const expected = 'expected apiVersion/Kind, such as "v1/ConfigMap" or "example.com/*/Widget"';
-  return v.pipe(v.string(), v.regex(KIND_NAME, expected));
-}
-
-/** Throws an error that names the plugin and every option at fault. */
-export function checkOptions<Schema extends v.GenericSchema>(
-  plugin: string,
-  schema: Schema,
-  options: unknown,
-): v.InferOutput<Schema> {
-  const result = v.safeParse(schema, options ?? {});
-  if (result.success) return result.output;
-  const faults = result.issues.map(({ path = [], message }) => {
-    return `${joinPath(["options", ...path.map(({ key }) => key as PathStep)])}: ${message}`;
-  });
-  throw new Error(`plugin "${plugin}": ${faults.join("; ")}`);
+/** Gives a plugin's options as `shape` reads them. Throws an error that names the plugin and every option at fault. */
+export function checkOptions<T>(plugin: string, shape: v.GenericSchema<unknown, T>, given: unknown): T {
+  const options = given ?? {};
+  checkShape(v.object({ options: shape }), { options }, `plugin "${plugin}"`);
+  return v.parse(shape, options);
 }
 
 /** The first of the configured entries whose `kind` names this kind, in its version or in `*`. */

@@ -136,7 +136,9 @@ describe("profiles", () => {
       ...withProfiles(profile({ namespaceSelector: { matchLabels: labels } })),
       cluster: { get: () => undefined, list: () => [] },
     };
-    expect(await review("/mutate", pod(), options)).toMatchObject(denied('"default" does not exist'));
+    expect(await review("/mutate", pod({}, { namespace: "gone" }), options)).toMatchObject(
+      denied('"gone" does not exist'),
+    );
   });
 });
 

@@ -5,14 +5,10 @@ test.each([
   [podSecurity, undefined, 'plugin "pod-security": options.level: is required'],
   [podSecurity, { level: "strict" }, "options.level: expected one of privileged, baseline, restricted"],
   [podSecurity, { level: "baseline", version: "1.34" }, 'options.version: expected "latest" or'],
-  [koordinator, { profile: "a" }, "options.profile: is not an option: there are none"],
-  [fluid, { nativeSidecars: true }, 'options.nativeSidecars: is not an option (did you mean "nativeSidecar"?)'],
-  [fluid, "native", "options: expected an object"],
-  [
-    clusterApi,
-    { machineTemplates: [{ kind: "Widget" }] },
-    "options.machineTemplates[0].kind: expected apiVersion/Kind",
-  ],
+  [koordinator, { profile: "a" }, "options.profile: unknown key: there are none"],
+  [fluid, { nativeSidecars: true }, 'options.nativeSidecars: unknown key (did you mean "nativeSidecar"?)'],
+  [fluid, "native", "options: expected keys and values"],
+  [clusterApi, { machineTemplates: [{ kind: "Widget" }] }, 'options.machineTemplates[0].kind: "Widget" is no kind'],
   [
     configPolicy,
     { embedded: [{ kind: "a.example/v1/B", paths: [] }] },

@@ -3,10 +3,12 @@ import { checkAnnotations, checkLabels } from "../../kinds/checks/labels.ts";
 import { FieldErrors } from "../../kube/field-errors.ts";
 import { equal, isObject } from "../../kube/json.ts";
 import type { Labels } from "../../kube/selector.ts";
+import { kindName } from "../../options/kube-shapes.ts";
+import { fields, nonEmptyList } from "../../options/shapes.ts";
 import { definePlugin, type Plugin, type ValidateContext } from "../../pipeline/plugin.ts";
 import { childOf, fieldPath, printPlace, valueAt } from "../field-path.ts";
 import { isMarkedDryRun, refuseChanges } from "../immutable.ts";
-import { checkOptions, entryFor, kindName, nonEmptyList, optionsObject } from "../options.ts";
+import { checkOptions, entryFor } from "../options.ts";
 import { templateSpecOf } from "./defaults.ts";
 import { TEMPLATE_SPEC, type Template, TOPOLOGY_DRY_RUN, upstreamTemplates } from "./templates.ts";
 
@@ -24,13 +26,13 @@ export interface ClusterApiOptions {
 
 const NAME = "cluster-api";
 
-function clusterApiOptions(): v.GenericSchema<ClusterApiOptions> {
-  const template = optionsObject({
+function clusterApiOptions(): v.GenericSchema<unknown, ClusterApiOptions> {
+  const template = fields({
     kind: kindName(),
     paths: v.optional(nonEmptyList(fieldPath())),
     except: v.optional(v.array(fieldPath())),
   });
-  return optionsObject({ machineTemplates: v.optional(v.array(template)) });
+  return fields({ machineTemplates: v.optional(v.array(template)) });
 }
 
 /** Defaults Cluster API's templates and keeps them immutable, except in the topology controller's dry runs. */

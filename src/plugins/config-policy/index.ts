@@ -1,8 +1,10 @@
 import * as v from "valibot";
 import { kindNameOf } from "../../kube/objects.ts";
+import { kindName } from "../../options/kube-shapes.ts";
+import { fields, nonEmptyList } from "../../options/shapes.ts";
 import { definePlugin, type Plugin } from "../../pipeline/plugin.ts";
 import { expandPath, fieldPath, parsePath, printPlace, valueAt } from "../field-path.ts";
-import { checkOptions, entryFor, kindName, nonEmptyList, optionsObject } from "../options.ts";
+import { checkOptions, entryFor } from "../options.ts";
 import { API_VERSION, checkConfigurationPolicy, checkPolicy } from "./configuration-policy.ts";
 import { DefinitionChecker } from "./definition.ts";
 
@@ -22,13 +24,13 @@ const NAME = "config-policy";
 const POLICY = `${API_VERSION}/Policy`;
 const CONFIGURATION_POLICY = `${API_VERSION}/ConfigurationPolicy`;
 
-function configPolicyOptions(): v.GenericSchema<ConfigPolicyOptions> {
-  const holder = optionsObject({
+function configPolicyOptions(): v.GenericSchema<unknown, ConfigPolicyOptions> {
+  const holder = fields({
     kind: kindName(),
     paths: nonEmptyList(fieldPath()),
     templates: v.optional(v.boolean()),
   });
-  return optionsObject({ embedded: v.optional(v.array(holder)) });
+  return fields({ embedded: v.optional(v.array(holder)) });
 }
 
 /** Refuses misspelt fields and wrong types in the partial objects that configuration policies embed. */

@@ -1,6 +1,7 @@
 import * as v from "valibot";
+import { fields } from "../../options/shapes.ts";
 import { definePlugin, type Plugin } from "../../pipeline/plugin.ts";
-import { checkOptions, optionsObject } from "../options.ts";
+import { checkOptions } from "../options.ts";
 import { denyOnRefusal } from "../refusal.ts";
 import { followCaches, preferNodesWithoutCache, requireNodesWithFuse } from "./affinity.ts";
 import { type DatasetClaim, findDatasetClaims, fluidKinds, type Pod, type PodContext, volumesOf } from "./datasets.ts";
@@ -23,8 +24,8 @@ const SERVERLESS = "serverless.fluid.io/inject";
 const SERVERFUL = "fuse.serverful.fluid.io/inject";
 const USAGE_ANNOTATION = "fluid.io/datasets-in-use";
 
-function fluidOptions(): v.GenericSchema<FluidOptions> {
-  return optionsObject({
+function fluidOptions(): v.GenericSchema<unknown, FluidOptions> {
+  return fields({
     nativeSidecar: v.optional(v.boolean()),
     prefetcherImage: v.optional(v.pipe(v.string(), v.nonEmpty())),
   });

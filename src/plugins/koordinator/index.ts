@@ -1,5 +1,6 @@
+import { fields } from "../../options/shapes.ts";
 import { definePlugin, type MutateContext, type Plugin } from "../../pipeline/plugin.ts";
-import { checkOptions, optionsObject } from "../options.ts";
+import { checkOptions } from "../options.ts";
 import { PRIORITY_CLASS } from "../priority-classes.ts";
 import { denyOnRefusal } from "../refusal.ts";
 import { applyProfiles } from "./apply-profiles.ts";
@@ -14,7 +15,7 @@ const SKIP_TRANSLATION = "config.koordinator.sh/skip-update-resources";
 
 /** Applies Koordinator's colocation profiles to new Pods, and enforces its rules on QoS and priority. */
 export function koordinator(options?: Record<string, never>): Plugin {
-  checkOptions(NAME, optionsObject({}), options);
+  checkOptions(NAME, fields({}), options);
   return definePlugin({
     name: NAME,
     match: { kinds: ["v1/Pod"], subResources: [""] },

@@ -1,6 +1,7 @@
 import * as v from "valibot";
+import { fields } from "../../options/shapes.ts";
 import { definePlugin, type Plugin } from "../../pipeline/plugin.ts";
-import { checkOptions, optionsObject } from "../options.ts";
+import { checkOptions } from "../options.ts";
 import { POD_KINDS, podIn, reviewPod } from "./review.ts";
 import { LEVELS, type Level, minorOf, VERSION } from "./standards.ts";
 
@@ -13,8 +14,8 @@ export interface PodSecurityOptions {
   readonly exemptRuntimeClasses?: readonly string[];
 }
 
-function podSecurityOptions(): v.GenericSchema<PodSecurityOptions> {
-  return optionsObject({
+function podSecurityOptions(): v.GenericSchema<unknown, PodSecurityOptions> {
+  return fields({
     level: v.picklist(LEVELS, `expected one of ${LEVELS.join(", ")}`),
     version: v.optional(v.pipe(v.string(), v.regex(VERSION, 'expected "latest" or a version such as "v1.34"'))),
     exemptRuntimeClasses: v.optional(v.array(v.string())),
