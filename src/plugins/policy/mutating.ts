@@ -10,8 +10,8 @@ import { dispatch, type Receiver } from "./dispatch.ts";
 import { describeFailure, ignore } from "./failures.ts";
 import { evaluationOf, type Invocation, meetsConditions } from "./invocation.ts";
 import { compileMutations, type Latitude, type Mutation, Undecodable } from "./mutations.ts";
-import { Policy } from "./policy.ts";
 import type { MutatingSpec } from "./own-spec.ts";
+import { Policy } from "./policy.ts";
 
 // Keys of the request's state, which all mutating policies share.
 const FIRST_PASS = {};

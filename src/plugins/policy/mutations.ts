@@ -18,8 +18,8 @@ import type { MutateContext } from "../../pipeline/plugin.ts";
 import { describeUnknown } from "../../pipeline/write/receive.ts";
 import { decode } from "../../schema/decode/decode.ts";
 import type { Expressions } from "./expressions.ts";
-import { findRepeatedKey } from "./repeated-keys.ts";
 import type { MutatingSpec } from "./own-spec.ts";
+import { findRepeatedKey } from "./repeated-keys.ts";
 
 /** The API server fails the request for this, whatever the failure policy. */
 export class Undecodable extends Error {}

@@ -5,7 +5,17 @@ import { checkMutatingPolicy, checkValidatingPolicy } from "../../kinds/admissio
 import { type Cause, FieldErrors } from "../../kube/field-errors.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { ResourceError } from "../../kube/resource-error.ts";
-import { annotations, list, matchFields, mutations, policyFields, readSpec, selector, text, validationFields } from "./spec.ts";
+import {
+  annotations,
+  list,
+  matchFields,
+  mutations,
+  policyFields,
+  readSpec,
+  selector,
+  text,
+  validationFields,
+} from "./spec.ts";
 
 interface Form<Spec> {
   readonly shape: v.GenericSchema<unknown, Spec>;
@@ -43,7 +53,11 @@ export const VALIDATING_BINDING = {
 };
 
 export const MUTATING_POLICY = {
-  shape: v.strictObject({ ...ownFields, reinvocationPolicy: v.nullish(v.picklist(["Never", "IfNeeded"]), "Never"), mutations }),
+  shape: v.strictObject({
+    ...ownFields,
+    reinvocationPolicy: v.nullish(v.picklist(["Never", "IfNeeded"]), "Never"),
+    mutations,
+  }),
   check: checkMutatingPolicy,
 };
 
@@ -52,7 +66,9 @@ export const MUTATING_BINDING = { shape: v.strictObject(bindingFields), check: c
 export type ValidatingSpec = v.InferOutput<typeof VALIDATING_POLICY.shape>;
 export type MutatingSpec = v.InferOutput<typeof MUTATING_POLICY.shape>;
 export type PolicySpec = Pick<ValidatingSpec, keyof typeof ownFields>;
-export type BindingSpec = v.InferOutput<typeof MUTATING_BINDING.shape> & { readonly validationActions?: readonly string[] };
+export type BindingSpec = v.InferOutput<typeof MUTATING_BINDING.shape> & {
+  readonly validationActions?: readonly string[];
+};
 
 /**
  * Throws if something is missing or given in two ways, as a guess could be a silent hole. What an API server would

@@ -6,8 +6,8 @@ import type { Binding } from "./binding.ts";
 import { dispatch, type Receiver } from "./dispatch.ts";
 import { ignore } from "./failures.ts";
 import { evaluationOf, type Invocation, meetsConditions } from "./invocation.ts";
-import { Policy } from "./policy.ts";
 import type { ValidatingSpec } from "./own-spec.ts";
+import { Policy } from "./policy.ts";
 import { compileValidations, severityOf, type Validation, type Violation, violationsOf } from "./validations.ts";
 
 const CODES = { Unauthorized: 401, Forbidden: 403, RequestEntityTooLarge: 413, Invalid: 422 };
