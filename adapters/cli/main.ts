@@ -15,6 +15,7 @@ interface Entry {
 // Each is loaded only when it is run, so that no command pays for another's imports.
 const COMMANDS: Record<string, Entry> = {
   check: { summary: "Judge manifests as an API server would, with no cluster", load: () => import("./check.ts") },
+  test: { summary: "Run the tests of your policies", load: () => import("./test.ts") },
   serve: { summary: "Run the admission webhook", load: () => import("./serve.ts") },
   audit: { summary: "Show what the policies would do to a cluster's objects", load: () => import("./audit.ts") },
   webhooks: { summary: "Print the webhook registrations for a cluster", load: () => import("./webhooks.ts") },

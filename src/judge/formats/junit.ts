@@ -1,9 +1,7 @@
 import { type Finding, type Format, placeIn, type Result, remarksOf, sentenceOf, titleOf } from "../results/result.ts";
-import { printable } from "./printable.ts";
+import { escaped, tag, XML_DECLARATION } from "./xml.ts";
 
-type Attributes = Record<string, string | number | undefined>;
-
-const OPENING = '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="postern">\n';
+const OPENING = `${XML_DECLARATION}<testsuites name="postern">\n`;
 const ELEMENTS = { denied: "failure", failed: "error", unchecked: "skipped", admitted: "", changed: "" };
 const MOST_CASES = 1000;
 
@@ -49,16 +47,4 @@ function testCase(result: Result, classname: string): string {
   const message = result.findings[0]?.message;
   const content = element ? tag(element, { message }, text) : text && tag("system-out", {}, text);
   return tag("testcase", { name: titleOf(result), classname, file: result.file, line: result.span?.line }, content);
-}
-
-function tag(name: string, attributes: Attributes, content: string): string {
-  const pairs = Object.entries(attributes).map(([key, value]) =>
-    value === undefined ? "" : ` ${key}="${escaped(String(value))}"`,
-  );
-  return `<${name}${pairs.join("")}${content ? `>${content}</${name}>` : "/>"}`;
-}
-
-/** XML cannot hold most control characters, even as references. */
-function escaped(text: string): string {
-  return printable(text).replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
 }

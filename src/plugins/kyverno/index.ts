@@ -56,7 +56,8 @@ export function kyvernoPlugins(
       return { spec: policy.spec, plugin: policy.toPlugin() };
     });
     notices.push(...kindsAsResources(resource, spec.matchConstraints));
-    if (spec.evaluation.admission.enabled) return [plugin];
+    // A test tries the policy all the same.
+    if (spec.evaluation.admission.enabled || standIns) return [plugin];
     notices.push(
       noticeAbout(resource, "spec.evaluation.admission.enabled", "this is false, so the policy does nothing"),
     );

@@ -1,0 +1,21 @@
+import type { KubeObject } from "../../kube/objects.ts";
+import { type Case, outcomeOfError, type Workbench } from "./cases.ts";
+import { runGatorSuite } from "./gator-suite.ts";
+import { runKyvernoTest } from "./kyverno-test.ts";
+
+/** Text that may hold a test, so that a fault in it fails the run. */
+export const MENTIONS_TEST = /\bkind["']?\s*:\s*["']?(?:Test|Suite)\b|\btest\.gatekeeper\.sh\//;
+
+/** The names that Kyverno's and Gatekeeper's own tests have. */
+export const TEST_FILE_NAME = /(?:^|[/\\])kyverno-test\.ya?ml$/;
+
+/** The cases of one document, or `undefined` if it is no test. One that cannot be read is one failed case. */
+export async function runTest(document: Partial<KubeObject>, workbench: Workbench): Promise<Case[] | undefined> {
+  const { file } = workbench;
+  const group = String(document.apiVersion).split("/")[0];
+  // Kyverno's older tests have no header.
+  const isKyverno = (group === "cli.kyverno.io" && document.kind === "Test") || TEST_FILE_NAME.test(file);
+  if (!isKyverno && group !== "test.gatekeeper.sh") return undefined;
+  const run = isKyverno ? runKyvernoTest : runGatorSuite;
+  return run(document, workbench).catch((error) => [{ file, name: "reading", ...outcomeOfError(error) }]);
+}
