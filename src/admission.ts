@@ -77,7 +77,7 @@ export async function admissionWith(steps: ServerSteps, options: AdmissionOption
   for (const plugin of plugins) checkPlugin(plugin);
   const observe = options.observe && harmless(options.observe);
   const pack = options.schemas ? readPack(options.schemas) : await loadPack(options.kubernetesVersion);
-  const release = await steps.release(pack, options.featureGates);
+  const release = await steps.release(pack, options);
   const loader = new Loader({
     server: { ...release, now, random },
     engines: ENGINES,

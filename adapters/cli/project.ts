@@ -9,9 +9,9 @@ import { ResourceError } from "../../src/kube/resource-error.ts";
 import { messageOf } from "../../src/kube/status.ts";
 import type { SchemaPack } from "../../src/schema/pack.ts";
 import { readPack } from "../../src/schema/read-pack.ts";
-import { withGateFlags } from "./project/feature-gates.ts";
 import { PluginLoader } from "./project/plugins.ts";
 import { describeNotice, ResourceFiles, readText } from "./project/resources.ts";
+import { type ServerFlags, withFlag } from "./project/server-flags.ts";
 
 export const PROJECT_OPTIONS = {
   config: { value: "FILE", help: "The configuration; postern.yaml, if this folder has one" },
@@ -22,14 +22,12 @@ export const CLUSTER_OPTION = {
   cluster: { value: "NAME", help: "One of the configuration's clusters" },
 } as const;
 
-export interface ProjectFlags {
+export interface ProjectFlags extends ServerFlags {
   readonly config?: string;
   /** Loaded as well as the configuration's. */
   readonly resources?: readonly string[];
   /** Replaces the configuration's version or pack. */
   readonly kubernetesVersion?: string;
-  /** Each is `Name=true,Other=false`. They replace the configuration's gates of the same names. */
-  readonly "feature-gates"?: readonly string[];
 }
 
 const DEFAULT_FILES = ["postern.yaml", "postern.yml"];
@@ -75,20 +73,32 @@ export class Project {
       ...settings,
       kubernetesVersion: kubernetesVersion ?? settings.kubernetesVersion,
       schemas: kubernetesVersion || !settings.schemas ? undefined : this.path(settings.schemas),
-      featureGates: withGateFlags(settings.featureGates, this.#flags["feature-gates"]),
+      featureGates: withFlag(settings.featureGates, this.#flags, "feature-gates"),
+      runtimeConfig: withFlag(settings.runtimeConfig, this.#flags, "runtime-config"),
       resources: [...(settings.resources ?? []).map((path) => this.path(path)), ...resources],
     };
   }
 
   /** Clusters that are given the same `files` share the objects, and so whatever is compiled from them. */
   async options(cluster?: string, files = new ResourceFiles(this.cwd)): Promise<AdmissionOptions> {
-    const { kubernetesVersion, schemas, resources, plugins, featureGates, inTree, modes, exemptions, allowedHosts } =
-      this.settings(cluster);
+    const {
+      kubernetesVersion,
+      schemas,
+      resources,
+      plugins,
+      featureGates,
+      runtimeConfig,
+      inTree,
+      modes,
+      exemptions,
+      allowedHosts,
+    } = this.settings(cluster);
     return {
       ...(schemas ? { schemas: this.#pack(schemas) } : { kubernetesVersion }),
       resources: files.read(resources),
       plugins: await this.plugins.load(plugins),
       featureGates,
+      runtimeConfig,
       inTree,
       modes,
       exemptions,

@@ -42,7 +42,7 @@ const WEBHOOK_ONLY: ServerSteps = {
   beginWrite: notBundled,
   store: async (resources) => resources.map((resource) => deepFreeze(resource)),
   inTreePlugins: () => [],
-  release: async (pack, featureGates) => releaseOf(pack, featureGates),
+  release: async (pack, settings) => releaseOf(pack, settings),
 };
 
 function notBundled(): never {

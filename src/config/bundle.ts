@@ -28,7 +28,10 @@ export interface Contents {
 }
 
 export interface Profile
-  extends Pick<AdmissionOptions, "featureGates" | "inTree" | "modes" | "exemptions" | "allowedHosts"> {
+  extends Pick<
+    AdmissionOptions,
+    "featureGates" | "runtimeConfig" | "inTree" | "modes" | "exemptions" | "allowedHosts"
+  > {
   readonly pack: number;
   readonly resources: readonly number[];
   readonly plugins: readonly { readonly module: number; readonly options: object | undefined }[];

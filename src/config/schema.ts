@@ -43,6 +43,7 @@ function clusterKeys() {
     kubernetesVersion: key(version, "Chooses among the schema packs that come with Postern."),
     schemas: key(text(), "A pack file from postern schemas, instead of kubernetesVersion."),
     featureGates: key(is.mapOf(is.flag()), "The API server's feature gates that differ from its version's defaults."),
+    runtimeConfig: key(is.mapOf(is.flag()), "The APIs that the API server has turned on or off, such as api/beta."),
     resources: key(listOf(text()), "Files and folders of policies, bindings, parameters, CRDs and other objects."),
     plugins: key(listOf(plugin()), "Built-in plugins by name, and your own by file."),
     inTree: key(inTree, "The API server's own admission plugins, for check and /admit."),

@@ -28,6 +28,7 @@ export function settingsOf(config: Config, name?: string): Settings {
     resources: joined(config.resources, own.resources),
     plugins: overlay(pluginsOf(config, []), pluginsOf(own, ["clusters", name ?? ""])),
     featureGates: own.featureGates ?? config.featureGates,
+    runtimeConfig: own.runtimeConfig ?? config.runtimeConfig,
     inTree: own.inTree ?? config.inTree,
     modes: own.modes ? { ...config.modes, ...own.modes } : config.modes,
     exemptions: joined(config.exemptions, own.exemptions),

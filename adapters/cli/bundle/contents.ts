@@ -47,7 +47,7 @@ export async function gatherContents(
 
   for (const name of clusterNames(project.config)) {
     const settings = project.settings(name);
-    const { callers, reader, plugins, featureGates, inTree, modes, exemptions, allowedHosts } = settings;
+    const { callers, reader, plugins, featureGates, runtimeConfig, inTree, modes, exemptions, allowedHosts } = settings;
     const profile = keys.indexOf(profileKey(settings));
     clusters.push({ name, profile, callers, reader });
     if (profiles[profile]) {
@@ -67,6 +67,7 @@ export async function gatherContents(
       resources: objects.map((object) => resources.indexOf(stringifyJson(asStored(object, pipeline)))),
       plugins: plugins.map(({ use, options }) => ({ module: uses.indexOf(use), options })),
       featureGates,
+      runtimeConfig,
       inTree,
       modes,
       exemptions,

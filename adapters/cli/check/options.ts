@@ -1,7 +1,7 @@
 import type { Flags } from "../command.ts";
 import { CONNECTION_OPTIONS } from "../connection.ts";
 import { UsageError } from "../flags.ts";
-import { FEATURE_GATES_OPTION } from "../project/feature-gates.ts";
+import { SERVER_OPTIONS } from "../project/server-flags.ts";
 import { CLUSTER_OPTION, PROJECT_OPTIONS } from "../project.ts";
 import { OUTPUT_OPTION } from "../report/report.ts";
 
@@ -9,7 +9,7 @@ export const CHECK_OPTIONS = {
   ...PROJECT_OPTIONS,
   ...CLUSTER_OPTION,
   "kubernetes-version": { value: "VERSION", help: "Such as 1.33, instead of the configuration's or the newest" },
-  ...FEATURE_GATES_OPTION,
+  ...SERVER_OPTIONS,
   namespace: { value: "NAME", short: "n", help: "For objects that name none" },
   as: { value: "USER", help: "The user who makes the requests" },
   "as-group": { value: "GROUP", multiple: true, help: "A group of that user" },

@@ -6,19 +6,17 @@ import { checkShape } from "../../options/check.ts";
 import { hostGlob, kindName, labelSelector } from "../../options/kube-shapes.ts";
 import * as is from "../../options/shapes.ts";
 import { fields, listOf, text } from "../../options/shapes.ts";
-import type { FeatureGates } from "../../release/gates.ts";
+import type { ServerSettings } from "../../release/release.ts";
 import type { SchemaPack } from "../../schema/pack.ts";
 import type { Observer } from "../events.ts";
 import type { Plugin, StandIns } from "../plugin.ts";
 import { type Rollout, rolloutKeys } from "../rollout/shapes.ts";
 
-export interface AdmissionOptions extends Rollout {
+export interface AdmissionOptions extends Rollout, ServerSettings {
   /** Such as `1.34`. The newest that is shipped, unless this or `schemas` is given. */
   readonly kubernetesVersion?: string;
   /** A pack from `postern/schemas/1.34`, or one that `postern schemas` compiled. */
   readonly schemas?: SchemaPack;
-  /** As the API server's `--feature-gates`: `{ ImageVolume: true }`. */
-  readonly featureGates?: FeatureGates;
   /** Plain objects: CRDs, policies, bindings, params, Namespaces and whatever else plugins look up. */
   readonly resources?: readonly object[];
   readonly plugins?: readonly Plugin[];
@@ -48,6 +46,7 @@ export function admissionKeys(): Record<keyof AdmissionOptions, v.GenericSchema>
     kubernetesVersion: checkedLater(),
     schemas: checkedLater(),
     featureGates: checkedLater(),
+    runtimeConfig: v.optional(is.mapOf(is.flag())),
     resources: checkedLater(),
     plugins: v.optional(listOf(v.unknown())),
     cluster: checkedLater(),

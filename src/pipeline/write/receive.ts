@@ -10,7 +10,7 @@ import {
 } from "../../kube/objects.ts";
 import type { RequestInfo } from "../../kube/request.ts";
 import { describeCause, failure } from "../../kube/status.ts";
-import { suggest } from "../../kube/suggest.ts";
+import { whyUnserved } from "../../release/unserved.ts";
 import { decode } from "../../schema/decode/decode.ts";
 import { asStored } from "../../schema/decode/stored.ts";
 import type { KindSchema, Schemas, UnknownField } from "../../schema/schemas.ts";
@@ -37,7 +37,8 @@ export function receive(schemas: Schemas, server: Server, input: AdmitRequest, i
   if (operation === "CONNECT") return receiveConnect(server, input, sent);
 
   const schema = schemas.find(sent.apiVersion, sent.kind);
-  if (!schema) return serverDenial("schema", failure(404, noSchema(schemas, server, sent)));
+  if (!schema || !server.serves(schema))
+    return serverDenial("schema", failure(404, whyUnserved(sent, schemas, server)));
   const resource = resourceOf(schema, input);
   if ("status" in resource) return resource;
   const decoded =
@@ -143,19 +144,6 @@ function optionsOf({ operation = "CREATE", dryRun, fieldValidation }: AdmitReque
   if (dryRun) options.dryRun = ["All"];
   if (fieldValidation && operation !== "DELETE") options.fieldValidation = fieldValidation;
   return options;
-}
-
-function noSchema(schemas: Schemas, { minor }: Server, { apiVersion, kind }: KubeObject): string {
-  const known = schemas.all();
-  const versions = known.filter((each) => each.kind === kind).map((each) => each.apiVersion);
-  const similar = suggest(
-    kind,
-    known.filter((each) => each.apiVersion === apiVersion).map((each) => each.kind),
-  );
-  let hint = "if it is a custom resource, load its CustomResourceDefinition";
-  if (versions.length > 0) hint = `${kind} is served as ${versions.join(", ")}`;
-  else if (similar) hint = `did you mean ${similar}?`;
-  return `no schema for ${kind} in ${apiVersion} on Kubernetes 1.${minor}: ${hint}`;
 }
 
 // The suggestion has no quotes, since clients take all up to the last quote as the field's path.
