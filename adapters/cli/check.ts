@@ -1,80 +1,50 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { loadPack } from "../../schemas/index.ts";
 import { Checker } from "../../src/judge/check/checker.ts";
-import { World } from "../../src/judge/check/world.ts";
-import { type Judgement, userNamed } from "../../src/judge/judgement.ts";
-import type { Input } from "../../src/judge/manifests/manifest.ts";
-import { readManifests } from "../../src/judge/manifests/read.ts";
-import { replay } from "../../src/judge/results/changes.ts";
-import { describe, describeFailure, describeMalformed } from "../../src/judge/results/describe.ts";
+import type { OldUnit } from "../../src/judge/check/history.ts";
+import { userNamed } from "../../src/judge/judgement.ts";
 import { counted } from "../../src/judge/results/result.ts";
-import type { RuleBook } from "../../src/judge/results/rules.ts";
-import { stringifyYaml } from "../../src/yaml/write.ts";
 import { Inputs } from "./check/inputs.ts";
-import { CHECK_OPTIONS, type CheckFlags, refuseConflicts } from "./check/options.ts";
+import { CHECK_OPTIONS, type CheckFlags, refuseConflicts, withConfigured } from "./check/options.ts";
 import { defineCommand, type Io } from "./command.ts";
-import { readResources } from "./manifests/resources.ts";
 import { describeNotice, placeOfResource, ResourceFiles } from "./project/resources.ts";
-import { openProject, rethrowWithPlace } from "./project.ts";
+import { openProject, type Project, rethrowWithPlace } from "./project.ts";
 import { notify, Report } from "./report/report.ts";
 
 export const command = defineCommand({
   description:
-    "Judges manifests as an API server would, with your policies and plugins. CRDs, Namespaces and the like among " +
+    "Judges manifests as a cluster would when they are deployed, with your policies and plugins. It builds " +
+    "kustomizations and charts, and follows Flux and Argo CD to their folders. CRDs, Namespaces and the like among " +
     "the inputs apply to the rest, in any order.\n\n" +
     "Exits with 0 if nothing is denied, 1 if something is, and 2 if it could not check everything.",
   operands: "[PATH... | -]",
   options: CHECK_OPTIONS,
   examples: [
-    { about: "Check a folder against Kubernetes' own rules", command: "postern check manifests/" },
+    { about: "Check a repository", command: "postern check ." },
+    { about: "Find the edits that a cluster would refuse", command: "postern check --old git:main ." },
     {
       about: "Check a chart against your policies, and see what they change",
-      command: "helm template ./chart | postern check --resources policies/ --diff -",
+      command: "postern check --resources policies/ --values prod.yaml --diff chart/",
     },
-    { about: "Find the edits that a cluster would refuse", command: "postern check --old main/manifests/ manifests/" },
-    { about: "Annotate a pull request", command: "postern check --output github manifests/" },
+    { about: "Annotate a pull request", command: "postern check --output github ." },
   ],
-  async run(flags, paths, io) {
+  async run(given, operands, io) {
+    const project = await openProject({ ...given, kubernetesVersion: given["kubernetes-version"] }, io.cwd);
+    const flags = withConfigured(given, project);
     refuseConflicts(flags);
-    const inputs = new Inputs();
+    const configured = project.config.check?.paths?.map((path) => project.path(path));
+    const paths = operands.length > 0 ? operands : (configured ?? []);
+    const inputs = new Inputs(io);
     try {
-      await inputs.open(paths, io);
-      return await check(inputs.all, flags, io);
+      return await report(await prepare(paths, inputs, flags, project, io), paths, flags, io);
     } finally {
       inputs.close();
     }
   },
 });
 
-async function check(inputs: readonly Input[], flags: CheckFlags, io: Io): Promise<number> {
-  const { checker, rules } = await prepare(inputs, flags, io);
-  const report = new Report(flags.output, io, flags.print ? io.stderr : io.stdout);
-  const detail = { changes: flags.diff, steps: flags.explain };
-  for (const input of inputs) {
-    for (const entry of readManifests(input)) {
-      if (entry.type === "skipped") report.summary.skippedFiles++;
-      else if (entry.type === "unreadable") report.add(describeFailure({ file: entry.file }, entry.problem, rules));
-      else if (entry.type === "malformed") report.add(describeMalformed(entry, rules));
-      else {
-        const judgement = await checker.judge(entry);
-        report.add(describe(judgement, entry, rules, detail));
-        if (flags.print && judgement.faults.length === 0) report.write(manifestOf(judgement, flags), io.stdout);
-      }
-    }
-  }
-  if (checker.withoutDefinition > 0) {
-    const lack = counted(checker.withoutDefinition, "object");
-    report.notify(`no CRD for ${lack}: see --resources and --ignore-missing-schemas`);
-  }
-  if (report.count > 0) return report.end();
-  const { skippedFiles } = report.summary;
-  throw new Error(`found no manifests to check${skippedFiles ? `, only ${counted(skippedFiles, "other file")}` : ""}`);
-}
-
-async function prepare(
-  inputs: readonly Input[],
-  flags: CheckFlags,
-  io: Io,
-): Promise<{ checker: Checker; rules: RuleBook }> {
-  const project = await openProject({ ...flags, kubernetesVersion: flags["kubernetes-version"] }, io.cwd);
+async function prepare(paths: string[], inputs: Inputs, flags: CheckFlags, project: Project, io: Io): Promise<Checker> {
   const files = new ResourceFiles(io.cwd);
   const options = await project.options(flags.cluster, files);
   // Without its policies a check passes, and nobody looks at why.
@@ -83,25 +53,62 @@ async function prepare(
   }
   const cluster = flags.server ? await (await import("./check/cluster.ts")).openCluster(flags, project, io) : undefined;
   const namespace = cluster?.namespace ?? flags.namespace ?? "default";
+  const { kubernetesVersion } = options.schemas ?? (await loadPack(options.kubernetesVersion));
+  const { exclude, values, "allow-remote": allowsRemote } = flags;
+  const choices = { exclude, values, allowsRemote, namespace, kubernetesVersion };
 
-  const world = new World({ ...options, cluster: cluster?.reader }, namespace, placeOfResource);
-  const pipeline = await world.load(inputs).catch(rethrowWithPlace);
-  for (const notice of world.notices) notify(io, describeNotice(notice));
-  const checker = new Checker(pipeline, world, {
+  const units = await inputs.open(paths, choices);
+  const old: OldUnit[] = [];
+  for (const path of flags.old) old.push(...(await inputs.openOld(path, paths, choices)));
+  const catalogs = flags.catalog.length > 0 ? await import("./repository/catalog.ts") : undefined;
+  return Checker.of(units, {
+    options: { ...options, cluster: cluster?.reader },
     namespace,
     userInfo: userNamed(flags.as, flags["as-group"]),
+    via: flags.via,
+    old,
+    catalogs: catalogs && flags.catalog.map((place) => catalogs.openCatalog(place, io)),
     ignoresMissingSchemas: flags["ignore-missing-schemas"],
-    oldObjects: readResources(flags.old, io.cwd).map(({ object }) => object),
-    remotely: cluster?.judgeIn?.(pipeline, world),
-  });
-  return { checker, rules: world.ruleBook(pipeline) };
+    skipsPods: flags["skip-pods"],
+    detail: { changes: flags.diff, steps: flags.explain },
+    remotely: cluster?.remotely,
+    shelf: inputs.scratch.shelf,
+    placeOfResource,
+    notify: (notice) => notify(io, describeNotice(notice)),
+  }).catch(rethrowWithPlace);
 }
 
-/** Defaulted and mutated, but without what only a cluster may assign, so that it can be applied. */
-function manifestOf({ object: sent, trace }: Judgement, flags: CheckFlags): string {
-  const { apiVersion, kind, metadata, ...rest } = replay(sent, trace).object;
-  const { uid, resourceVersion, creationTimestamp, generation, managedFields, ...written } = metadata;
-  if (!sent.metadata?.namespace && !flags.namespace) delete written.namespace;
-  const status = sent.status === undefined ? undefined : rest.status;
-  return `---\n${stringifyYaml({ apiVersion, kind, metadata: written, ...rest, status })}`;
+async function report(checker: Checker, paths: string[], flags: CheckFlags, io: Io): Promise<number> {
+  // A plain check writes no YAML, and so does not load the writer.
+  const writeYaml = flags.print || flags.diff ? (await import("../../src/yaml/write.ts")).stringifyYaml : undefined;
+  const report = new Report(flags.output, io, flags.print ? io.stderr : io.stdout, writeYaml);
+  for await (const { result, printed } of checker.check()) {
+    report.add(result);
+    if (flags.print && printed) report.write(`---\n${writeYaml?.(printed(Boolean(flags.namespace)))}`, io.stdout);
+  }
+  const { skippedFiles, remarks } = checker;
+  report.summary.skippedFiles = skippedFiles;
+  if (remarks.withoutDefinition > 0 && !flags.server) {
+    const lack = counted(remarks.withoutDefinition, "object");
+    report.notify(`no CRD for ${lack}: see --catalog, --resources and --ignore-missing-schemas`);
+  }
+  if (remarks.withUnknownValues > 0) {
+    report.notify(
+      `encrypted values and unknown variables went unchecked in ${counted(remarks.withUnknownValues, "object")}`,
+    );
+  }
+  // pre-commit may name only files that hold no manifests.
+  const isOnlyOthers = paths.length > 0 && paths.every((path) => isFilled(resolve(io.cwd, path)));
+  if (report.count === 0 && !isOnlyOthers) {
+    throw new Error(
+      `found no manifests to check${skippedFiles ? `, only ${counted(skippedFiles, "other file")}` : ""}`,
+    );
+  }
+  return report.end() || Number(flags["fail-on-warning"] && report.summary.warnings > 0);
+}
+
+/** A render that failed leaves an empty file, which is no success. */
+function isFilled(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return Boolean(stats?.isFile() && stats.size > 0);
 }

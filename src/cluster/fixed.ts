@@ -30,7 +30,7 @@ export function layered(files: ClusterReader, cluster: ClusterReader): ClusterRe
       after(files.get(kind, name, namespace), (found) => found ?? cluster.get(kind, name, namespace, options)),
     list: (kind, namespace, options) =>
       after(files.list(kind, namespace), (own) =>
-        after(cluster.list(kind, namespace, options), (others) => (own.length === 0 ? others : overlay(others, own))),
+        after(cluster.list(kind, namespace, options), (others) => overlay(others, own)),
       ),
   };
 }
@@ -57,6 +57,7 @@ function storeKey(kindName: string): string {
 }
 
 function overlay(below: readonly KubeObject[], above: readonly KubeObject[]): readonly KubeObject[] {
+  if (below.length === 0 || above.length === 0) return above.length === 0 ? below : above;
   const keyOf = ({ metadata }: KubeObject): string => `${metadata.namespace ?? ""} ${metadata.name}`;
   return sorted([...new Map([...below, ...above].map((object) => [keyOf(object), object])).values()]);
 }

@@ -5,6 +5,7 @@ import { hostGlob } from "../options/kube-shapes.ts";
 import * as is from "../options/shapes.ts";
 import { fields, key, listOf, required, text, wholeNumber } from "../options/shapes.ts";
 import { rolloutKeys } from "../pipeline/rollout/shapes.ts";
+import { checkSection } from "./check.ts";
 
 export type Config = v.InferOutput<ReturnType<typeof configSchema>>;
 export type Secret = v.InferOutput<ReturnType<typeof secret>>;
@@ -24,6 +25,7 @@ export function configSchema() {
       is.flag(),
       "Lets anyone call where no callers are given: for one of many clusters, or in a Worker.",
     ),
+    check: key(checkSection(), "The options of postern check."),
     server: key(server(), "How postern serve listens."),
     registration: key(registration(), "How the API server is told to call Postern."),
   });

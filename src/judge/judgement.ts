@@ -1,13 +1,19 @@
+import type { Admission } from "../admission.ts";
+import type { ClusterReader } from "../cluster/reader.ts";
 import { after } from "../kube/awaitable.ts";
-import type { Cause } from "../kube/field-errors.ts";
 import { type GroupVersionResource, type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
-import type { RequestInfo, UserInfo } from "../kube/request.ts";
+import type { FieldValidation, RequestInfo, UserInfo } from "../kube/request.ts";
 import type { TraceEntry } from "../pipeline/events.ts";
-import type { Actor } from "../pipeline/findings.ts";
-import type { Denial } from "../pipeline/hooks/run.ts";
-import type { Pipeline } from "../pipeline/pipeline.ts";
-import { review } from "../pipeline/review.ts";
+import type { Finding } from "../pipeline/findings.ts";
+import type { RunOptions } from "../pipeline/hooks/run.ts";
+import type { AdmitResult } from "../pipeline/result.ts";
 import type { Verdict } from "./results/result.ts";
+
+/** Where a write is judged: the rules, and the other objects that they can look up. */
+export interface Venue {
+  readonly admission: Admission;
+  readonly reader: ClusterReader;
+}
 
 /** A write that `check` or `audit` asks about. */
 export interface Write {
@@ -18,99 +24,69 @@ export interface Write {
   readonly userInfo: UserInfo;
 }
 
-export type Remark = Cause & { readonly by: Actor };
+export interface Remark extends Finding {
+  /** It is about a Pod of the object, whose template is at this path. */
+  readonly template?: string;
+}
 
 export interface Judgement extends Write {
   readonly verdict: Verdict;
-  readonly faults: readonly Remark[];
-  readonly warnings: readonly Remark[];
+  readonly findings: readonly Remark[];
   /** Its patches lead on from `object`. */
   readonly trace: readonly TraceEntry[];
+  /** The steps that a Pod of the object took. */
+  readonly podTrace?: readonly TraceEntry[];
+  /** What the object became, if it was admitted. */
+  readonly stored?: KubeObject;
 }
 
-interface Outcome {
-  readonly denial: Denial | undefined;
-  readonly warnings: readonly string[];
-  readonly auditAnnotations: Iterable<[string, string]>;
-  readonly trace: readonly TraceEntry[];
+export interface Leniency {
+  /** `Strict` unless given, as kubectl asks. */
+  readonly fieldValidation?: FieldValidation;
+  /** Goes on to the validators, whatever the kind's own rules say. */
+  readonly skipsRules?: boolean;
 }
 
-const UNSIGNED: Actor = { type: "server", name: "warning" };
-// How policies word their denials and warnings. A report names the policy by itself.
-const POLICY_PREAMBLE =
-  /(?:Validation failed for )?\b\w{1,10}AdmissionPolicy '[^']*' with binding '[^']*'(?: denied request)?: /g;
-const POLICY_AUDITS = "validation.policy.admission.k8s.io/validation_failure";
+/** Takes every step of an API server. */
+export async function judgeFully(venue: Venue, write: Write, leniency: Leniency = {}): Promise<Judgement> {
+  const { admission } = venue;
+  const { fieldValidation = "Strict", skipsRules } = leniency;
+  const request = { ...write, operation: write.oldObject ? "UPDATE" : "CREATE", fieldValidation } as const;
+  const options = optionsFor(venue, write);
+  if (!skipsRules) return judgementOf(write, [await admission.admit(request, options)]);
 
-export function judgementOf(write: Write, { denial, warnings, auditAnnotations, trace }: Outcome): Judgement {
-  // The API server answers with the first policy's denial, but whoever mends a manifest wants them all.
-  const denying = trace.filter(({ outcome }) => outcome === "denied" || outcome === "failed");
-  const deniers = denial && denying.length === 0 ? [{ actor: denial.deniedBy, faults: denial.faults }] : denying;
-  const warnerOf = (message: string): Actor => trace.find((step) => step.warnings.includes(message))?.actor ?? UNSIGNED;
-  return {
-    ...write,
-    verdict: denial ? "denied" : "admitted",
-    faults: deniers.flatMap(({ actor, faults }) => faults.map((fault) => remark(actor, fault))),
-    warnings: [
-      ...[...new Set(warnings)].map((message) => remark(warnerOf(message), { message })),
-      ...unenforced(trace, new Map(auditAnnotations)),
-    ],
-    trace,
-  };
-}
-
-function remark(by: Actor, cause: Cause): Remark {
-  return { ...cause, message: by.type === "policy" ? cause.message.replace(POLICY_PREAMBLE, "") : cause.message, by };
-}
-
-/** What a cluster would only write to its audit log is just what someone who tries a rule wants to see. */
-function unenforced(trace: readonly TraceEntry[], annotations: Map<string, string>): Remark[] {
-  // The annotation itself keeps only the first violation.
-  const violations: { policy: string; message: string; validationActions: string[] }[] = trace
-    .flatMap((step) => (step.actor.type === "policy" ? step.annotations : []))
-    .flatMap(([key, value]) => (key === POLICY_AUDITS ? JSON.parse(value) : []));
-  return [
-    ...trace.flatMap(({ actor: by, outcome, notes }) => {
-      if (outcome === "ignored") return { by, message: `failed, which its failure policy allows: ${notes.at(-1)}` };
-      return outcome === "audited" ? remark(by, { message: annotations.get(`${by.name}/audit`) ?? "" }) : [];
-    }),
-    ...violations
-      .filter(({ validationActions }) => validationActions.length === 1)
-      .map(
-        ({ policy, message }): Remark => ({
-          by: { type: "policy", name: policy },
-          message: `would deny this: ${message}`,
-        }),
-      ),
-  ];
+  const pending = await admission.begin(request, options);
+  if ("allowed" in pending) return judgementOf(write, [pending]);
+  if ((await pending.mutate()) && pending.prepare()) await pending.validate();
+  return judgementOf(write, [pending.result()]);
 }
 
 /** Runs only the policies and plugins, as a webhook would. That needs no schema. */
-export async function judgeByHooks(pipeline: Pipeline, write: Write, resource: string): Promise<Judgement> {
-  const { object, oldObject } = write;
-  const request = requestFor(write, resource);
-  const mutated = await review(
-    pipeline,
-    "mutate",
-    { request, object, oldObject },
-    { trace: true, assumesNamespaces: pipeline.assumesNamespaces },
-  );
-  const runs = [mutated];
-  if (mutated.allowed) {
-    runs.push(
-      await review(
-        pipeline,
-        "validate",
-        { request, object: mutated.object, oldObject },
-        { trace: true, assumesNamespaces: pipeline.assumesNamespaces },
-      ),
-    );
-  }
-  return judgementOf(write, {
-    denial: runs.find((run) => !run.allowed),
-    warnings: runs.flatMap(({ warnings }) => warnings),
-    auditAnnotations: runs.flatMap(({ auditAnnotations }) => Object.entries(auditAnnotations)),
-    trace: runs.flatMap(({ trace }) => trace ?? []),
-  });
+export async function judgeByHooks(venue: Venue, write: Write, resource: string): Promise<Judgement> {
+  const { admission } = venue;
+  const subjects = { request: requestFor(write, resource), object: write.object, oldObject: write.oldObject };
+  const options = optionsFor(venue, write);
+  const mutated = await admission.review("mutate", subjects, options);
+  if (!mutated.allowed) return judgementOf(write, [mutated]);
+  const validated = await admission.review("validate", { ...subjects, object: mutated.object }, options);
+  return judgementOf(write, [mutated, validated]);
+}
+
+/** For a write that no step judged. */
+export function ruled(write: Write, verdict: Verdict, findings: readonly Remark[]): Judgement {
+  return { ...write, verdict, findings, trace: [] };
+}
+
+/** Adds findings. An error among them denies the write. */
+export function withFindings(judgement: Judgement, findings: readonly Remark[]): Judgement {
+  if (findings.length === 0) return judgement;
+  const isDenied = judgement.verdict !== "failed" && findings.some(({ severity }) => severity === "error");
+  return { ...judgement, ...(isDenied && { verdict: "denied" }), findings: [...judgement.findings, ...findings] };
+}
+
+/** A finding of Postern's own, or of a step of the API server's. */
+export function remark(step: string, severity: Remark["severity"], message: string, field?: string): Remark {
+  return { by: { type: "server", name: step }, severity, message, field };
 }
 
 /** `plural` is the resource's name, such as `pods`. */
@@ -142,21 +118,31 @@ export function userNamed(username = "postern", groups: readonly string[] = []):
   return { username, groups: [...new Set([...groups, ...implied, "system:authenticated"])] };
 }
 
-/** The pipeline as it is before `object` exists, so that a rule on uniqueness does not find the object itself. */
-export function withoutObject(pipeline: Pipeline, { object, namespace }: Write): Pipeline {
-  const { reader } = pipeline;
-  const { group } = parseKindName(kindNameOf(object));
+function judgementOf(write: Write, results: readonly AdmitResult[]): Judgement {
+  const last = results.at(-1) as AdmitResult;
+  return {
+    ...write,
+    verdict: last.allowed ? "admitted" : "denied",
+    findings: results.flatMap(({ findings }) => findings ?? []),
+    trace: results.flatMap(({ trace }) => trace ?? []),
+    stored: last.allowed ? last.object : undefined,
+  };
+}
+
+function optionsFor({ admission, reader }: Venue, write: Write): RunOptions {
+  const { assumesNamespaces } = admission.loaded();
+  return { trace: true, reader: withoutObject(reader, write), assumesNamespaces };
+}
+
+/** The cluster as it is before `object` exists, so that a rule on uniqueness does not find the object itself. */
+function withoutObject(reader: ClusterReader, { object, namespace }: Write): ClusterReader {
   const isOther = (other: KubeObject | undefined): boolean =>
     other?.kind !== object.kind ||
     other.metadata.name !== object.metadata?.name ||
     (other.metadata.namespace ?? "") !== namespace ||
-    parseKindName(kindNameOf(other)).group !== group;
+    parseKindName(kindNameOf(other)).group !== parseKindName(kindNameOf(object)).group;
   return {
-    ...pipeline,
-    reader: {
-      get: (...args) => after(reader.get(...args), (found) => (isOther(found) ? found : undefined)),
-      list: (...args) =>
-        after(reader.list(...args), (all) => (all[0]?.kind === object.kind ? all.filter(isOther) : all)),
-    },
+    get: (...args) => after(reader.get(...args), (found) => (isOther(found) ? found : undefined)),
+    list: (...args) => after(reader.list(...args), (all) => (all[0]?.kind === object.kind ? all.filter(isOther) : all)),
   };
 }

@@ -1,10 +1,9 @@
+import type { Connection } from "../../../src/cluster/connection.ts";
 import type { ClusterReader } from "../../../src/cluster/reader.ts";
 import { restReader } from "../../../src/cluster/rest-reader.ts";
 import type { CheckSettings } from "../../../src/judge/check/checker.ts";
-import { judgeRemotely } from "../../../src/judge/check/remote.ts";
-import { DryRunner, whyNotStrict } from "../../../src/judge/check/server.ts";
-import type { World } from "../../../src/judge/check/world.ts";
-import type { Pipeline } from "../../../src/pipeline/pipeline.ts";
+import { DryRunner, whyNotStrict } from "../../../src/judge/check/cluster/dry-run.ts";
+import { judgeOn } from "../../../src/judge/check/cluster/remote.ts";
 import type { Io } from "../command.ts";
 import { connectBy } from "../connection.ts";
 import type { Project } from "../project.ts";
@@ -15,7 +14,12 @@ export interface Cluster {
   readonly namespace: string;
   /** These two are absent when the cluster cannot validate strictly. */
   readonly reader?: ClusterReader;
-  judgeIn?(pipeline: Pipeline, world: World): CheckSettings["remotely"];
+  readonly remotely?: CheckSettings["remotely"];
+}
+
+/** For a run that asks the same of a cluster for each object. A list that it could not keep would be read each time. */
+export function patientReader(connection: Connection): ClusterReader {
+  return restReader(connection, { ttlSeconds: 3600, maxBytes: 512 << 20, timeoutSeconds: 30, shareCalls: true });
 }
 
 /** The cluster of `--server`. */
@@ -28,12 +32,5 @@ export async function openCluster(flags: CheckFlags, project: Project, io: Io): 
     return { namespace };
   }
   const runner = new DryRunner(connection, flags.as);
-  return {
-    namespace,
-    reader: restReader(connection, { ttlSeconds: 300, shareCalls: true }),
-    judgeIn(pipeline, world) {
-      const remote = { runner, pending: world.adopted(), defaultNamespace: namespace };
-      return (write) => judgeRemotely(pipeline, remote, write);
-    },
-  };
+  return { namespace, reader: patientReader(connection), remotely: (world) => judgeOn(runner, world, namespace) };
 }

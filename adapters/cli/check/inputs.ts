@@ -1,66 +1,104 @@
-import { closeSync, createReadStream, mkdtempSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import type { Input } from "../../../src/judge/manifests/manifest.ts";
+import { createReadStream, existsSync, rmSync, statSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import type { OldUnit } from "../../../src/judge/check/history.ts";
+import { filePart, type Unit } from "../../../src/judge/repository/unit.ts";
 import type { Io } from "../command.ts";
 import { UsageError } from "../flags.ts";
-import { decoded, findFiles, readDescriptor } from "../manifests/files.ts";
+import { decoded, fileInput } from "../manifests/files.ts";
+import { notify } from "../report/report.ts";
+import { unitsIn } from "../repository/plan.ts";
+import { gitRootOf, type ReadSettings, remoteNames } from "../repository/workspace.ts";
+import { Scratch, temporaryFolder } from "./scratch.ts";
 
-const MOST_BYTES_IN_MEMORY = 1024 * 1024;
+type Choices = Omit<ReadSettings, "cwd" | "env" | "shelf">;
 
-/** Inputs that can be read more than once: a CRD may come after the objects that need it. */
+/** Turns operands into units, which can be read more than once: a CRD may come after the objects that need it. */
 export class Inputs {
-  readonly all: Input[] = [];
-  readonly #descriptors: number[] = [];
+  readonly scratch = new Scratch();
+  readonly #io: Io;
+  readonly #folders: string[] = [];
+
+  constructor(io: Io) {
+    this.#io = io;
+  }
 
   /** `-` is standard input, which no path at all also means unless it is a terminal. */
-  async open(paths: readonly string[], io: Io): Promise<void> {
-    if (paths.length === 0 && io.stdin.isTTY) {
+  async open(paths: readonly string[], choices: Choices): Promise<Unit[]> {
+    const { cwd } = this.#io;
+    if (paths.length === 0 && this.#io.stdin.isTTY) {
       throw new UsageError('name a file or a folder, or "-" for standard input');
     }
-    const files = paths.filter((path) => path !== "-");
-    for (const input of findFiles(files, io.cwd)) {
-      const path = resolve(io.cwd, input.name);
-      this.all.push(!input.isInFolder && isPipe(path) ? await this.#keep(input.name, createReadStream(path)) : input);
+    const units = await unitsIn(
+      paths.filter((path) => !this.#isStream(path)),
+      this.#settingsWith(choices),
+    );
+    for (const path of paths.length === 0 ? ["-"] : new Set(paths.filter((each) => this.#isStream(each)))) {
+      const isStandard = path === "-";
+      units.push(
+        await this.#keep(
+          isStandard ? "<stdin>" : path,
+          isStandard ? this.#io.stdin : createReadStream(resolve(cwd, path)),
+        ),
+      );
     }
-    if (paths.length === 0 || paths.includes("-")) this.all.push(await this.#keep("<stdin>", io.stdin));
+    return units;
+  }
+
+  /** `old` is a path, or `git:REF` for `paths` as they are in that commit. */
+  async openOld(old: string, paths: readonly string[], choices: Choices): Promise<OldUnit[]> {
+    const { cwd } = this.#io;
+    if (old.startsWith("git:")) return this.#openCommit(old.slice("git:".length), paths, choices);
+    const path = resolve(cwd, old);
+    if (!existsSync(path)) {
+      notify(this.#io, `--old ${old} does not exist, so what it would hold is checked as new`);
+      return [];
+    }
+    if (!statSync(path).isDirectory()) {
+      const [piped] = this.#isStream(old) ? await this.open([old], choices) : [];
+      return [{ path: old, key: old, parts: piped?.parts ?? [filePart(fileInput(old, path, false))], isForAll: true }];
+    }
+    // A copy of the repository is often kept inside it, where the paths of Flux and Argo CD must not lead out again.
+    return unitsIn([old], { ...this.#settingsWith(choices), exclude: [], root: path });
   }
 
   close(): void {
-    for (const descriptor of this.#descriptors) closeSync(descriptor);
+    this.scratch.close();
+    for (const folder of this.#folders) rmSync(folder, { recursive: true, force: true });
   }
 
-  async #keep(name: string, stream: AsyncIterable<Uint8Array>): Promise<Input> {
-    let held: Uint8Array[] = [];
-    let size = 0;
-    let file: number | undefined;
-    for await (const chunk of stream) {
-      held.push(chunk);
-      size += chunk.length;
-      if (size <= MOST_BYTES_IN_MEMORY) continue;
-      file ??= this.#openScratchFile();
-      for (const bytes of held) writeFileSync(file, bytes);
-      held = [];
-    }
-    const bytes = Buffer.concat(held);
-    return { name, isInFolder: false, read: () => decoded(file === undefined ? [bytes] : readDescriptor(file, 0)) };
+  async #openCommit(ref: string, paths: readonly string[], choices: Choices): Promise<Unit[]> {
+    const { cwd } = this.#io;
+    const files = paths.filter((path) => !this.#isStream(path)).map((path) => relative(cwd, resolve(cwd, path)) || ".");
+    if (files.length === 0) throw new UsageError("--old git:REF reads the earlier versions of files: name some");
+    const { checkOut } = await import("../repository/git.ts");
+    const folder = temporaryFolder();
+    this.#folders.push(folder);
+    const tree = await checkOut(ref, folder, this.#io);
+    const isThere = (path: string): boolean => existsSync(resolve(tree.cwd, path));
+    const values = choices.values.filter(isThere);
+    return unitsIn(files.filter(isThere), {
+      ...this.#settingsWith(choices),
+      ...tree,
+      values,
+      names: remoteNames(gitRootOf(cwd)),
+    });
   }
 
-  /** It loses its name at once, so that no Secret stays on the disk, however the process ends. */
-  #openScratchFile(): number {
-    const folder = mkdtempSync(join(tmpdir(), "postern-"));
-    const descriptor = openSync(join(folder, "input"), "w+", 0o600);
-    this.#descriptors.push(descriptor);
-    rmSync(folder, { recursive: true });
-    return descriptor;
+  #settingsWith(choices: Choices): ReadSettings {
+    return { ...choices, cwd: this.#io.cwd, env: this.#io.env, shelf: this.scratch.shelf };
   }
-}
 
-function isPipe(path: string): boolean {
-  try {
-    return statSync(path).isFIFO();
-  } catch {
-    // Reading it will say what is wrong.
-    return false;
+  async #keep(name: string, stream: AsyncIterable<Uint8Array>): Promise<Unit> {
+    const { scratch } = this;
+    const start = scratch.size;
+    for await (const chunk of stream) scratch.append(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length));
+    const end = scratch.size;
+    const input = { name, isInFolder: false, read: () => decoded(scratch.read(start, end)) };
+    return { path: name, key: "", parts: [filePart(input)] };
+  }
+
+  #isStream(path: string): boolean {
+    const file = resolve(this.#io.cwd, path);
+    return path === "-" || (existsSync(file) && statSync(file).isFIFO());
   }
 }

@@ -5,12 +5,22 @@ import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import type { Input } from "../../../src/judge/manifests/manifest.ts";
 import { messageOf } from "../../../src/kube/status.ts";
 
+interface Search {
+  /** Asked of what is found in a folder, by its absolute path. */
+  isLeftOut?(path: string, isFolder: boolean): boolean;
+  /** The real paths that earlier searches found, which are not found again. */
+  readonly seen?: Set<string>;
+}
+
 const MANIFEST_NAME = /\.(?:ya?ml|json)$/i;
 const CHUNK_BYTES = 32 * 1024;
 
 /** Each file once, however many links lead to it. A path that cannot be read gives an input that says why. */
-export function findFiles(paths: readonly string[], cwd: string): Input[] {
-  const seen = new Set<string>();
+export function findFiles(
+  paths: readonly string[],
+  cwd: string,
+  { isLeftOut, seen = new Set() }: Search = {},
+): Input[] {
   const inputs: Input[] = [];
 
   const visit = (name: string, isInFolder: boolean): void => {
@@ -19,11 +29,12 @@ export function findFiles(paths: readonly string[], cwd: string): Input[] {
     try {
       const stats = statSync(path);
       if (!stats.isDirectory() && (!isWanted || (isInFolder && !stats.isFile()))) return;
+      if (isInFolder && isLeftOut?.(path, stats.isDirectory())) return;
       // A pipe, such as the shell's <(command), has no real path.
       const identity = stats.isFile() || stats.isDirectory() ? realpathSync(path) : path;
       if (seen.has(identity)) return;
       seen.add(identity);
-      if (!stats.isDirectory()) inputs.push({ name, isInFolder, read: () => decoded(readFile(path)) });
+      if (!stats.isDirectory()) inputs.push(fileInput(name, path, isInFolder));
       else for (const entry of readdirSync(path).filter(isSearched).sort()) visit(join(name, entry), true);
     } catch (error) {
       if (isWanted || seen.has(path)) inputs.push(unreadable(name, error));
@@ -32,6 +43,10 @@ export function findFiles(paths: readonly string[], cwd: string): Input[] {
 
   for (const path of paths) visit(path, false);
   return inputs;
+}
+
+export function fileInput(name: string, path: string, isInFolder: boolean): Input {
+  return { name, isInFolder, read: () => decoded(readFile(path)) };
 }
 
 /** Hidden entries include `.git`, and the `..data` folders behind the files of a mounted ConfigMap. */
@@ -46,26 +61,19 @@ function unreadable(name: string, error: unknown): Input {
   return { name, isInFolder: false, read };
 }
 
-function* readFile(path: string): Generator<Uint8Array> {
-  const descriptor = openSync(path, "r");
-  try {
-    yield* readDescriptor(descriptor, null);
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
 // One for all files: thousands of dead buffers would outweigh the heap before they were collected.
 let buffer: Buffer | undefined;
 
-/** From `start`, or with `null` from where the last read stopped. Any later read overwrites a chunk. */
-export function* readDescriptor(descriptor: number, start: number | null): Generator<Uint8Array> {
+/** Any later read, also of another file, overwrites a chunk. */
+function* readFile(path: string): Generator<Uint8Array> {
   buffer ??= Buffer.allocUnsafe(CHUNK_BYTES);
-  for (let offset = 0; ; ) {
-    const length = readSync(descriptor, buffer, 0, CHUNK_BYTES, start === null ? null : start + offset);
-    if (length === 0) return;
-    offset += length;
-    yield buffer.subarray(0, length);
+  const descriptor = openSync(path, "r");
+  try {
+    for (let length = readSync(descriptor, buffer); length > 0; length = readSync(descriptor, buffer)) {
+      yield buffer.subarray(0, length);
+    }
+  } finally {
+    closeSync(descriptor);
   }
 }
 

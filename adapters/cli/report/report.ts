@@ -1,5 +1,7 @@
-import { FORMAT_NAMES, type FormatName, formatNamed } from "../../../src/judge/formats/formats.ts";
-import type { Format, Result, Summary } from "../../../src/judge/results/result.ts";
+import { formatNamed } from "../../../src/judge/formats/formats.ts";
+import { FORMAT_NAMES, type FormatName } from "../../../src/judge/formats/names.ts";
+import type { TextStyle } from "../../../src/judge/formats/text.ts";
+import { addTo, emptySummary, type Format, type Result } from "../../../src/judge/results/result.ts";
 import type { Io, Option, Output } from "../command.ts";
 import { paletteFor, printable } from "../terminal.ts";
 import { Progress } from "./progress.ts";
@@ -13,31 +15,22 @@ export const OUTPUT_OPTION = {
 
 /** Writes each result as it comes, and keeps only the counts. */
 export class Report {
-  readonly summary: Summary = {
-    admitted: 0,
-    changed: 0,
-    denied: 0,
-    unchecked: 0,
-    failed: 0,
-    warnings: 0,
-    skippedFiles: 0,
-  };
+  readonly summary = emptySummary();
   count = 0;
   readonly #format: Format;
   readonly #io: Io;
   readonly #output: Output;
   readonly #progress: Progress;
 
-  constructor(format: FormatName = "text", io: Io, output: Output = io.stdout) {
-    this.#format = formatNamed(format, paletteFor(output, io.env), output.columns);
+  constructor(format: FormatName = "text", io: Io, output: Output = io.stdout, writeYaml?: TextStyle["writeYaml"]) {
+    this.#format = formatNamed(format, { colours: paletteFor(output, io.env), columns: output.columns, writeYaml });
     this.#io = io;
     this.#output = output;
     this.#progress = new Progress(io.stderr);
   }
 
   add(result: Result): void {
-    this.summary[result.verdict]++;
-    for (const { severity } of result.findings) if (severity === "warning") this.summary.warnings++;
+    addTo(this.summary, result);
     this.write(this.#format.result(result));
     this.#progress.update(++this.count);
   }

@@ -1,77 +1,168 @@
 import type { KubeObject } from "../../kube/objects.ts";
 import type { UserInfo } from "../../kube/request.ts";
-import type { Pipeline } from "../../pipeline/pipeline.ts";
-import type { Judgement, Write } from "../judgement.ts";
+import { remark, ruled, type Venue, withFindings } from "../judgement.ts";
 import type { Manifest } from "../manifests/manifest.ts";
-import { judgeLocally, judgeWithoutSchema, lacksDefinition } from "./local.ts";
-import { asUpdate, identityKey } from "./update.ts";
-import type { World } from "./world.ts";
+import { entriesOf, type Unit, type Via } from "../repository/unit.ts";
+import { type Detail, describe, describeFailure, describeMalformed } from "../results/describe.ts";
+import type { Result } from "../results/result.ts";
+import { decoyOf, decoyVenue, touchesSecret } from "../secrets/decoy.ts";
+import { History, type OldUnit } from "./history.ts";
+import { identityKey } from "./identity.ts";
+import { Ledger } from "./ledger.ts";
+import { printedForm } from "./printed.ts";
+import { aboutTwin, Remarks, reasonNotToJudge } from "./remarks.ts";
+import { isForced, isHook, viaOf } from "./sending.ts";
+import { type Trial, tryOut, waysThatPass } from "./trial.ts";
+import { World, type WorldSettings } from "./world.ts";
 
-export interface CheckSettings {
-  /** For objects that name none. */
-  readonly namespace: string;
+export interface CheckSettings extends WorldSettings {
   readonly userInfo: UserInfo;
-  readonly ignoresMissingSchemas: boolean;
-  readonly oldObjects: readonly KubeObject[];
+  /** For every object. Unless given, each goes as its unit does. */
+  readonly via?: Via;
+  readonly old?: readonly OldUnit[];
+  readonly ignoresMissingSchemas?: boolean;
+  readonly skipsPods?: boolean;
+  readonly detail?: Detail;
   /** Asks a cluster, instead of standing in for one. */
-  readonly remotely?: (write: Write) => Promise<Judgement>;
+  readonly remotely?: (world: World) => Trial["remotely"];
 }
 
-/** Judges manifests as the writes that kubectl would make of them. */
+export interface Checked {
+  readonly result: Result;
+  /** The object as it would be admitted, if it would. `keepsNamespace` adds the one that it was given. */
+  readonly printed?: (keepsNamespace: boolean) => KubeObject;
+}
+
+/** Judges manifests as the writes that deploying them would make, one at a time. */
 export class Checker {
-  /** How many objects were denied only for want of their CRD. */
-  withoutDefinition = 0;
-  readonly #pipeline: Pipeline;
+  skippedFiles = 0;
+  readonly remarks: Remarks;
+  readonly #units: readonly Unit[];
   readonly #world: World;
   readonly #settings: CheckSettings;
-  readonly #old: Map<string, KubeObject>;
+  readonly #history: History;
+  readonly #remotely: Trial["remotely"];
+  readonly #ignoresMissingSchemas: boolean;
 
-  constructor(pipeline: Pipeline, world: World, settings: CheckSettings) {
-    this.#pipeline = pipeline;
+  private constructor(units: readonly Unit[], world: World, settings: CheckSettings) {
+    const { old = [], shelf, notify, remotely, ignoresMissingSchemas } = settings;
+    this.#units = units;
     this.#world = world;
     this.#settings = settings;
-    const named = settings.oldObjects.filter(({ metadata }) => metadata?.name);
-    this.#old = new Map(named.map((object) => [identityKey(this.#writeOf(object)), object]));
+    this.#history = new History(old, units, shelf, (message) => notify({ message }));
+    this.remarks = new Remarks(world, Boolean(ignoresMissingSchemas));
+    this.#remotely = remotely?.(world);
+    this.#ignoresMissingSchemas = ignoresMissingSchemas || (!remotely && units.some(({ isGitOps }) => isGitOps));
   }
 
-  async judge(manifest: Manifest): Promise<Judgement> {
-    const judgement = await this.#judge(this.#writeOf(manifest.object));
-    const unusable = judgement.verdict === "admitted" && this.#world.faultOf(manifest);
-    if (!unusable) return judgement;
-    const { field, message } = unusable;
-    const by = { type: "server", name: "rules" } as const;
-    // Such as a policy that needs an authorizer: no field is wrong, and a cluster would take it.
-    if (!field) {
-      return {
-        ...judgement,
-        warnings: [...judgement.warnings, { by, message: `not applied to the other inputs: ${message}` }],
-      };
+  /** Rejects if the project's own resources cannot be loaded. */
+  static async of(units: readonly Unit[], settings: CheckSettings): Promise<Checker> {
+    return new Checker(units, await World.of(units, settings), settings);
+  }
+
+  async *check(): AsyncGenerator<Checked> {
+    for (const unit of this.#units) {
+      const venue = await this.#world.enter(unit);
+      const ledger = new Ledger(this.#settings.shelf);
+      for (const entry of entriesOf(unit)) {
+        const { rules } = this.#world;
+        if (entry.type === "skipped") this.skippedFiles++;
+        else if (entry.type === "malformed") yield { result: describeMalformed(entry, rules) };
+        else if (entry.type === "manifest") {
+          await this.#world.define(entry.object);
+          yield await this.#check(entry, unit, venue(), ledger);
+        } else {
+          const verdict = entry.type === "unbuilt" ? entry.verdict : "failed";
+          yield { result: describeFailure({ file: entry.file }, entry.problem, rules, verdict) };
+        }
+      }
     }
-    // The error's message starts with the object and the field, which the report gives by itself.
-    const problem = message.slice(message.indexOf(`: ${field}: `) + field.length + 4);
-    return { ...judgement, verdict: "denied", faults: [{ by, field, message: problem }] };
   }
 
-  async #judge(creation: Write): Promise<Judgement> {
-    const { remotely, ignoresMissingSchemas } = this.#settings;
-    const old = this.#old.size > 0 ? this.#old.get(identityKey(creation)) : undefined;
-    const write = old ? await asUpdate(this.#pipeline, creation, old) : creation;
-    const judgement = await (remotely ? remotely(write) : judgeLocally(this.#pipeline, write));
-    if (judgement.faults[0]?.by.name !== "schema" || !lacksDefinition(this.#pipeline, write.object)) return judgement;
-    if (ignoresMissingSchemas) return judgeWithoutSchema(this.#pipeline, write);
-    if (!remotely) this.withoutDefinition++;
-    return judgement;
+  async #check(manifest: Manifest, unit: Unit, venue: Venue, ledger: Ledger): Promise<Checked> {
+    const { rules } = this.#world;
+    const { detail = {}, userInfo } = this.#settings;
+    const object = withoutVersion(manifest.object);
+    const namespace = this.#world.namespaceOf(object, unit);
+    const { builtBy } = unit;
+    const unjudged = reasonNotToJudge(manifest);
+    if (unjudged) {
+      const verdict = unjudged.severity === "error" ? "denied" : "unchecked";
+      const judgement = ruled({ object, namespace, userInfo }, verdict, [unjudged]);
+      const result = { ...describe({ judgement, manifest }, rules, {}), builtBy };
+      return { result, printed: verdict === "denied" ? undefined : () => manifest.object };
+    }
+
+    const key = identityKey(object, namespace);
+    const isUpdatable = typeof object.metadata?.name === "string" && !isHook(object);
+    const twin = isUpdatable ? ledger.find(key) : undefined;
+    const earlier = twin?.object ?? (isUpdatable ? this.#earlier(object, unit, namespace) : undefined);
+    let trial = this.#trialOf(object, earlier, namespace, unit, venue);
+    let outcome = await tryOut(trial);
+    if (outcome.verdict === "denied" && earlier && isForced(object, unit)) {
+      trial = { ...trial, earlier: undefined };
+      outcome = await tryOut(trial);
+    }
+
+    const isShown = outcome.findings.length > 0 || detail.changes || detail.steps;
+    let decoy = isShown && touchesSecret(outcome) ? await tryOut(decoyTrial(trial)) : undefined;
+    const added = [
+      ...(twin ? aboutTwin(object, twin, this.#settings.via) : []),
+      ...this.remarks.about(object, outcome, unit),
+      ...(await waysThatPass(trial, outcome))
+        .slice(0, 1)
+        .map((via) => remark("input", "note", `it would pass with --via ${via}`)),
+    ];
+    let judgement = withFindings(this.remarks.withoutRepeats(outcome), added);
+    if (isUpdatable && judgement.verdict !== "denied")
+      judgement = withFindings(judgement, ledger.enter(key, object, manifest.file));
+    // What was added quotes no value, and needs no screening.
+    if (decoy)
+      decoy = withFindings(
+        decoy,
+        judgement.findings.filter(({ by }) => by.name === "input"),
+      );
+
+    const lacksSchema = judgement.verdict === "unchecked";
+    const result = { ...describe({ judgement, decoy, manifest }, rules, detail), builtBy, lacksSchema };
+    const isAdmitted = judgement.verdict === "admitted" || lacksSchema;
+    const isPlaced = unit.namespace !== undefined;
+    return {
+      result,
+      printed: isAdmitted ? (keeps) => printedForm(outcome, manifest.object, keeps || isPlaced) : undefined,
+    };
   }
 
-  #writeOf(written: KubeObject): Write {
-    const { apiVersion, kind, metadata } = written;
-    // kubectl drops the resourceVersion of an object that was exported from a cluster.
-    const object = metadata?.resourceVersion
-      ? { ...written, metadata: { ...metadata, resourceVersion: undefined } }
-      : written;
-    const own = typeof metadata?.namespace === "string" ? metadata.namespace : "";
-    const schema = this.#pipeline.environment.schemas.find(apiVersion, kind);
-    const namespace = schema ? (schema.namespaced ? own || this.#settings.namespace : "") : own;
-    return { object, namespace, userInfo: this.#settings.userInfo };
+  #earlier(object: KubeObject, unit: Unit, namespace: string): KubeObject | undefined {
+    const fallback = unit.namespace ?? this.#settings.namespace;
+    const earlier = this.#history.find(object, unit, (own) => namespace === "" || (own ?? fallback) === namespace);
+    return earlier && withoutVersion(earlier);
   }
+
+  #trialOf(manifest: KubeObject, earlier: KubeObject | undefined, namespace: string, unit: Unit, venue: Venue): Trial {
+    return {
+      venue,
+      rules: this.#world.rules,
+      manifest,
+      earlier,
+      namespace,
+      userInfo: this.#settings.userInfo,
+      via: viaOf(manifest, unit, this.#settings.via),
+      hasPlaceholders: unit.placeholders !== undefined,
+      ignoresMissingSchemas: this.#ignoresMissingSchemas,
+      judgesPods: !this.#settings.skipsPods,
+      remotely: this.#remotely,
+    };
+  }
+}
+
+/** kubectl drops the resourceVersion of an object that was exported from a cluster. */
+function withoutVersion(object: KubeObject): KubeObject {
+  const { metadata } = object;
+  return metadata?.resourceVersion ? { ...object, metadata: { ...metadata, resourceVersion: undefined } } : object;
+}
+
+function decoyTrial(trial: Trial): Trial {
+  const { venue, manifest, earlier } = trial;
+  return { ...trial, venue: decoyVenue(venue), manifest: decoyOf(manifest), earlier: earlier && decoyOf(earlier) };
 }

@@ -1,129 +1,139 @@
-import { type AdmissionOptions, createAdmission } from "../../admission.ts";
-import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
-import { type Notice, ResourceError } from "../../kube/resource-error.ts";
-import { isDefinition } from "../../pipeline/load/resources.ts";
-import { stored } from "../../pipeline/load/stored-resource.ts";
-import type { Pipeline } from "../../pipeline/pipeline.ts";
+import { type Admission, type AdmissionOptions, createAdmission } from "../../admission.ts";
+import { layered } from "../../cluster/fixed.ts";
+import { type KubeObject, parseKindName } from "../../kube/objects.ts";
+import type { Notice, ResourceError } from "../../kube/resource-error.ts";
 import { isPolicyResource } from "../../plugins/engines.ts";
+import type { Schemas } from "../../schema/schemas.ts";
+import type { Venue } from "../judgement.ts";
 import { placeOf } from "../manifests/locate.ts";
-import type { Input, Manifest } from "../manifests/manifest.ts";
-import { readManifests } from "../manifests/read.ts";
-import { type Place, RuleBook } from "../results/rules.ts";
+import { search, type Unit } from "../repository/unit.ts";
+import { type PlaceOfResource, RuleBook } from "../results/rules.ts";
+import type { Shelf } from "../shelf.ts";
+import { type Catalog, CatalogDefinitions } from "./catalog.ts";
+import { CLASS_KINDS } from "./classes.ts";
+import { namespaceOf } from "./identity.ts";
+import { InputRules, isRule } from "./input-rules.ts";
+import { lacksDefinition } from "./missing-schema.ts";
+import { Stock } from "./stock.ts";
 
-const RULE_KINDS = ["CustomResourceDefinition", "AdmissionPolicy"];
+export interface WorldSettings {
+  /** The project's own resources, plugins and the rest. */
+  readonly options: AdmissionOptions;
+  /** For objects that name none, where their unit names none either. */
+  readonly namespace: string;
+  readonly shelf: Shelf;
+  readonly catalogs?: readonly Catalog[];
+  readonly placeOfResource?: PlaceOfResource;
+  /** Told what is amiss with the project's resources. An input's faults are reported when it is judged. */
+  notify(notice: Notice): void;
+}
 
 /** The cluster that the inputs are judged in: the project's resources, and those inputs that bear on the others. */
 export class World {
-  /** About the project's own resources. An input's faults are reported when it is judged. */
-  notices: Notice[] = [];
-  readonly #options: AdmissionOptions;
-  readonly #namespace: string;
-  readonly #place: Place;
-  readonly #adopted = new Map<KubeObject, Manifest>();
-  readonly #unusable = new Map<string, ResourceError>();
+  readonly inputRules: InputRules;
+  readonly stock: Stock;
+  readonly #settings: WorldSettings;
+  readonly #catalog: CatalogDefinitions;
+  #admission!: Admission;
+  #rules!: RuleBook;
 
-  constructor(options: AdmissionOptions, namespace: string, place: Place) {
-    this.#place = place;
-    this.#options = options;
-    this.#namespace = namespace;
+  private constructor(units: readonly Unit[], settings: WorldSettings) {
+    this.inputRules = new InputRules(units);
+    this.#settings = settings;
+    this.#catalog = new CatalogDefinitions(settings.catalogs ?? []);
+    this.stock = new Stock(settings.shelf, () => this.#admission.loaded());
   }
 
-  /** Rules come first, as they say which other kinds are looked up. No other object is kept. */
-  async load(inputs: readonly Input[]): Promise<Pipeline> {
-    for (const manifest of named(inputs, RULE_KINDS)) {
-      if (isRule(manifest.object)) this.#adopted.set(manifest.object, manifest);
-    }
-    const pipeline = await this.#load();
+  /** Rules come first, as they say which other kinds are looked up. */
+  static async of(units: readonly Unit[], settings: WorldSettings): Promise<World> {
+    const world = new World(units, settings);
+    await world.#load();
+    world.#gatherStock(units);
+    return world;
+  }
 
-    const steps = [...pipeline.admit.mutate.steps, ...pipeline.admit.validate.steps];
-    const reads = ["v1/Namespace", ...steps.flatMap(({ plugin }) => plugin.reads ?? [])];
+  get rules(): RuleBook {
+    return this.#rules;
+  }
+
+  get schemas(): Schemas {
+    return this.#admission.loaded().environment.schemas;
+  }
+
+  /** Everything applies to every unit. Of two things with one name, the nearer one does. */
+  async enter(unit: Unit): Promise<() => Venue> {
+    if (this.inputRules.chooseFor(unit)) await this.#load();
+    const own = this.stock.readerFor(unit);
+    return () => ({ admission: this.#admission, reader: layered(own, this.#admission.loaded().reader) });
+  }
+
+  namespaceOf(object: KubeObject, unit: Unit): string {
+    return namespaceOf(object, unit.namespace ?? this.#settings.namespace, this.schemas);
+  }
+
+  /** Asks the catalogues for the object's kind, if no CRD defines it. */
+  async define(object: KubeObject): Promise<void> {
+    if (!this.#settings.catalogs?.length || this.schemas.find(object.apiVersion, object.kind)) return;
+    const isUndefined = this.#catalog.has(object) || lacksDefinition(this.schemas, object);
+    if (isUndefined && (await this.#catalog.lookUp(object))) await this.#load();
+  }
+
+  #gatherStock(units: readonly Unit[]): void {
+    const { admit } = this.#admission.loaded();
+    const reads = [...admit.mutate.steps, ...admit.validate.steps].flatMap(({ plugin }) => plugin.reads ?? []);
     // A real cluster refuses a Pod whose account it lacks.
-    if (this.#options.cluster) reads.push("v1/ServiceAccount");
-    const kinds = [...new Set(reads.map((read) => parseKindName(typeof read === "string" ? read : read.kind).kind))];
-    const before = this.#adopted.size;
-    for (const manifest of named(inputs, kinds)) {
-      if (!kinds.includes(manifest.object.kind) || isRule(manifest.object)) continue;
-      const object = inNamespace(manifest.object, pipeline, this.#namespace);
-      if (canBeStored(object, pipeline)) this.#adopted.set(object, manifest);
+    if (this.#settings.options.cluster) reads.push("v1/ServiceAccount");
+    const names = [
+      "v1/Namespace",
+      ...CLASS_KINDS,
+      ...reads.map((read) => (typeof read === "string" ? read : read.kind)),
+    ];
+    const kinds = new Set(names.map((name) => parseKindName(name).kind));
+    for (const unit of units) {
+      for (const { object } of search(unit.parts, kinds)) {
+        if (!kinds.has(object.kind) || isRule(object)) continue;
+        const isPlaced = object.metadata.namespace || this.schemas.find(object.apiVersion, object.kind);
+        this.stock.add(unit, object, isPlaced ? this.namespaceOf(object, unit) : "");
+      }
     }
-    return this.#adopted.size === before ? pipeline : this.#load();
-  }
-
-  /** Why an input could not be loaded as a CRD or a policy, if so. */
-  faultOf(manifest: Manifest): ResourceError | undefined {
-    return this.#unusable.size > 0 ? this.#unusable.get(keyOf(manifest)) : undefined;
-  }
-
-  /** The inputs that bear on the others. */
-  adopted(): KubeObject[] {
-    return [...this.#adopted.keys()];
-  }
-
-  ruleBook({ environment }: Pipeline): RuleBook {
-    return new RuleBook(environment.kubernetesVersion, this.#resources(), (resource, field) => {
-      const manifest = this.#adopted.get(resource);
-      return manifest ? placeOf(manifest, field) : this.#place(resource, field);
-    });
   }
 
   /** As after `kubectl apply`, an input replaces its namesake, but it cannot replace a policy that is to judge it. */
   #resources(): KubeObject[] {
-    const own = (this.#options.resources ?? []) as KubeObject[];
-    return [...own.filter((each) => !isPolicyResource(each)), ...this.adopted(), ...own.filter(isPolicyResource)];
+    const own = (this.#settings.options.resources ?? []) as KubeObject[];
+    return [
+      ...this.#catalog.all(),
+      ...own.filter((each) => !isPolicyResource(each)),
+      ...this.inputRules.chosen(),
+      ...own.filter(isPolicyResource),
+    ];
   }
 
-  async #load(): Promise<Pipeline> {
-    for (;;) {
-      this.notices = [];
-      try {
-        const admission = await createAdmission({
-          ...this.#options,
-          resources: this.#resources(),
-          observe: (event) => {
-            if (event.type === "notice" && !this.#adopted.has(event.resource as KubeObject)) this.notices.push(event);
-          },
-        });
-        return admission.loaded();
-      } catch (error) {
-        const manifest = error instanceof ResourceError && this.#adopted.get(error.resource as KubeObject);
-        if (!manifest) throw error;
-        this.#adopted.delete(error.resource as KubeObject);
-        this.#unusable.set(keyOf(manifest), error);
-      }
-    }
+  async #load(): Promise<void> {
+    const { options, notify, placeOfResource } = this.#settings;
+    const resources = this.#resources();
+    if (this.#admission === undefined) {
+      let isLoading = true;
+      this.#admission = await createAdmission({
+        ...options,
+        resources,
+        skipUnusable: (error) => this.#setAside(error),
+        observe: (event) => {
+          if (isLoading && event.type === "notice" && !this.inputRules.manifestOf(event.resource)) notify(event);
+        },
+      });
+      isLoading = false;
+    } else await this.#admission.update(resources);
+    const { kubernetesVersion } = this.#admission.loaded().environment;
+    this.#rules = new RuleBook(kubernetesVersion, resources, options.plugins ?? [], (resource, field) => {
+      const manifest = this.inputRules.manifestOf(resource);
+      return manifest ? placeOf(manifest, field) : placeOfResource?.(resource, field);
+    });
   }
-}
 
-/** The objects that have a name, from the documents that mention one of `kinds`. The rest are not parsed. */
-function* named(inputs: readonly Input[], kinds: readonly string[]): Generator<Manifest> {
-  const mention = new RegExp(`\\bkind["']?\\s*:\\s*(?:[&!]\\S+\\s+)?(?:\\*|["']?\\w*(?:${kinds.join("|")}))`);
-  for (const input of inputs) {
-    for (const entry of readManifests(input, (text) => mention.test(text))) {
-      if (entry.type === "manifest" && typeof entry.object.metadata?.name === "string") yield entry;
-    }
-  }
-}
-
-function isRule(object: KubeObject): boolean {
-  return isDefinition(object) || isPolicyResource(object);
-}
-
-function inNamespace(object: KubeObject, { environment }: Pipeline, namespace: string): KubeObject {
-  const isPlaced =
-    object.metadata.namespace || environment.schemas.find(object.apiVersion, object.kind)?.namespaced === false;
-  return isPlaced ? object : { ...object, metadata: { ...object.metadata, namespace } };
-}
-
-function canBeStored(object: KubeObject, { environment, server }: Pipeline): boolean {
-  try {
-    stored(object, environment.schemas, server, []);
+  #setAside(error: ResourceError): boolean {
+    if (!this.#catalog.drop(error.resource)) return this.inputRules.setAside(error);
+    this.#settings.notify({ message: `--catalog: ${error.message}` });
     return true;
-  } catch (error) {
-    if (error instanceof ResourceError) return false;
-    throw error;
   }
-}
-
-function keyOf({ file, document, path, object }: Manifest): string {
-  return JSON.stringify([file, document.line, path, kindNameOf(object), object.metadata?.name]);
 }

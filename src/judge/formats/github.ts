@@ -15,7 +15,7 @@ export function githubFormat(): Format {
 function annotation(result: Result, finding: Finding): string {
   const { severity, span, rule } = finding;
   const properties = Object.entries({
-    file: result.file,
+    file: finding.file ?? result.file,
     line: span?.line,
     col: span?.column,
     endColumn: span && span.column + span.length,

@@ -29,28 +29,32 @@ export function safeJson(value: unknown): string {
   return printable(stringifyJson(value));
 }
 
-function plainResult({ verdict, file, template, object, operation, findings, changes, steps }: Result): object {
+function plainResult(result: Result): object {
+  const { verdict, file, template, builtBy, object, operation, findings, changes, steps } = result;
   return {
     verdict,
     file,
     template,
+    builtBy,
     object,
     operation,
-    findings: findings.map(({ severity, message, field, span, rule }) => ({
+    findings: findings.map(({ severity, message, field, file: own, span, rule }) => ({
       severity,
       message,
       field,
+      file: own === file ? undefined : own,
       line: span?.line,
       column: span?.column,
       rule: rule.id,
       ruleSource: rule.source,
     })),
     changes: changes?.flatMap(({ rule, edits }) => edits.map((edit) => ({ ...edit, rule: rule.id }))),
-    steps: steps?.map(({ phase, actor, outcome, notes }) => ({
+    steps: steps?.map(({ phase, actor, outcome, notes, isOfPod }) => ({
       phase,
       rule: `${actor.type}/${actor.name}`,
       outcome,
       notes,
+      of: isOfPod ? "Pod" : undefined,
     })),
   };
 }

@@ -40,7 +40,9 @@ export function junitFormat(): Format {
 function testCase(result: Result, classname: string): string {
   const lineOf = (finding: Finding): string =>
     escaped(
-      [placeIn(result.file, finding.span), finding.severity, sentenceOf(result, finding)].filter(Boolean).join(": "),
+      [placeIn(finding.file ?? result.file, finding.span), finding.severity, sentenceOf(result, finding)]
+        .filter(Boolean)
+        .join(": "),
     );
   const text = remarksOf(result).map(lineOf).join("\n");
   const element = ELEMENTS[result.verdict];

@@ -28,14 +28,23 @@ export function sarifFormat(): Format {
   };
 }
 
-function locationOf(result: Result, { span }: Finding): object {
-  const { file, object } = result;
+function locationOf(result: Result, finding: Finding): object {
+  const { file, region } = regionOf(result, finding);
   return {
-    physicalLocation: file && {
-      artifactLocation: { uri: uriOf(file) },
-      region: span && { startLine: span.line, startColumn: span.column, endColumn: span.column + span.length },
-    },
-    logicalLocations: object && [{ fullyQualifiedName: titleOf(result), kind: "resource" }],
+    physicalLocation: { artifactLocation: { uri: uriOf(file) }, region },
+    logicalLocations: result.object && [{ fullyQualifiedName: titleOf(result), kind: "resource" }],
+  };
+}
+
+/** Code scanning takes no result without a file. An object of a cluster has none, so it goes to its rule's. */
+function regionOf(result: Result, { file = result.file, span, rule }: Finding): { file: string; region: object } {
+  if (file && span) {
+    return { file, region: { startLine: span.line, startColumn: span.column, endColumn: span.column + span.length } };
+  }
+  const [, source, line] = (!file && /^(.*):(\d+):\d+$/.exec(rule.source ?? "")) || [];
+  return {
+    file: file ?? source ?? titleOf(result).replace(" ", "/"),
+    region: { startLine: Number(line ?? 1), startColumn: 1, endColumn: 2 },
   };
 }
 

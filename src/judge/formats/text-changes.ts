@@ -1,6 +1,5 @@
 import { isObject, type Json } from "../../kube/json.ts";
 import { stringifyJson } from "../../kube/json-text.ts";
-import { stringifyYaml } from "../../yaml/write.ts";
 import type { Change, Edit } from "../results/result.ts";
 import type { Palette } from "./palette.ts";
 import { printable, wrap } from "./printable.ts";
@@ -9,9 +8,14 @@ import { printable, wrap } from "./printable.ts";
 const LAST_STEP = /^(.*?)(?:\.([\w-]+(?:\[\d+\])?)|\[(?!\d+\])([^[]*)\])$/s;
 
 /** What a policy or plugin did, as a diff. */
-export function diffLines({ edits }: Change, { red, green }: Palette): string[] {
+export function diffLines(
+  { edits }: Change,
+  { red, green }: Palette,
+  writeYaml?: (value: unknown) => string,
+): string[] {
+  const written = (value: Json): string => writeYaml?.({ v: value }).slice(1, -1) ?? `: ${stringifyJson(value)}`;
   const signed = (sign: string, field: string, value: Json | undefined): string[] => {
-    const lines = value === undefined ? [] : `${field}${stringifyYaml({ v: value }).slice(1, -1)}`.split("\n");
+    const lines = value === undefined ? [] : `${field}${written(value)}`.split("\n");
     return lines.map((line) => `${sign} ${printable(line)}`);
   };
   return edits.flatMap(({ field, from, to }) => [

@@ -6,13 +6,22 @@ import {
   placeIn,
   type Result,
   type Rule,
+  type Summary,
   titleOf,
 } from "../results/result.ts";
-import type { Palette } from "./palette.ts";
+import { type Palette, palette } from "./palette.ts";
 import { printable, wrap } from "./printable.ts";
 import { briefLines, diffLines } from "./text-changes.ts";
 
-interface Page extends Palette {
+export interface TextStyle {
+  readonly colours?: Palette;
+  /** A terminal's width. Without it no line is wrapped. */
+  readonly columns?: number;
+  /** For the values in a diff, which are JSON without it. */
+  readonly writeYaml?: (value: unknown) => string;
+}
+
+interface Page extends Palette, Pick<TextStyle, "writeYaml"> {
   /** What is left of a line after the indent under a heading. */
   readonly width: number;
   /** In a log, a message stays on one line, where a search finds it. */
@@ -28,13 +37,15 @@ const MARKS = {
 } as const;
 const MOST_FINDINGS = 50;
 
-/** For people. An object that is admitted without a remark takes no room. Only a terminal has `columns`. */
-export function textFormat(palette: Palette, columns: number | undefined): Format {
-  const { bold, dim, red, green } = palette;
-  const page: Page = { ...palette, width: Math.max(columns || 100, 40) - 2, wraps: Boolean(columns) };
+/** For people. An object that is admitted without a remark takes no room. */
+export function textFormat({ colours = palette(false), columns, writeYaml }: TextStyle): Format {
+  const { bold, dim, red, green } = colours;
+  const page: Page = { ...colours, writeYaml, width: Math.max(columns || 100, 40) - 2, wraps: Boolean(columns) };
   return {
     result(result) {
-      const { verdict, findings } = result;
+      const { verdict, lacksSchema } = result;
+      // These are summed up at the end.
+      const findings = result.findings.filter(({ rule }) => !lacksSchema || rule.id !== "server/schema");
       const more = findings.length - MOST_FINDINGS;
       const body = [
         ...findings
@@ -44,30 +55,40 @@ export function textFormat(palette: Palette, columns: number | undefined): Forma
         ...changeLines(result, page),
         ...stepLines(result, page),
       ];
-      if (body.length === 0 && verdict === "admitted") return "";
+      if (body.length === 0 && (verdict === "admitted" || lacksSchema)) return "";
       return `${[heading(result, page), ...body].join("\n  ")}\n\n`;
     },
-    end: (summary) => `${bold((summary.denied + summary.failed > 0 ? red : green)(describeSummary(summary)))}\n`,
+    end: (summary) =>
+      `${kindLines(summary, page)}${bold((summary.denied + summary.failed > 0 ? red : green)(describeSummary(summary)))}\n`,
   };
 }
 
+function kindLines({ withoutSchema = {} }: Summary, { yellow, bold }: Page): string {
+  const kinds = Object.entries(withoutSchema).sort(([a, many], [b, more]) => more - many || (a < b ? -1 : 1));
+  const width = String(kinds[0]?.[1]).length;
+  const lines = kinds.map(([kind, count]) => `  ${String(count).padStart(width)} ${printable(kind)}\n`);
+  const title = bold("Unchecked, for lack of a CRD (see --catalog and --resources)");
+  return kinds.length > 0 ? `${yellow("?")} ${title}\n${lines.join("")}\n` : "";
+}
+
 function heading(result: Result, page: Page): string {
-  const { verdict, operation, object, file, span, template, findings } = result;
+  const { verdict, operation, object, file, span, template, builtBy, findings } = result;
   const [mark, colour] = MARKS[verdict];
   const words = [page[colour](mark), page.bold(printable(titleOf(result)))];
   if (operation === "UPDATE") words.push("(update)");
-  const place = template ?? (findings.some((finding) => finding.span) ? "" : placeIn(file, span));
+  const place = template ?? builtBy ?? (findings.some((finding) => finding.span) ? "" : placeIn(file, span));
   if (object && place) words.push(page.dim(` ${printable(place)}`));
   return words.join(" ");
 }
 
-function findingLines({ file }: Result, finding: Finding, previous: Finding | undefined, page: Page): string[] {
-  const { severity, message, field, span, excerpt, rule } = finding;
+function findingLines(result: Result, finding: Finding, previous: Finding | undefined, page: Page): string[] {
+  const { severity, message, field, file = result.file, span, excerpt, rule } = finding;
   const paint = severity === "error" ? page.red : page.yellow;
   const label = `${severity}:`;
   const [first, ...rest] = page.wraps ? wrap(printable(message), page.width - label.length - 1) : [printable(message)];
   const place = [span && page.cyan(printable(placeIn(file, span))), field && printable(field)].filter(Boolean);
-  const isRepeat = previous?.span?.line === span?.line && previous?.span?.column === span?.column;
+  const isRepeat =
+    previous?.file === finding.file && previous?.span?.line === span?.line && previous?.span?.column === span?.column;
   const details = [
     ...(place.length > 0 ? [`at ${place.join("  ")}`] : []),
     ...(span && excerpt?.trim() && !isRepeat ? excerptLines(excerpt, span, page, paint) : []),
@@ -105,7 +126,7 @@ function changeLines({ changes = [], verdict, steps }: Result, page: Page): stri
   const own = changes.filter(({ by }) => by.type === "policy" || by.type === "plugin");
   const routine = verdict === "denied" && !steps ? [] : changes.filter((change) => !own.includes(change));
   return [
-    ...own.flatMap((change) => [...diffLines(change, page), page.dim(`  ${byLine(change.rule)}`)]),
+    ...own.flatMap((change) => [...diffLines(change, page, page.writeYaml), page.dim(`  ${byLine(change.rule)}`)]),
     ...routine
       .flatMap((change) => [...briefLines(change, page.width), `  ${byLine(change.rule)}`])
       .map((line) => page.dim(line)),
@@ -113,7 +134,7 @@ function changeLines({ changes = [], verdict, steps }: Result, page: Page): stri
 }
 
 function stepLines({ steps = [] }: Result, { dim, red, green }: Page): string[] {
-  const names = steps.map(({ actor }) => printable(`${actor.type}/${actor.name}`));
+  const names = steps.map(({ actor, isOfPod }) => printable(`${isOfPod ? "Pod: " : ""}${actor.type}/${actor.name}`));
   const width = Math.max(0, ...names.map((name) => name.length));
   const paints: Record<string, Palette["dim"]> = { skipped: dim, denied: red, failed: red, mutated: green };
   return steps.map(({ phase, outcome, notes }, index) => {

@@ -1,59 +1,54 @@
 import type { PathStep } from "../../kube/field-errors.ts";
-import { isObject } from "../../kube/json.ts";
-import type { DocumentText } from "../../yaml/documents.ts";
-import { createLocator, type Locator, type Span } from "../../yaml/locate.ts";
-import type { Manifest } from "./manifest.ts";
+import type { DocumentText, Position } from "../../yaml/documents.ts";
+import { createLocator, type Locator } from "../../yaml/locate.ts";
+import { isSecret, mayHoldSecret } from "../secrets/recognise.ts";
+import { stepsOf } from "./field-path.ts";
+import type { Manifest, Place } from "./manifest.ts";
 
-// The items of a List share a document, and so one parse.
-const locators = new WeakMap<DocumentText, Locator>();
+interface Reading {
+  readonly lines: readonly string[];
+  readonly mayHoldSecret: boolean;
+  locator?: Locator;
+}
+
+// The items of a List share a document, and so one reading of it.
+const readings = new WeakMap<DocumentText, Reading>();
 
 /** Where a field such as `spec.containers[0].image` is written, or else the nearest place above it. */
-export function locate({ document, path, object }: Manifest, field = ""): Span {
-  return locatorOf(document)([...path, ...stepsOf(object, field)]);
+export function locate(manifest: Manifest, field = ""): Place {
+  const steps = stepsOf(manifest.object, field);
+  return manifest.origin ? manifest.origin.locate(steps) : locateSteps(manifest, steps);
+}
+
+/** Looks only in the manifest's own document. */
+export function locateSteps(manifest: Manifest, steps: readonly PathStep[]): Place {
+  const span = locatorOf(manifest.document)([...manifest.path, ...steps]);
+  return { file: manifest.file, span, excerpt: excerptOf(manifest, span) };
 }
 
 export function locatorOf(document: DocumentText): Locator {
-  const locator = locators.get(document) ?? createLocator(document);
-  locators.set(document, locator);
-  return locator;
+  return (readingOf(document).locator ??= createLocator(document));
 }
 
 /** `file:line:column`. */
 export function placeOf(manifest: Manifest, field?: string): string {
-  const { line, column } = locate(manifest, field);
-  return `${manifest.file}:${line}:${column}`;
+  const { file, span } = locate(manifest, field);
+  return span ? `${file}:${span.line}:${span.column}` : file;
 }
 
-/**
- * Follows a cause's path as far as `value` has it. The object decides where a key ends, since keys hold dots, and
- * some of the server's paths differ from the JSON in case.
- */
-function stepsOf(value: unknown, field: string): PathStep[] {
-  const steps: PathStep[] = [];
-  for (let rest = field, node = value; rest; ) {
-    const next = nextStep(node, rest.startsWith("[") || rest.startsWith(".") ? rest : `.${rest}`);
-    if (!next) break;
-    steps.push(next.step);
-    node = (node as Record<PathStep, unknown>)[next.step];
-    rest = next.rest;
-  }
-  return steps;
+/** The line at a position, unless it could hold a Secret's data. `object` is absent for text that is no manifest. */
+export function excerptOf(
+  { document, object, path }: Pick<Manifest, "document"> & Partial<Manifest>,
+  { line }: Position,
+): string | undefined {
+  const { lines, mayHoldSecret } = readingOf(document);
+  const isWithheld = object ? isSecret(object) || (path?.length && mayHoldSecret) : mayHoldSecret;
+  return isWithheld ? undefined : lines[line - document.line]?.trimEnd();
 }
 
-function nextStep(node: unknown, path: string): { step: PathStep; rest: string } | undefined {
-  if (Array.isArray(node)) {
-    const [index, digits] = /^\[(\d+)\]/.exec(path) ?? [];
-    return index && Number(digits) < node.length ? { step: Number(digits), rest: path.slice(index.length) } : undefined;
-  }
-  if (!isObject(node)) return undefined;
-  const spell = (key: string): string => (path[0] === "[" ? `[${key}]` : `.${key}`);
-  const longestFirst = Object.keys(node)
-    .filter((key) => beginsWithStep(path.toLowerCase(), spell(key).toLowerCase()))
-    .sort((a, b) => b.length - a.length);
-  const step = longestFirst.find((key) => path.startsWith(spell(key))) ?? longestFirst[0];
-  return step === undefined ? undefined : { step, rest: path.slice(spell(step).length) };
-}
-
-function beginsWithStep(path: string, step: string): boolean {
-  return path.startsWith(step) && ".[".includes(path[step.length] ?? ".");
+function readingOf(document: DocumentText): Reading {
+  const { text } = document;
+  const reading = readings.get(document) ?? { lines: text.split("\n"), mayHoldSecret: mayHoldSecret(text) };
+  readings.set(document, reading);
+  return reading;
 }

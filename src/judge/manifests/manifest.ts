@@ -1,6 +1,7 @@
 import type { PathStep } from "../../kube/field-errors.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { DocumentText, Position } from "../../yaml/documents.ts";
+import type { Span } from "../../yaml/locate.ts";
 
 /** A text that may hold manifests. It is read several times, so that none need stay in memory. */
 export interface Input {
@@ -8,6 +9,8 @@ export interface Input {
   readonly name: string;
   /** It was found by searching a folder, so it need not hold manifests. */
   readonly isInFolder: boolean;
+  /** It was named, but perhaps by a tool that names every file. It too need not hold manifests, if it can be read. */
+  readonly mayBeOther?: boolean;
   /** Its text from the start, in pieces. Throws if it cannot be read. */
   read(): Iterable<string>;
 }
@@ -25,6 +28,24 @@ export interface Manifest extends Source {
   readonly object: KubeObject;
   /** Keys that its document repeats. As in kubectl, the last value counts. */
   readonly duplicates: readonly { readonly key: string; readonly position: Position }[];
+  /** Present if a tool made `document`. `file` then names the source. */
+  readonly origin?: Origin;
+}
+
+/** Where something is written. */
+export interface Place {
+  readonly file: string;
+  readonly span?: Span;
+  /** The line that `span` is on, unless it could hold a Secret's data. */
+  readonly excerpt?: string;
+}
+
+/** Leads from an object that a tool made back to the files that people wrote. */
+export interface Origin {
+  /** `steps` is a path that the object has. */
+  locate(steps: readonly PathStep[]): Place;
+  /** The text that the object came from, if the tool drops comments and that text has one for Postern. */
+  commentedText?(): string | undefined;
 }
 
 /** A document that kubectl would refuse to send. */

@@ -4,6 +4,7 @@ import { messageOf } from "../../kube/status.ts";
 import { suggest } from "../../kube/suggest.ts";
 import { type DocumentText, type Position, splitDocuments, YamlError } from "../../yaml/documents.ts";
 import { parseDocument } from "../../yaml/yaml.ts";
+import { mayHoldSecret, scrambled } from "../secrets/recognise.ts";
 import { locatorOf } from "./locate.ts";
 import type { Entry, Input, Malformed, Manifest, Source } from "./manifest.ts";
 
@@ -17,11 +18,13 @@ const MENTIONS_HEADER = /\bapiVersion["']?\s*:/;
 export function* readManifests(input: Input, wanted?: (text: string) => boolean): Generator<Entry> {
   const file = input.name;
   // Beside a manifest, anything else is a mistake: often the half of one that a stray `---` cut off.
-  let doubtful: Entry[] | undefined = input.isInFolder ? [] : undefined;
+  let doubtful: Entry[] | undefined = input.isInFolder || input.mayBeOther ? [] : undefined;
+  let hasValues = false;
   try {
     for (const document of splitDocuments(input.read())) {
       if (wanted && !wanted(document.text)) continue;
-      const { entries, isManifest } = readDocument(file, document);
+      const { entries, isManifest, value } = readDocument(file, document);
+      hasValues ||= typeof value === "object" && value !== null;
       if (doubtful && !isManifest) {
         if (doubtful.length === 0) doubtful.push(...entries);
         continue;
@@ -30,23 +33,41 @@ export function* readManifests(input: Input, wanted?: (text: string) => boolean)
       doubtful = undefined;
       yield* entries;
     }
-    if (doubtful) yield { type: "skipped", file };
+    if (doubtful && (input.isInFolder || hasValues)) yield { type: "skipped", file };
+    else yield* doubtful ?? [];
   } catch (error) {
     if (error instanceof YamlError) yield malformed(file, undefined, error);
     else yield { type: "unreadable", file, problem: messageOf(error) };
   }
 }
 
-function readDocument(file: string, document: DocumentText): { entries: Iterable<Entry>; isManifest: boolean } {
+function readDocument(
+  file: string,
+  document: DocumentText,
+): { entries: Iterable<Entry>; isManifest: boolean; value?: Json } {
   const duplicates: { key: string; position: Position }[] = [];
   try {
     const value = parseDocument(document, (key, position) => duplicates.push({ key, position }));
     const entries = value === null ? [] : flatten(value, { file, document, path: [] }, duplicates);
-    return { entries, isManifest: resemblesManifest(value) };
+    return { entries, isManifest: resemblesManifest(value), value };
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
-    return { entries: [malformed(file, document, error)], isManifest: MENTIONS_HEADER.test(document.text) };
+    return {
+      entries: [malformed(file, document, discreet(error, document))],
+      isManifest: MENTIONS_HEADER.test(document.text),
+    };
   }
+}
+
+/** A syntax error may quote the text. One that reads the same for other words does not. */
+function discreet(error: YamlError, { text, line }: DocumentText): Pick<YamlError, "problem" | "position"> {
+  if (!mayHoldSecret(text)) return error;
+  try {
+    parseDocument({ text: scrambled(text), line });
+  } catch (other) {
+    if (other instanceof YamlError && other.problem === error.problem) return error;
+  }
+  return { problem: "kubectl cannot read this, which may be part of a Secret: quote it", position: error.position };
 }
 
 /** One of these keys is not enough: Chart.yaml has an `apiVersion`, and many a values.yaml has a `kind`. */

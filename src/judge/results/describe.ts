@@ -1,62 +1,55 @@
-import type { Cause } from "../../kube/field-errors.ts";
 import { isObject } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
+import type { TraceEntry } from "../../pipeline/events.ts";
 import type { Actor } from "../../pipeline/findings.ts";
-import type { DocumentText, Position } from "../../yaml/documents.ts";
-import type { Span } from "../../yaml/locate.ts";
-import type { Judgement } from "../judgement.ts";
-import { locate } from "../manifests/locate.ts";
+import type { Judgement, Remark } from "../judgement.ts";
+import { excerptOf, locate } from "../manifests/locate.ts";
 import type { Malformed, Manifest } from "../manifests/manifest.ts";
+import { templateOf } from "../repository/helm-origin.ts";
+import { isSecret } from "../secrets/recognise.ts";
+import { Screen } from "../secrets/screen.ts";
 import { replay } from "./changes.ts";
-import type { Change, Finding, Identity, Result } from "./result.ts";
+import type { Change, Finding, Identity, Result, Verdict } from "./result.ts";
 import type { RuleBook } from "./rules.ts";
-import { isSecret, mayHoldSecret, type Screen, screenFor } from "./secrets.ts";
 
 export interface Detail {
   readonly changes?: boolean;
   readonly steps?: boolean;
 }
 
-const INPUT: Actor = { type: "server", name: "input" };
-const HELM_SOURCE = /^# Source: (\S+)/;
-// The API server starts many of its warnings with a field's path.
+export interface Case {
+  readonly judgement: Judgement;
+  /** What came of the same write with other values in each Secret. Needed if it touched one. */
+  readonly decoy?: Judgement;
+  /** Absent for an object that came from a cluster. */
+  readonly manifest?: Manifest;
+}
+
+const INPUT: { by: Actor } = { by: { type: "server", name: "input" } };
+const ORDER = ["error", "warning", "note"];
+// An API server's warning has no field but the path at its start.
 const LEADING_FIELD = /^((?:spec|metadata|data)[.[]\S*): /;
 
-/** What to report of a judgement. `manifest` is absent for an object that came from a cluster. */
-export function describe(
-  judgement: Judgement,
-  manifest: Manifest | undefined,
-  rules: RuleBook,
-  detail: Detail,
-): Result {
-  const { verdict, object, oldObject, trace } = judgement;
-  const screen = screenFor(object, oldObject);
-  const findingOf = (severity: Finding["severity"], by: Actor, { field, message }: Cause): Finding => ({
-    severity,
-    message: screen.text(message),
-    field,
-    rule: rules.find(by, object, message),
-    ...(manifest && pointAt(manifest, locate(manifest, field ?? nearestField(by, object, message, rules)))),
+/** What to report of a judgement. */
+export function describe({ judgement, decoy, manifest }: Case, rules: RuleBook, detail: Detail): Result {
+  const { verdict, object, oldObject } = judgement;
+  const screen = decoy && new Screen(decoy, (finding) => rules.isLiteral(finding));
+  const screened = screen?.findings(judgement.findings);
+  const findings = judgement.findings.map((remark, index): Finding => {
+    const place = manifest && locate(manifest, fieldToPointAt(withField(remark), rules));
+    return { ...worded(withField({ ...remark, ...screened?.[index] })), rule: rules.find(remark, object), ...place };
   });
+  if (manifest) findings.push(...repeatedKeys(manifest, rules));
+  findings.sort((a, b) => ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity));
 
-  const findings = [
-    ...judgement.faults.map(({ by, ...fault }) => findingOf("error", by, fault)),
-    ...judgement.warnings.map(({ by, message }) => findingOf("warning", by, splitField(message))),
-    ...(manifest?.duplicates ?? []).map(({ key, position }) => ({
-      ...findingOf("warning", INPUT, { message: `the key "${key}" is repeated, and only its last value counts` }),
-      ...pointAt(manifest as Manifest, { ...position, length: key.length }),
-    })),
-  ];
   const changes = detail.changes ? changesOf(judgement, rules, screen) : undefined;
-  const steps = detail.steps
-    ? trace.map(({ phase, actor, outcome, notes }) => ({ phase, actor, outcome, notes: notes.map(screen.text) }))
-    : undefined;
+  const steps = detail.steps ? stepsOf(judgement, screen) : undefined;
   const hasRemarks = findings.length > 0 || changes?.length || steps;
   return {
     verdict,
     file: manifest?.file,
-    span: manifest && hasRemarks ? locate(manifest) : undefined,
-    template: manifest && HELM_SOURCE.exec(manifest.document.text)?.[1],
+    span: manifest && hasRemarks ? locate(manifest).span : undefined,
+    template: manifest && !manifest.origin ? templateOf(manifest.document.text) : undefined,
     object: identityOf(object, judgement.namespace),
     operation: manifest && (oldObject ? "UPDATE" : "CREATE"),
     findings,
@@ -68,8 +61,7 @@ export function describe(
 /** Text that kubectl would not send is denied, as an object would be. */
 export function describeMalformed({ file, document, position, problem }: Malformed, rules: RuleBook): Result {
   const span = { ...position, length: 1 };
-  const isShown = document && !sourceOf(document).mayHoldSecret && !document.text.includes("\0");
-  const excerpt = isShown ? lineAt(document, position) : undefined;
+  const excerpt = document && !document.text.includes("\0") ? excerptOf({ document }, position) : undefined;
   return {
     verdict: "denied",
     file,
@@ -78,52 +70,73 @@ export function describeMalformed({ file, document, position, problem }: Malform
   };
 }
 
-/** A file or a kind that could not be read. */
-export function describeFailure(subject: Pick<Result, "file" | "object">, message: string, rules: RuleBook): Result {
-  return { verdict: "failed", ...subject, findings: [{ severity: "error", message, rule: rules.find(INPUT) }] };
+/** A file or a kind that gave no objects to judge. */
+export function describeFailure(
+  subject: Pick<Result, "file" | "object">,
+  message: string,
+  rules: RuleBook,
+  verdict: Verdict = "failed",
+): Result {
+  const severity = verdict === "unchecked" ? "warning" : "error";
+  return { verdict, ...subject, findings: [{ severity, message, rule: rules.find(INPUT) }] };
 }
 
-function splitField(message: string): Cause {
-  const [prefix, field] = LEADING_FIELD.exec(message) ?? [];
-  return prefix ? { field, message: message.slice(prefix.length) } : { message };
+function withField(remark: Remark): Remark {
+  const [prefix, field] = (!remark.field && LEADING_FIELD.exec(remark.message)) || [];
+  return prefix && remark.by.type === "server"
+    ? { ...remark, field, message: remark.message.slice(prefix.length) }
+    : remark;
 }
 
-/** Where to point when a fault names no field. */
-function nearestField(by: Actor, object: KubeObject, message: string, rules: RuleBook): string {
-  if (by.type === "server" && by.name === "schema") return "kind";
-  return rules.likelyField(by, object, message) ?? "metadata.name";
+function worded({ severity, message, field, template }: Remark): Pick<Finding, "severity" | "message" | "field"> {
+  const subject = template ? "its Pods" : "this";
+  let preamble = template ? "its Pods: " : "";
+  if (severity === "audit") preamble = `would deny ${subject}: `;
+  else if (severity === "error" && template) preamble = "its Pods would be refused: ";
+  return {
+    severity: severity === "audit" ? "warning" : severity,
+    message: preamble + message,
+    field: field && template ? `${template}.${field}` : field,
+  };
 }
 
-function pointAt(manifest: Manifest, span: Span): Pick<Finding, "span" | "excerpt"> {
-  const { object, path, document } = manifest;
-  const isWithheld = isSecret(object) || (path.length > 0 && sourceOf(document).mayHoldSecret);
-  return { span, excerpt: isWithheld ? undefined : lineAt(document, span) };
+function fieldToPointAt(remark: Remark, rules: RuleBook): string {
+  const { by, template } = remark;
+  const field = remark.field ?? rules.likelyField(remark);
+  if (template) return `${template}.${field ?? "spec"}`;
+  return field ?? (by.type === "server" && by.name === "schema" ? "kind" : "metadata.name");
 }
 
-// The items of a List share a document, and so one reading of it.
-const sources = new WeakMap<DocumentText, { lines: string[]; mayHoldSecret: boolean }>();
-
-function sourceOf(document: DocumentText): { lines: string[]; mayHoldSecret: boolean } {
-  const { text } = document;
-  const source = sources.get(document) ?? { lines: text.split("\n"), mayHoldSecret: mayHoldSecret(text) };
-  sources.set(document, source);
-  return source;
+function repeatedKeys(manifest: Manifest, rules: RuleBook): Finding[] {
+  return manifest.duplicates.map(({ key, position }) => {
+    const span = { ...position, length: key.length };
+    const excerpt = excerptOf(manifest, span);
+    const subject = isSecret(manifest.object) || excerpt === undefined ? "a key" : `the key "${key}"`;
+    const message = `${subject} is repeated, and only its last value counts`;
+    return {
+      severity: "warning",
+      message,
+      rule: rules.find(INPUT),
+      ...(manifest.origin ? locate(manifest) : { span, excerpt }),
+    };
+  });
 }
 
-function lineAt(document: DocumentText, { line }: Position): string | undefined {
-  return sourceOf(document).lines[line - document.line]?.trimEnd();
-}
-
-function changesOf({ object, trace }: Judgement, rules: RuleBook, screen: Screen): Change[] {
+function changesOf({ object, trace }: Judgement, rules: RuleBook, screen: Screen | undefined): Change[] {
+  const shown = screen?.edits();
   return replay(object, trace).steps.map(({ by, edits }) => ({
     by,
-    rule: rules.find(by, object),
-    edits: edits.map(({ field, from, to }) => ({
-      field,
-      from: from === undefined ? from : screen.value(field, from),
-      to: to === undefined ? to : screen.value(field, to),
-    })),
+    rule: rules.find({ by }, object),
+    edits: shown ? edits.map(shown) : edits,
   }));
+}
+
+function stepsOf({ trace, podTrace = [] }: Judgement, screen: Screen | undefined): Result["steps"] {
+  const notesOf = screen?.notes() ?? ((step: TraceEntry) => step.notes);
+  return [...trace, ...podTrace].map((step, index) => {
+    const { phase, actor, outcome } = step;
+    return { phase, actor, outcome, notes: notesOf(step), ...(index >= trace.length && { isOfPod: true }) };
+  });
 }
 
 function identityOf({ apiVersion, kind, metadata }: KubeObject, namespace: string): Identity {

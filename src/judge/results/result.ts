@@ -1,10 +1,11 @@
 import type { Json } from "../../kube/json.ts";
+import { kindNameOf } from "../../kube/objects.ts";
 import type { TraceEntry } from "../../pipeline/events.ts";
 import type { Actor } from "../../pipeline/findings.ts";
 import type { Span } from "../../yaml/locate.ts";
 
 /**
- * `changed` is an audit's word for an object that a mutator would edit. `unchecked` has no schema. `failed` could not
+ * `changed` is an audit's word for an object that a mutator would edit. `unchecked` has no schema, or was left out. `failed` could not
  * be judged at all, through no fault of its own.
  */
 export type Verdict = "admitted" | "changed" | "denied" | "unchecked" | "failed";
@@ -30,6 +31,8 @@ export interface Finding {
   readonly message: string;
   readonly rule: Rule;
   readonly field?: string;
+  /** The result's, unless given: a patch may have set the field. */
+  readonly file?: string;
   readonly span?: Span;
   /** The line that `span` is on, unless it could hold a Secret's data. */
   readonly excerpt?: string;
@@ -48,6 +51,11 @@ export interface Change {
   readonly edits: readonly Edit[];
 }
 
+export interface Step extends Pick<TraceEntry, "phase" | "actor" | "outcome" | "notes"> {
+  /** It was taken by a Pod of the object. */
+  readonly isOfPod?: boolean;
+}
+
 /** What became of one object, or of text that is none. It holds no Secret's data. */
 export interface Result {
   readonly verdict: Verdict;
@@ -56,14 +64,33 @@ export interface Result {
   readonly span?: Span;
   /** The template that Helm says it came from. */
   readonly template?: string;
+  /** The kustomization or chart that made it. */
+  readonly builtBy?: string;
+  /** It is unchecked because no schema was found for its kind. */
+  readonly lacksSchema?: boolean;
   readonly object?: Identity;
   readonly operation?: "CREATE" | "UPDATE";
   readonly findings: readonly Finding[];
   readonly changes?: readonly Change[];
-  readonly steps?: readonly Pick<TraceEntry, "phase" | "actor" | "outcome" | "notes">[];
+  readonly steps?: readonly Step[];
 }
 
-export type Summary = Record<Verdict | "warnings" | "skippedFiles", number>;
+export interface Summary extends Record<Verdict | "warnings" | "skippedFiles", number> {
+  /** How many objects had no schema, by `apiVersion/Kind`. */
+  withoutSchema?: Record<string, number>;
+}
+
+export function emptySummary(): Summary {
+  return { admitted: 0, changed: 0, denied: 0, unchecked: 0, failed: 0, warnings: 0, skippedFiles: 0 };
+}
+
+export function addTo(summary: Summary, { verdict, findings, object, lacksSchema }: Result): void {
+  summary[verdict]++;
+  for (const { severity } of findings) if (severity === "warning") summary.warnings++;
+  if (!lacksSchema || !object) return;
+  const counts = (summary.withoutSchema ??= {});
+  counts[kindNameOf(object)] = (counts[kindNameOf(object)] ?? 0) + 1;
+}
 
 /** Turns results into text as they come. */
 export interface Format {
@@ -93,7 +120,8 @@ export function remarksOf({ findings, changes = [], span }: Result): Finding[] {
 
 /** A finding that stands alone: its object, field, message and rule. */
 export function sentenceOf(result: Result, { field, message, rule }: Finding): string {
-  const title = result.template ? `${titleOf(result)} from ${result.template}` : titleOf(result);
+  const maker = result.template ?? result.builtBy;
+  const title = maker ? `${titleOf(result)} from ${maker}` : titleOf(result);
   const about = [result.object && title, field, message].filter(Boolean).join(": ");
   return rule.description ? `${about} (${rule.description}${rule.source ? `, ${rule.source}` : ""})` : about;
 }
@@ -104,7 +132,7 @@ export function describeSummary(summary: Summary): string {
     `${admitted} admitted`,
     changed && `${changed} changed`,
     `${denied} denied`,
-    unchecked && `${unchecked} unchecked for lack of a schema`,
+    unchecked && `${unchecked} unchecked`,
     failed && `${failed} could not be checked`,
     warnings && counted(warnings, "warning"),
     skippedFiles && `${counted(skippedFiles, "file")} skipped (no manifests)`,

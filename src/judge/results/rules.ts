@@ -1,56 +1,60 @@
 import { isObject, type JsonObject } from "../../kube/json.ts";
+import { stringifyJson } from "../../kube/json-text.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
-import type { Actor } from "../../pipeline/findings.ts";
+import type { Finding } from "../../pipeline/findings.ts";
 import { isDefinition } from "../../pipeline/load/resources.ts";
+import type { Plugin } from "../../pipeline/plugin.ts";
+import { isPolicyResource } from "../../plugins/engines.ts";
+import { childOf, stepsOf } from "../manifests/field-path.ts";
 import type { Rule } from "./result.ts";
 
 /** `file:line:column` of a field of a loaded resource. */
-export type Place = (resource: KubeObject, field: string) => string | undefined;
+export type PlaceOfResource = (resource: KubeObject, field: string) => string | undefined;
 
-interface Validation {
-  readonly expression?: string;
-  readonly message?: string;
-  readonly messageExpression?: string;
-}
+type Cited = Pick<Finding, "by" | "source">;
 
 // A test of `object.kind` only chooses the objects that the rest applies to.
 const FIELD_READ = /\bobject\.\??(?!kind\b|apiVersion\b)([\w.?]+)/g;
 const TITLES = { "in-tree": "admission plugin", policy: "policy", plugin: "plugin" };
 const SERVER_STEPS: Record<string, string> = {
+  allocation: "",
+  apply: "",
   "dry-run": "the cluster's dry run",
   input: "",
   request: "",
   schema: "",
-  warning: "",
 };
 
-/** Says where rules come from. */
+/** Says where rules come from, and what they are made of. */
 export class RuleBook {
   readonly #kubernetes: string;
-  readonly #place: Place;
+  readonly #place: PlaceOfResource;
+  readonly #plugins: readonly Plugin[];
+  /** By name, and by `Kind/name`. */
   readonly #policies = new Map<string, KubeObject>();
   readonly #definitions = new Map<string, KubeObject>();
 
-  constructor(kubernetesVersion: string, resources: readonly KubeObject[], place: Place) {
-    this.#kubernetes = `Kubernetes ${kubernetesVersion}`;
+  constructor(version: string, resources: readonly KubeObject[], plugins: readonly Plugin[], place: PlaceOfResource) {
+    this.#kubernetes = `Kubernetes ${version}`;
+    this.#plugins = plugins;
     this.#place = place;
     for (const resource of resources) {
-      const { group, names } = (resource.spec ?? {}) as JsonObject;
+      const { kind, metadata, spec } = resource;
+      const { group, names } = (spec ?? {}) as JsonObject;
       if (isDefinition(resource) && isObject(names)) this.#definitions.set(`${group}/${names.kind}`, resource);
-      if (resource.kind.endsWith("AdmissionPolicy")) this.#policies.set(resource.metadata.name ?? "", resource);
+      if (!isPolicyResource(resource) || kind.endsWith("Binding")) continue;
+      this.#policies.set(`${kind}/${metadata.name}`, resource).set(`${metadata.name}`, resource);
     }
   }
 
-  /** The rule by which `actor` said `message` about `object`. */
-  find({ type, name }: Actor, object?: KubeObject, message = ""): Rule {
+  /** The rule behind something that was said or done about `object`. */
+  find(cited: Cited, object?: KubeObject): Rule {
+    const { type, name } = cited.by;
     const id = `${type}/${name}`;
     if (type !== "server") {
-      const policy = type === "policy" ? this.#policies.get(name) : undefined;
-      return {
-        id,
-        description: `${TITLES[type]} ${name}`,
-        source: policy && this.#place(policy, ruleField(policy, object, message)),
-      };
+      const policy = this.#policyOf(cited);
+      const source = policy && this.#place(policy, cited.source?.field ?? "metadata.name");
+      return { id, description: `${TITLES[type]} ${name}`, source };
     }
     if (name in SERVER_STEPS || !object) return { id, description: SERVER_STEPS[name] ?? name };
     const { group, kind } = parseKindName(kindNameOf(object));
@@ -61,41 +65,40 @@ export class RuleBook {
   }
 
   /** A policy names no field, but its expression may be about just one. */
-  likelyField({ type, name }: Actor, object: KubeObject, message: string): string | undefined {
-    const policy = type === "policy" ? this.#policies.get(name) : undefined;
-    const expression = policy && validationsOf(policy)[validationIndex(policy, object, message)]?.expression;
-    const paths = [...(expression ?? "").matchAll(FIELD_READ)].map(([, path = ""]) => path.replaceAll("?", ""));
+  likelyField(cited: Cited): string | undefined {
+    const expression = String(childOf(this.#partOf(cited), "expression"));
+    const paths = [...expression.matchAll(FIELD_READ)].map(([, path = ""]) => path.replaceAll("?", ""));
     const longest = paths.reduce((a, b) => (b.length > a.length ? b : a), "");
     const parent = longest.slice(0, longest.lastIndexOf(".") + 1);
     return longest && paths.every((path) => path.startsWith(parent) || parent.startsWith(path)) ? longest : undefined;
   }
-}
 
-/** The index of the validation that gave a message, or -1 if that cannot be told. */
-function validationIndex(policy: KubeObject, object: KubeObject | undefined, message: string): number {
-  const validations = validationsOf(policy);
-  if (validations.length === 1) return 0;
-  const said = validations.filter((validation) => couldSay(validation, message));
-  // Libraries repeat a validation, message and all, for each kind that holds a Pod.
-  const namesKind = ({ expression = "" }: Validation): boolean => literalsIn(expression).includes(object?.kind ?? "");
-  const [only, other] = said.length > 1 ? said.filter(namesKind) : said;
-  return only && !other ? validations.indexOf(only) : -1;
-}
+  /** A policy's rule with the variables that it may use, or the code of a plugin's hooks. */
+  textOf(cited: Cited): string {
+    const { type, name } = cited.by;
+    const plugin = type === "plugin" ? this.#plugins.find((each) => each.name === name) : undefined;
+    if (plugin) return `${plugin.mutate} ${plugin.validate}`;
+    const spec = this.#policyOf(cited)?.spec;
+    const text = spec ? stringifyJson(this.#partOf(cited) ?? spec) : "";
+    return text.includes("variables.") ? text + stringifyJson(childOf(spec, "variables") ?? null) : text;
+  }
 
-function couldSay({ message, expression, messageExpression }: Validation, said: string): boolean {
-  const [longest] = literalsIn(messageExpression ?? "").sort((a, b) => b.length - a.length);
-  return [message, expression, longest].some((text) => text?.trim() && said.includes(text.trim()));
-}
+  /** Whether a message is written out in its rule, and so is the same for every object. */
+  isLiteral(finding: Finding): boolean {
+    const { message } = finding;
+    const text = this.textOf(finding);
+    const expression = String(childOf(this.#partOf(finding), "expression")).trim();
+    const quotations = [JSON.stringify(message), `'${message}'`, `\`${message}\``];
+    return message === `failed expression: ${expression}` || quotations.some((quoted) => text.includes(quoted));
+  }
 
-function literalsIn(expression: string): string[] {
-  return [...expression.matchAll(/'([^']*)'|"([^"]*)"/g)].map(([, single, double]) => single ?? double ?? "");
-}
+  #policyOf({ by, source }: Cited): KubeObject | undefined {
+    if (by.type !== "policy") return undefined;
+    return (source && this.#policies.get(`${source.kind}/${source.name}`)) ?? this.#policies.get(by.name);
+  }
 
-function ruleField(policy: KubeObject, object: KubeObject | undefined, message: string): string {
-  const index = validationIndex(policy, object, message);
-  return index === -1 ? "metadata.name" : `spec.validations[${index}]`;
-}
-
-function validationsOf({ spec }: KubeObject): Validation[] {
-  return (spec as { validations?: Validation[] }).validations ?? [];
+  #partOf(cited: Cited): unknown {
+    const policy = this.#policyOf(cited);
+    return policy && cited.source && stepsOf(policy, cited.source.field).reduce<unknown>(childOf, policy);
+  }
 }

@@ -53,7 +53,7 @@ test.each([
   ["text", "✗ Thing one/b\n  error: not b\n"],
   ["github", "::notice title=policy/team::Thing one/a: changes metadata.labels.team"],
   ["junit", '<testsuite name="Thing" tests="3" failures="1"'],
-  ["sarif", '"locations":[{"logicalLocations":[{"fullyQualifiedName":"Thing one/b"'],
+  ["sarif", '"physicalLocation":{"artifactLocation":{"uri":"rules.yaml"},"region":{"startLine":18,'],
 ])("reports as %s", async (format, text) => {
   const { files } = await clusterWith([notB, mutator("team", "things", ADD_TEAM)]);
   expect((await postern([...ARGS, "-o", format], { files })).stdout).toContain(text);

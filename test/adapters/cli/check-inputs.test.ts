@@ -86,9 +86,9 @@ describe("folders", () => {
   test("what is plainly no manifest is counted as skipped", async () => {
     const files = {
       "deep/er/a.YML": manifest,
-      "Chart.yaml": "apiVersion: v2\nname: chart\n",
+      "skaffold.yaml": "apiVersion: skaffold/v4beta6\nkind: Config\n",
       "values.yaml": "kind: Deployment\nreplicas: 1\n",
-      "kustomization.yaml": "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n",
+      "kind.yaml": "apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster\n",
       "tsconfig.json": "// a: b: c\n{}",
       "empty.yaml": "",
       "README.md": manifest,
@@ -113,8 +113,12 @@ describe("folders", () => {
     expect((await reportOf(["check", "."], { files: { "b.yaml": text } })).verdicts).toContain("b.yaml: denied");
   });
 
-  test("a file that is named is never skipped", async () => {
-    expect((await postern(["check", "values.yaml"], { files: { "values.yaml": "replicas: 1" } })).code).toBe(1);
+  test.each([
+    ["is another tool's is no fault", "replicas: 1", 0],
+    ["cannot be read is one", "replicas: [", 1],
+    ["is empty is no success", "", 2],
+  ])("a named file that %s", async (_name, text, code) => {
+    expect((await postern(["check", "values.yaml"], { files: { "values.yaml": text } })).code).toBe(code);
   });
 
   test("a mounted ConfigMap, a loop and a path given twice are each read once", async () => {

@@ -100,7 +100,7 @@ describe("inputs apply to each other", () => {
       policy("asks", "pods", { expression: "authorizer.path('/').check('get').allowed()" }),
     ]);
     expect(code).toBe(0);
-    expect(findings[0].message).toContain("not applied to the other inputs");
+    expect(findings[0].message).toContain("not enforced on the other inputs");
   });
 
   test("a broken policy of the project stops the run, with its place", async () => {
@@ -163,7 +163,7 @@ describe("missing schemas", () => {
 
   test("the remedies are named once", async () => {
     const { stderr } = await check([widget("a"), widget("b")]);
-    expect(stderr).toBe("postern: no CRD for 2 objects: see --resources and --ignore-missing-schemas\n");
+    expect(stderr).toBe("postern: no CRD for 2 objects: see --catalog, --resources and --ignore-missing-schemas\n");
   });
 
   test("policies still judge an unchecked kind", async () => {
@@ -322,7 +322,7 @@ describe("flags", () => {
     expect(parseYamlDocuments(stdout)).toMatchObject([
       { metadata: { labels: { team: "unowned" } }, spec: { backoffLimit: 6 } },
     ]);
-    expect(stdout).not.toMatch(/uid|status|namespace/);
+    expect(stdout).not.toMatch(/uid|namespace|last-applied/);
     expect(stderr).toContain("1 admitted, 1 denied");
     expect((await postern(["check"], { stdin: stdout })).code).toBe(0);
   });

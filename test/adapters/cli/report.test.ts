@@ -73,7 +73,7 @@ describe("users' text stays text", () => {
     expect(results.map(({ ruleId, level }) => `${level} ${ruleId}`)).toEqual([
       "error plugin/echo",
       "error server/rules",
-      "warning server/schema",
+      "note server/schema",
     ]);
     expect(tool.driver.rules.map(({ id }) => id)).toEqual(results.map(({ ruleId }) => ruleId));
     expect(results[0].message.text).toContain("100% {{0}} [a\\](b)\n");
