@@ -90,3 +90,16 @@ function checkFinalizers(finalizers: string[], errors: FieldErrors): void {
     errors.invalid("", undefined, 'expected "orphan" or "foregroundDeletion", not both');
   }
 }
+
+/** The metadata in the template of a claim. Paths start inside it. */
+export function checkClaimTemplateMetadata(metadata: ObjectMeta, errors: FieldErrors): void {
+  const { labels, annotations, ...others } = metadata;
+  errors.at("labels", labels, checkLabels);
+  errors.at("annotations", annotations, checkAnnotations);
+  const present = Object.entries(others).flatMap(([field, value]) => (value === null ? [] : field));
+  const empty = ["finalizers", "ownerReferences", "managedFields"].filter((field) => errors.isSentEmpty(field));
+  for (const field of [...present, ...empty]) {
+    // The server lowers only the first letter of its own name for the field.
+    errors.forbidden(field === "uid" ? "uID" : field, "only labels and annotations can be set here");
+  }
+}

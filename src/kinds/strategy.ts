@@ -19,6 +19,10 @@ export interface Write<T> {
   readonly schema: Schema;
   readonly server: Server;
   readonly request: RequestInfo;
+  /** The object in the request, before decoding. */
+  readonly sent: object | undefined;
+  /** A policy or a plugin has had the object decoded anew. */
+  readonly isRewritten: boolean;
   /** The name came from `generateName`. */
   readonly hasGeneratedName: boolean;
   /** The warning starts with `field`, if there is one. */

@@ -49,6 +49,17 @@ export class FieldWalk {
 /** Collects an object's faults. */
 export class FieldErrors extends FieldWalk {
   readonly causes: Cause[] = [];
+  readonly #isSentEmpty: ((path: string) => boolean) | undefined;
+
+  constructor(isSentEmpty?: (path: string) => boolean) {
+    super();
+    this.#isSentEmpty = isSentEmpty;
+  }
+
+  /** Decoding drops an empty list or map, but a few of the server's rules tell one from none. */
+  isSentEmpty(step: PathStep): boolean {
+    return this.#isSentEmpty?.(this.path(step)) ?? false;
+  }
 
   required(step: PathStep, detail?: string): void {
     this.add("FieldValueRequired", step, detail ? `Required value: ${detail}` : "Required value");
@@ -99,6 +110,13 @@ export function joinPath(steps: readonly PathStep[]): string {
     else path += path && step && !step.startsWith("[") ? `.${step}` : step;
   }
   return path;
+}
+
+/** Whether the value at a path of fields and indexes is `[]` or `{}`. */
+export function isEmptyAt(root: unknown, path: string): boolean {
+  let value = root;
+  for (const step of path.match(/[^.[\]]+/g) ?? []) value = Object(value)[step];
+  return typeof value === "object" && value !== null && Object.keys(value).length === 0;
 }
 
 /** Scalars only, and short: an object could be huge, or hold a secret. Pass `undefined` to show nothing. */

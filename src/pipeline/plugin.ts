@@ -108,6 +108,8 @@ interface EngineTools {
   conclude(this: EngineTools, conclusion: Conclusion): void;
   /** What may be said of an error. Once the hook has touched a Secret that is nothing, as errors quote their input. */
   errorText(this: EngineTools, error: unknown): string;
+  /** Whether the request had an empty list or map at this path, which `object` leaves out. */
+  isSentEmpty(this: EngineTools, path: string): boolean;
   /** Gives other requests a turn, if this one has computed for long. */
   pause(this: EngineTools): Awaitable<void>;
 }

@@ -68,7 +68,7 @@ function comparable(admitted, sent) {
     Date.parse(time) > CLOCKS_START ? '"now"' : quoted,
   );
   if (uid) text = text.replaceAll(uid, "assigned");
-  if (name && !sent.metadata.name) text = text.replaceAll(name, "assigned");
+  if (name && !sent.metadata?.name) text = text.replaceAll(name, "assigned");
   const object: any = parseJson(text);
   delete object.metadata.resourceVersion;
   delete object.metadata.managedFields;
@@ -81,7 +81,7 @@ function comparable(admitted, sent) {
 function dropAllocations(spec, sent): void {
   if (!sent.clusterIP) for (const field of ["clusterIP", "clusterIPs"]) delete spec[field];
   if (!sent.healthCheckNodePort) delete spec.healthCheckNodePort;
-  for (const [index, port] of (spec.ports ?? []).entries()) if (!sent.ports[index]?.nodePort) delete port.nodePort;
+  for (const [index, port] of (spec.ports ?? []).entries()) if (!sent.ports?.[index]?.nodePort) delete port.nodePort;
 }
 
 function firstDifference(want, got, path) {

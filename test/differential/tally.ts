@@ -40,10 +40,11 @@ export async function createTally({ version, seed, userInfo, resources }: Settin
   const findings = new Map<string, Finding>();
 
   async function differenceIn({ request, server }: Exchange): Promise<Difference | undefined> {
-    const postern = await admission
-      .admit({ ...request, userInfo })
-      .catch((error) => ({ allowed: false, status: { code: "a crash", message: error.stack } }));
-    return compare(request.object, server, postern);
+    try {
+      return compare(request.object, server, await admission.admit({ ...request, userInfo }));
+    } catch (error) {
+      return compare(request.object, server, { allowed: false, status: { code: "a crash", message: error.stack } });
+    }
   }
 
   function countSent({ request: { operation, subResource, object, oldObject }, server }: Exchange): void {

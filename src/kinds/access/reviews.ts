@@ -79,7 +79,7 @@ function checkQuestion({ metadata, spec }: AccessReview, errors: FieldErrors): v
     checkSelector("labelSelector", labelSelector, checkLabelRequirement, errors);
   });
 
-  const { namespace, uid, managedFields, creationTimestamp, ...others } = metadata;
+  const { namespace, managedFields, creationTimestamp, ...others } = metadata;
   if (Object.keys(others).length > 0) errors.invalid("metadata", undefined, "a review is not stored, so leave it out");
 }
 

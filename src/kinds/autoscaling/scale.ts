@@ -1,24 +1,46 @@
 // The `scale` subresource: a view of one count in a workload or a custom resource, its parent.
+
 import type { Scale as ScaleFields } from "../../../schemas/types/autoscaling-v1.ts";
 import type { LabelSelector } from "../../../schemas/types/meta-v1.ts";
-import { copy, getKey, isObject, type Json, type JsonObject, setKey } from "../../kube/json.ts";
+import { copy, getKey, isObject, type Json, type JsonObject, overwrite, setKey } from "../../kube/json.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { KubeObject, ObjectHeader } from "../../kube/objects.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import { checkNonNegative } from "../checks/values.ts";
-import { defineKind } from "../define-kind.ts";
+import { checkMetadata } from "../metadata.ts";
+import type { Strategy } from "../strategy.ts";
 
-export type Scale = ObjectHeader & ScaleFields;
+type Scale = ObjectHeader & ScaleFields;
 
 const BUILT_IN_PATHS = { specReplicasPath: ".spec.replicas", statusReplicasPath: ".status.replicas" };
 
 /** For a built-in parent. A custom resource's Scale is held only to the rules of its parent. */
-export const scale = defineKind<Scale>({
-  name: dnsSubdomainFault,
-  allowsBareFinalizers: true,
-  checksNameOnUpdate: true,
-  check: ({ spec }, errors) => checkNonNegative("spec.replicas", spec?.replicas, errors),
-});
+export const scale: Strategy = {
+  check(object, errors) {
+    errors.at("metadata", object.metadata, (metadata) => checkMetadata(metadata, dnsSubdomainFault, errors));
+    checkNonNegative("spec.replicas", replicasIn(object), errors);
+  },
+};
+
+/** The strategy for a Scale whose parent is known. That gets the count, and is held to `rules`, those of its kind. */
+export function scaleThrough(parent: KubeObject, kind: KindSchema, rules: Strategy): Strategy {
+  return {
+    check(object, errors, write) {
+      if (!kind.custom) scale.check(object, errors, write);
+      if (errors.causes.length > 0) return;
+      const scaled = withReplicas(parent, kind, replicasIn(object));
+      const parentWrite = { ...write, old: parent, schema: kind.root };
+      rules.prepare?.(scaled, parentWrite);
+      rules.check(scaled, errors, parentWrite);
+      if (errors.causes.length === 0) rules.warnings?.(scaled, parentWrite);
+      overwrite(object, scaleOf(scaled, kind));
+    },
+  };
+}
+
+export function replicasIn(object: ObjectHeader | undefined): number {
+  return (object as Scale | undefined)?.spec?.replicas ?? 0;
+}
 
 /** The Scale that a read of the subresource gives. */
 export function scaleOf(parent: KubeObject, kind: KindSchema): KubeObject {

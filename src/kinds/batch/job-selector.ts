@@ -1,36 +1,43 @@
 // Unless it has manualSelector, a Job selects its Pods by labels that hold its own uid and name.
+
+import type { ObjectMeta } from "../../../schemas/types/meta-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { copy } from "../../kube/json.ts";
+import { copy, equal } from "../../kube/json.ts";
 import { labelValueFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { compileSelector } from "../../kube/selector.ts";
 import { checkLabelSelector } from "../checks/labels.ts";
 import { fails } from "../checks/values.ts";
+import type { Write } from "../strategy.ts";
 
 type Job = Kinds["batch/v1/Job"];
 
 const UID_LABEL = "batch.kubernetes.io/controller-uid";
 const NAME_LABEL = "batch.kubernetes.io/job-name";
 
-/** On the server, inherited labels are the template's very map, and so get the generated labels too. */
-const inherited = new WeakSet<object>();
-
 /** A Job without labels takes its template's. */
 export function inheritLabels({ metadata, spec }: Job): void {
   const labels = spec.template.metadata?.labels;
-  if (labels && !metadata.labels) inherited.add((metadata.labels = copy(labels)));
+  if (labels && !metadata.labels) metadata.labels = copy(labels);
 }
 
-export function generateSelector(job: Job): void {
+export function generateSelector(job: Job, write: Write<Job>): void {
   const { metadata, spec } = job;
   const generated = generatedLabels(job, true);
+  // If neither had labels, the server copies them only after its checks: a name too long for one is no fault here.
+  const inherits = metadata.labels ? sharesLabels(job, write) : !labelValueFault(metadata.name ?? "");
   const template = (spec.template.metadata ??= {});
   template.labels = { ...generated, ...template.labels };
   ((spec.selector ??= {}).matchLabels ??= {})[UID_LABEL] ??= generated[UID_LABEL] as string;
-
-  // If neither had labels, the server copies them only after its checks: a name too long for one is no fault here.
-  const inherits = metadata.labels ? inherited.has(metadata.labels) : !labelValueFault(metadata.name ?? "");
   if (inherits) metadata.labels = { ...generated, ...metadata.labels };
+}
+
+/** On the server, inherited labels are the template's very map, until a mutator is given the Job and parts the two. */
+function sharesLabels({ metadata, spec }: Job, { sent, isRewritten }: Write<Job>): boolean {
+  const hasLabels = (part?: { metadata?: ObjectMeta }): boolean => Object.keys(part?.metadata?.labels ?? {}).length > 0;
+  const asSent = sent as Job | undefined;
+  if (hasLabels(asSent) || (isRewritten && hasLabels(asSent?.spec?.template))) return false;
+  return equal(metadata.labels, spec.template.metadata?.labels);
 }
 
 export function checkGeneratedSelector(job: Job, old: Job | undefined, errors: FieldErrors): void {

@@ -47,7 +47,7 @@ export const job = defineKind<Kinds["batch/v1/Job"]>({
 
   prepare(job, write) {
     const { old, server } = write;
-    if (!old && !job.spec.manualSelector) generateSelector(job);
+    if (!old && !job.spec.manualSelector) generateSelector(job, write);
     if (!old && !server.gates.JobManagedBy) delete job.spec.managedBy;
     if (!server.gates.WorkloadWithJob && !old?.spec.scheduling) delete job.spec.scheduling;
     prepareTemplate(job, write);

@@ -13,21 +13,23 @@ import { checkEmbeddedResource } from "./embedded.ts";
 import { listTypeCheck } from "./list-types.ts";
 import { Correlation } from "./ratchet.ts";
 import { compileRules } from "./rules/check.ts";
-import { checkReplicas, checkSelector } from "./scale.ts";
+import { checkReplicas, checkSelector, scaleAlone } from "./scale.ts";
 import { compileValidator } from "./validator.ts";
 
-const compiled = new WeakMap<KindSchema, Readonly<Record<"whole" | "status", Strategy>>>();
+type Strategies = Readonly<Record<"whole" | "status" | "scale", Strategy>>;
+
+const compiled = new WeakMap<KindSchema, Strategies>();
 
 /** What the API server does with a custom resource, once decoding has pruned and defaulted it. */
 export function customRules(kind: KindSchema, subResource = ""): Strategy {
   let rules = compiled.get(kind);
   if (!rules) compiled.set(kind, (rules = compile(kind)));
-  return subResource === "status" ? rules.status : rules.whole;
+  return subResource === "status" || subResource === "scale" ? rules[subResource] : rules.whole;
 }
 
-function compile(kind: KindSchema): Record<"whole" | "status", Strategy> {
+function compile(kind: KindSchema): Strategies {
   const { root } = kind;
-  const { subresources, deprecated, deprecationWarning } = kind.definition as DefinitionVersion;
+  const { subresources } = kind.definition as DefinitionVersion;
   const { scale, status: hasStatus } = subresources ?? {};
   const faultsOf = compileValidator(root);
   const checkRules = compileRules(root);
@@ -62,7 +64,6 @@ function compile(kind: KindSchema): Record<"whole" | "status", Strategy> {
 
   const rulesFor = (isStatus: boolean): Strategy => ({
     prepare(object, write) {
-      if (deprecated) write.warn(deprecationWarning ?? `${kind.apiVersion} ${kind.kind} is deprecated`);
       if (isStatus) keepAllButStatus(object, write.old);
       else prepare(object, write, Boolean(hasStatus));
     },
@@ -76,7 +77,11 @@ function compile(kind: KindSchema): Record<"whole" | "status", Strategy> {
     },
     warnings: warnOfFinalizers,
   });
-  return { whole: rulesFor(false), status: rulesFor(true) };
+  return {
+    whole: rulesFor(false),
+    status: rulesFor(true),
+    scale: scaleAlone(kind, faultsOf, checkRules !== undefined),
+  };
 }
 
 function prepare(object: KubeObject, write: Write<KubeObject>, hasStatus: boolean): void {

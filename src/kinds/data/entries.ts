@@ -28,7 +28,7 @@ export function decodedLength(base64: string): number {
   return (base64.length / 4) * 3 - (base64.endsWith("==") ? 2 : Number(base64.endsWith("=")));
 }
 
-export function checkFrozen<T extends { immutable?: boolean }>(
+export function checkFrozen<T extends { kind: string; immutable?: boolean }>(
   object: T,
   old: T,
   fields: readonly (keyof T & string)[],
@@ -36,7 +36,9 @@ export function checkFrozen<T extends { immutable?: boolean }>(
 ): void {
   if (!old.immutable) return;
   for (const field of ["immutable" as const, ...fields]) {
-    if (equal(object[field], old[field])) continue;
+    // The server tells an empty map from none, except in a ConfigMap's data, which it defaults to one.
+    const addsEmpty = !object[field] && errors.isSentEmpty(field) && !(object.kind === "ConfigMap" && field === "data");
+    if (equal(object[field], old[field]) && !addsEmpty) continue;
     errors.forbidden(field, "field is immutable once immutable is true: delete the object and create it anew");
   }
 }

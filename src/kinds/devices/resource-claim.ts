@@ -5,9 +5,9 @@ import type { ObjectHeader } from "../../kube/objects.ts";
 import type { Gates } from "../../release/gates.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
-import { checkAnnotations, checkLabels } from "../checks/labels.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { defineKind } from "../define-kind.ts";
+import { checkClaimTemplateMetadata } from "../metadata.ts";
 import type { Server } from "../strategy.ts";
 import { claimStatus } from "./claim-status.ts";
 import { demandsOf } from "./defaults.ts";
@@ -43,17 +43,8 @@ export const resourceClaimTemplate = defineKind<ObjectHeader & { spec: { metadat
   checksNameOnUpdate: true,
   prepare: ({ spec }, { old, server }) => dropGatedFields(spec.spec.devices, old?.spec.spec.devices, server),
 
-  check({ spec: { metadata = {}, spec } }, errors, { server }) {
-    errors.at("spec.metadata.labels", metadata.labels, checkLabels);
-    errors.at("spec.metadata.annotations", metadata.annotations, checkAnnotations);
-    for (const [field, value] of Object.entries(metadata)) {
-      if (field === "labels" || field === "annotations" || value === null) continue;
-      // The server lowers only the first letter of its own name for the field.
-      errors.forbidden(
-        `spec.metadata.${field === "uid" ? "uID" : field}`,
-        "only labels and annotations can be set here",
-      );
-    }
+  check({ spec: { metadata, spec } }, errors, { server }) {
+    errors.at("spec.metadata", metadata, checkClaimTemplateMetadata);
     errors.at("spec.spec.devices", spec.devices, (devices) => checkDevices(devices, server, errors));
   },
 

@@ -97,6 +97,7 @@ function topologyKey({ matchLabelExpressions = [] }: TopologySelectorTerm): stri
 
 function forbidChanges<T>(object: T, old: T, fields: (keyof T & string)[], errors: FieldErrors): void {
   for (const field of fields) {
-    if (!isUnchanged(object[field], old[field])) errors.forbidden(field, "field is immutable: create the class anew");
+    if (!isUnchanged(object[field], old[field]) || (!object[field] && errors.isSentEmpty(field)))
+      errors.forbidden(field, "field is immutable: create the class anew");
   }
 }

@@ -119,6 +119,10 @@ export class CallContext implements MutateContext {
     return errorText(error, this.#call.touchedSecret);
   }
 
+  isSentEmpty(path: string): boolean {
+    return this.#run.settler.isSentEmpty?.(path) ?? false;
+  }
+
   pause(): Awaitable<void> {
     return this.#run.pause();
   }

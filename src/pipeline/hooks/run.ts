@@ -41,6 +41,8 @@ export interface Settler {
   /** Takes a mutator's result, and gives the object to go on with. Throws if the API server could not decode it. */
   settle(mutated: KubeObject, before: KubeObject): KubeObject;
   readonly isWebhook: boolean;
+  /** Whether the request had an empty list or map at this path, which decoding drops but the server can still see. */
+  readonly isSentEmpty?: (path: string) => boolean;
 }
 
 // How long a request may compute before others get a turn.

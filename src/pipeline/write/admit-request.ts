@@ -9,7 +9,7 @@ export interface AdmitRequest {
   readonly operation?: Operation;
   /** Needed except on DELETE. */
   readonly object?: object | null;
-  /** The stored object. Needed on UPDATE and DELETE. */
+  /** The stored object. Needed on UPDATE and DELETE. For a Scale, it is the old Scale or the object that is scaled. */
   readonly oldObject?: object | null;
   /** The object's own unless given, and else `default`. */
   readonly namespace?: string;

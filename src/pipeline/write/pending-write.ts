@@ -1,18 +1,17 @@
 import { loadStrategy } from "../../kinds/index.ts";
-import type { Server, Strategy, Write } from "../../kinds/strategy.ts";
+import type { Write } from "../../kinds/strategy.ts";
 import { FieldErrors } from "../../kube/field-errors.ts";
-import { copy, type JsonObject } from "../../kube/json.ts";
+import { copy } from "../../kube/json.ts";
 import { isNamespaces, type KubeObject } from "../../kube/objects.ts";
 import type { RequestInfo } from "../../kube/request.ts";
 import { describeCause, invalid } from "../../kube/status.ts";
 import { diff } from "../../patch/diff.ts";
-import { decode } from "../../schema/decode/decode.ts";
 import { asStored } from "../../schema/decode/stored.ts";
+import { deprecationOf } from "../../schema/deprecation.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import type { Actor } from "../findings.ts";
 import { mutate, validate } from "../hooks/phases.ts";
-import { type Denial, Run, type RunOptions, type Settler } from "../hooks/run.ts";
-import { checkMutation } from "../hooks/settle.ts";
+import { type Denial, Run, type RunOptions } from "../hooks/run.ts";
 import type { Pipeline } from "../pipeline.ts";
 import {
   type AdmitResult,
@@ -24,17 +23,15 @@ import {
   serverDenial,
 } from "../result.ts";
 import type { AdmitRequest } from "./admit-request.ts";
+import { raiseNegativeGrace } from "./delete-options.ts";
 import { assignIdentity, dropIdentity, keepIdentity } from "./identity.ts";
 import { describeUnknown, type Received, receive } from "./receive.ts";
+import { type Kind, Redecoder } from "./redecoder.ts";
+import { beginScaling, type Scaling } from "./scaling.ts";
 
 export interface WriteOptions extends RunOptions {
   /** `oldObject` comes from storage: it is decoded and defaulted, in the request's version, and is used as it is. */
   readonly isOldStored?: boolean;
-}
-
-interface Kind {
-  readonly schema: KindSchema;
-  readonly strategy: Strategy;
 }
 
 const DECODING: Actor = { type: "server", name: "decoding" };
@@ -43,15 +40,19 @@ const RULES: Actor = { type: "server", name: "rules" };
 /** The first step: decodes and defaults a request whose shape is known to be sound. */
 export async function beginWrite(
   pipeline: Pipeline,
-  input: AdmitRequest,
+  given: AdmitRequest,
   options: WriteOptions,
 ): Promise<PendingWrite | Denied> {
   const { environment, server } = pipeline;
+  const isScaling = given.subResource === "scale" && given.operation === "UPDATE";
+  const scaling: Scaling | Denial = isScaling ? await beginScaling(pipeline, given, options) : { input: given };
+  if ("status" in scaling) return refusedOutright(scaling, options);
+  const { input } = scaling;
   const received = receive(environment.schemas, server, input, options.isOldStored);
   if ("status" in received) return refusedOutright(received, options);
 
   const { schema, object, oldObject } = received;
-  const kind = schema && { schema, strategy: await loadStrategy(schema, input.subResource) };
+  const kind = schema && { schema, strategy: scaling.strategy ?? (await loadStrategy(schema, input.subResource)) };
   if (object) kind?.strategy.defaults?.(object, server);
   if (oldObject && !options.isOldStored) kind?.strategy.defaults?.(oldObject, server);
   if (kind && object && !oldObject) dropIdentity(object.metadata);
@@ -66,6 +67,7 @@ export class PendingWrite {
   readonly #pipeline: Pipeline;
   readonly #run: Run;
   readonly #kind: Kind | undefined;
+  readonly #settler: Redecoder;
   readonly #sent: object | undefined;
   #hasGeneratedName = false;
 
@@ -77,7 +79,8 @@ export class PendingWrite {
     options: RunOptions,
   ) {
     this.#pipeline = pipeline;
-    this.#run = new Run(pipeline, received, settlerFor(pipeline.server, kind), options);
+    this.#settler = new Redecoder(pipeline.server, kind, sent);
+    this.#run = new Run(pipeline, received, this.#settler, options);
     this.#kind = kind;
     this.#sent = sent;
     for (const unknown of received.unknownFields) {
@@ -85,6 +88,8 @@ export class PendingWrite {
       this.#run.warnings.push(message);
       this.#run.findings?.push({ by: DECODING, severity: "warning", message, field: unknown.path });
     }
+    const deprecation = kind && deprecationOf(kind.schema, pipeline.environment.schemas);
+    if (deprecation) this.warn(deprecation);
     this.#traceChange("defaults", sent);
   }
 
@@ -132,6 +137,8 @@ export class PendingWrite {
       return this.refuse(requestDenial(400, `a mutation moved the object ${move}`));
     }
 
+    if (this.#kind.strategy.isUnstored) return true;
+
     const before = run.trace && copy(object);
     if (oldObject) keepIdentity(metadata, oldObject.metadata);
     else this.#hasGeneratedName = assignIdentity(metadata, this.#pipeline.server);
@@ -148,14 +155,19 @@ export class PendingWrite {
   /** Applies the kind's rules, or the schema and rules of its CRD. */
   check(): boolean {
     const run = this.#run;
-    const { object } = run;
-    if (!this.#kind || !object) return true;
+    const { object, oldObject } = run;
+    if (!this.#kind) return true;
     const { schema, strategy } = this.#kind;
     const write = this.#forStrategy(this.#kind);
-    const refusal = strategy.refusal?.(object, write);
+    if (!object) raiseNegativeGrace(run.request.options);
+    const refusal = object
+      ? strategy.refusal?.(object, write)
+      : oldObject && strategy.checkDeletion?.(oldObject, write);
     if (refusal) return this.refuse(serverDenial(RULES.name, refusal));
+    if (!object) return true;
+
     const warned = run.warnings.length;
-    const errors = new FieldErrors();
+    const errors = new FieldErrors(this.#settler.isSentEmpty);
     strategy.check(object, errors, write);
 
     const { causes } = errors;
@@ -200,6 +212,8 @@ export class PendingWrite {
       schema: schema.root,
       server: this.#pipeline.server,
       request: this.request,
+      sent: this.#sent,
+      isRewritten: this.#settler.isRewritten,
       hasGeneratedName: this.#hasGeneratedName,
       warn: (message, field) => this.warn(message, field),
     };
@@ -212,17 +226,4 @@ export class PendingWrite {
     const outcome = patch.length > 0 ? "mutated" : "passed";
     run.traceStep({ phase: "mutate", actor: { type: "server", name }, outcome, patch });
   }
-}
-
-function settlerFor(server: Server, kind: Kind | undefined): Settler {
-  return {
-    isWebhook: false,
-    settle(mutated, before) {
-      if (!kind) return copy(mutated);
-      const { object, typeErrors } = decode(kind.schema, mutated as JsonObject);
-      checkMutation(mutated, before, typeErrors);
-      kind.strategy.defaults?.(object, server);
-      return object;
-    },
-  };
 }

@@ -18,6 +18,7 @@ import type { Denial, Subjects } from "../hooks/run.ts";
 import { destinationOf } from "../match/subresources.ts";
 import { requestDenial, serverDenial } from "../result.ts";
 import type { AdmitRequest } from "./admit-request.ts";
+import { deleteOptionsFault } from "./delete-options.ts";
 import { randomUid } from "./identity.ts";
 import { resourceOf } from "./resource-of.ts";
 
@@ -41,6 +42,9 @@ export function receive(schemas: Schemas, server: Server, input: AdmitRequest, i
     return serverDenial("schema", failure(404, whyUnserved(sent, schemas, server)));
   const resource = resourceOf(schema, input);
   if ("status" in resource) return resource;
+  const badOptions =
+    operation === "DELETE" && input.options && deleteOptionsFault(schemas, input.options as JsonObject);
+  if (badOptions) return serverDenial("request", badOptions);
   const decoded =
     operation === "DELETE" && isOldStored
       ? { object: sent, typeErrors: [], unknownFields: [] }

@@ -1,6 +1,7 @@
 import type { Scheduling } from "../../../schemas/types/node-v1.ts";
 import { type Awaitable, after } from "../../kube/awaitable.ts";
 import { copy, type DeepReadonly, getKey, setKey } from "../../kube/json.ts";
+import { pathSegmentFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import type { Amounts } from "../../kube/pods.ts";
 import { quantityOf } from "../../kube/values/quantity.ts";
@@ -29,7 +30,8 @@ export function runtimeClass(): Plugin {
     validate(context) {
       const { runtimeClassName, overhead } = context.object.spec;
       if (runtimeClassName !== undefined) return withClass(context, (found) => checkOverhead(context, found));
-      if (overhead) context.deny("spec.overhead comes from a RuntimeClass, and the pod names none: remove it");
+      if (!overhead && !context.isSentEmpty("spec.overhead")) return;
+      context.deny("spec.overhead comes from a RuntimeClass, and the pod names none: remove it");
     },
   });
 }
@@ -40,17 +42,19 @@ function withClass(
 ): Awaitable<unknown> {
   const name = object.spec.runtimeClassName;
   if (name === undefined) return;
-  // The server's lookup fails on an empty name, before its rules can refuse that.
-  if (name === "") {
-    return deny("spec.runtimeClassName is empty: name a RuntimeClass, or remove the field", { code: 500 });
+  // The server's lookup fails on a name that no URL can hold, before its rules can refuse that.
+  if (name === "" || pathSegmentFault(name)) {
+    return deny("spec.runtimeClassName cannot be a name: name a RuntimeClass, or remove the field", { code: 500 });
   }
   return after(cluster.get(RUNTIME_CLASS, name), (found) =>
     found ? use(found) : deny(`RuntimeClass "${name}" does not exist: create it, or name another`),
   );
 }
 
-function checkOverhead({ object, deny }: ValidateContext<Pod>, { metadata, overhead }: RuntimeClass): boolean {
-  const agrees = sameAmounts(object.spec.overhead, overhead?.podFixed);
+function checkOverhead(context: ValidateContext<Pod>, { metadata, overhead }: RuntimeClass): boolean {
+  const { object, deny } = context;
+  const agrees =
+    sameAmounts(object.spec.overhead, overhead?.podFixed) && !(!overhead && context.isSentEmpty("spec.overhead"));
   if (!agrees) deny(`spec.overhead differs from that of RuntimeClass "${metadata.name}": remove it`);
   return agrees;
 }

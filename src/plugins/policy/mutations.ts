@@ -17,9 +17,9 @@ import { applyPatch } from "../../patch/json-patch.ts";
 import type { MutateContext } from "../../pipeline/plugin.ts";
 import { describeUnknown } from "../../pipeline/write/receive.ts";
 import { decode } from "../../schema/decode/decode.ts";
+import { findBadKey } from "./bad-keys.ts";
 import type { Expressions } from "./expressions.ts";
 import type { MutatingSpec } from "./own-spec.ts";
-import { findRepeatedKey } from "./repeated-keys.ts";
 
 /** The API server fails the request for this, whatever the failure policy. */
 export class Undecodable extends Error {}
@@ -68,9 +68,9 @@ function merge(
   const { under = [], allowsRepeatedKeys, allowsAtomic } = latitude;
   const configuration = under.reduceRight<JsonObject>((inner, key) => ({ [key]: inner }), fields);
   const schema = schemas.find(apiVersionUnder(request, version), request.kind.kind);
-  const repeated = !allowsRepeatedKeys && findRepeatedKey(schema?.root, object as JsonObject);
-  if (repeated) {
-    throw new Error(`no ApplyConfiguration applies while ${joinPath(repeated)} repeats an earlier item's key`);
+  const bad = !allowsRepeatedKeys && findBadKey(schema?.root, object as JsonObject);
+  if (bad) {
+    throw new Error(`no ApplyConfiguration applies while ${joinPath(bad)} lacks its key, or repeats an earlier item's`);
   }
   try {
     // A cluster may know fields that the pack does not.

@@ -139,7 +139,7 @@ describe("RuntimeClass", () => {
   });
 
   test("answers an empty name with 500, as the server does", async () => {
-    expect(await admit(pod({ runtimeClassName: "" }), options)).toMatchObject(denied("is empty", 500));
+    expect(await admit(pod({ runtimeClassName: "" }), options)).toMatchObject(denied("cannot be a name", 500));
   });
 });
 

@@ -15,6 +15,7 @@ import { checkInitRestarts, checkRestarts } from "./restart-rules.ts";
 
 const MESSAGE_POLICIES = ["File", "FallbackToLogsOnError"];
 const LONG_RUNNING_FIELDS = ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"] as const;
+const RESOURCE_FIELDS = ["limits", "requests", "claims"] as const;
 const NOT_FOR_EPHEMERAL = [
   ...LONG_RUNNING_FIELDS,
   "ports",
@@ -102,8 +103,12 @@ function checkEphemeralContainer(container: EphemeralContainer, targets: Set<str
   const unsupported = "an ephemeral container cannot have this";
   const { targetContainerName: target, resources } = container;
   if (target && !targets.has(target)) errors.notFound("targetContainerName", target, "the Pod has no such container");
-  for (const field of NOT_FOR_EPHEMERAL) if (container[field] !== undefined) errors.forbidden(field, unsupported);
-  if (resources?.limits || resources?.requests || resources?.claims) errors.forbidden("resources", unsupported);
+  for (const field of NOT_FOR_EPHEMERAL) {
+    if (container[field] !== undefined || errors.isSentEmpty(field)) errors.forbidden(field, unsupported);
+  }
+  if (RESOURCE_FIELDS.some((field) => resources?.[field] || errors.isSentEmpty(`resources.${field}`))) {
+    errors.forbidden("resources", unsupported);
+  }
   errors.each("volumeMounts", container.volumeMounts, ({ subPath, subPathExpr }) => {
     if (subPath) errors.forbidden("subPath", unsupported);
     if (subPathExpr) errors.forbidden("subPathExpr", unsupported);

@@ -24,6 +24,7 @@ const LINUX_CONTEXT_FIELDS = new Set([
   "supplementalGroupsPolicy",
   "sysctls",
 ]);
+const GROUPS = "securityContext.supplementalGroups";
 const MAX_CREDENTIAL_SPEC = 64 * 1024;
 const NETBIOS_DOMAIN = /^(?!\.)[^\\/:*?"<>|]{1,15}$/u;
 const DNS_DOMAIN_PART = /^[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?$/i;
@@ -47,6 +48,7 @@ export function checkOperatingSystem(spec: PodSpec, errors: FieldErrors): void {
   checkContext(spec);
   eachContainer(spec, errors, checkContext);
   if (name === "linux") return;
+  if (errors.isSentEmpty(GROUPS)) errors.forbidden(GROUPS, unsupported);
   for (const field of LINUX_SPEC_FIELDS) if (spec[field] !== undefined) errors.forbidden(field, unsupported);
 }
 

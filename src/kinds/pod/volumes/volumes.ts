@@ -2,8 +2,8 @@ import type * as core from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../../kube/names.ts";
 import { quantityOf } from "../../../kube/values/quantity.ts";
-import { checkAnnotations, checkLabels } from "../../checks/labels.ts";
 import { byteLength, checkRange, checkRequiredEnum, checkRequiredName } from "../../checks/values.ts";
+import { checkClaimTemplateMetadata } from "../../metadata.ts";
 import { checkClaimSpec } from "../../storage/claim-spec.ts";
 import { PULL_POLICIES } from "../containers/image.ts";
 import type { PodScope } from "../scope.ts";
@@ -123,12 +123,7 @@ function checkEmptyDir({ sizeLimit, mode }: core.EmptyDirVolumeSource, errors: F
 function checkEphemeral(source: core.EphemeralVolumeSource, errors: FieldErrors): void {
   if (!source.volumeClaimTemplate) errors.required("volumeClaimTemplate");
   errors.at("volumeClaimTemplate", source.volumeClaimTemplate, ({ metadata, spec }) => {
-    errors.at("metadata.annotations", metadata?.annotations, checkAnnotations);
-    errors.at("metadata.labels", metadata?.labels, checkLabels);
-    for (const [field, value] of Object.entries(metadata ?? {})) {
-      if (field === "labels" || field === "annotations" || value === null) continue;
-      errors.forbidden(`metadata.${field === "uid" ? "uID" : field}`, "only labels and annotations can be set here");
-    }
+    errors.at("metadata", metadata, checkClaimTemplateMetadata);
     errors.at("spec", spec, checkClaimSpec);
   });
 }
