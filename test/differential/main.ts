@@ -1,7 +1,9 @@
 // Sends variations of the seed manifests to a real API server and to Postern, and prints where they disagree.
+
 import { parseArgs } from "node:util";
 import { startApiServer } from "../support/api-server.ts";
-import { replay, startRecording } from "./recording.ts";
+import type { RunOptions } from "./exchanges.ts";
+import { record, replay } from "./recording.ts";
 import { describeFinding, summarize } from "./report.ts";
 import { runDifferential } from "./run.ts";
 
@@ -25,17 +27,15 @@ function wholeNumber(flag: string): number {
 const [cases, seed, show] = ["cases", "seed", "show"].map(wholeNumber);
 const kinds = values.kinds?.split(",");
 
-async function run() {
+async function withServer<T>(use: (options: RunOptions) => Promise<T>): Promise<T> {
   const server = await startApiServer({ version: values.version });
-  const recording = values.record ? startRecording(values.record) : undefined;
-  try {
-    return await runDifferential({ server, seed, cases, kinds, shrinks: show > 0, record: recording?.record });
-  } finally {
-    await Promise.all([server.stop(), recording?.finish()]);
-  }
+  return use({ server, seed, cases, kinds }).finally(() => server.stop());
 }
 
-const report = await (values.replay ? replay(values.replay, kinds) : run());
-for (const finding of report.findings.slice(0, show)) console.log(describeFinding(finding));
-console.log(summarize(report));
-if (report.findings.some(({ limit }) => !limit)) process.exitCode = 1;
+if (values.record) await withServer((options) => record(values.record, options));
+else {
+  const report = await (values.replay ? replay(values.replay, kinds) : withServer(runDifferential));
+  for (const finding of report.findings.slice(0, show)) console.log(describeFinding(finding));
+  console.log(summarize(report));
+  if (report.findings.some(({ limit }) => !limit)) process.exitCode = 1;
+}

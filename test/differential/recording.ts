@@ -1,23 +1,20 @@
-// The server is most of a run's cost. A recording of its answers, as gzipped JSON lines, can be compared again.
+// The server is most of a run's cost. A recording of its answers, as gzipped JSON lines, can be compared often.
+
 import { once } from "node:events";
 import { createReadStream, createWriteStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
 import { createGunzip, createGzip } from "node:zlib";
 import { parseJson, stringifyJson } from "../../src/kube/json-text.ts";
+import { eachExchange, type RunOptions, setUp } from "./exchanges.ts";
 import { createTally, type Report } from "./tally.ts";
 
-export function startRecording(file: string) {
+export async function record(file: string, options: RunOptions): Promise<void> {
   const gzip = createGzip({ level: 1, writableHighWaterMark: 1 << 22 });
+  const write = (entry: object) => gzip.write(`${stringifyJson(entry)}\n`) || once(gzip, "drain");
   const written = pipeline(gzip, createWriteStream(file));
-  return {
-    // After a failure, other series may still be running.
-    record: (entry: object) => gzip.writableEnded || gzip.write(`${stringifyJson(entry)}\n`) || once(gzip, "drain"),
-    finish() {
-      gzip.end();
-      return written;
-    },
-  };
+  await write(await setUp(options));
+  await Promise.all([written, eachExchange(options, write).then(() => gzip.end())]);
 }
 
 export async function replay(file: string, kinds?: string[]): Promise<Report> {

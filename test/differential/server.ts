@@ -16,13 +16,17 @@ export const namespaceFor = (kind: string) => (KEPT_APART.includes(kind) ? "limi
 export const rootOf = (apiVersion: string) => (apiVersion === "v1" ? "/api/v1" : `/apis/${apiVersion}`);
 
 /** Gives the server the namespaces, CRDs and policies in cluster/, and returns those that it took. */
-export async function install(server: ApiServer): Promise<object[]> {
-  const call = server.request;
+export async function install(call: Call): Promise<object[]> {
   const installed = [];
   for (const object of readDocuments("cluster")) {
-    if ((await call("GET", rootOf(object.apiVersion))).status === 200) installed.push(object);
+    const root = rootOf(object.apiVersion);
+    const resource = (await call("GET", root)).body.resources?.find(({ kind }) => kind === object.kind);
+    if (!resource) continue;
+    const scope = resource.namespaced ? `/namespaces/${object.metadata.namespace}` : "";
+    const { status, body } = await call("POST", `${root}${scope}/${resource.name}`, object);
+    if (status !== 201) throw new Error(`cannot install ${object.metadata.name}: ${body.message}`);
+    installed.push(object);
   }
-  await server.apply(...installed);
 
   const path = `/api/v1/namespaces/${NAMESPACE}/configmaps?dryRun=All`;
   const policed = { metadata: { name: "ready", labels: { policed: "yes" } }, data: { ready: "yes" } };

@@ -1,25 +1,9 @@
 // Postern's side of a comparison, and the count of what agrees.
+
 import { createAdmission } from "../../src/admission.ts";
-import { type Answer, compare, type Difference } from "./compare.ts";
+import { compare, type Difference } from "./compare.ts";
+import type { Exchange, Setting } from "./exchanges.ts";
 import { knownLimit } from "./limits.ts";
-
-/** What all cases of a run share. */
-export interface Setting {
-  version: string;
-  seed: number;
-  userInfo: object;
-  resources: object[];
-}
-
-/** A request and the server's answer. */
-export interface Exchange {
-  /** Of the seed. */
-  kind: string;
-  request: any;
-  /** The edits that made it, in words. */
-  edits: string[];
-  server: Answer;
-}
 
 /** The cases that share a signature. */
 export interface Finding {
