@@ -6,7 +6,7 @@ import type { Gate } from "../release/gates.ts";
 import { Advice } from "./advice/advice.ts";
 import { isUnchanged } from "./checks/changes.ts";
 import { raiseGeneration } from "./generation.ts";
-import { checkFinalizerDomain, checkMetadata, checkMetadataUpdate, dropRepeatedOwners } from "./metadata.ts";
+import { checkFinalizerDomain, checkMetadata, checkMetadataUpdate } from "./metadata.ts";
 import type { Strategy, Write } from "./strategy.ts";
 
 /** What sets one built-in kind apart. `defineKind` adds the handling of metadata, status and generation. */
@@ -45,7 +45,6 @@ export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefini
 
     prepare(object, write) {
       const { old } = write;
-      dropRepeatedOwners(object.metadata, write);
       if (kind.status) object.status = copy(old?.status ?? kind.status);
       kind.prepare?.(object, write);
 

@@ -4,7 +4,6 @@ import { dnsLabelFault, type NameRule, namePrefixFault, qualifiedNameFault } fro
 import { checkImmutable } from "./checks/changes.ts";
 import { checkAnnotations, checkLabels } from "./checks/labels.ts";
 import { checkName, checkNonNegative } from "./checks/values.ts";
-import type { Write } from "./strategy.ts";
 
 const STANDARD_FINALIZERS = ["kubernetes", "orphan", "foregroundDeletion"];
 const IMMUTABLE_FIELDS = [
@@ -51,20 +50,6 @@ export function isBareFinalizer(finalizer: string): boolean {
 export function checkFinalizerDomain(finalizer: string, errors: FieldErrors): void {
   if (!isBareFinalizer(finalizer)) return;
   errors.invalid("", finalizer, 'expected a finalizer with a domain, such as "example.com/cleanup"');
-}
-
-/** The server drops an owner reference that repeats an earlier one in every field. */
-export function dropRepeatedOwners(metadata: ObjectMeta, write: Pick<Write<unknown>, "warn">): void {
-  const owners = metadata.ownerReferences;
-  if (!owners || owners.length < 2) return;
-  const distinct = new Map(owners.map((owner) => [identityOf(owner), owner]));
-  if (distinct.size === owners.length) return;
-  metadata.ownerReferences = [...distinct.values()];
-  write.warn("repeated entries were dropped", "metadata.ownerReferences");
-}
-
-function identityOf({ apiVersion, kind, name, uid, controller, blockOwnerDeletion }: OwnerReference): string {
-  return JSON.stringify([apiVersion, kind, name, uid, controller, blockOwnerDeletion]);
 }
 
 // The server leaves the index out of these paths.

@@ -7,6 +7,7 @@ import { labelSelectorCheck } from "../checks/old-selectors.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName, checkRange, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { countEmpties } from "../generation.ts";
 import { checkConditions } from "./expressions.ts";
 import { checkRule, FAILURE_POLICIES, MATCH_POLICIES, REINVOCATION_POLICIES } from "./matching.ts";
 import { configurationNameFault, warnOfStaticName } from "./names.ts";
@@ -23,6 +24,7 @@ export const webhookConfiguration = defineKind<Configuration>({
   checksNameOnUpdate: true,
   allowsBareFinalizers: true,
   generation: ({ webhooks }) => webhooks,
+  prepare: (configuration, write) => countEmpties(configuration, write, "webhooks"),
 
   // What v1beta1 allowed stays allowed in a configuration that already has it.
   check({ webhooks }, errors, write) {

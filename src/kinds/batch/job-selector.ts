@@ -21,7 +21,7 @@ export function inheritLabels({ metadata, spec }: Job): void {
   if (labels && !metadata.labels) metadata.labels = copy(labels);
 }
 
-export function generateSelector(job: Job, write: Write<Job>): void {
+export function generateSelector(job: Job, write: Pick<Write<Job>, "sent" | "isRewritten">): void {
   const { metadata, spec } = job;
   const generated = generatedLabels(job, true);
   // If neither had labels, the server copies them only after its checks: a name too long for one is no fault here.
@@ -33,7 +33,10 @@ export function generateSelector(job: Job, write: Write<Job>): void {
 }
 
 /** On the server, inherited labels are the template's very map, until a mutator is given the Job and parts the two. */
-function sharesLabels({ metadata, spec }: Job, { sent, isRewritten }: Write<Job>): boolean {
+function sharesLabels(
+  { metadata, spec }: Job,
+  { sent, isRewritten }: Pick<Write<Job>, "sent" | "isRewritten">,
+): boolean {
   const hasLabels = (part?: { metadata?: ObjectMeta }): boolean => Object.keys(part?.metadata?.labels ?? {}).length > 0;
   const asSent = sent as Job | undefined;
   if (hasLabels(asSent) || (isRewritten && hasLabels(asSent?.spec?.template))) return false;

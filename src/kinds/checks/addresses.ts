@@ -78,6 +78,7 @@ export function checkRoutableIp(step: PathStep, text: string | undefined, rule: 
 export function checkRanges(ranges: readonly string[], rule: NameRule, errors: FieldErrors): void {
   errors.each("", ranges, (range) => checkName("", range, rule, errors));
   const families = new Set(ranges.map((range) => parseLegacyCidr(range)?.ip.length));
+  if (ranges.length > 1 && families.has(undefined)) errors.add("InternalError", "", "the families are unknown");
   if (ranges.length > 1 && (families.size < ranges.length || families.has(undefined))) {
     errors.invalid("", undefined, "expected at most one range of each IP family");
   }

@@ -7,7 +7,7 @@ import type { DefinitionVersion } from "../../schema/definition.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import { selectiveWalk } from "../../schema/select.ts";
 import { raiseGeneration } from "../generation.ts";
-import { checkMetadata, checkMetadataUpdate, dropRepeatedOwners, isBareFinalizer } from "../metadata.ts";
+import { checkMetadata, checkMetadataUpdate, isBareFinalizer } from "../metadata.ts";
 import type { Strategy, Write } from "../strategy.ts";
 import { checkEmbeddedResource } from "./embedded.ts";
 import { listTypeCheck } from "./list-types.ts";
@@ -86,7 +86,6 @@ function compile(kind: KindSchema): Strategies {
 
 function prepare(object: KubeObject, write: Write<KubeObject>, hasStatus: boolean): void {
   const { old } = write;
-  dropRepeatedOwners(object.metadata, write);
   if (hasStatus && old?.status !== undefined) object.status = copy(old.status);
   else if (hasStatus) delete object.status;
 

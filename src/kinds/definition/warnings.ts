@@ -1,4 +1,5 @@
 import { FieldWalk } from "../../kube/field-errors.ts";
+import type { Gates } from "../../release/gates.ts";
 import { formatCheck } from "../../schema/formats/formats.ts";
 import type { Advice } from "../advice/advice.ts";
 import { isRepeat } from "../checks/values.ts";
@@ -14,16 +15,17 @@ const NUMBER_FORMATS = new Map([
 export function warnOfFormats(crd: Crd, advice: Advice, { old, server }: Write<Crd>): void {
   if (!server.gates.warnsOfUnknownFormats) return;
   const named = new Set<string>();
-  if (old) eachUnknownFormat(old, new FieldWalk(), (format) => named.add(format));
-  eachUnknownFormat(crd, advice, (format) => {
+  if (old) eachUnknownFormat(old, new FieldWalk(), server.gates, (format) => named.add(format));
+  eachUnknownFormat(crd, advice, server.gates, (format) => {
     if (!isRepeat(named, format))
       advice.warn("format", `unrecognized format ${JSON.stringify(format)}: it checks nothing`);
   });
 }
 
-function eachUnknownFormat({ spec }: Crd, walk: FieldWalk, found: (format: string) => void): void {
+function eachUnknownFormat({ spec }: Crd, walk: FieldWalk, gates: Gates, found: (format: string) => void): void {
   const visit = (node: Node): void => {
-    if (node.format && !isKnown(node.format, node.type)) found(node.format);
+    const isLookedAt = node.type === "string" || gates.checksNumberFormats;
+    if (node.format && isLookedAt && !isKnown(node.format, node.type)) found(node.format);
     for (const [step, child] of [...partsOf(node), ...branchesOf(node)]) walk.at(step, child, visit);
   };
   walk.each("spec.versions", spec.versions, ({ schema }) =>

@@ -39,9 +39,6 @@ const GATED: readonly GatedFields<Status>[] = [
     fields: ["shareID", "consumedCapacity"],
     holders: (status) => [...resultsOf(status), ...(status.devices ?? [])],
   },
-];
-/** Older servers keep these whatever their gates say. */
-const LATER_GATED: readonly GatedFields<Status>[] = [
   {
     gate: "DRADeviceBindingConditions",
     fields: ["bindingConditions", "bindingFailureConditions", "allocationTimestamp"],
@@ -54,7 +51,6 @@ export const claimStatus = defineStatus<Claim>({
 
   prepare({ status = {} }, old, { server: { gates } }) {
     dropDisabled(GATED, status, old.status, gates);
-    if (gates.dropsDisabledDeviceFields) dropDisabled(LATER_GATED, status, old.status, gates);
     // A scheduler that gives up a device need not know of its driver's report.
     const released = new Set(resultsOf(old.status).map(idOf));
     for (const result of resultsOf(status)) released.delete(idOf(result));

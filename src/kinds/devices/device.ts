@@ -24,12 +24,12 @@ export function checkDevice(device: Device, slice: SliceSpec, gates: Gates, erro
   checkName("name", device.name, dnsLabelFault, errors);
   checkCounts(device, errors);
   for (const [name, attribute] of Object.entries(attributes)) {
-    checkAttributeName(`attributes[${name}]`, name, errors);
-    errors.at(`attributes[${name}]`, attribute, checkAttribute);
+    checkAttributeName(`attributes[${shortened(name)}]`, name, errors);
+    errors.at(`attributes[${shortened(name)}]`, attribute, checkAttribute);
   }
   for (const [name, { value, requestPolicy }] of Object.entries(capacity)) {
-    checkAttributeName(`capacity[${name}]`, name, errors);
-    errors.at(`capacity[${name}].requestPolicy`, requestPolicy, (policy) => {
+    checkAttributeName(`capacity[${shortened(name)}]`, name, errors);
+    errors.at(`capacity[${shortened(name)}].requestPolicy`, requestPolicy, (policy) => {
       if (device.allowMultipleAllocations) checkRequestPolicy(policy, value, gates, errors);
       else errors.forbidden("", "it needs allowMultipleAllocations: true");
     });
@@ -86,4 +86,9 @@ export function checkBindingConditions(
   errors.each("bindingFailureConditions", bindingFailureConditions, (type) => {
     if (successes.has(type)) errors.invalid("", type, "bindingConditions has it too");
   });
+}
+
+/** As the server writes a key into a path. */
+function shortened(key: string): string {
+  return key.length > 100 ? `${key.slice(0, 47)}...${key.slice(-46)}` : key;
 }

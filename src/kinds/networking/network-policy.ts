@@ -15,6 +15,7 @@ import { cidrRule } from "../checks/addresses.ts";
 import { labelSelectorCheck } from "../checks/old-selectors.ts";
 import { checkEnum, checkName, checkPort, checkRange, checkRequiredName, PROTOCOLS } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { countEmpties } from "../generation.ts";
 
 type SelectorCheck = (selector: LabelSelector, errors: FieldErrors) => void;
 
@@ -24,6 +25,7 @@ export const networkPolicy = defineKind<Kinds["networking.k8s.io/v1/NetworkPolic
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
   generation: ({ spec }) => spec,
+  prepare: (policy, write) => countEmpties(policy, write, "spec"),
 
   defaults({ spec }) {
     spec.policyTypes ??= spec.egress ? ["Ingress", "Egress"] : ["Ingress"];

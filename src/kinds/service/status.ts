@@ -50,7 +50,8 @@ function hostnameFault(name: string): string | undefined {
 
 function checkIpMode({ ip, ipMode }: LoadBalancerIngress, errors: FieldErrors): void {
   if (!ip && ipMode !== undefined) errors.forbidden("ipMode", "needs ip");
-  else if (ip) checkEnum("ipMode", ipMode ?? "", ["Proxy", "VIP"], errors);
+  else if (ip && ipMode === undefined) errors.required("ipMode", "ip needs it");
+  else checkEnum("ipMode", ipMode, ["Proxy", "VIP"], errors);
 }
 
 function warnOfPoints(object: Balanced, advice: Advice, { server }: Write<unknown>): void {

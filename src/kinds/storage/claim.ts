@@ -58,7 +58,7 @@ export const persistentVolumeClaim = defineKind<Claim>({
     if (
       old.spec.volumeAttributesClassName &&
       !claim.spec.volumeAttributesClassName &&
-      old.status?.currentVolumeAttributesClassName
+      old.status?.currentVolumeAttributesClassName !== undefined
     ) {
       errors.forbidden(
         "spec.volumeAttributesClassName",

@@ -98,9 +98,7 @@ function checkReclaimPolicy(
   errors: FieldErrors,
 ): void {
   checkEnum("persistentVolumeReclaimPolicy", policy, ["Delete", "Recycle", "Retain"], errors);
-  const isRoot =
-    hostPath?.path.startsWith("/") && hostPath.path.split("/").every((part) => part === "" || part === ".");
-  if (isRoot && policy === "Recycle") {
+  if (policy === "Recycle" && hostPath && isRoot(hostPath.path)) {
     errors.forbidden("persistentVolumeReclaimPolicy", "Recycle would wipe the node's root");
   }
 }
@@ -129,4 +127,13 @@ function isSameAffinity(affinity: VolumeNodeAffinity | undefined, old: VolumeNod
     });
   });
   return isUnchanged(affinity, renamed);
+}
+
+function isRoot(path: string): boolean {
+  let depth = 0;
+  for (const part of path.split("/")) {
+    if (part === "..") depth = Math.max(depth - 1, 0);
+    else if (part !== "" && part !== ".") depth++;
+  }
+  return path.startsWith("/") && depth === 0;
 }

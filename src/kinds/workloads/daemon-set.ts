@@ -24,11 +24,22 @@ import { daemonSetStatus } from "./status.ts";
 /** A field of an earlier API version, which counts changes of the template. The server still keeps it, here. */
 const TEMPLATE_GENERATION = "deprecated.daemonset.template.generation";
 
+const status = defineStatus({
+  ...daemonSetStatus,
+  refusal: unreadableGeneration,
+
+  // To the server this annotation is a part of the spec.
+  prepare({ metadata }, old) {
+    const count = old.metadata.annotations?.[TEMPLATE_GENERATION] ?? "0";
+    if (templateGenerationOf(metadata) !== undefined) (metadata.annotations ??= {})[TEMPLATE_GENERATION] = count;
+  },
+});
+
 export const daemonSet = defineKind<Kinds["apps/v1/DaemonSet"]>({
   name: dnsSubdomainFault,
   checksNameOnUpdate: true,
   status: { currentNumberScheduled: 0, numberMisscheduled: 0, desiredNumberScheduled: 0, numberReady: 0 },
-  subresources: { status: defineStatus({ ...daemonSetStatus, refusal: unreadableGeneration }) },
+  subresources: { status },
   refusal: unreadableGeneration,
   generation: ({ spec }) => spec,
 

@@ -25,6 +25,7 @@ import {
 import type { AdmitRequest } from "./admit-request.ts";
 import { raiseNegativeGrace } from "./delete-options.ts";
 import { assignIdentity, dropIdentity, keepIdentity } from "./identity.ts";
+import { dropRepeatedOwners } from "./owners.ts";
 import { describeUnknown, type Received, receive } from "./receive.ts";
 import { type Kind, Redecoder } from "./redecoder.ts";
 import { beginScaling, type Scaling } from "./scaling.ts";
@@ -90,6 +91,7 @@ export class PendingWrite {
     }
     const deprecation = kind && deprecationOf(kind.schema, pipeline.environment.schemas);
     if (deprecation) this.warn(deprecation);
+    this.#dropRepeatedOwners();
     this.#traceChange("defaults", sent);
   }
 
@@ -140,6 +142,7 @@ export class PendingWrite {
     if (this.#kind.strategy.isUnstored) return true;
 
     const before = run.trace && copy(object);
+    this.#dropRepeatedOwners();
     if (oldObject) keepIdentity(metadata, oldObject.metadata);
     else this.#hasGeneratedName = assignIdentity(metadata, this.#pipeline.server);
     this.#kind.strategy.prepare?.(object, this.#forStrategy(this.#kind));
@@ -204,6 +207,12 @@ export class PendingWrite {
     this.#run.denial = denial;
     for (const finding of this.#run.findings ? findingsOf(denial) : []) this.#run.findings?.push(finding);
     return false;
+  }
+
+  // The server does this both before and after mutation.
+  #dropRepeatedOwners(): void {
+    const isRepeated = this.#kind && this.object && dropRepeatedOwners(this.object.metadata);
+    if (isRepeated) this.warn("repeated entries were dropped", "metadata.ownerReferences");
   }
 
   #forStrategy({ schema }: Kind): Write<KubeObject> {

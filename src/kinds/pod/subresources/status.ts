@@ -6,12 +6,13 @@ import type { Gates } from "../../../release/gates.ts";
 import { warnOfIp } from "../../advice/addresses.ts";
 import { ipRule } from "../../checks/addresses.ts";
 import { checkImmutable } from "../../checks/changes.ts";
+import { roundResources } from "../../checks/resources.ts";
 import { checkName, checkNonNegative } from "../../checks/values.ts";
 import { defineStatus } from "../../define-status.ts";
 import { checkFixedAnnotations, checkPodAnnotations } from "../annotations.ts";
 import type { Pod } from "../basics.ts";
 import { checkClaimStatuses } from "./claim-statuses.ts";
-import { checkContainerStatuses } from "./container-statuses.ts";
+import { allContainerStatuses, checkContainerStatuses } from "./container-statuses.ts";
 import { dropDisabledStatus } from "./disabled-status.ts";
 
 const ADDRESS_LISTS = ["podIPs", "hostIPs"] as const;
@@ -25,6 +26,9 @@ export const podStatus = defineStatus<Pod>({
     if (gates.fixesQosClassInStatus && old.qosClass) status.qosClass ??= old.qosClass;
     keepObservedGenerations(status, old);
     dropDisabledStatus(status, old, gates);
+    for (const { resources, allocatedResources } of [status, ...allContainerStatuses(status)]) {
+      for (const list of [resources?.limits, resources?.requests, allocatedResources]) roundResources(list);
+    }
     // podIP is the first of podIPs, and wins if they differ.
     if (status.podIP && status.podIP !== status.podIPs?.[0]?.ip) status.podIPs = [{ ip: status.podIP }];
     if (status.podIPs?.[0]?.ip) status.podIP = status.podIPs[0].ip;

@@ -63,6 +63,6 @@ export function jobOf(cronJob: Kinds["batch/v1/CronJob"], time: Date): Job {
 export function withSelector(job: Job, uid: string | undefined): Job {
   const stored = copy({ ...job, metadata: { ...job.metadata, uid } });
   inheritLabels(stored);
-  if (!stored.spec.manualSelector) generateSelector(stored);
+  if (!stored.spec.manualSelector) generateSelector(stored, { sent: job, isRewritten: false });
   return stored;
 }
