@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { createAdmission } from "postern";
 import { isUnchanged, listFiles } from "../adapters/cli/project/listing.ts";
 import { ResourceFiles } from "../adapters/cli/project/resources.ts";
-import { stringifyYaml } from "../src/yaml/yaml.ts";
+import { stringifyYaml } from "../src/yaml/write.ts";
 import type { Figure } from "./figure.ts";
 import { cpuOfBoth, microseconds } from "./measure.ts";
 import { definitions, policiesOn } from "./workload.ts";
