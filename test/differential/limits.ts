@@ -8,6 +8,7 @@ const LIMITS: [string, RegExp][] = [
   ["the cluster's IP families", /not configured (on this cluster|for dual-stack)/],
   ["admin access to devices", /admin access to devices requires/],
   ["a panic in the server", /the server hung up|request caused apiserver to panic/],
+  ["a 500 for a Binding's bad target, where Postern answers 422", /^\[?target\.(kind|name): /],
   ["objects in storage", /already exists$|the object has been modified/],
 ];
 

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { createWorker, serverSteps } from "../../adapters/worker/index.ts";
 import { createAdmission } from "../../src/admission.ts";
 import { createSchemas } from "../../src/schema/catalog.ts";
 import { widget } from "../support/definitions.ts";
@@ -42,4 +43,26 @@ test("it gains patch strategies, and the kinds of subresources", () => {
   expect(at(budgets, "spec.selector").replacesOnPatch).toBe(true);
   expect(at(deployments, "spec.selector").replacesOnPatch).toBe(false);
   expect(deployments.subResourceKinds.map(({ kind }) => kind)).toEqual(["Scale", "Deployment"]);
+});
+
+test("it opens inside a bundle that release 0.1.0 wrote", async () => {
+  const profiles = [{ pack: 0, resources: [], plugins: [] }];
+  const contents = {
+    packs: [schemas],
+    resources: [],
+    profiles,
+    clusters: [{ profile: 0 }],
+    allowAnonymous: true,
+    server: {},
+  };
+  const worker = createWorker({ format: 1, modules: [], contents: JSON.stringify(contents), serverSteps });
+  const request = new Request("https://worker.example/admit", {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ object: deployment }),
+  });
+  expect(await (await worker.fetch(request)).json()).toMatchObject({
+    allowed: true,
+    object: { spec: { replicas: 1 } },
+  });
 });

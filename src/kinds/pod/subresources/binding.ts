@@ -1,14 +1,16 @@
 import type { Binding } from "../../../../schemas/types/core-v1.ts";
 import type { ObjectHeader } from "../../../kube/objects.ts";
-import { failure } from "../../../kube/status.ts";
+import { checkEnum } from "../../checks/values.ts";
 import { defineUnstored } from "../../define-kind.ts";
 import { wrongPod } from "./eviction.ts";
 
 /** What a scheduler writes to put a Pod on a node. */
 export const binding = defineUnstored<Binding & ObjectHeader>({
-  refusal({ metadata, target: { kind = "Node", name } }, { request }) {
-    const isSound = kind === "Node" && name;
-    // The server does not say that this is the client's fault.
-    return wrongPod(metadata, request) ?? (isSound ? undefined : failure(500, "target: expected the name of a Node"));
+  refusal: ({ metadata }, { request }) => wrongPod(metadata, request),
+
+  // The server answers these with 500, as if the fault were its own.
+  check({ target }, errors) {
+    checkEnum("target.kind", target.kind, ["Node"], errors);
+    if (!target.name) errors.required("target.name", "expected the node's name");
   },
 });
