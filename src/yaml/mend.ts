@@ -22,12 +22,10 @@ export function mend(text: string): { mended: string; unclosed: number | undefin
       break;
     }
     // The parser takes any tab on the line of a flow collection for indentation.
-    const lineStart = Math.max(copied, text.lastIndexOf("\n", start));
-    parts.push(
-      text.slice(copied, lineStart),
-      text.slice(lineStart, start).replaceAll("\t", " "),
-      mendNode(text.slice(start, end)),
-    );
+    const before = text.slice(copied, start);
+    const lineStart = before.lastIndexOf("\n") + 1;
+    parts.push(before.slice(0, lineStart), before.slice(lineStart).replaceAll("\t", " "));
+    parts.push(mendNode(text.slice(start, end)));
     // A comment needs no space before it here.
     copied = text[end] === "#" ? endOfLine(text, end) : end;
     parts.push(" ".repeat(copied - end));

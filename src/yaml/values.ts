@@ -21,6 +21,8 @@ const TAGGED_TYPES = new Map([
   ["!!int", (value: Json): boolean => typeof value === "bigint" || Number.isInteger(value)],
   ["!!float", (value: Json): boolean => typeof value === "bigint" || typeof value === "number"],
 ]);
+/** How many a listener is told of in one document. Finding each one's line takes a pass over the text. */
+const MAX_DUPLICATES = 100;
 /** What aliases may add to a document: more than the 3 MiB that an object can have. */
 const MAX_ALIASED_SIZE = 4 * 1024 * 1024;
 
@@ -37,6 +39,7 @@ export class ValueReader {
   #size = 0;
   #aliasedSize = 0;
   #deepest = 0;
+  #duplicates = 0;
 
   constructor(document: DocumentText, onDuplicate?: DuplicateListener) {
     this.#document = document;
@@ -113,10 +116,14 @@ export class ValueReader {
         for (const name of this.#merge(map, key, this.#node(depth - 1))) merged.add(name);
         continue;
       }
-      if (Object.hasOwn(map, name) && !merged?.delete(name)) this.#onDuplicate?.(name, this.#position(startOf(key)));
+      if (Object.hasOwn(map, name) && !merged?.delete(name)) this.#duplicate(name, key);
       setKey(map, name, this.#node(depth));
     }
     return map;
+  }
+
+  #duplicate(name: string, key: NodeEvent): void {
+    if (this.#duplicates++ < MAX_DUPLICATES) this.#onDuplicate?.(name, this.#position(startOf(key)));
   }
 
   #isMergeKey(key: NodeEvent): boolean {

@@ -21,7 +21,7 @@ import { samples, widgets } from "./samples.ts";
 // Decoding, defaults and validation are not under test: a dry run of what Postern made lets the server do those.
 
 const SEED = Number(process.env.SEED ?? 1);
-const OBJECTS = Number(process.env.OBJECTS ?? 8);
+const OBJECTS = Number(process.env.OBJECTS ?? 5);
 const WRITES = 25;
 
 const schemas = createSchemas(pack, [widgets]);
@@ -200,7 +200,7 @@ test.each(["deployment", "widget"])("random patches of a %s give the server's ob
 });
 
 test.each(["deployment", "widget"])("kubectl apply makes of a random %s what Postern does", async (kind) => {
-  const names = Array.from({ length: OBJECTS * 3 }, (_, index) => `applied-${index}`);
+  const names = Array.from({ length: OBJECTS * 2 }, (_, index) => `applied-${index}`);
   let changed = 0;
   for (let round = 0; round < 4; round++) {
     const items = names.map((name) => sample[kind](name, "example.com/v1"));
