@@ -7,6 +7,7 @@ const PACKS = readdirSync("schemas").filter((file) => /^\d/.test(file));
 
 const ENTRIES = {
   index: "src/index.ts",
+  api: "src/api/index.ts",
   cluster: "src/cluster/index.ts",
   plugins: "src/plugins/index.ts",
   testing: "src/testing/index.ts",

@@ -60,3 +60,8 @@ function readValue(option: Option, { rawName, value, inlineValue }: Token, earli
   if (earlier !== undefined) throw new UsageError(`${rawName} can be given only once`);
   return value;
 }
+
+export function portNumber(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new UsageError(`--port is a number from 0 to 65535, not "${text}"`);
+}

@@ -17,6 +17,7 @@ const COMMANDS: Record<string, Entry> = {
   check: { summary: "Judge manifests as an API server would, with no cluster", load: () => import("./check.ts") },
   test: { summary: "Run the tests of your policies", load: () => import("./test.ts") },
   serve: { summary: "Run the admission webhook", load: () => import("./serve.ts") },
+  api: { summary: "Run a Kubernetes API server in memory, for tests", load: () => import("./api.ts") },
   audit: { summary: "Show what the policies would do to a cluster's objects", load: () => import("./audit.ts") },
   webhooks: { summary: "Print the webhook registrations for a cluster", load: () => import("./webhooks.ts") },
   bundle: { summary: "Build one module for an edge worker", load: () => import("./bundle.ts") },

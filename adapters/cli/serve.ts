@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
 import { jsonLog } from "../../src/config/log.ts";
-import { defineCommand, type Io } from "./command.ts";
-import { UsageError } from "./flags.ts";
+import { defineCommand } from "./command.ts";
+import { portNumber, UsageError } from "./flags.ts";
 import { openProject, PROJECT_OPTIONS } from "./project.ts";
 import { startService } from "./serve/service.ts";
 import { catchStrays } from "./serve/strays.ts";
+import { stopSignal } from "./signals.ts";
 
 const DEFAULT_DELAY_SECONDS = 5;
 
@@ -64,21 +65,3 @@ export const command = defineCommand({
     }
   },
 });
-
-function portNumber(text: string): number {
-  if (/^\d{1,5}$/.test(text) && Number(text) <= 65535) return Number(text);
-  throw new UsageError(`--port is a number from 0 to 65535, not "${text}"`);
-}
-
-/** After the first signal the handlers are gone, so that a second ends the process at once. */
-function stopSignal({ signal }: Io): Promise<"SIGTERM" | "SIGINT"> {
-  return new Promise((resolve) => {
-    if (signal?.aborted) return resolve("SIGINT");
-    if (signal) return signal.addEventListener("abort", () => resolve("SIGINT"));
-    const stop = (name: "SIGTERM" | "SIGINT"): void => {
-      process.off("SIGTERM", stop).off("SIGINT", stop);
-      resolve(name);
-    };
-    process.on("SIGTERM", stop).on("SIGINT", stop);
-  });
-}

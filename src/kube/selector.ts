@@ -43,3 +43,17 @@ function compileRequirement({ key, operator, values }: Requirement): LabelTest {
       throw fault(`has the operator "${operator}": expected In, NotIn, Exists or DoesNotExist`);
   }
 }
+
+/** As `kubectl --selector` takes it, with the requirements in the order of their keys. */
+export function formatSelector({ matchLabels = {}, matchExpressions = [] }: Selector = {}): string {
+  const terms = Object.entries(matchLabels).map(([key, value]) => ({ key, text: `${key}=${value}` }));
+  for (const { key, operator, values = [] } of matchExpressions) {
+    if (operator === "Exists") terms.push({ key, text: key });
+    else if (operator === "DoesNotExist") terms.push({ key, text: `!${key}` });
+    else terms.push({ key, text: `${key} ${operator.toLowerCase()} (${values.toSorted().join(",")})` });
+  }
+  return terms
+    .sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)))
+    .map(({ text }) => text)
+    .join(",");
+}

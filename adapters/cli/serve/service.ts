@@ -2,7 +2,8 @@ import { eventLog } from "../../../src/config/log.ts";
 import type { Assembly } from "../../../src/http/app.ts";
 import { isLoopback } from "../../../src/http/local.ts";
 import { gauge } from "../../../src/http/metrics.ts";
-import type { App, ServeOptions, Server } from "../../server/server.ts";
+import { listen } from "../../server/listen.ts";
+import type { App } from "../../server/server.ts";
 import type { Upkeep } from "../../upkeep/upkeep.ts";
 import { describeNotice } from "../project/resources.ts";
 import { loadCallers } from "./callers.ts";
@@ -109,17 +110,4 @@ function sideApp(main: App, { metrics }: Assembly): App {
       return new Response("this port has /metrics, /healthz and /readyz", { status: 404 });
     },
   };
-}
-
-async function listen(app: App, options: ServeOptions): Promise<Server> {
-  const { deno, bun } = process.versions;
-  const { serve } = await (deno
-    ? import("../../deno/index.ts")
-    : bun
-      ? import("../../bun/index.ts")
-      : import("../../node/serve.ts"));
-  return serve(app, options).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== "EADDRINUSE") throw error;
-    throw new Error(`port ${options.port} of ${options.host} is in use: stop what holds it, or choose another`);
-  });
 }

@@ -5,12 +5,13 @@ import type { LabelSelector } from "../../../schemas/types/meta-v1.ts";
 import { copy, getKey, isObject, type Json, type JsonObject, overwrite, setKey } from "../../kube/json.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { KubeObject, ObjectHeader } from "../../kube/objects.ts";
+import { formatSelector } from "../../kube/selector.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import { checkNonNegative } from "../checks/values.ts";
 import { checkMetadata } from "../metadata.ts";
 import type { Strategy } from "../strategy.ts";
 
-type Scale = ObjectHeader & ScaleFields;
+export type Scale = ObjectHeader & ScaleFields;
 
 const BUILT_IN_PATHS = { specReplicasPath: ".spec.replicas", statusReplicasPath: ".status.replicas" };
 
@@ -94,19 +95,7 @@ function pathsOf({ definition }: KindSchema): typeof BUILT_IN_PATHS & { labelSel
   return { ...BUILT_IN_PATHS, ...definition?.subresources?.scale };
 }
 
-/** As `kubectl --selector` takes it, in the order of the keys. */
 function selectorOf({ kind, spec }: KubeObject): string {
   const { selector = {} } = spec as { selector?: object };
-  const { matchLabels = {}, matchExpressions = [] } = (
-    kind === "ReplicationController" ? { matchLabels: selector } : selector
-  ) as LabelSelector;
-  const terms = [
-    ...Object.entries(matchLabels).map(([key, value]) => ({ key, text: `${key}=${value}` })),
-    ...matchExpressions.map(({ key, operator, values }) => {
-      if (values) return { key, text: `${key} ${operator.toLowerCase()} (${values.toSorted().join(",")})` };
-      return { key, text: operator === "Exists" ? key : `!${key}` };
-    }),
-  ];
-  terms.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key));
-  return terms.map(({ text }) => text).join(",");
+  return formatSelector((kind === "ReplicationController" ? { matchLabels: selector } : selector) as LabelSelector);
 }

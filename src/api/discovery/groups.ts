@@ -1,0 +1,104 @@
+import type { KindSchema, Schemas, SubResourceKind } from "../../schema/schemas.ts";
+
+/** The kinds of each version of each group, all in the order of preference. */
+type Groups = Map<string, Map<string, KindSchema[]>>;
+
+export const AGGREGATED = "apidiscovery.k8s.io/v2/APIGroupDiscoveryList";
+
+export function groupsOf(schemas: Schemas): Groups {
+  const groups: Groups = new Map();
+  for (const kind of schemas.all().filter(isServed)) {
+    const versions = groups.get(kind.group) ?? new Map<string, KindSchema[]>();
+    groups.set(kind.group, versions.set(kind.version, [...(versions.get(kind.version) ?? []), kind]));
+  }
+  return groups;
+}
+
+/** Of the APIs that a server has to be told to serve, only the policies that Postern runs are. */
+export function isServed({ servedByDefault, custom, group, version }: KindSchema): boolean {
+  return servedByDefault || custom || (group === "admissionregistration.k8s.io" && version === "v1beta1");
+}
+
+/** `/api` */
+export function coreVersions(host: string): object {
+  return {
+    kind: "APIVersions",
+    versions: ["v1"],
+    serverAddressByClientCIDRs: [{ clientCIDR: "0.0.0.0/0", serverAddress: host }],
+  };
+}
+
+/** `/apis` */
+export function groupList(schemas: Schemas): object {
+  const groups = [...groupsOf(schemas)].filter(([name]) => name).map(([name, versions]) => summaryOf(name, versions));
+  return { kind: "APIGroupList", apiVersion: "v1", groups };
+}
+
+/** `/apis/apps` */
+export function group(schemas: Schemas, name: string): object | undefined {
+  const versions = groupsOf(schemas).get(name);
+  return versions && { kind: "APIGroup", apiVersion: "v1", ...summaryOf(name, versions) };
+}
+
+/** `/apis/apps/v1` */
+export function resourceList(schemas: Schemas, groupVersion: string): object | undefined {
+  const kinds = schemas.all().filter((kind) => kind.apiVersion === groupVersion && isServed(kind));
+  const resources = kinds.flatMap((kind) => {
+    const { resource: name, singular: singularName, namespaced, verbs } = kind;
+    const subresources = kind.subResourceKinds.map((sub) => ({
+      name: `${name}/${sub.name}`,
+      singularName: "",
+      namespaced,
+      ...(sub.group !== kind.group && { group: sub.group, version: sub.version }),
+      kind: sub.kind,
+      verbs: sub.verbs,
+    }));
+    return [{ name, singularName, namespaced, kind: kind.kind, verbs, ...aliasesOf(kind) }, ...subresources];
+  });
+  if (resources.length === 0) return undefined;
+  return { kind: "APIResourceList", ...(groupVersion !== "v1" && { apiVersion: "v1" }), groupVersion, resources };
+}
+
+/** `/api` or `/apis` in the newer form, which holds every resource. */
+export function aggregated(schemas: Schemas, isCore: boolean): object {
+  const items = [...groupsOf(schemas)]
+    .filter(([name]) => (name === "") === isCore)
+    .map(([name, versions]) => ({
+      metadata: name ? { name } : {},
+      versions: [...versions].map(([version, kinds]) => ({
+        version,
+        resources: kinds.map(aggregatedResource),
+        freshness: "Current",
+      })),
+    }));
+  return { kind: "APIGroupDiscoveryList", apiVersion: "apidiscovery.k8s.io/v2", metadata: {}, items };
+}
+
+function aggregatedResource(kind: KindSchema): object {
+  // A built-in kind leaves out the group and version that it is listed under.
+  const responseKind = ({ group, version, kind: name }: KindSchema | SubResourceKind): object =>
+    kind.custom || group !== kind.group ? { group, version, kind: name } : { group: "", version: "", kind: name };
+  const subresources = kind.subResourceKinds.map((sub) => ({
+    subresource: sub.name,
+    responseKind: responseKind(sub),
+    verbs: sub.verbs,
+  }));
+  return {
+    resource: kind.resource,
+    responseKind: responseKind(kind),
+    scope: kind.namespaced ? "Namespaced" : "Cluster",
+    singularResource: kind.singular,
+    verbs: kind.verbs,
+    ...aliasesOf(kind),
+    ...(subresources.length > 0 && { subresources }),
+  };
+}
+
+function aliasesOf({ shortNames, categories }: KindSchema): object {
+  return { ...(shortNames.length > 0 && { shortNames }), ...(categories.length > 0 && { categories }) };
+}
+
+function summaryOf(name: string, kinds: Map<string, unknown>): object {
+  const versions = [...kinds.keys()].map((version) => ({ groupVersion: `${name}/${version}`, version }));
+  return { name, versions, preferredVersion: versions[0] };
+}

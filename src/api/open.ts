@@ -1,0 +1,67 @@
+import { type AdmissionOptions, createAdmission } from "../admission.ts";
+import { flatten } from "../pipeline/load/resources.ts";
+import type { Cluster } from "./cluster.ts";
+import { Loader } from "./definitions/loader.ts";
+import { storageReader } from "./registry/reader.ts";
+import { builtInObjects, seed } from "./seed.ts";
+import { Allocations } from "./services/allocations.ts";
+import { Races } from "./storage/races.ts";
+import { Storage } from "./storage/storage.ts";
+
+/** Wires a cluster's parts together, and fills it with what every cluster has and with `resources`. */
+export async function openCluster(options: Omit<AdmissionOptions, "cluster">): Promise<Cluster> {
+  const reader = storageReader(() => cluster);
+  // Loading them as they are first gives the errors and notices of `createAdmission`, and the CRDs' schemas.
+  let skipUnusable = options.skipUnusable;
+  const admission = await createAdmission({
+    ...options,
+    cluster: reader,
+    skipUnusable: (error) => skipUnusable?.(error) ?? false,
+  });
+  const cleanUps = new Set<() => void>();
+  let isClosed = false;
+
+  const cluster: Cluster = {
+    storage: new Storage(),
+    reader,
+    admission,
+    get schemas() {
+      return admission.loaded().environment.schemas;
+    },
+    server: admission.loaded().server,
+    allocations: new Allocations(),
+    races: new Races(),
+    token: crypto.randomUUID(),
+    catchUp: () => loader.catchUp(),
+    get isClosed() {
+      return isClosed;
+    },
+    onClose(cleanUp) {
+      if (isClosed) cleanUp();
+      else cleanUps.add(cleanUp);
+      return () => cleanUps.delete(cleanUp);
+    },
+    async close() {
+      isClosed = true;
+      for (const cleanUp of [...cleanUps]) cleanUp();
+      cleanUps.clear();
+      await admission.close();
+    },
+  };
+
+  const resources = flatten(options.resources ?? []);
+  const loader = new Loader(
+    cluster,
+    resources.filter(({ apiVersion, kind }) => !cluster.schemas.find(apiVersion, kind)),
+  );
+  cluster.storage.subscribe((change) => {
+    cluster.allocations.follow(change);
+    loader.follow(change);
+  });
+  await seed(cluster, builtInObjects(), "kube-apiserver");
+  await seed(cluster, resources, "postern");
+  if (resources.length > 0) loader.expire();
+  await loader.catchUp();
+  skipUnusable = (error) => loader.skip(error);
+  return cluster;
+}

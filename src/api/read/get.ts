@@ -1,0 +1,11 @@
+import type { KubeObject } from "../../kube/objects.ts";
+import type { Call } from "../cluster.ts";
+import { getStored } from "../registry/stored.ts";
+import { present } from "../registry/versions.ts";
+import type { Answer } from "../request.ts";
+import { requestedVersion } from "./options.ts";
+
+export async function get(call: Call): Promise<Answer<KubeObject>> {
+  requestedVersion(call);
+  return { code: 200, body: await present(call.cluster, call.kind, getStored(call)) };
+}

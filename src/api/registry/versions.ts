@@ -1,0 +1,87 @@
+import type { CustomResourceDefinitionSpec } from "../../../schemas/types/apiextensions-v1.ts";
+import { converted } from "../../kinds/conversion.ts";
+import { type Awaitable, after } from "../../kube/awaitable.ts";
+import type { JsonObject } from "../../kube/json.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import { describeCause } from "../../kube/status.ts";
+import { decode } from "../../schema/decode/decode.ts";
+import { pruned } from "../../schema/decode/prune.ts";
+import { asStored } from "../../schema/decode/stored.ts";
+import type { KindSchema } from "../../schema/schemas.ts";
+import type { Cluster } from "../cluster.ts";
+import { refusal } from "../errors.ts";
+import { DEFINITIONS, storageKeyOf } from "./traits.ts";
+
+/** Stored objects as a client of one version gets them. Those that need no change are the stored ones. */
+export function presentAll(
+  cluster: Cluster,
+  kind: KindSchema,
+  stored: readonly KubeObject[],
+): Awaitable<readonly KubeObject[]> {
+  const definition = definitionOf(cluster, kind);
+  const isOlder = ({ metadata }: KubeObject): boolean =>
+    definition !== undefined && Number(metadata.resourceVersion) < Number(definition.metadata.resourceVersion);
+  if (stored.every((object) => object.apiVersion === kind.apiVersion && !isOlder(object))) return stored;
+
+  // A CRD that has changed since may have new defaults, or fewer fields.
+  const read = stored.map((object) => (isOlder(object) ? reread(cluster, kind, object) : object));
+  return after(convertAll(cluster, kind, read, kind.apiVersion), (objects) =>
+    kind.custom ? objects.map((object) => pruned(kind.root, object as JsonObject) as KubeObject) : objects,
+  );
+}
+
+export function present(cluster: Cluster, kind: KindSchema, stored: KubeObject): Awaitable<KubeObject> {
+  return after(presentAll(cluster, kind, [stored]), ([object]) => object as KubeObject);
+}
+
+/** An admitted object in the version of its kind that is stored. */
+export function toStorage(cluster: Cluster, kind: KindSchema, object: KubeObject): Awaitable<KubeObject> {
+  const apiVersion = storageVersionOf(cluster, kind);
+  if (apiVersion === kind.apiVersion) return asStored(kind, object);
+  return after(convertAll(cluster, kind, [object], apiVersion), ([other]) => {
+    const schema = versionOf(cluster, kind, apiVersion);
+    if (!schema) return other as KubeObject;
+    const { object: decoded, typeErrors } = decode(schema, other as JsonObject);
+    if (typeErrors.length === 0) return asStored(schema, decoded);
+    throw refusal(400, `the object cannot be stored as ${apiVersion}: ${typeErrors.map(describeCause).join(", ")}`);
+  });
+}
+
+/** Another version of a kind, if it is served or is the one that is stored. */
+export function versionOf({ schemas }: Cluster, kind: KindSchema, apiVersion: string): KindSchema | undefined {
+  return kind.storedAs?.apiVersion === apiVersion ? kind.storedAs : schemas.find(apiVersion, kind.kind);
+}
+
+export function definitionOf({ storage }: Cluster, kind: KindSchema): KubeObject | undefined {
+  return kind.custom ? storage.get(DEFINITIONS, "", storageKeyOf(kind)) : undefined;
+}
+
+/** Every conversion between versions goes through here. The objects may be of several versions. */
+function convertAll(
+  cluster: Cluster,
+  kind: KindSchema,
+  objects: readonly KubeObject[],
+  apiVersion: string,
+): Awaitable<readonly KubeObject[]> {
+  const spec = definitionOf(cluster, kind)?.spec as CustomResourceDefinitionSpec | undefined;
+  if (spec?.conversion?.strategy === "Webhook" && objects.some((object) => object.apiVersion !== apiVersion)) {
+    throw refusal(500, `converting a ${kind.kind} to ${apiVersion} needs the CRD's webhook, which is not called`);
+  }
+  return objects.map((object) => converted(object, apiVersion));
+}
+
+function storageVersionOf(cluster: Cluster, kind: KindSchema): string {
+  if (!kind.custom) {
+    if (kind.resource === "events") return "v1";
+    return (cluster.schemas.versionsOf(kind.group, kind.resource)[0] ?? kind).apiVersion;
+  }
+  const spec = definitionOf(cluster, kind)?.spec as CustomResourceDefinitionSpec | undefined;
+  const version = spec?.versions.find(({ storage }) => storage)?.name ?? (kind.storedAs ?? kind).version;
+  return `${kind.group}/${version}`;
+}
+
+function reread(cluster: Cluster, kind: KindSchema, stored: KubeObject): KubeObject {
+  const schema = versionOf(cluster, kind, stored.apiVersion);
+  const read = schema && decode(schema, stored as JsonObject);
+  return read?.typeErrors.length === 0 ? read.object : stored;
+}

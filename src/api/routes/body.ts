@@ -1,0 +1,89 @@
+import { lazy } from "../../kube/awaitable.ts";
+import { type Json, MAX_DEPTH, nestsTooDeep } from "../../kube/json.ts";
+import { parseJson } from "../../kube/json-text.ts";
+import { messageOf } from "../../kube/status.ts";
+import type { KindSchema, Schemas } from "../../schema/schemas.ts";
+import { splitDocuments } from "../../yaml/documents.ts";
+import { Refusal, refusal } from "../errors.ts";
+import { type Body, PATCH_TYPES, type Target } from "../request.ts";
+import { duplicateKeys } from "./duplicates.ts";
+
+const MOST_BYTES = 3 * 1024 * 1024;
+const JSON_TYPE = "application/json";
+const YAML = "application/yaml";
+const PROTOBUF = "application/vnd.kubernetes.protobuf";
+const NO_BODY: Body = { mediaType: JSON_TYPE, value: undefined };
+
+const loadProtobuf = lazy(() => import("../../schema/protobuf/decode.ts"));
+const loadYaml = lazy(() => import("../../yaml/yaml.ts"));
+
+export async function readBody(request: Request, { verb }: Target, kind: KindSchema, schemas: Schemas): Promise<Body> {
+  if (request.method === "GET" || request.method === "HEAD") return NO_BODY;
+  const bytes = await readBytes(request);
+  const isDeletion = verb.startsWith("delete");
+  if (isDeletion && bytes.length === 0) return NO_BODY;
+
+  const mediaType = request.headers.get("content-type")?.split(";")[0]?.trim().toLowerCase() || JSON_TYPE;
+  const known: string[] = verb === "patch" ? Object.values(PATCH_TYPES) : [JSON_TYPE, YAML, PROTOBUF];
+  // A custom resource has neither merge keys nor field numbers.
+  const accepted =
+    kind.custom && !isDeletion ? known.filter((type) => type !== PATCH_TYPES.strategic && type !== PROTOBUF) : known;
+  if (!accepted.includes(mediaType))
+    throw refusal(415, `expected the Content-Type to be one of ${accepted.join(", ")}`);
+  try {
+    return { mediaType, ...(await parse(bytes, mediaType, schemas)) };
+  } catch (error) {
+    throw error instanceof Refusal ? error : refusal(400, `the body cannot be read: ${messageOf(error)}`);
+  }
+}
+
+async function parse(bytes: Uint8Array, mediaType: string, schemas: Schemas): Promise<Omit<Body, "mediaType">> {
+  if (mediaType === PROTOBUF) return { value: (await loadProtobuf()).decodeProtobuf(bytes, schemas) };
+  const text = new TextDecoder().decode(bytes);
+  if (mediaType !== YAML && mediaType !== PATCH_TYPES.apply) return fromJson(text);
+  try {
+    // Most clients apply JSON, and so need no YAML parser.
+    if (text.startsWith('{"')) return fromJson(text);
+  } catch {}
+
+  const { parseDocument } = await loadYaml();
+  const duplicates: string[] = [];
+  for (const document of splitDocuments([text])) {
+    const value = parseDocument(document, (key) => duplicates.push(key));
+    if (value !== null) return { value, duplicates };
+  }
+  return { value: undefined };
+}
+
+function fromJson(text: string): { value: Json; duplicates: string[] } {
+  const value = parseJson(text);
+  if (nestsTooDeep(value)) throw new Error(`it nests more than ${MAX_DEPTH} levels deep`);
+  return { value, duplicates: duplicateKeys(text) };
+}
+
+async function readBytes(request: Request): Promise<Uint8Array> {
+  const declared = request.headers.get("content-length");
+  // The runtime's own reader is much the faster, and a server holds a body to its declared length.
+  const chunks =
+    declared !== null && Number(declared) <= MOST_BYTES
+      ? [new Uint8Array(await request.arrayBuffer())]
+      : await readChunks(request);
+  const size = chunks.reduce((sum, { length }) => sum + length, 0);
+  if (size > MOST_BYTES) throw refusal(413, `the body is larger than the limit of ${MOST_BYTES} bytes`);
+  return chunks.length === 1 ? (chunks[0] as Uint8Array) : new Uint8Array(await new Blob(chunks).arrayBuffer());
+}
+
+/** Stops one chunk past the limit. */
+async function readChunks({ body }: Request): Promise<Uint8Array<ArrayBuffer>[]> {
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  const reader = body?.getReader();
+  for (let size = 0; reader && size <= MOST_BYTES; ) {
+    const { done, value } = await reader.read();
+    if (done) break;
+    chunks.push(value);
+    size += value.length;
+  }
+  // Cancelling would reset the connection before the client has the answer.
+  reader?.releaseLock();
+  return chunks;
+}

@@ -1,0 +1,43 @@
+import { lazy } from "../../kube/awaitable.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import type { Call } from "../cluster.ts";
+import { refusal } from "../errors.ts";
+import type { List } from "../request.ts";
+import type { Format } from "./accept.ts";
+
+const INCLUDED = ["Metadata", "Object", "None"];
+
+const loadTables = lazy(() => import("../tables/table.ts"));
+
+/** The other forms in which a client may ask for the answer to a verb. */
+export function formsOf(verb: string): string[] {
+  const partial =
+    verb === "list" || verb === "deletecollection" ? "PartialObjectMetadataList" : "PartialObjectMetadata";
+  return ["v1", "v1beta1"].flatMap((version) => [`meta.k8s.io/${version}/Table`, `meta.k8s.io/${version}/${partial}`]);
+}
+
+/** An object or a list as a Table, or with only its metadata. */
+export async function inForm(
+  call: Call,
+  { as, apiVersion }: Format,
+  body: KubeObject | List,
+  isList: boolean,
+  isBookmark = false,
+): Promise<object> {
+  const objects = isList ? (body as List).items : [body as KubeObject];
+  const partial = ({ metadata }: KubeObject): object => ({ kind: "PartialObjectMetadata", apiVersion, metadata });
+  if (as !== "Table")
+    return isList
+      ? { kind: as, apiVersion, metadata: body.metadata, items: objects.map(partial) }
+      : partial(body as KubeObject);
+
+  const included = call.request.query.get("includeObject") || "Metadata";
+  if (!INCLUDED.includes(included)) throw refusal(400, `includeObject: expected one of ${INCLUDED.join(", ")}`);
+  const { columnDefinitions, cellsOf } = (await loadTables()).tableFor(call);
+  const rows = (isBookmark ? [] : objects).map((object) => ({
+    cells: cellsOf(object),
+    object: included === "None" ? null : included === "Object" ? object : partial(object),
+  }));
+  const metadata = isList ? body.metadata : { resourceVersion: body.metadata.resourceVersion };
+  return { kind: "Table", apiVersion, metadata, columnDefinitions, rows };
+}

@@ -1,0 +1,34 @@
+import type { Cluster } from "../cluster.ts";
+import { perform, resolve } from "../dispatch.ts";
+import { refusal, statusOf } from "../errors.ts";
+import { Watch } from "../read/watch.ts";
+import { deprecationOf } from "../registry/deprecation.ts";
+import type { Attributes } from "../request.ts";
+import { negotiate } from "./accept.ts";
+import { readBody } from "./body.ts";
+import { formsOf } from "./forms.ts";
+import { answerResponse, statusResponse, watchResponse } from "./respond.ts";
+
+/** Answers an authorized request for a resource. */
+export async function serveResource(
+  cluster: Cluster,
+  http: Request,
+  attributes: Attributes,
+  query: URLSearchParams,
+): Promise<Response> {
+  const kind = resolve(cluster, attributes);
+  const warnings = new Set<string>();
+  const deprecation = deprecationOf(kind);
+  if (deprecation) warnings.add(deprecation);
+  try {
+    const format = negotiate(http.headers.get("accept"), formsOf(attributes.verb));
+    const body = await readBody(http, attributes, kind, cluster.schemas);
+    const request = { ...attributes, query, body, userAgent: http.headers.get("user-agent") ?? "", warnings };
+    const call = { cluster, request, kind };
+    if (request.verb !== "watch") return await answerResponse(call, format, await perform(call));
+    if (format.isYaml) throw refusal(406, "a watch is sent as application/json", undefined, "NotAcceptable");
+    return watchResponse(call, format, new Watch(call), http.signal);
+  } catch (error) {
+    return statusResponse(statusOf(error), warnings);
+  }
+}

@@ -1,0 +1,97 @@
+import { parseJson } from "../../kube/json-text.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import type { Status } from "../../kube/status.ts";
+import type { Call } from "../cluster.ts";
+import type { WatchEvent } from "../read/events.ts";
+import type { Watch } from "../read/watch.ts";
+import type { Answer, List } from "../request.ts";
+import { textOf, untypedTextOf } from "../storage/sealed.ts";
+import type { Format } from "./accept.ts";
+import { inForm } from "./forms.ts";
+
+/** The API server's limits, which keep the headers within what clients take. */
+const MOST_WARNING_CHARACTERS = 4096;
+const SHORTENED_WARNING = 256;
+
+export function jsonResponse(body: object, type = "application/json"): Response {
+  return new Response(textOf(body), { headers: { "content-type": type } });
+}
+
+export function statusResponse(status: Status, warnings: Iterable<string> = []): Response {
+  const headers = headersOf("application/json", warnings);
+  const retryAfter = status.details?.retryAfterSeconds;
+  if (retryAfter) headers.push(["retry-after", String(retryAfter)]);
+  return new Response(textOf(onTheWire(status)), { status: status.code, headers });
+}
+
+export async function answerResponse(call: Call, format: Format, { code, body }: Answer): Promise<Response> {
+  const { verb, warnings } = call.request;
+  const isList = verb === "list" || verb === "deletecollection";
+  const isOutcome = (body as KubeObject).kind === "Status" && (body as KubeObject).apiVersion === "v1";
+  let text: string;
+  if (format.as && !isOutcome) text = textOf(await inForm(call, format, body as KubeObject, isList));
+  else text = isList ? listText(body as List, call.kind.custom) : textOf(body);
+
+  if (format.isYaml) {
+    const { stringifyYaml } = await import("../../yaml/write.ts");
+    text = stringifyYaml(parseJson(text));
+  } else text += "\n";
+  const headers = headersOf(format.isYaml ? "application/yaml" : "application/json", warnings);
+  return new Response(text, { status: code, headers });
+}
+
+/** One event a line, made only as fast as the client reads. */
+export function watchResponse(call: Call, format: Format, watch: Watch, signal: AbortSignal): Response {
+  const encoder = new TextEncoder();
+  const lineOf = async ({ type, object }: WatchEvent): Promise<string> => {
+    if (type === "ERROR") return `${textOf({ type, object: onTheWire(object) })}\n`;
+    const shown = format.as ? await inForm(call, format, object, false, type === "BOOKMARK") : object;
+    return `{"type":"${type}","object":${textOf(shown)}}\n`;
+  };
+  let isCancelled = false;
+  const source: UnderlyingDefaultSource<Uint8Array> = {
+    async pull(controller) {
+      const lines = await Promise.all((await watch.next()).map(lineOf));
+      if (isCancelled) return;
+      if (lines.length > 0) controller.enqueue(encoder.encode(lines.join("")));
+      else controller.close();
+    },
+    cancel() {
+      isCancelled = true;
+      watch.end();
+    },
+  };
+  if (signal.aborted) watch.end();
+  signal.addEventListener("abort", () => watch.end(), { once: true });
+  const headers = headersOf("application/json;stream=watch", call.request.warnings);
+  return new Response(new ReadableStream(source, { highWaterMark: 0 }), { headers });
+}
+
+/** Joins the texts that storage already has. */
+function listText({ items, ...list }: List, isCustom: boolean): string {
+  return `${textOf(list).slice(0, -1)},"items":[${items.map(isCustom ? textOf : untypedTextOf).join(",")}]}`;
+}
+
+function onTheWire({ reason, ...status }: Status): object {
+  return { ...status, metadata: {}, ...(reason && { reason }) };
+}
+
+function headersOf(type: string, warnings: Iterable<string>): [string, string][] {
+  const all = [...warnings];
+  const isLong = all.join("").length > MOST_WARNING_CHARACTERS;
+  const headers: [string, string][] = [["content-type", type]];
+  let room = MOST_WARNING_CHARACTERS;
+  for (const warning of all) {
+    if (room <= 0) break;
+    const text = isLong ? warning.slice(0, SHORTENED_WARNING) : warning;
+    room -= text.length;
+    headers.push(["warning", `299 - "${asHeaderText(text)}"`]);
+  }
+  return headers;
+}
+
+/** A header holds bytes, so the text goes as UTF-8. */
+function asHeaderText(text: string): string {
+  const quoted = text.replace(/\p{Cc}/gu, " ").replace(/["\\]/g, "\\$&");
+  return String.fromCharCode(...new TextEncoder().encode(quoted));
+}

@@ -1,0 +1,36 @@
+import type { AdmissionOptions } from "../admission.ts";
+import { isObject } from "../kube/json.ts";
+import { openCluster } from "./open.ts";
+import { routes } from "./routes/app.ts";
+
+/** Those of `createAdmission`, but the server is its own `cluster`, and stores its `resources`. */
+export type ApiServerOptions = Omit<AdmissionOptions, "cluster">;
+
+export interface ApiServer {
+  /**
+   * Answers a request to the Kubernetes API, whatever its host. It takes the arguments of the global `fetch`, and then
+   * needs no credentials. A Request with a second argument is how servers call a handler, and does need them.
+   */
+  fetch(input: Request | string | URL, init?: RequestInit | object): Promise<Response>;
+  /** The bearer token of `admin`. */
+  readonly token: string;
+  /** Ends the watches, and leaves no timer. Later requests get 503. */
+  close(): Promise<void>;
+}
+
+/** A Kubernetes API server in memory. Rejects, naming the resource and field, if any of `resources` cannot be used. */
+export async function createApiServer(options: ApiServerOptions = {}): Promise<ApiServer> {
+  if (!isObject(options as unknown)) throw new Error('expected options, such as { kubernetesVersion: "1.34" }');
+  if ((options as AdmissionOptions).cluster)
+    throw new Error("cluster: an API server reads its own storage: give it resources");
+  const cluster = await openCluster(options);
+  return {
+    async fetch(input, init) {
+      if (typeof input === "string" || input instanceof URL)
+        return routes().fetch(new Request(input, init), { cluster, isInProcess: true });
+      return routes().fetch(input, { cluster, isInProcess: init === undefined });
+    },
+    token: cluster.token,
+    close: cluster.close,
+  };
+}

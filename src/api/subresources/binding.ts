@@ -1,0 +1,44 @@
+import type { Binding } from "../../../schemas/types/core-v1.ts";
+import { copy } from "../../kube/json.ts";
+import type { Kinds, KubeObject } from "../../kube/objects.ts";
+import type { KindSchema } from "../../schema/schemas.ts";
+import type { Call } from "../cluster.ts";
+import { conflict, refusal } from "../errors.ts";
+import { setCondition } from "../registry/conditions.ts";
+import { checkPreconditions, getStored, retrying } from "../registry/stored.ts";
+import { type Answer, success } from "../request.ts";
+import { admitBody } from "../write/admit.ts";
+import { commit } from "../write/commit.ts";
+
+type Pod = Kinds["v1/Pod"] & KubeObject;
+
+/** Assigns a Pod to a node, through `pods/binding` or the older `bindings`. */
+export async function bind({ cluster, request, kind }: Call): Promise<Answer> {
+  const binding = await admitBody({ cluster, request, kind }, cluster.schemas.find("v1", "Binding") as KindSchema);
+  const { name = "", uid, resourceVersion, annotations, labels } = binding.metadata;
+  if (request.subresource && name !== request.name) throw refusal(400, "the Binding must have the name of its Pod");
+  const call = { cluster, request: { ...request, name }, kind: cluster.schemas.find("v1", "Pod") as KindSchema };
+
+  await retrying(call, () => {
+    const stored = getStored(call);
+    checkPreconditions(call, stored, { uid, resourceVersion });
+    const pod = copy(stored as Pod);
+    const obstacle = obstacleOf(pod);
+    if (obstacle) throw conflict({ group: "", resource: "pods/binding" }, name, obstacle);
+
+    pod.spec.nodeName = (binding as Partial<Binding>).target?.name;
+    if (annotations) pod.metadata.annotations = { ...pod.metadata.annotations, ...annotations };
+    if (cluster.server.gates.PodTopologyLabelsAdmission && labels)
+      pod.metadata.labels = { ...pod.metadata.labels, ...labels };
+    if (cluster.server.gates.ClearingNominatedNodeNameAfterBinding) delete pod.status?.nominatedNodeName;
+    setCondition(pod, { type: "PodScheduled", status: "True", lastProbeTime: null }, cluster.server.now());
+    return commit(call, stored, pod, request.query.has("dryRun"));
+  });
+  return { code: 201, body: success({ code: 201 }) };
+}
+
+function obstacleOf({ metadata, spec }: Pod): string | undefined {
+  if (metadata.deletionTimestamp) return "the Pod is being deleted";
+  if (spec.nodeName) return `the Pod is already assigned to the node "${spec.nodeName}"`;
+  return spec.schedulingGates?.length ? "the Pod still has scheduling gates" : undefined;
+}

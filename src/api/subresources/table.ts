@@ -1,0 +1,30 @@
+import type { Call, Handler } from "../cluster.ts";
+import { refusal } from "../errors.ts";
+import { getStored } from "../registry/stored.ts";
+import { bind } from "./binding.ts";
+import { evict } from "./eviction.ts";
+import { handleScale } from "./scale.ts";
+
+/**
+ * The endpoints that do more than read or write an object, by `resource` or `resource/subresource`, with the resource
+ * as storage names it. Any other subresource, such as `status`, is a write to the object under rules of its own.
+ */
+export const HANDLERS = new Map<string, Handler>([
+  ["*/scale", handleScale],
+  ["bindings", bind],
+  ["nodes/proxy", refuseConnection],
+  ["pods/attach", refuseConnection],
+  ["pods/binding", bind],
+  ["pods/eviction", evict],
+  ["pods/exec", refuseConnection],
+  ["pods/log", refuseConnection],
+  ["pods/portforward", refuseConnection],
+  ["pods/proxy", refuseConnection],
+  ["services/proxy", refuseConnection],
+]);
+
+function refuseConnection(call: Call): never {
+  getStored(call);
+  const { resource, subresource } = call.request;
+  throw refusal(400, `Postern runs no containers, so it does not serve ${resource}/${subresource}`);
+}

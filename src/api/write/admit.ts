@@ -1,0 +1,144 @@
+import { FieldErrors } from "../../kube/field-errors.ts";
+import type { JsonObject } from "../../kube/json.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import { areValidEntries, entriesOf } from "../../patch/fields/entries.ts";
+import { keepTimesIfUnchanged } from "../../patch/fields/timestamps.ts";
+import type { AdmitResult } from "../../pipeline/result.ts";
+import type { AdmitRequest } from "../../pipeline/write/admit-request.ts";
+import type { PendingWrite } from "../../pipeline/write/pending-write.ts";
+import type { KindSchema } from "../../schema/schemas.ts";
+import type { Call } from "../cluster.ts";
+import { invalid, outdated, Refusal, refusal } from "../errors.ts";
+import { checkPreconditions } from "../registry/stored.ts";
+import { hasTrait } from "../registry/traits.ts";
+import { definitionOf } from "../registry/versions.ts";
+import { allocate } from "../services/allocate.ts";
+import { recordOwnership, setEntries } from "./managers.ts";
+import { type WriteOptions, writeOptionsOf } from "./options.ts";
+import { propose, unreadable } from "./proposal.ts";
+
+/** Takes a create, or a change to `live`, through the pipeline. `kind` is that of the body, such as a Scale. */
+export async function admitWrite(
+  call: Call,
+  kind: KindSchema,
+  options: WriteOptions,
+  live?: KubeObject,
+): Promise<KubeObject> {
+  const sent = propose(call, kind, options, live);
+  const write = await beginWrite(call, options, sent, live);
+  const object = (): KubeObject => write.object as KubeObject;
+  checkTarget(call, sent, object(), live);
+  if (!options.isApply) recordOwnership(call, kind, options.manager, { live, object: object(), sent });
+  const owners = entriesOf(object() as JsonObject);
+
+  if (!(await write.mutate())) return conclude(call, write.result());
+  const mutated = entriesOf(object() as JsonObject);
+  const entries = mutated === owners || areValidEntries(mutated) ? mutated : owners;
+  if (live) checkVersion(call, kind, object(), live);
+
+  if (write.prepare()) {
+    // The rules of a subresource may have put the old metadata back.
+    setEntries(object(), entries);
+    if (kind.apiVersion === "v1" && kind.kind === "Service" && !call.request.subresource)
+      allocate(call.cluster, object(), live);
+    if (live) setEntries(object(), keepTimesIfUnchanged(live as JsonObject, object() as JsonObject));
+    if (write.check()) await write.validate();
+  }
+  return conclude(call, write.result());
+}
+
+/** Admits a body that is acted on but never stored, such as an Eviction. It keeps the uid that it was sent with. */
+export async function admitBody(call: Call, kind: KindSchema): Promise<KubeObject> {
+  const options = writeOptionsOf(call.request);
+  const sent = propose(call, kind, options, undefined);
+  const write = await beginWrite(call, options, sent, undefined);
+  if ((await write.mutate()) && write.check()) await write.validate();
+  const object = conclude(call, write.result());
+  const { uid } = (sent as Partial<KubeObject>).metadata ?? {};
+  return uid ? { ...object, metadata: { ...object.metadata, uid } } : object;
+}
+
+export async function admitDeletion(
+  call: Call,
+  live: KubeObject,
+  options: { readonly dryRun?: readonly string[] },
+): Promise<void> {
+  const write = await begin(call, {
+    operation: "DELETE",
+    oldObject: live,
+    dryRun: Boolean(options.dryRun?.length),
+    options: { ...options, apiVersion: "meta.k8s.io/v1", kind: "DeleteOptions" },
+  });
+  if (!("allowed" in write) && (await write.mutate()) && write.check()) await write.validate();
+  conclude(call, "allowed" in write ? write : write.result());
+}
+
+/** Prepares and checks a change that the server makes for a request, such as new replicas. No plugin sees it. */
+export async function checkChange(call: Call, object: KubeObject, live: KubeObject): Promise<KubeObject> {
+  const write = await begin(call, {
+    operation: "UPDATE",
+    object,
+    oldObject: live,
+    subResource: "",
+    fieldValidation: "Ignore",
+  });
+  if (!("allowed" in write) && write.prepare()) write.check();
+  return conclude(call, "allowed" in write ? write : write.result());
+}
+
+async function beginWrite(
+  call: Call,
+  options: WriteOptions,
+  sent: JsonObject,
+  live: KubeObject | undefined,
+): Promise<PendingWrite> {
+  const { dryRun, fieldValidation, given } = options;
+  const write = await begin(call, {
+    operation: live ? "UPDATE" : "CREATE",
+    object: sent,
+    oldObject: live,
+    dryRun,
+    fieldValidation,
+    options: { apiVersion: "meta.k8s.io/v1", kind: live ? "UpdateOptions" : "CreateOptions", ...given },
+  });
+  if (!("allowed" in write)) return write;
+  throw write.deniedBy.name === "decoding"
+    ? unreadable(call, options, write.status.message)
+    : new Refusal(write.status);
+}
+
+function begin({ cluster, request }: Call, input: AdmitRequest): ReturnType<Call["cluster"]["admission"]["begin"]> {
+  const { group, version, resource, subresource: subResource, namespace, name, user: userInfo } = request;
+  const target = { resource: { group, version, resource }, subResource, namespace, name, userInfo };
+  return cluster.admission.begin({ ...target, ...input }, { isOldStored: true });
+}
+
+function conclude({ request }: Call, result: AdmitResult): KubeObject {
+  for (const warning of result.warnings) request.warnings.add(warning);
+  if (result.allowed) return result.object;
+  throw new Refusal(result.status);
+}
+
+function checkTarget(call: Call, sent: JsonObject, object: KubeObject, live: KubeObject | undefined): void {
+  const { verb, name } = call.request;
+  if (name && object.metadata.name !== name) {
+    throw refusal(400, `the object is named "${object.metadata.name ?? ""}", but the request is for "${name}"`);
+  }
+  // Decoding drops the uid of a new object. In a patch to one that exists, another uid is an invalid change instead.
+  const uid = (sent as Partial<KubeObject>).metadata?.uid;
+  if (uid && (verb === "update" || (verb === "patch" && !live))) checkPreconditions(call, live, { uid });
+  if (!live && definitionOf(call.cluster, call.kind)?.metadata.deletionTimestamp) {
+    throw refusal(403, `the CRD of ${call.kind.resource} is being deleted, and takes no new objects`);
+  }
+}
+
+function checkVersion({ request, kind: parent }: Call, kind: KindSchema, object: KubeObject, live: KubeObject): void {
+  const version = object.metadata.resourceVersion ?? "0";
+  if (version === live.metadata.resourceVersion) return;
+  if (version !== "0") throw outdated(parent, request.name);
+  object.metadata.resourceVersion = live.metadata.resourceVersion;
+  if (!hasTrait(kind, "needsVersion")) return;
+  const errors = new FieldErrors();
+  errors.invalid("metadata.resourceVersion", 0, "an update of this kind must name the version that it replaces");
+  throw invalid({ group: kind.group, kind: kind.resource }, request.name, errors.causes);
+}

@@ -1,0 +1,43 @@
+import type { ServiceSpec } from "../../../schemas/types/core-v1.ts";
+import { equal } from "../../kube/json.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import type { Call } from "../cluster.ts";
+import { noSuchPath } from "../errors.ts";
+import { findStored } from "../registry/stored.ts";
+import { DEFINITIONS, storageKeyOf } from "../registry/traits.ts";
+import { present, toStorage } from "../registry/versions.ts";
+
+/** etcd's limit. A built-in object is stored as protobuf, which can take half of what its JSON does. */
+const MOST_STORED_BYTES = 1.5 * 1024 * 1024;
+
+/**
+ * Stores `object`, which is of the request's version, and gives it back as a read would. If what is stored is no
+ * longer `stored`, it gives nothing and changes nothing.
+ */
+export async function commit(
+  call: Call,
+  stored: KubeObject | undefined,
+  object: KubeObject,
+  dryRun: boolean,
+): Promise<KubeObject | undefined> {
+  const { cluster, kind } = call;
+  const resource = storageKeyOf(kind);
+  const next = await toStorage(cluster, kind, object);
+
+  // Nothing is awaited from here to the write.
+  if (findStored(call, next.metadata.name) !== stored) return undefined;
+  if (!cluster.schemas.find(kind.apiVersion, kind.kind)) throw noSuchPath();
+  const [spec, oldSpec] = [next.spec as ServiceSpec, stored?.spec as ServiceSpec | undefined];
+  if (resource === "services" && !cluster.allocations.canGrant(spec, oldSpec)) return undefined;
+
+  if (stored && equal(next, stored)) return present(cluster, kind, stored);
+  const mostBytes = kind.custom || resource === DEFINITIONS ? MOST_STORED_BYTES : 2 * MOST_STORED_BYTES;
+  return present(cluster, kind, dryRun ? next : cluster.storage.put(resource, next, mostBytes));
+}
+
+/** Removes `stored`, unless another write came first. */
+export function commitRemoval(call: Call, stored: KubeObject, dryRun: boolean): boolean {
+  if (findStored(call, stored.metadata.name) !== stored) return false;
+  if (!dryRun) call.cluster.storage.remove(storageKeyOf(call.kind), stored);
+  return true;
+}

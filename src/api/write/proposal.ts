@@ -1,0 +1,63 @@
+import { FieldErrors } from "../../kube/field-errors.ts";
+import { isObject, type JsonObject } from "../../kube/json.ts";
+import type { KubeObject } from "../../kube/objects.ts";
+import { serverSideApply } from "../../patch/fields/apply.ts";
+import { jsonPatch } from "../../patch/json-patch.ts";
+import { mergePatch } from "../../patch/merge-patch.ts";
+import { strategicMerge } from "../../patch/strategic-merge.ts";
+import type { KindSchema } from "../../schema/schemas.ts";
+import type { Call } from "../cluster.ts";
+import { invalid, type Refusal, refusal } from "../errors.ts";
+import { PATCH_TYPES } from "../request.ts";
+import { fieldScopeOf, writerOf } from "./managers.ts";
+import type { WriteOptions } from "./options.ts";
+
+/** The object that a request asks for, yet to be decoded: its body, or `live` with its patch. */
+export function propose(call: Call, kind: KindSchema, options: WriteOptions, live: KubeObject | undefined): JsonObject {
+  const { verb, body, warnings } = call.request;
+  const duplicates = options.fieldValidation === "Ignore" ? [] : (body.duplicates ?? []);
+  for (const path of duplicates) {
+    const fault = `duplicate field ${JSON.stringify(path)}`;
+    if (options.fieldValidation === "Strict") throw unreadable(call, options, fault);
+    warnings.add(fault);
+  }
+  const object = verb === "patch" ? patched(call, kind, options, live as JsonObject | undefined) : body.value;
+  if (!isObject(object)) throw unreadable(call, options, `expected a ${kind.kind}`);
+  return withType(call, kind, options, object);
+}
+
+/** What cannot be decoded is the body's fault, unless a patch made it. */
+export function unreadable({ request }: Call, { isApply }: WriteOptions, problem: string): Refusal {
+  if (request.verb !== "patch" || isApply) return refusal(400, problem);
+  const errors = new FieldErrors();
+  errors.invalid("patch", undefined, problem);
+  return invalid({ group: "", kind: "" }, "", errors.causes);
+}
+
+function patched(call: Call, kind: KindSchema, options: WriteOptions, live: JsonObject | undefined): JsonObject {
+  const { mediaType, value: patch } = call.request.body;
+  if (mediaType === PATCH_TYPES.json && patch !== undefined) return jsonPatch(live ?? {}, patch);
+  if (!isObject(patch)) throw refusal(400, "expected a patch");
+  if (mediaType === PATCH_TYPES.merge) return mergePatch(live ?? {}, patch);
+  if (mediaType === PATCH_TYPES.strategic) return strategicMerge(kind.root, live ?? {}, patch);
+
+  if (patch.kind !== kind.kind) throw refusal(400, `expected the configuration to have the kind ${kind.kind}`);
+  return serverSideApply(fieldScopeOf(call, kind), live, patch, { ...writerOf(call, options), force: options.force });
+}
+
+/** The path tells the type of a built-in object that leaves it out. */
+function withType(call: Call, schema: KindSchema, options: WriteOptions, object: JsonObject): JsonObject {
+  const { apiVersion, kind, custom } = schema;
+  if (object.apiVersion === apiVersion && object.kind === kind) return object;
+  if (custom && object.apiVersion === apiVersion && typeof object.kind === "string" && object.kind) {
+    const errors = new FieldErrors();
+    errors.invalid("kind", object.kind, `expected ${kind}`);
+    throw invalid(schema, call.request.name, errors.causes);
+  }
+  // Eviction outlived the version that older clients still send.
+  const sentVersion = kind === "Eviction" && object.apiVersion === "policy/v1beta1" ? apiVersion : object.apiVersion;
+  if (custom || (sentVersion || apiVersion) !== apiVersion || (object.kind || kind) !== kind) {
+    throw unreadable(call, options, `expected the apiVersion ${apiVersion} and the kind ${kind}, as in the path`);
+  }
+  return { ...object, apiVersion, kind };
+}
