@@ -58,6 +58,8 @@ export const CONTEXT = v.object({
   spec: v.strictObject({ resources: list(object), images: list(v.looseObject({ image: text })) }),
 });
 
+export const CLUSTER_RESOURCE = v.object({ spec: v.strictObject({ crds: list(text), resources: list(object) }) });
+
 /** For what Postern does not judge. */
 export const UNSUPPORTED_KEYS = ["checks", "jsonPayload", "jsonPayloads", "httpPayloads", "envoyPayloads"] as const;
 

@@ -7,8 +7,8 @@ import { UnsupportedError } from "../../kube/resource-error.ts";
 import type { StandIns } from "../../pipeline/plugin.ts";
 import { userNamed } from "../judgement.ts";
 import type { Workbench } from "./cases.ts";
-import { CONTEXT, type Test, USER_INFO, VALUES, type Values } from "./kyverno-format.ts";
-import { readFileAs } from "./shape.ts";
+import { CLUSTER_RESOURCE, CONTEXT, type Test, USER_INFO, VALUES, type Values } from "./kyverno-format.ts";
+import { readAs, readFileAs } from "./shape.ts";
 
 export interface Setting {
   readonly options: AdmissionOptions;
@@ -29,7 +29,8 @@ export function settingOf(test: Test, workbench: Workbench): Setting {
   const resources = [
     ...policies,
     ...(isOwn ? policies.flatMap((policy) => missingBinding(policy, policies)) : []),
-    ...read([...test.exceptions, ...test.paramResources, ...test.clusterResources]),
+    ...read([...test.exceptions, ...test.paramResources]),
+    ...read(test.clusterResources).flatMap((each) => unwrapped(each, workbench)),
     ...(context?.resources ?? []),
     ...namespacesIn(values),
   ];
@@ -51,6 +52,12 @@ function missingBinding({ apiVersion, kind, metadata }: KubeObject, all: readonl
     return [];
   const actions = kind.startsWith("Validating") ? { validationActions: ["Deny"] } : {};
   return [{ apiVersion, kind: `${kind}Binding`, metadata: { name: policyName }, spec: { policyName, ...actions } }];
+}
+
+function unwrapped(object: KubeObject, workbench: Workbench): object[] {
+  if (object.kind !== "ClusterResource") return [object];
+  const { crds, resources } = readAs(CLUSTER_RESOURCE, object, "clusterResources").spec;
+  return [...crds.flatMap((path) => workbench.objects(path)), ...resources];
 }
 
 function namespacesIn({ namespaceSelector, namespaces }: Values): object[] {
