@@ -54,6 +54,9 @@ export interface ServerSteps extends Pick<Fixtures, "store"> {
   readonly release: typeof checkedRelease;
 }
 
+/** A Worker is also built without the engines that its policies do not need. */
+export type Parts = ServerSteps & Pick<Fixtures, "engines">;
+
 export const serverSteps: ServerSteps = {
   admit,
   beginWrite,
@@ -66,13 +69,17 @@ export const serverSteps: ServerSteps = {
   },
 };
 
+export function allParts(): Parts {
+  return { ...serverSteps, engines: ENGINES };
+}
+
 /** Loads schemas, policies and plugins. Rejects, naming the resource and field, if any cannot be used. */
 export async function createAdmission(options: AdmissionOptions = {}): Promise<Admission> {
   checkShape(fields(admissionKeys()), options, "createAdmission");
-  return admissionWith(serverSteps, options);
+  return admissionWith(allParts(), options);
 }
 
-export async function admissionWith(steps: ServerSteps, options: AdmissionOptions): Promise<Admission> {
+export async function admissionWith(steps: Parts, options: AdmissionOptions): Promise<Admission> {
   const { cluster, plugins = [], skipUnusable, now = () => new Date(), random = Math.random } = options;
   for (const plugin of plugins) checkPlugin(plugin);
   const observe = options.observe && harmless(options.observe);
@@ -80,7 +87,7 @@ export async function admissionWith(steps: ServerSteps, options: AdmissionOption
   const release = await steps.release(pack, options);
   const loader = new Loader({
     server: { ...release, now, random },
-    engines: ENGINES,
+    engines: steps.engines,
     inTree: steps.inTreePlugins(options.inTree ?? {}, release.gates),
     plugins,
     cluster,

@@ -1,4 +1,4 @@
-import type { Admission, ServerSteps } from "../../src/admission.ts";
+import type { Admission, Parts, ServerSteps } from "../../src/admission.ts";
 import type { ClusterReader } from "../../src/cluster/reader.ts";
 import { restReader } from "../../src/cluster/rest-reader.ts";
 import {
@@ -20,10 +20,12 @@ import { type Awaitable, after, isPromise } from "../../src/kube/awaitable.ts";
 import { deepFreeze } from "../../src/kube/json.ts";
 import { parseJson } from "../../src/kube/json-text.ts";
 import { messageOf } from "../../src/kube/status.ts";
+import { enginesWith } from "../../src/plugins/engines.ts";
 import { releaseOf } from "../../src/release/release.ts";
 
 /** For the module that `postern bundle` writes. */
 export { serverSteps } from "../../src/admission.ts";
+export { gatekeeper, kyverno } from "../../src/plugins/engines.ts";
 export type { Bundle };
 
 export interface Worker {
@@ -70,7 +72,8 @@ export function createWorker(bundle: Bundle): Worker {
 class Site {
   readonly #contents: Contents;
   readonly #modules: readonly unknown[];
-  readonly #steps: ServerSteps;
+  readonly #parts: Parts;
+  readonly #offersAdmit: boolean;
   readonly #log = jsonLog((line) => console.log(line));
   readonly #reported = new Set<Secret>();
   /** The latest request's: the platform may change a secret and keep the isolate. */
@@ -78,9 +81,10 @@ class Site {
   /** Never a promise, as one request must not wait on work that another began. */
   #app: App | undefined;
 
-  constructor({ contents, modules, serverSteps = WEBHOOK_ONLY }: Bundle) {
+  constructor({ contents, modules, serverSteps, engines = [] }: Bundle) {
     this.#contents = parseJson(contents) as unknown as Contents;
-    this.#steps = serverSteps;
+    this.#parts = { ...(serverSteps ?? WEBHOOK_ONLY), engines: enginesWith(engines) };
+    this.#offersAdmit = serverSteps !== undefined;
     this.#modules = modules;
   }
 
@@ -93,7 +97,7 @@ class Site {
   async #assemble(): Promise<App | undefined> {
     const { clusters, allowAnonymous, server } = this.#contents;
     // An isolate's counts are a sliver of the whole, and its address is public.
-    const options = { limits: server.limits, admit: this.#steps !== WEBHOOK_ONLY, metrics: false };
+    const options = { limits: server.limits, admit: this.#offersAdmit, metrics: false };
     const [first] = clusters as [BundledCluster];
     if (first.name === undefined) {
       const admission = await this.#load(first).catch(() => undefined);
@@ -125,7 +129,7 @@ class Site {
       cluster: reader && (() => this.#reader(name, reader)),
       observe: eventLog(this.#log, server),
     };
-    return loadCluster(name, options, this.#steps);
+    return loadCluster(name, options, this.#parts);
   }
 
   #reader(cluster: string, { server, token, maxBytes }: NonNullable<BundledCluster["reader"]>): ClusterReader {

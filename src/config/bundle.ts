@@ -1,4 +1,5 @@
 import type { AdmissionOptions, ServerSteps } from "../admission.ts";
+import type { Engine } from "../pipeline/engine.ts";
 import type { SchemaPack } from "../schema/pack.ts";
 import type { ClusterConfig, Config } from "./schema.ts";
 
@@ -13,6 +14,8 @@ export interface Bundle {
   readonly modules: readonly unknown[];
   /** Only where `/admit` is offered: the rules of the built-in kinds are a quarter of a Worker. */
   readonly serverSteps?: ServerSteps;
+  /** Those that its resources need, beyond Kubernetes' own. */
+  readonly engines?: readonly Engine[];
 }
 
 /** Whatever clusters share is held once, and referred to by its index. */

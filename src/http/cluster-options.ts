@@ -1,4 +1,4 @@
-import { type Admission, type AdmissionOptions, admissionWith, type ServerSteps } from "../admission.ts";
+import { type Admission, type AdmissionOptions, admissionWith, type Parts } from "../admission.ts";
 import type { ClusterReader } from "../cluster/reader.ts";
 import type { Awaitable } from "../kube/awaitable.ts";
 import { messageOf } from "../kube/status.ts";
@@ -41,7 +41,7 @@ export function overDefaults<Own extends SharedOptions>(defaults: SharedOptions,
   };
 }
 
-export async function loadCluster(name: string, options: ClusterOptions, steps: ServerSteps): Promise<Admission> {
+export async function loadCluster(name: string, options: ClusterOptions, steps: Parts): Promise<Admission> {
   const observe: Observer | undefined =
     options.observe && ((event) => options.observe?.(Object.assign(event, { cluster: name })));
   let cluster: ClusterReader | undefined;

@@ -1,4 +1,4 @@
-import { type Admission, serverSteps } from "../admission.ts";
+import { type Admission, allParts } from "../admission.ts";
 import { isObject } from "../kube/json.ts";
 import { checkShape } from "../options/check.ts";
 import { type App, type AppOptions, assemble, assembleMany, type ManyClustersOptions } from "./app.ts";
@@ -26,6 +26,6 @@ export function createApp(subject: Admission | ManyClustersOptions, options?: Ap
   checkShape(manyClustersOptions(), many, "createApp");
   const { clusters, defaults = {} } = many;
   const load: ClusterLoader = (name) =>
-    loadCluster(name, overDefaults(defaults, clusters[name] as ClusterOptions), serverSteps);
+    loadCluster(name, overDefaults(defaults, clusters[name] as ClusterOptions), allParts());
   return assembleMany(many, load).app;
 }

@@ -13,7 +13,7 @@ const admissionPolicies: Engine = {
   compile: async (...args) => (await import("./policy/index.ts")).policyPlugins(...args),
 };
 
-const kyverno: Engine = {
+export const kyverno: Engine = {
   kinds: [
     "policies.kyverno.io/MutatingPolicy",
     "policies.kyverno.io/NamespacedMutatingPolicy",
@@ -25,7 +25,7 @@ const kyverno: Engine = {
   compile: async (...args) => (await import("./kyverno/index.ts")).kyvernoPlugins(...args),
 };
 
-const gatekeeper: Engine = {
+export const gatekeeper: Engine = {
   kinds: ["config.gatekeeper.sh/Config", "constraints.gatekeeper.sh/*", "templates.gatekeeper.sh/ConstraintTemplate"],
   compile: async (...args) => (await import("./gatekeeper/index.ts")).gatekeeperPlugins(...args),
 };
@@ -45,11 +45,7 @@ function refusing(remedy: string, kinds: readonly string[]): Engine {
   };
 }
 
-/** In the order in which their policies run. The first that names a kind takes it. */
-export const ENGINES: readonly Engine[] = [
-  admissionPolicies,
-  kyverno,
-  gatekeeper,
+const REFUSALS: readonly Engine[] = [
   refusing("move it to a ValidatingPolicy, MutatingPolicy or PolicyException of policies.kyverno.io, which use CEL", [
     "kyverno.io/ClusterPolicy",
     "kyverno.io/Policy",
@@ -73,6 +69,13 @@ export const ENGINES: readonly Engine[] = [
     "templates.gatekeeper.sh/*",
   ]),
 ];
+
+/** In the order in which their policies run. The first that names a kind takes it. */
+export function enginesWith(others: readonly Engine[]): Engine[] {
+  return [admissionPolicies, ...others, ...REFUSALS];
+}
+
+export const ENGINES: readonly Engine[] = /* @__PURE__ */ enginesWith([kyverno, gatekeeper]);
 
 /** Whether this is a policy of any project, or a part of one such as a binding. It may be one that cannot be run. */
 export function isPolicyResource(resource: Pick<KubeObject, "apiVersion" | "kind">): boolean {

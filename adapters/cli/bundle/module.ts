@@ -3,6 +3,9 @@ import { BUNDLE_FORMAT, type Contents } from "../../../src/config/bundle.ts";
 import { builtInExport } from "../../../src/config/plugins.ts";
 import { isModulePath } from "../../../src/config/settings.ts";
 import { stringifyJson } from "../../../src/kube/json-text.ts";
+import type { KubeObject } from "../../../src/kube/objects.ts";
+import { engineAmong } from "../../../src/pipeline/engine.ts";
+import { gatekeeper, kyverno } from "../../../src/plugins/engines.ts";
 import { compile } from "../project/compile.ts";
 import type { Project } from "../project.ts";
 
@@ -26,9 +29,14 @@ export async function moduleText(project: Project, contents: Contents, uses: rea
   );
   const modules = uses.map((_, index) => `plugin${index}`).join(", ");
   const data = JSON.stringify(stringifyJson(contents));
-  const offersAdmit = project.config.server?.admit;
-  if (offersAdmit) imports.push('import { serverSteps } from "postern/worker";');
-  const fields = `format: ${BUNDLE_FORMAT}, modules: [${modules}], contents: ${data}${offersAdmit ? ", serverSteps" : ""}`;
+  const steps = project.config.server?.admit ? ["serverSteps"] : [];
+  const engines = Object.entries({ kyverno, gatekeeper })
+    .filter(([, engine]) => contents.resources.some((resource) => engineAmong([engine], resource as KubeObject)))
+    .map(([name]) => name);
+  const wanted = [...steps, ...engines];
+  if (wanted.length > 0) imports.push(`import { ${wanted.join(", ")} } from "postern/worker";`);
+  const extras = [...steps, ...(engines.length > 0 ? [`engines: [${engines.join(", ")}]`] : [])];
+  const fields = [`format: ${BUNDLE_FORMAT}`, `modules: [${modules}]`, `contents: ${data}`, ...extras].join(", ");
   const source = `${imports.join("\n")}\nexport default { ${fields} };`;
 
   return compile({

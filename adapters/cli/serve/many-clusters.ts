@@ -1,4 +1,4 @@
-import { type Admission, type AdmissionOptions, serverSteps } from "../../../src/admission.ts";
+import { type Admission, type AdmissionOptions, allParts } from "../../../src/admission.ts";
 import type { Connection } from "../../../src/cluster/connection.ts";
 import type { ClusterReader } from "../../../src/cluster/reader.ts";
 import { restReader } from "../../../src/cluster/rest-reader.ts";
@@ -41,7 +41,7 @@ export async function serveManyClusters(
     const versioned = await withClusterVersion(began, connection, (level, text, fields) =>
       log(level, text, { cluster: name, ...fields }),
     );
-    const admission = await loadCluster(name, { ...versioned, observe, cluster }, serverSteps);
+    const admission = await loadCluster(name, { ...versioned, observe, cluster }, allParts());
     const { options: latest } = profileOf.get(name) as Profile;
     if (latest !== began) await admission.update(latest.resources ?? [], rolloutOf(latest));
     return admission;

@@ -4,7 +4,7 @@ import { compilePattern } from "../../kube/pattern/pattern.ts";
 import { hasMatch } from "../../kube/pattern/search.ts";
 import { ParameterError } from "../../plugins/gatekeeper/parameters.ts";
 import type { ConstraintSpec, TemplateSpec } from "../../plugins/gatekeeper/spec.ts";
-import { list, nonEmptyList, text } from "../../plugins/policy/spec.ts";
+import { list, nonEmptyList, text } from "../../plugins/policy/parts/spec.ts";
 import { type Case, failed, type Outcome, outcomeOfError, PASSED, type Workbench } from "./cases.ts";
 import { Rig, type TestRequest } from "./rig.ts";
 import { readAs } from "./shape.ts";

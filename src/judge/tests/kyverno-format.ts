@@ -1,7 +1,7 @@
 // Kyverno's Test and the files that it names. An unknown key is an error: it could be an expectation that is not checked.
 import * as v from "valibot";
 import { isObject } from "../../kube/json.ts";
-import { list, text } from "../../plugins/policy/spec.ts";
+import { list, text } from "../../plugins/policy/parts/spec.ts";
 
 const anything = v.nullish(v.unknown());
 const path = v.nullish(text);

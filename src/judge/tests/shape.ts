@@ -1,6 +1,6 @@
 import type * as v from "valibot";
 import { ResourceError } from "../../kube/resource-error.ts";
-import { readPart } from "../../plugins/policy/spec.ts";
+import { readPart } from "../../plugins/policy/parts/spec.ts";
 import type { Workbench } from "./cases.ts";
 
 /** A test's own document, with its defaults. Throws an error that names the key at fault. */

@@ -2,6 +2,7 @@ import type { CronJobSpec, JobSpec } from "../../../schemas/types/batch-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
+import { timeZoneFault } from "../../kube/values/time-zone.ts";
 import { checkEnum, checkName, checkNonNegative, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { defineStatus } from "../define-status.ts";
@@ -10,7 +11,6 @@ import { dropDisabledFields } from "../pod/disabled-fields.ts";
 import { defaultFailurePolicy } from "./failure-policy.ts";
 import { checkJobSpec } from "./job-spec.ts";
 import { scheduleFault } from "./schedule.ts";
-import { timeZoneFault } from "./time-zone.ts";
 import { warnOfCronJob } from "./warnings.ts";
 
 /** Each Job's name adds 11 characters, and must fit a label's value. */

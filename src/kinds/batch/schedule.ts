@@ -1,6 +1,6 @@
 // The cron dialect of Kubernetes: five fields, or a word such as @daily.
 import { parseGoDuration } from "../../kube/values/duration.ts";
-import { timeZoneFault } from "./time-zone.ts";
+import { timeZoneFault } from "../../kube/values/time-zone.ts";
 
 interface CronField {
   readonly title: string;

@@ -3,8 +3,8 @@ import { type Notice, noticeAbout, ResourceError } from "../../kube/resource-err
 import { didYouMean, suggest } from "../../kube/suggest.ts";
 import { remember, revisionOf } from "../../pipeline/load/compile-cache.ts";
 import type { Plugin, PluginEnvironment } from "../../pipeline/plugin.ts";
-import { checkVersion, inOrderOfNames } from "../policy/loading.ts";
-import { readSpec } from "../policy/spec.ts";
+import { checkVersion, inOrderOfNames } from "../policy/parts/loading.ts";
+import { readSpec } from "../policy/parts/spec.ts";
 import { Constraint } from "./constraint.ts";
 import { CONFIG } from "./spec.ts";
 import { Template } from "./template.ts";

@@ -2,10 +2,10 @@ import type { Evaluation } from "../../cel/index.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { ResourceError, UnsupportedError } from "../../kube/resource-error.ts";
 import type { ResourceRule, ValidateContext } from "../../pipeline/plugin.ts";
-import { type Condition, testConditions } from "../policy/conditions.ts";
-import { Expressions } from "../policy/expressions.ts";
-import { readPart, readSpec } from "../policy/spec.ts";
-import { compileValidations, type Validation, type Violation, violationsOf } from "../policy/validations.ts";
+import { type Condition, testConditions } from "../policy/parts/conditions.ts";
+import { Expressions } from "../policy/parts/expressions.ts";
+import { readPart, readSpec } from "../policy/parts/spec.ts";
+import { compileValidations, type Validation, type Violation, violationsOf } from "../policy/parts/validations.ts";
 import { ParameterSchema } from "./parameters.ts";
 import { CEL_ENGINE, CEL_SOURCE, TEMPLATE, type TemplateSpec } from "./spec.ts";
 

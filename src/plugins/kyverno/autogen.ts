@@ -1,7 +1,7 @@
 // A policy for Pods alone also applies to the templates of their controllers. Kyverno gets there by rewriting the text
 // of the policy's expressions, and so does this: what Kyverno leaves alone, such as `object.?spec`, stays as it is.
 import { selectsEverything } from "../../kube/selector.ts";
-import type { MatchSpec } from "../policy/spec.ts";
+import type { MatchSpec } from "../policy/parts/spec.ts";
 import type { CommonSpec, MutatingSpec, ValidatingSpec } from "./spec.ts";
 
 /** The policy as it applies to some controllers, whose Pod template lies at `templatePath`. */

@@ -1,8 +1,8 @@
 import type { Evaluation } from "../../cel/index.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { ValidateContext } from "../../pipeline/plugin.ts";
-import { type Condition, testConditions } from "../policy/conditions.ts";
-import type { Expressions } from "../policy/expressions.ts";
+import { type Condition, testConditions } from "../policy/parts/conditions.ts";
+import type { Expressions } from "../policy/parts/expressions.ts";
 import type { ExceptionSpec } from "./spec.ts";
 
 /** A PolicyException, as it was loaded. */

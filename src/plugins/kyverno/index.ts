@@ -5,8 +5,8 @@ import { type Notice, noticeAbout, UnsupportedError } from "../../kube/resource-
 import { didYouMean, suggest } from "../../kube/suggest.ts";
 import { remember, revisionOf } from "../../pipeline/load/compile-cache.ts";
 import type { Plugin, PluginEnvironment } from "../../pipeline/plugin.ts";
-import { checkVersion, inOrderOfNames, kindsAsResources } from "../policy/loading.ts";
-import { readSpec } from "../policy/spec.ts";
+import { checkVersion, inOrderOfNames, kindsAsResources } from "../policy/parts/loading.ts";
+import { readSpec } from "../policy/parts/spec.ts";
 import type { Exception } from "./exceptions.ts";
 import { kindNameFor } from "./libraries/resources.ts";
 import { MutatingPolicy } from "./mutating.ts";

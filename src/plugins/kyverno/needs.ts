@@ -5,7 +5,7 @@ import { getKey } from "../../kube/json.ts";
 import { ResourceError, UnsupportedError } from "../../kube/resource-error.ts";
 import type { PluginEnvironment } from "../../pipeline/plugin.ts";
 import { refusalToCall } from "../outside/fetch.ts";
-import type { Expressions } from "../policy/expressions.ts";
+import type { Expressions } from "../policy/parts/expressions.ts";
 import { kindNameFor, POSTABLE } from "./libraries/resources.ts";
 
 export interface Surroundings {

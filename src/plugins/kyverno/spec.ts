@@ -1,6 +1,14 @@
 // One shape serves v1alpha1, v1beta1 and v1, whose schemas are the same.
 import * as v from "valibot";
-import { annotations, list, mutations, nonEmptyList, policyFields, text, validationFields } from "../policy/spec.ts";
+import {
+  annotations,
+  list,
+  mutations,
+  nonEmptyList,
+  policyFields,
+  text,
+  validationFields,
+} from "../policy/parts/spec.ts";
 
 const toggle = (byDefault: boolean) => v.nullish(v.strictObject({ enabled: v.nullish(v.boolean(), byDefault) }), {});
 const podControllers = v.nullish(v.strictObject({ controllers: v.nullish(v.array(v.string())) }), {});

@@ -1,11 +1,11 @@
 import type { Evaluation } from "../../cel/index.ts";
 import type { Awaitable } from "../../kube/awaitable.ts";
 import type { Plugin, ValidateContext } from "../../pipeline/plugin.ts";
-import { evaluateAnnotations } from "../policy/annotations.ts";
-import { truthOf } from "../policy/conditions.ts";
-import type { Expressions } from "../policy/expressions.ts";
-import { describeFailure, ignore } from "../policy/failures.ts";
-import { compileValidations, severityOf, type Validation } from "../policy/validations.ts";
+import { evaluateAnnotations } from "../policy/parts/annotations.ts";
+import { truthOf } from "../policy/parts/conditions.ts";
+import type { Expressions } from "../policy/parts/expressions.ts";
+import { describeFailure, ignore } from "../policy/parts/failures.ts";
+import { compileValidations, severityOf, type Validation } from "../policy/parts/validations.ts";
 import { autogen, type Generated, rewriteValidating } from "./autogen.ts";
 import { KyvernoPolicy, type Trial, type Verdict } from "./policy.ts";
 import type { ValidatingSpec } from "./spec.ts";

@@ -6,8 +6,8 @@ import { ResourceError } from "../../kube/resource-error.ts";
 import { compileSelector, selectsEverything } from "../../kube/selector.ts";
 import { messageOf } from "../../kube/status.ts";
 import type { Reach, ValidateContext } from "../../pipeline/plugin.ts";
-import { type Matcher, matcherFor } from "./matching.ts";
-import type { BindingSpec, PolicySpec } from "./own-spec.ts";
+import { type Matcher, matcherFor } from "./parts/matching.ts";
+import type { BindingSpec, PolicySpec } from "./spec.ts";
 
 export type Param = DeepReadonly<KubeObject> | null;
 

@@ -7,7 +7,7 @@ import { namespaceOf, type Subject } from "../../pipeline/match/selectors.ts";
 import type { ValidateContext } from "../../pipeline/plugin.ts";
 import type { Binding, Param } from "./binding.ts";
 import type { Invocation } from "./invocation.ts";
-import { isOutOfBounds } from "./matching.ts";
+import { isOutOfBounds } from "./parts/matching.ts";
 import type { Policy } from "./policy.ts";
 
 export interface Receiver {

@@ -5,10 +5,10 @@ import { didYouMean, suggest } from "../../kube/suggest.ts";
 import { remember, revisionOf } from "../../pipeline/load/compile-cache.ts";
 import type { Plugin, PluginEnvironment } from "../../pipeline/plugin.ts";
 import { Binding } from "./binding.ts";
-import { checkVersion, inOrderOfNames, kindsAsResources } from "./loading.ts";
 import { MutatingPolicy } from "./mutating.ts";
-import { MUTATING_BINDING, MUTATING_POLICY, readOwnSpec, VALIDATING_BINDING, VALIDATING_POLICY } from "./own-spec.ts";
+import { checkVersion, inOrderOfNames, kindsAsResources } from "./parts/loading.ts";
 import type { Policy } from "./policy.ts";
+import { MUTATING_BINDING, MUTATING_POLICY, readOwnSpec, VALIDATING_BINDING, VALIDATING_POLICY } from "./spec.ts";
 import { ValidatingPolicy } from "./validating.ts";
 
 const COMPILERS: Record<string, (resource: KubeObject, blemishes: Cause[]) => Policy | Binding> = {

@@ -1,9 +1,9 @@
 import { authorizerBindings, Evaluation, MATCH_COST_BUDGET, type Replay } from "../../cel/index.ts";
 import type { ValidateContext } from "../../pipeline/plugin.ts";
 import type { Binding, Param } from "./binding.ts";
-import { describeUnmet, testConditions } from "./conditions.ts";
+import { describeUnmet, testConditions } from "./parts/conditions.ts";
+import { requestFor, versioned } from "./parts/request-view.ts";
 import type { Policy } from "./policy.ts";
-import { requestFor, versioned } from "./request-view.ts";
 
 /** One policy, under one binding, with one param. */
 export interface Invocation {

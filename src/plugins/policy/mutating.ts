@@ -7,11 +7,11 @@ import type { Subject } from "../../pipeline/match/selectors.ts";
 import type { MutateContext, Plugin, ValidateContext } from "../../pipeline/plugin.ts";
 import type { Binding } from "./binding.ts";
 import { dispatch, type Receiver } from "./dispatch.ts";
-import { describeFailure, ignore } from "./failures.ts";
 import { evaluationOf, type Invocation, meetsConditions } from "./invocation.ts";
-import { compileMutations, type Latitude, type Mutation, Undecodable } from "./mutations.ts";
-import type { MutatingSpec } from "./own-spec.ts";
+import { describeFailure, ignore } from "./parts/failures.ts";
+import { compileMutations, type Latitude, type Mutation, Undecodable } from "./parts/mutations.ts";
 import { Policy } from "./policy.ts";
+import type { MutatingSpec } from "./spec.ts";
 
 // Keys of the request's state, which all mutating policies share.
 const FIRST_PASS = {};

@@ -2,10 +2,10 @@ import type { KubeObject } from "../../kube/objects.ts";
 import type { Plugin } from "../../pipeline/plugin.ts";
 import { POLICY_TRAITS } from "../../pipeline/traits.ts";
 import type { Binding } from "./binding.ts";
-import type { Condition } from "./conditions.ts";
-import { Expressions } from "./expressions.ts";
-import { type Matcher, matcherFor } from "./matching.ts";
-import type { PolicySpec } from "./own-spec.ts";
+import type { Condition } from "./parts/conditions.ts";
+import { Expressions } from "./parts/expressions.ts";
+import { type Matcher, matcherFor } from "./parts/matching.ts";
+import type { PolicySpec } from "./spec.ts";
 
 /** What validating and mutating policies share: what they match, their conditions and their variables. */
 export abstract class Policy {

@@ -1,14 +1,14 @@
 import { type Awaitable, after } from "../../kube/awaitable.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { Plugin, ValidateContext } from "../../pipeline/plugin.ts";
-import { type Annotation, compileAnnotations, evaluateAnnotations } from "./annotations.ts";
 import type { Binding } from "./binding.ts";
 import { dispatch, type Receiver } from "./dispatch.ts";
-import { ignore } from "./failures.ts";
 import { evaluationOf, type Invocation, meetsConditions } from "./invocation.ts";
-import type { ValidatingSpec } from "./own-spec.ts";
+import { type Annotation, compileAnnotations, evaluateAnnotations } from "./parts/annotations.ts";
+import { ignore } from "./parts/failures.ts";
+import { compileValidations, severityOf, type Validation, type Violation, violationsOf } from "./parts/validations.ts";
 import { Policy } from "./policy.ts";
-import { compileValidations, severityOf, type Validation, type Violation, violationsOf } from "./validations.ts";
+import type { ValidatingSpec } from "./spec.ts";
 
 const CODES = { Unauthorized: 401, Forbidden: 403, RequestEntityTooLarge: 413, Invalid: 422 };
 const FAILURE_ANNOTATION = "validation.policy.admission.k8s.io/validation_failure";

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { timeZoneFault } from "../../../kube/values/time-zone.ts";
 import { toil } from "../../values/meter.ts";
 import { type Duration, SECOND, type Timestamp } from "../../values/time.ts";
 import { CelError, shown, type Value } from "../../values/value.ts";
@@ -43,7 +44,7 @@ function secondsEast(zone: string, instant: number): number | undefined {
   const [isFixed, hours, minutes] = /^([+-]?\d{1,6}):([+-]?\d{1,6})$/.exec(zone) ?? [];
   if (isFixed) return (Number(hours) * 60 + Number(minutes) * (zone.startsWith("-") ? -1 : 1)) * 60 + 0;
   toil(500);
-  const label = /^[A-Z][-+\w/]{1,63}$/.test(zone) && offsetFormat(zone)?.format(instant * 1000);
+  const label = offsetFormat(zone)?.format(instant * 1000);
   if (!label) return undefined;
   const [, sign = "+", h = 0, m = 0, s = 0] = /GMT([+-])(\d+):(\d+)(?::(\d+))?/.exec(label) ?? [];
   return Number(`${sign}1`) * (Number(h) * 3600 + Number(m) * 60 + Number(s));
@@ -55,14 +56,8 @@ function offsetFormat(timeZone: string): Intl.DateTimeFormat | undefined {
   formats ??= new LRUCache({ max: 32 });
   if (formats.has(timeZone)) return formats.get(timeZone);
   toil(20_000);
-  try {
-    const format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });
-    // Intl overlooks a name's case, and the server does not.
-    const proper = format.resolvedOptions().timeZone;
-    if (proper !== timeZone && proper.toLowerCase() === timeZone.toLowerCase()) return undefined;
-    formats.set(timeZone, format);
-    return format;
-  } catch {
-    return undefined;
-  }
+  if (timeZoneFault(timeZone)) return undefined;
+  const format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });
+  formats.set(timeZone, format);
+  return format;
 }

@@ -1,7 +1,7 @@
-import type { PathStep } from "../../kube/field-errors.ts";
-import { isObject, type Json } from "../../kube/json.ts";
-import { itemKey, keyField } from "../../schema/list-keys.ts";
-import { fieldOf, type Schema } from "../../schema/node.ts";
+import type { PathStep } from "../../../kube/field-errors.ts";
+import { isObject, type Json } from "../../../kube/json.ts";
+import { itemKey, keyField } from "../../../schema/list-keys.ts";
+import { fieldOf, type Schema } from "../../../schema/node.ts";
 
 /** The first item of a set or map list that lacks a key or repeats an earlier one's, as a second `env` of one name does. */
 export function findBadKey(schema: Schema | undefined, value: Json | undefined): PathStep[] | undefined {

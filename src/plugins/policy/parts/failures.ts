@@ -1,5 +1,5 @@
-import type { CelError, Program } from "../../cel/index.ts";
-import type { ValidateContext } from "../../pipeline/plugin.ts";
+import type { CelError, Program } from "../../../cel/index.ts";
+import type { ValidateContext } from "../../../pipeline/plugin.ts";
 
 export function describeFailure({ source }: Program, { message }: CelError, context: ValidateContext): string {
   return `expression '${source}' resulted in error: ${context.errorText(message)}`;

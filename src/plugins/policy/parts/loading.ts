@@ -1,5 +1,5 @@
-import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
-import { type Notice, noticeAbout, ResourceError } from "../../kube/resource-error.ts";
+import { type KubeObject, kindNameOf, parseKindName } from "../../../kube/objects.ts";
+import { type Notice, noticeAbout, ResourceError } from "../../../kube/resource-error.ts";
 import type { MatchSpec } from "./spec.ts";
 
 /** The resources of one kind. Of two with one name the later stands, as after `kubectl apply`. */

@@ -1,5 +1,5 @@
-import { CelError, type Evaluation, type Program, typeName } from "../../cel/index.ts";
-import type { ValidateContext } from "../../pipeline/plugin.ts";
+import { CelError, type Evaluation, type Program, typeName } from "../../../cel/index.ts";
+import type { ValidateContext } from "../../../pipeline/plugin.ts";
 import { describeFailure } from "./failures.ts";
 
 export interface Condition {

@@ -1,12 +1,12 @@
 import { LRUCache } from "lru-cache";
-import type { Awaitable } from "../../kube/awaitable.ts";
-import type { RequestInfo } from "../../kube/request.ts";
-import { ResourceError } from "../../kube/resource-error.ts";
-import { selectsEverything } from "../../kube/selector.ts";
-import { messageOf } from "../../kube/status.ts";
-import { ruleMatches } from "../../pipeline/match/match.ts";
-import { compileSelectors, readsOnlyName, type SelectorTest, type Subject } from "../../pipeline/match/selectors.ts";
-import type { Schemas } from "../../schema/schemas.ts";
+import type { Awaitable } from "../../../kube/awaitable.ts";
+import type { RequestInfo } from "../../../kube/request.ts";
+import { ResourceError } from "../../../kube/resource-error.ts";
+import { selectsEverything } from "../../../kube/selector.ts";
+import { messageOf } from "../../../kube/status.ts";
+import { ruleMatches } from "../../../pipeline/match/match.ts";
+import { compileSelectors, readsOnlyName, type SelectorTest, type Subject } from "../../../pipeline/match/selectors.ts";
+import type { Schemas } from "../../../schema/schemas.ts";
 import type { MatchSpec } from "./spec.ts";
 
 type Rules = MatchSpec["resourceRules"];

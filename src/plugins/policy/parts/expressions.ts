@@ -1,7 +1,7 @@
-import { CompileError, type Dialect, PolicyCompiler, type Program, type Role, type Use } from "../../cel/index.ts";
-import type { KubeObject } from "../../kube/objects.ts";
-import { ResourceError, UnsupportedError } from "../../kube/resource-error.ts";
-import type { RuleSource } from "../../pipeline/findings.ts";
+import { CompileError, type Dialect, PolicyCompiler, type Program, type Role, type Use } from "../../../cel/index.ts";
+import type { KubeObject } from "../../../kube/objects.ts";
+import { ResourceError, UnsupportedError } from "../../../kube/resource-error.ts";
+import type { RuleSource } from "../../../pipeline/findings.ts";
 import type { Condition } from "./conditions.ts";
 
 interface Named {

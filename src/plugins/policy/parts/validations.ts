@@ -1,6 +1,6 @@
-import type { Evaluation, Program } from "../../cel/index.ts";
-import type { Severity } from "../../pipeline/findings.ts";
-import type { ValidateContext } from "../../pipeline/plugin.ts";
+import type { Evaluation, Program } from "../../../cel/index.ts";
+import type { Severity } from "../../../pipeline/findings.ts";
+import type { ValidateContext } from "../../../pipeline/plugin.ts";
 import { truthOf } from "./conditions.ts";
 import type { Expressions } from "./expressions.ts";
 import { describeFailure } from "./failures.ts";

@@ -1,7 +1,7 @@
 // A request as an expression sees it, under the version of the resource that its policy asked for.
-import { apiVersionUnder, converted } from "../../kinds/conversion.ts";
-import type { KubeObject } from "../../kube/objects.ts";
-import type { RequestInfo } from "../../kube/request.ts";
+import { apiVersionUnder, converted } from "../../../kinds/conversion.ts";
+import type { KubeObject } from "../../../kube/objects.ts";
+import type { RequestInfo } from "../../../kube/request.ts";
 
 export function versioned(object: object | undefined, request: RequestInfo, version: string): object | null {
   if (!object) return null;

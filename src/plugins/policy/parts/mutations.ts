@@ -6,20 +6,20 @@ import {
   toApplyConfiguration,
   toJsonPatch,
   type Value,
-} from "../../cel/index.ts";
-import { apiVersionUnder, convertsBack } from "../../kinds/conversion.ts";
-import { joinPath } from "../../kube/field-errors.ts";
-import { isObject, type JsonObject, overwrite } from "../../kube/json.ts";
-import type { RequestInfo } from "../../kube/request.ts";
-import { describeCause, messageOf } from "../../kube/status.ts";
-import { applyConfiguration } from "../../patch/apply-configuration.ts";
-import { applyPatch } from "../../patch/json-patch.ts";
-import type { MutateContext } from "../../pipeline/plugin.ts";
-import { describeUnknown } from "../../pipeline/write/receive.ts";
-import { decode } from "../../schema/decode/decode.ts";
+} from "../../../cel/index.ts";
+import { apiVersionUnder, convertsBack } from "../../../kinds/conversion.ts";
+import { joinPath } from "../../../kube/field-errors.ts";
+import { isObject, type JsonObject, overwrite } from "../../../kube/json.ts";
+import type { RequestInfo } from "../../../kube/request.ts";
+import { describeCause, messageOf } from "../../../kube/status.ts";
+import { applyConfiguration } from "../../../patch/apply-configuration.ts";
+import { applyPatch } from "../../../patch/json-patch.ts";
+import type { MutateContext } from "../../../pipeline/plugin.ts";
+import { describeUnknown } from "../../../pipeline/write/receive.ts";
+import { decode } from "../../../schema/decode/decode.ts";
+import type { MutatingSpec } from "../spec.ts";
 import { findBadKey } from "./bad-keys.ts";
 import type { Expressions } from "./expressions.ts";
-import type { MutatingSpec } from "./own-spec.ts";
 
 /** The API server fails the request for this, whatever the failure policy. */
 export class Undecodable extends Error {}
