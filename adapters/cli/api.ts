@@ -9,6 +9,7 @@ import { clearKubeconfig, removeKubeconfig, writeKubeconfig } from "./api/kubeco
 import { defineCommand, type Io } from "./command.ts";
 import { portNumber } from "./flags.ts";
 import { describeNotice } from "./project/resources.ts";
+import { SERVER_OPTIONS } from "./project/server-flags.ts";
 import { CLUSTER_OPTION, openProject, PROJECT_OPTIONS, rethrowWithPlace } from "./project.ts";
 import { stopSignal } from "./signals.ts";
 import { printable } from "./terminal.ts";
@@ -22,6 +23,7 @@ export const command = defineCommand({
     ...PROJECT_OPTIONS,
     ...CLUSTER_OPTION,
     "kubernetes-version": { value: "VERSION", help: "Such as 1.33, instead of the configuration's or the newest" },
+    ...SERVER_OPTIONS,
     port: { value: "N", help: "The port to listen on; any that is free, unless given" },
     "kubeconfig-out": { value: "FILE", help: "Where the kubeconfig appears once the server is ready" },
   },

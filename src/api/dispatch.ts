@@ -1,6 +1,6 @@
 import type { KindSchema } from "../schema/schemas.ts";
 import type { Call, Cluster, Handler } from "./cluster.ts";
-import { isServed } from "./discovery/groups.ts";
+
 import { noSuchPath, refusal } from "./errors.ts";
 import { get } from "./read/get.ts";
 import { list } from "./read/list.ts";
@@ -22,11 +22,11 @@ const BY_VERB: Record<string, Handler> = {
 };
 
 /** The kind that a request is for. Throws unless the server has that path, and takes that verb there. */
-export function resolve({ schemas }: Cluster, target: Target): KindSchema {
+export function resolve({ schemas, server }: Cluster, target: Target): KindSchema {
   const { verb, group, version, resource, subresource, namespace, name } = target;
   const kind = schemas.versionsOf(group, resource).find((each) => each.version === version);
   const { verbs } = (subresource ? kind?.subResourceKinds.find((each) => each.name === subresource) : kind) ?? {};
-  if (!kind || !verbs || !isServed(kind)) throw noSuchPath();
+  if (!kind || !verbs || !server.serves(kind)) throw noSuchPath();
 
   const isReading = verb === "list" || verb === "watch";
   const isMisplaced = kind.namespaced ? !namespace && name && !isReading : namespace && resource !== "namespaces";

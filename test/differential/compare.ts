@@ -84,7 +84,7 @@ function dropAllocations(spec, sent): void {
   for (const [index, port] of (spec.ports ?? []).entries()) if (!sent.ports?.[index]?.nodePort) delete port.nodePort;
 }
 
-function firstDifference(want, got, path) {
+export function firstDifference(want, got, path) {
   if (equal(want, got)) return undefined;
   const isNested = [want, got].every((value) => typeof value === "object" && value !== null);
   for (const key of isNested ? Object.keys({ ...want, ...got }) : []) {

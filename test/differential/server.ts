@@ -58,7 +58,7 @@ export function withoutManagers(object) {
   return object;
 }
 
-function warningsIn(header: string): string[] {
+export function warningsIn(header: string): string[] {
   const quoted = Buffer.from(header, "latin1")
     .toString()
     .matchAll(/299 - "((?:[^"\\]|\\.)*)"/g);

@@ -1,22 +1,22 @@
-import type { KindSchema, Schemas, SubResourceKind } from "../../schema/schemas.ts";
+import type { KindSchema, SubResourceKind } from "../../schema/schemas.ts";
+import type { Cluster } from "../cluster.ts";
 
 /** The kinds of each version of each group, all in the order of preference. */
 type Groups = Map<string, Map<string, KindSchema[]>>;
 
 export const AGGREGATED = "apidiscovery.k8s.io/v2/APIGroupDiscoveryList";
 
-export function groupsOf(schemas: Schemas): Groups {
+function groupsOf(cluster: Cluster): Groups {
   const groups: Groups = new Map();
-  for (const kind of schemas.all().filter(isServed)) {
+  for (const kind of servedKinds(cluster)) {
     const versions = groups.get(kind.group) ?? new Map<string, KindSchema[]>();
     groups.set(kind.group, versions.set(kind.version, [...(versions.get(kind.version) ?? []), kind]));
   }
   return groups;
 }
 
-/** Of the APIs that a server has to be told to serve, only the policies that Postern runs are. */
-export function isServed({ servedByDefault, custom, group, version }: KindSchema): boolean {
-  return servedByDefault || custom || (group === "admissionregistration.k8s.io" && version === "v1beta1");
+export function servedKinds({ schemas, server }: Cluster): KindSchema[] {
+  return schemas.all().filter(server.serves);
 }
 
 /** `/api` */
@@ -29,20 +29,20 @@ export function coreVersions(host: string): object {
 }
 
 /** `/apis` */
-export function groupList(schemas: Schemas): object {
-  const groups = [...groupsOf(schemas)].filter(([name]) => name).map(([name, versions]) => summaryOf(name, versions));
+export function groupList(cluster: Cluster): object {
+  const groups = [...groupsOf(cluster)].filter(([name]) => name).map(([name, versions]) => summaryOf(name, versions));
   return { kind: "APIGroupList", apiVersion: "v1", groups };
 }
 
 /** `/apis/apps` */
-export function group(schemas: Schemas, name: string): object | undefined {
-  const versions = groupsOf(schemas).get(name);
+export function group(cluster: Cluster, name: string): object | undefined {
+  const versions = groupsOf(cluster).get(name);
   return versions && { kind: "APIGroup", apiVersion: "v1", ...summaryOf(name, versions) };
 }
 
 /** `/apis/apps/v1` */
-export function resourceList(schemas: Schemas, groupVersion: string): object | undefined {
-  const kinds = schemas.all().filter((kind) => kind.apiVersion === groupVersion && isServed(kind));
+export function resourceList(cluster: Cluster, groupVersion: string): object | undefined {
+  const kinds = servedKinds(cluster).filter(({ apiVersion }) => apiVersion === groupVersion);
   const resources = kinds.flatMap((kind) => {
     const { resource: name, singular: singularName, namespaced, verbs } = kind;
     const subresources = kind.subResourceKinds.map((sub) => ({
@@ -60,8 +60,8 @@ export function resourceList(schemas: Schemas, groupVersion: string): object | u
 }
 
 /** `/api` or `/apis` in the newer form, which holds every resource. */
-export function aggregated(schemas: Schemas, isCore: boolean): object {
-  const items = [...groupsOf(schemas)]
+export function aggregated(cluster: Cluster, isCore: boolean): object {
+  const items = [...groupsOf(cluster)]
     .filter(([name]) => (name === "") === isCore)
     .map(([name, versions]) => ({
       metadata: name ? { name } : {},

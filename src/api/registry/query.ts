@@ -14,11 +14,6 @@ export function integerOf(query: URLSearchParams, name: string): number | undefi
   throw refusal(400, `${name}: expected an integer, not ${JSON.stringify(text)}`);
 }
 
-export function checkDryRun(dryRun: readonly string[] | undefined, errors: FieldErrors): void {
-  const unknown = dryRun?.find((stage) => stage !== "All");
-  if (unknown !== undefined) errors.notSupported("dryRun", unknown, ["All"]);
-}
-
 export function refuseOptions(kind: string, { causes }: FieldErrors): void {
   if (causes.length > 0) throw invalid({ group: "meta.k8s.io", kind }, "", causes);
 }

@@ -45,13 +45,13 @@ function createRoutes(): Routes {
   app.on("GET", ["/api", "/apis"], ({ env: { cluster }, req }) => {
     const isCore = req.path === "/api";
     if (negotiate(req.raw.headers.get("accept"), [AGGREGATED]).as)
-      return jsonResponse(aggregated(cluster.schemas, isCore), AGGREGATED_TYPE);
-    return jsonResponse(isCore ? coreVersions(new URL(req.url).host) : groupList(cluster.schemas));
+      return jsonResponse(aggregated(cluster, isCore), AGGREGATED_TYPE);
+    return jsonResponse(isCore ? coreVersions(new URL(req.url).host) : groupList(cluster));
   });
-  app.get("/api/v1", ({ env }) => found(resourceList(env.cluster.schemas, "v1")));
-  app.get("/apis/:group", ({ env, req }) => found(group(env.cluster.schemas, req.param("group"))));
+  app.get("/api/v1", ({ env }) => found(resourceList(env.cluster, "v1")));
+  app.get("/apis/:group", ({ env, req }) => found(group(env.cluster, req.param("group"))));
   app.get("/apis/:group/:version", ({ env, req }) =>
-    found(resourceList(env.cluster.schemas, `${req.param("group")}/${req.param("version")}`)),
+    found(resourceList(env.cluster, `${req.param("group")}/${req.param("version")}`)),
   );
   app.get("/openapi/v3", async ({ env }) => jsonResponse((await loadOpenApi()).openApiIndex(env.cluster)));
   app.on("GET", ["/openapi/v3/api/*", "/openapi/v3/apis/*"], async ({ env, req }) =>

@@ -1,8 +1,8 @@
+import { deprecationOf } from "../../schema/deprecation.ts";
 import type { Cluster } from "../cluster.ts";
 import { perform, resolve } from "../dispatch.ts";
 import { refusal, statusOf } from "../errors.ts";
 import { Watch } from "../read/watch.ts";
-import { deprecationOf } from "../registry/deprecation.ts";
 import type { Attributes } from "../request.ts";
 import { negotiate } from "./accept.ts";
 import { readBody } from "./body.ts";
@@ -18,7 +18,7 @@ export async function serveResource(
 ): Promise<Response> {
   const kind = resolve(cluster, attributes);
   const warnings = new Set<string>();
-  const deprecation = deprecationOf(kind);
+  const deprecation = deprecationOf(kind, cluster.schemas);
   if (deprecation) warnings.add(deprecation);
   try {
     const format = negotiate(http.headers.get("accept"), formsOf(attributes.verb));

@@ -9,7 +9,7 @@ import { checkPreconditions, getStored } from "../registry/stored.ts";
 import { type Answer, success } from "../request.ts";
 import { admitBody } from "../write/admit.ts";
 import { deleteObject } from "../write/delete.ts";
-import { readDeleteOptions } from "../write/delete-options.ts";
+import type { DeleteOptions } from "../write/delete-options.ts";
 import { putAsServer } from "../write/managers.ts";
 
 type Budget = Kinds["policy/v1/PodDisruptionBudget"] & KubeObject;
@@ -28,8 +28,7 @@ const DISRUPTED = {
 export async function evict(call: Call): Promise<Answer> {
   const { cluster, request } = call;
   const eviction = await admitBody(call, cluster.schemas.find("policy/v1", "Eviction") as KindSchema);
-  if (eviction.metadata.name !== request.name) throw refusal(400, "the Eviction must have the name of its Pod");
-  const { preconditions, ...options } = readDeleteOptions(eviction.deleteOptions ?? {});
+  const { preconditions, ...options } = (eviction.deleteOptions ?? {}) as DeleteOptions;
   const isDry = request.query.has("dryRun") || Boolean(options.dryRun?.length);
 
   // Nothing is awaited until the budget has been charged, so two evictions cannot share one disruption.

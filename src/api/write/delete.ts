@@ -14,7 +14,7 @@ import { planDeletion } from "./deletion.ts";
 
 export async function deleteOne(call: Call): Promise<Answer> {
   const { kind, request } = call;
-  const options = deleteOptionsOf(request);
+  const options = deleteOptionsOf(call);
   const { object, isGone } = await deleteObject(call, options, (live) => admitDeletion(call, live, options));
   if (!isGone) return { code: options.orphanDependents === false ? 202 : 200, body: object };
   if (hasTrait(kind, "returnsDeleted")) return { code: 200, body: object };
@@ -23,7 +23,7 @@ export async function deleteOne(call: Call): Promise<Answer> {
 
 /** Answers with the objects as they were. A refusal stops it, and those before stay deleted. */
 export async function deleteCollection(call: Call): Promise<Answer<List>> {
-  const options = deleteOptionsOf(call.request);
+  const options = deleteOptionsOf(call);
   const answer = await list(call);
   for (const { metadata } of answer.body.items) {
     const one = { ...call, request: { ...call.request, name: metadata.name ?? "" } };

@@ -1,7 +1,7 @@
 import { FieldErrors } from "../../kube/field-errors.ts";
 import { copy, type JsonObject } from "../../kube/json.ts";
 import type { FieldValidation } from "../../kube/request.ts";
-import { checkDryRun, flagOf, refuseOptions } from "../registry/query.ts";
+import { flagOf, refuseOptions } from "../registry/query.ts";
 import { type ApiRequest, PATCH_TYPES } from "../request.ts";
 
 const FIELD_VALIDATIONS = ["Ignore", "Strict", "Warn"];
@@ -34,7 +34,8 @@ export function writeOptionsOf({ verb, query, body, userAgent }: ApiRequest): Wr
   if (verb === "patch" && !isApply && query.has("force")) errors.forbidden("force", "only an apply can be forced");
   if (fieldManager && fieldManager.length > MAX_MANAGER_LENGTH) errors.tooLong("fieldManager", MAX_MANAGER_LENGTH);
   if (fieldManager?.match(UNPRINTABLE)) errors.invalid("fieldManager", fieldManager, "expected printable characters");
-  checkDryRun(dryRun, errors);
+  const stage = dryRun.find((each) => each !== "All");
+  if (stage !== undefined) errors.notSupported("dryRun", stage, ["All"]);
   if (fieldValidation && !FIELD_VALIDATIONS.includes(fieldValidation)) {
     errors.notSupported("fieldValidation", fieldValidation, FIELD_VALIDATIONS);
   }

@@ -9,18 +9,28 @@ import type { Schemas } from "../../schema/schemas.ts";
 
 /** The server reads a deletion's options before any plugin runs, and passes over unknown fields. */
 export function deleteOptionsFault(schemas: Schemas, options: JsonObject): Status | undefined {
+  return readDeleteOptions(schemas, options).fault;
+}
+
+export function readDeleteOptions(schemas: Schemas, options: JsonObject): { decoded: JsonObject; fault?: Status } {
   const schema = schemas.meta("DeleteOptions");
-  if (!schema) return undefined;
+  if (!schema) return { decoded: options };
   const found = new Findings();
   const decoded = decodeStruct(schema, options, 0, found);
   if (found.typeErrors.length > 0) {
     // The server does not say that this is the client's fault.
-    return failure(500, `the DeleteOptions cannot be read: ${found.typeErrors.map(describeCause).join(", ")}`);
+    return {
+      decoded,
+      fault: failure(500, `the DeleteOptions cannot be read: ${found.typeErrors.map(describeCause).join(", ")}`),
+    };
   }
   const errors = new FieldErrors();
   checkDeleteOptions(decoded, errors);
   const { causes } = errors;
-  return causes.length > 0 ? invalid({ group: "meta.k8s.io", kind: "DeleteOptions" }, "", causes) : undefined;
+  return {
+    decoded,
+    fault: causes.length > 0 ? invalid({ group: "meta.k8s.io", kind: "DeleteOptions" }, "", causes) : undefined,
+  };
 }
 
 /** Validating admission sees a negative grace period as one second. */
