@@ -30,7 +30,7 @@ export function readPackage(root: string, path: string): GoType[] {
   return files.flatMap((file) => readTypes(readFileSync(join(root, path, file), "utf8"), path));
 }
 
-export function readTypes(source: string, path: string): GoType[] {
+function readTypes(source: string, path: string): GoType[] {
   const qualify = qualifier(source, path);
   const types: GoType[] = [];
   let markers = new Map<string, string[]>();
