@@ -3,6 +3,9 @@ import { check } from "../../src/cel/check/checker.ts";
 import { ExpressionFault } from "../../src/cel/compile-error.ts";
 import { CelError, Evaluation, typeName, type Value } from "../../src/cel/index.ts";
 import { BASE_LIBRARIES } from "../../src/cel/libraries/base.ts";
+import { bindingLibrary } from "../../src/cel/libraries/extensions/bindings.ts";
+import { encoderLibrary } from "../../src/cel/libraries/extensions/encoders.ts";
+import { mathLibrary } from "../../src/cel/libraries/extensions/math.ts";
 import { plan } from "../../src/cel/plan/planner.ts";
 import { parse } from "../../src/cel/syntax/parser.ts";
 import { DYN, TYPE_NAMES } from "../../src/cel/types.ts";
@@ -17,6 +20,10 @@ export const CASES: any[] = tests.suites.flatMap((file) =>
     (section.tests ?? []).map(({ original }) => ({ ...original, id: `${file.name}/${section.name}/${original.name}` })),
   ),
 );
+
+/** Extensions that only Kyverno's policies have. */
+const WITH_EXTENSIONS = ["bindings_ext/", "encoders_ext/", "math_ext/"];
+const EXTENDED = BASE_LIBRARIES.with({ bindingLibrary, encoderLibrary, mathLibrary });
 
 const READERS = {
   nullValue: () => null,
@@ -53,9 +60,12 @@ export function expected({ value, evalError, anyEvalErrors, typedResult }: any):
 }
 
 /** Kubernetes refuses a literal of mixed types. Such a case still runs here, as dyn() can build the same value. */
-export function actual({ expr, disableCheck, bindings = {} }: any): unknown {
+export function actual({ id, expr, disableCheck, bindings = {} }: any): unknown {
   const values = Object.fromEntries(Object.entries<any>(bindings).map(([name, { value }]) => [name, read(value)]));
-  const environment = { libraries: BASE_LIBRARIES, declared: new Map(Object.keys(values).map((name) => [name, DYN])) };
+  const environment = {
+    libraries: WITH_EXTENSIONS.some((name) => id.startsWith(name)) ? EXTENDED : BASE_LIBRARIES,
+    declared: new Map(Object.keys(values).map((name) => [name, DYN])),
+  };
   try {
     const { faults, tree, ...checked } = check(parse(expr), environment);
     const fault = faults.find(({ problem }) => !problem.includes("the items of a literal need one type"));

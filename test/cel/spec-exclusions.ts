@@ -1,6 +1,6 @@
 const NOT_IN_KUBERNETES = [
-  // Extensions that Kubernetes does not enable.
-  /^(?:bindings|block|encoders|math|proto2)_ext\//,
+  // Extensions that neither Kubernetes nor Kyverno has a use for.
+  /^(?:block|proto2)_ext\//,
   // Protobuf messages, enums and wrappers. Kubernetes gives CEL only JSON.
   /^(?:proto2|proto3|enums|dynamic|wrappers)\//,
   // Names looked up in a container. Kubernetes sets none.

@@ -6,6 +6,7 @@ import { ResourceError, UnsupportedError } from "../../kube/resource-error.ts";
 import type { PluginEnvironment } from "../../pipeline/plugin.ts";
 import { refusalToCall } from "../outside/fetch.ts";
 import type { Expressions } from "../policy/parts/expressions.ts";
+import { NO_OWN_CA } from "./libraries/http.ts";
 import { kindNameFor, POSTABLE } from "./libraries/resources.ts";
 
 export interface Surroundings {
@@ -47,6 +48,7 @@ export function scopesRead(
 function beyondPostern(use: Use): string | undefined {
   const [, resource] = textsOf(use);
   const name = use.name.toLowerCase();
+  if (name === "http.client") return NO_OWN_CA;
   if (name === "resource.post" && resource && resource !== POSTABLE) {
     return `would create ${resource}, and Postern makes no write: it takes only ${POSTABLE}`;
   }

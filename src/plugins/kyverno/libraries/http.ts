@@ -7,12 +7,21 @@ import { parseJson, stringifyJson } from "../../../kube/json-text.ts";
 import { type Call, fetchAllowed } from "../../outside/fetch.ts";
 import { type Host, inBothCases, waiting } from "./host.ts";
 
+export const NO_OWN_CA =
+  "cannot trust a CA of its own: call http.Get() or http.Post(), and give the process the CA in NODE_EXTRA_CA_CERTS";
+
 export function httpLibrary(): Library {
   const get = waiting((host: Host, url: string, headers: Value) => call(host, "GET", url, null, headers));
   const post = waiting((host: Host, url: string, body: Value, headers: Value) =>
     call(host, "POST", url, body, headers),
   );
   return inBothCases({
+    // Declared only so that the load can refuse it in so many words.
+    "http.Client(string): HttpClient": () => new CelError(NO_OWN_CA),
+    "(HttpClient).Get(string): dyn": {},
+    "(HttpClient).Get(string, map(string, string)): dyn": {},
+    "(HttpClient).Post(string, dyn): dyn": {},
+    "(HttpClient).Post(string, dyn, map(string, string)): dyn": {},
     "http.Get(string): dyn": get,
     "http.Get(string, map(string, string)): dyn": get,
     "http.Post(string, dyn): dyn": post,
