@@ -1,5 +1,7 @@
 import { once } from "node:events";
 import { Agent } from "node:https";
+import { connect as connectPlain } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "node:tls";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { reviewOf } from "../../src/testing/index.ts";
@@ -210,13 +212,16 @@ describe.each([
   test("gives back the places of requests that are reset", async () => {
     const body = JSON.stringify(reviewOf(secret("hangs")));
     const head = `Authorization: Bearer ${VARIABLES.EAST_TOKEN}\r\nContent-Length: ${body.length}\r\n\r\n`;
+    const resets = [];
     // More than the cluster's share of maxRequestsInFlight, both while they upload and while they are judged.
     for (const sent of ["{", body].flatMap((text) => Array(70).fill(text))) {
-      const socket = connect({ host: "127.0.0.1", port: server.port, ca }).on("error", () => {});
+      const plain = connectPlain(server.port, "127.0.0.1").on("error", () => {});
+      const socket = connect({ socket: plain, host: "127.0.0.1", ca }).on("error", () => {});
       socket.write(`POST /clusters/east/validate?timeout=2s HTTP/1.1\r\nHost: localhost\r\n${head}${sent}`);
       await once(socket, "secureConnect");
-      setTimeout(() => socket.destroy(), 50);
+      resets.push(sleep(200).then(() => plain.resetAndDestroy()));
     }
+    await Promise.all(resets);
 
     await until("a place", async () => (await east("validate", reviewOf(pod()))).status === 200, 15_000);
   });
