@@ -41,11 +41,11 @@ export function isCaller(callers: Callers, { authorization, clientName, secretPa
 }
 
 function isAmong(offered: string | undefined, secrets: Secrets = []): boolean {
-  // A function may give a secret that no check of the options has seen.
-  if (!offered || !isStrong(offered)) return false;
+  if (!offered) return false;
   let found = false;
   for (const secret of typeof secrets === "function" ? secrets() : secrets) found = isSame(offered, secret) || found;
-  return found;
+  // A function may give a secret that no check of the options has seen.
+  return found && isStrong(offered);
 }
 
 /** Its time depends on the length of `offered` alone. Hono's equivalent hashes first, and so is asynchronous. */

@@ -174,7 +174,7 @@ test("the log is JSON, and names a Secret but never quotes it", async () => {
   for (const name of ["denied", "thrown"]) {
     const metadata = { name, annotations: { [lastApplied]: secret } };
     const { body } = await create("/api/v1/namespaces/default/secrets", metadata, { data: { key: btoa(secret) } });
-    expect(body.message).toContain(btoa(secret));
+    expect(body.message).toContain(name === "denied" ? btoa(secret) : "withheld");
   }
   await until("the log", () => log().includes('"by":"throws"') && log().includes("nothing caught"));
 
