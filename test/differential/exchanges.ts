@@ -15,6 +15,8 @@ export interface RunOptions {
   /** Rounded up to whole series. */
   cases: number;
   kinds?: string[];
+  /** Those that the server was started with. The seeds then come from gated/. */
+  featureGates?: Record<string, boolean>;
 }
 
 /** What all cases of a run share. */
@@ -23,6 +25,7 @@ export interface Setting {
   seed: number;
   userInfo: object;
   resources: object[];
+  featureGates?: Record<string, boolean>;
 }
 
 /** A request and the server's answer. */
@@ -37,19 +40,19 @@ export interface Exchange {
 
 const SERIES_AT_ONCE = 6;
 
-export async function setUp({ server, seed }: RunOptions): Promise<Setting> {
+export async function setUp({ server, seed, featureGates }: RunOptions): Promise<Setting> {
   const resources = await install(server.request);
   const { body } = await server.request("POST", "/apis/authentication.k8s.io/v1/selfsubjectreviews", {});
-  return { version: server.version, seed, userInfo: body.status.userInfo, resources };
+  return { version: server.version, seed, userInfo: body.status.userInfo, resources, featureGates };
 }
 
 /** Draws the cases and asks the server. A case's old object is still stored while `take` runs. */
 export async function eachExchange(
-  { server, seed, cases, kinds }: RunOptions,
+  { server, seed, cases, kinds, featureGates }: RunOptions,
   take: (exchange: Exchange, example: Case) => unknown,
 ): Promise<void> {
   const call = server.request;
-  const seeds = await loadSeeds(call, kinds);
+  const seeds = await loadSeeds(call, kinds, featureGates && "gated");
   const varierFor = createVarier(lendersOf(seeds));
   const draw = seededRandom(seed);
   let started = 0;

@@ -6,7 +6,6 @@ const LIMITS: [string, RegExp][] = [
   // A dry run gives a health check the number after the highest node port.
   ["address and port allocation", /healthCheckNodePort: Invalid value: 6553[67]:/],
   ["the cluster's IP families", /not configured (on this cluster|for dual-stack)/],
-  ["admin access to devices", /admin access to devices requires/],
   ["a panic in the server", /the server hung up|request caused apiserver to panic/],
   ["a 500 for a Binding's bad target, where Postern answers 422", /^\[?target\.(kind|name): /],
   ["objects in storage", /already exists$|the object has been modified/],

@@ -1,6 +1,7 @@
 // Sends variations of the seed manifests to a real API server and to Postern, and prints where they disagree.
 
 import { parseArgs } from "node:util";
+import { allGatesOn, gatesFlag } from "../kinds/support/gates.ts";
 import { startApiServer } from "../support/api-server.ts";
 import type { RunOptions } from "./exchanges.ts";
 import { record, replay } from "./recording.ts";
@@ -10,6 +11,7 @@ import { runDifferential } from "./run.ts";
 const { values } = parseArgs({
   options: {
     version: { type: "string", default: "1.34" },
+    "all-gates": { type: "boolean" },
     kinds: { type: "string" },
     cases: { type: "string", default: "2000" },
     seed: { type: "string", default: String(Date.now() % 1_000_000) },
@@ -28,8 +30,9 @@ const [cases, seed, show] = ["cases", "seed", "show"].map(wholeNumber);
 const kinds = values.kinds?.split(",");
 
 async function withServer<T>(use: (options: RunOptions) => Promise<T>): Promise<T> {
-  const server = await startApiServer({ version: values.version });
-  return use({ server, seed, cases, kinds }).finally(() => server.stop());
+  const featureGates = values["all-gates"] ? allGatesOn(34) : undefined;
+  const server = await startApiServer({ version: values.version, flags: featureGates && [gatesFlag(featureGates)] });
+  return use({ server, seed, cases, kinds, featureGates }).finally(() => server.stop());
 }
 
 if (values.record) await withServer((options) => record(values.record, options));

@@ -29,11 +29,11 @@ export interface SubResource {
   header?: { apiVersion: string; kind: string };
 }
 
-export const readManifests = () => readDocuments("seeds");
+export const readManifests = (folder = "seeds") => readDocuments(folder);
 
 /** The seeds of the kinds that this server serves. */
-export async function loadSeeds(call: Call, kinds?: string[]): Promise<Seed[]> {
-  const manifests = readManifests();
+export async function loadSeeds(call: Call, kinds?: string[], folder?: string): Promise<Seed[]> {
+  const manifests = readManifests(folder);
   const unknown = kinds?.find((kind) => !manifests.some((manifest) => manifest.kind === kind));
   if (unknown) throw new Error(`no manifest in test/differential/seeds has the kind "${unknown}"`);
 

@@ -17,8 +17,8 @@ export interface Finding {
 
 export type Report = ReturnType<Awaited<ReturnType<typeof createTally>>["report"]>;
 
-export async function createTally({ version, seed, userInfo, resources }: Setting) {
-  const admission = await createAdmission({ kubernetesVersion: version, resources });
+export async function createTally({ version, seed, userInfo, resources, featureGates }: Setting) {
+  const admission = await createAdmission({ kubernetesVersion: version, resources, featureGates });
   const sent = { cases: 0, updates: 0, subResources: 0, deletions: 0, custom: 0, policed: 0, admitted: 0, warned: 0 };
   const agreed = { sameVerdict: 0, inFull: 0, wronglyDenied: 0 };
   const findings = new Map<string, Finding>();
