@@ -93,6 +93,7 @@ const FIRST_ON = {
   checksAddedResizeResources: 35,
   checksAutoscalerApiVersions: 34,
   checksInitRestartRules: 35,
+  checksNameFormats: 35,
   checksNodeAffinityValues: 33,
   checksNumberFormats: 36,
   checksResizeFitsNode: 36,

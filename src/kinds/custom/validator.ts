@@ -2,7 +2,7 @@ import type { PathStep } from "../../kube/field-errors.ts";
 import { isObject, type Json, type JsonObject } from "../../kube/json.ts";
 import type { Gates } from "../../release/gates.ts";
 import { mismatch } from "../../schema/decode/findings.ts";
-import { formatCheck } from "../../schema/formats/formats.ts";
+import { formatCheck, nameFormatCheck } from "../../schema/formats/formats.ts";
 import { fromOpenApi } from "../../schema/from-open-api.ts";
 import type { OpenApiSchema, Schema } from "../../schema/node.ts";
 import {
@@ -29,7 +29,7 @@ export interface Fault {
 export function compileValidator(schema: Schema): (value: Json, gates?: Gates) => Fault[] {
   const root = new Validator(schema);
   return (value, gates) => {
-    const walk = new Walk([], gates?.checksNumberFormats);
+    const walk = new Walk([], gates);
     root.check(value, walk);
     return walk.faults;
   };
@@ -37,14 +37,14 @@ export function compileValidator(schema: Schema): (value: Json, gates?: Gates) =
 
 class Walk {
   readonly path: PathStep[];
-  readonly checksNumberFormats: boolean;
+  readonly gates: Gates | undefined;
   readonly faults: Fault[] = [];
   /** How many checks applied. Of the alternatives that fail, the server shows the faults of the one that scores most. */
   score = 0;
 
-  constructor(path: PathStep[], checksNumberFormats = false) {
+  constructor(path: PathStep[], gates: Gates | undefined) {
     this.path = path;
-    this.checksNumberFormats = checksNumberFormats;
+    this.gates = gates;
   }
 
   add(report: Report | undefined, ...below: PathStep[]): void {
@@ -62,6 +62,7 @@ class Validator {
   readonly #schema: Schema;
   readonly #children = new Map<Schema, Validator>();
   readonly #format: ((text: string) => boolean) | undefined;
+  readonly #nameFormat: ((text: string) => boolean) | undefined;
   readonly #string: Keyword<string> | undefined;
   readonly #numbers: Keyword<number | bigint>[];
   readonly #numberFormat: Keyword<number | bigint> | undefined;
@@ -76,6 +77,7 @@ class Validator {
     const source = schema.source as OpenApiSchema;
     this.#schema = schema;
     this.#format = schema.format ? formatCheck(schema.format) : undefined;
+    this.#nameFormat = schema.format ? nameFormatCheck(schema.format) : undefined;
     this.#string = stringKeyword(source);
     this.#numbers = numberKeywords(source);
     this.#numberFormat = numberFormatKeyword(source);
@@ -122,15 +124,16 @@ class Validator {
   }
 
   #checkString(text: string, walk: Walk): void {
-    walk.score += this.#format ? 2 : 1;
+    const format = this.#nameFormat && walk.gates?.checksNameFormats ? this.#nameFormat : this.#format;
+    walk.score += format ? 2 : 1;
     if (this.#string) walk.add(this.#string(text));
-    if (this.#format?.(text) !== false) return;
+    if (format?.(text) !== false) return;
     walk.add((errors, field) => errors.typeInvalid(field, text, `expected the format ${this.#schema.format}`));
   }
 
   #checkNumber(value: number | bigint, walk: Walk): void {
     walk.score += 2;
-    if (walk.checksNumberFormats) walk.add(this.#numberFormat?.(value));
+    if (walk.gates?.checksNumberFormats) walk.add(this.#numberFormat?.(value));
     for (const keyword of this.#numbers) walk.add(keyword(value));
   }
 
@@ -172,7 +175,7 @@ function checkBranches(junctor: Junctor, branches: readonly Validator[], value: 
   const passed: Walk[] = [];
   let best: Walk | undefined;
   for (const branch of branches) {
-    const trial = new Walk(walk.path);
+    const trial = new Walk(walk.path, walk.gates);
     branch.check(value, trial);
     if (junctor === "allOf") walk.adopt(trial);
     if (trial.faults.length === 0) passed.push(trial);

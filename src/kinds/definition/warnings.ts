@@ -1,6 +1,6 @@
 import { FieldWalk } from "../../kube/field-errors.ts";
 import type { Gates } from "../../release/gates.ts";
-import { formatCheck } from "../../schema/formats/formats.ts";
+import { formatCheck, nameFormatCheck } from "../../schema/formats/formats.ts";
 import type { Advice } from "../advice/advice.ts";
 import { isRepeat } from "../checks/values.ts";
 import type { Write } from "../strategy.ts";
@@ -25,7 +25,7 @@ export function warnOfFormats(crd: Crd, advice: Advice, { old, server }: Write<C
 function eachUnknownFormat({ spec }: Crd, walk: FieldWalk, gates: Gates, found: (format: string) => void): void {
   const visit = (node: Node): void => {
     const isLookedAt = node.type === "string" || gates.checksNumberFormats;
-    if (node.format && isLookedAt && !isKnown(node.format, node.type)) found(node.format);
+    if (node.format && isLookedAt && !isKnown(gates, node.format, node.type)) found(node.format);
     for (const [step, child] of [...partsOf(node), ...branchesOf(node)]) walk.at(step, child, visit);
   };
   walk.each("spec.versions", spec.versions, ({ schema }) =>
@@ -33,7 +33,7 @@ function eachUnknownFormat({ spec }: Crd, walk: FieldWalk, gates: Gates, found: 
   );
 }
 
-function isKnown(format: string, type = "string"): boolean {
-  if (type === "string") return format === "password" || formatCheck(format) !== undefined;
-  return NUMBER_FORMATS.get(type)?.includes(format) ?? false;
+function isKnown(gates: Gates, format: string, type = "string"): boolean {
+  if (type !== "string") return NUMBER_FORMATS.get(type)?.includes(format) ?? false;
+  return Boolean(formatCheck(format) || (gates.checksNameFormats && nameFormatCheck(format)));
 }

@@ -1,3 +1,4 @@
+import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import { parseIp, parseLegacyCidr, parseLegacyIp } from "../../kube/values/ip.ts";
 import { isRequestUri } from "../../kube/values/url.ts";
 import { parseDuration } from "./duration.ts";
@@ -49,6 +50,13 @@ const FORMATS: Readonly<Record<string, FormatCheck>> = {
 export function formatCheck(format: string): FormatCheck | undefined {
   const name = format.replaceAll("-", "");
   return Object.hasOwn(FORMATS, name) ? FORMATS[name] : undefined;
+}
+
+/** The same for the formats of Kubernetes' own names, which only later releases enforce. */
+export function nameFormatCheck(format: string): FormatCheck | undefined {
+  const name = format.replaceAll("-", "");
+  if (name === "k8sshortname") return (text) => !dnsLabelFault(text);
+  return name === "k8slongname" ? (text) => !dnsSubdomainFault(text) : undefined;
 }
 
 function isFullDate(text: string): boolean {

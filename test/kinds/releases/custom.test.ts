@@ -3,6 +3,10 @@ import { createAdmission } from "../../../src/index.ts";
 import { definitionOf, struct, widget } from "../../support/definitions.ts";
 
 test.each([
+  { version: "1.34", type: "string", format: "k8s-short-name", value: "a.b", allowed: true },
+  { version: "1.35", type: "string", format: "k8s-short-name", value: "a.b", allowed: false },
+  { version: "1.35", type: "string", format: "k8s-long-name", value: "a.b", allowed: true },
+  { version: "1.35", type: "string", format: "k8s-long-name", value: "A.b", allowed: false },
   { version: "1.35", type: "integer", format: "int32", value: 2 ** 31, allowed: true },
   { version: "1.36", type: "integer", format: "int32", value: 2 ** 31, allowed: false },
   { version: "1.36", type: "integer", format: "int32", value: -(2 ** 31), allowed: true },
