@@ -40,7 +40,8 @@ export function jsonPatch(object: JsonObject, body: Json): JsonObject {
   if (body.length > MAX_OPERATIONS) {
     throw new PatchError(413, `a JSON Patch may have ${MAX_OPERATIONS} operations, and this has ${body.length}`);
   }
-  const patched = applyPatch(object, body.map(asOperation));
+  // In a request, unlike in a policy, an absent key passes a test for null.
+  const patched = applyPatch(object, body.map(asOperation), { absentIsNull: true });
   if (patched === undefined) throw refusal("a test of the JSON Patch failed");
   if (!isObject(patched)) throw refusal("the JSON Patch leaves no object");
   return patched;
@@ -51,8 +52,8 @@ function asOperation({ op, path, from, value }: JsonObject): UncheckedOperation 
     throw new PatchError(400, "expected the op, path and from of an operation to be strings");
   }
   if (typeof path !== "string") throw refusal("every operation needs a path");
-  // In a request, unlike in a policy, null is the same as no value, and so an absent key passes a test for it.
-  return { op, path, from, value: value ?? undefined } as UncheckedOperation;
+  if (op === "test" && value === undefined) throw refusal('"test" needs a value');
+  return { op, path, from, value } as UncheckedOperation;
 }
 
 function refusal(problem: string): PatchError {
@@ -63,17 +64,21 @@ function refusal(problem: string): PatchError {
  * Applies a patch to a copy of `document`, or gives `undefined` if a `test` fails. Throws if an operation does not
  * apply. As on the API server, `replace` adds a missing key and a negative index counts from the end.
  */
-export function applyPatch(document: JsonObject, patch: readonly UncheckedOperation[]): Json | undefined {
+export function applyPatch(
+  document: JsonObject,
+  patch: readonly UncheckedOperation[],
+  { absentIsNull = false } = {},
+): Json | undefined {
   const holder: JsonObject = { "": copy(document) };
   let copiedLength = 0;
-  for (const { op, path, from, value: given } of patch) {
+  for (const { op, path, from, value = null } of patch) {
     if (op === "test") {
       const found = read(slotAt(holder, path));
-      if (given === undefined ? (found ?? null) !== null : !equal(found, given)) return undefined;
+      if (!equal(absentIsNull ? (found ?? null) : found, value)) return undefined;
       continue;
     }
     if (path === "" && op !== "replace") throw refusal(`"${op}" needs a path`);
-    if (op === "add" || op === "replace" || op === "remove") edit(op, slotAt(holder, path), copy(given ?? null));
+    if (op === "add" || op === "replace" || op === "remove") edit(op, slotAt(holder, path), copy(value));
     else if (op === "copy" || op === "move") {
       if (!from) throw refusal(`"${op}" needs a from`);
       const source = slotAt(holder, from);

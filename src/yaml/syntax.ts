@@ -66,9 +66,8 @@ function parseMended(text: string, refuse: Refuse): Event[] {
   const { mended, unclosed } = mend(text);
   const events = tryParse(mended);
   if (events instanceof YAMLException) {
-    const offset = offsetOf(events, text);
-    if (unclosed === undefined || offset < unclosed || /^nesting/.test(events.reason))
-      refuse(describe(events, text, offset), offset);
+    const [problem, offset] = describe(events, text);
+    if (unclosed === undefined || offset < unclosed || problem === TOO_DEEP) refuse(problem, offset);
     return refuse(describeUnclosed(text[unclosed] as string), unclosed);
   }
   // The parser saw no line breaks or escapes in what was mended.
@@ -111,23 +110,26 @@ function likelyCause(line: string): string | undefined {
   return /^\s*\u00a0|[:-]\u00a0/.test(line) ? "this line has a no-break space where YAML needs a plain one" : undefined;
 }
 
-function offsetOf({ mark, reason }: YAMLException, text: string): number {
+function describe({ reason, mark }: YAMLException, text: string): [problem: string, offset: number] {
   const offset = Math.min(mark?.position ?? 0, text.length);
-  if (!reason.includes("multiline key")) return offset;
+  const before = lineUpTo(text, offset);
+  const known = PROBLEMS.find(([pattern]) => pattern.test(reason))?.[1] ?? reason;
+  const problem = known === MISALIGNED ? describeStray(before, text[offset] ?? "") : known;
+
   // A line that lacks its ": " runs on into the next, which is where the parser notices.
-  const above = text.slice(0, text.lastIndexOf("\n", offset - 1)).trimEnd();
-  return above.length - above.slice(above.lastIndexOf("\n") + 1).trimStart().length;
+  const aboveEnd = text.slice(0, offset - before.length).trimEnd().length;
+  const above = lineUpTo(text, aboveEnd).trimStart();
+  const runsOn =
+    reason.includes("multiline key") ||
+    (problem === EXTRA_COLON && !before.includes(": ") && /^[^#:]*:[^ \t]/.test(above));
+  return runsOn ? [NOT_A_PAIR, aboveEnd - above.length] : [problem, offset];
 }
 
-function describe({ reason }: YAMLException, text: string, offset: number): string {
-  const problem = PROBLEMS.find(([pattern]) => pattern.test(reason))?.[1] ?? reason;
-  if (problem !== MISALIGNED) return problem;
-  const before = lineUpTo(text, offset);
+/** The parser blames the indentation for whatever it did not expect. */
+function describeStray(before: string, char: string): string {
   if (/^ *\t/.test(before)) return TAB;
-  if (text[offset] === ":") return EXTRA_COLON;
-  return before.trim() || /[@`%,\]}]/.test(text[offset] ?? "")
-    ? "unexpected text here: quote the whole value"
-    : problem;
+  if (char === ":") return EXTRA_COLON;
+  return before.trim() || /[@`%,\]}]/.test(char) ? "unexpected text here: quote the whole value" : MISALIGNED;
 }
 
 function describeUnclosed(opening: string): string {

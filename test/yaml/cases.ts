@@ -81,6 +81,7 @@ export const REFUSALS = [
   ["1\n{{- if .Values.on }}\nw: 2", "looks like a template"],
   ['"{{ include "name" . }}"', "looks like a template"],
   ["1\nw:\u00a02\nz: 3", "no-break space"],
+  ["\n  w:\u00a02\n  z: 3", "no-break space"],
   ["a\0", "not text"],
   ["a: b", 'unexpected ":"'],
   ["1\nw:2\nz: 3", 'expected "key: value"'],

@@ -121,7 +121,7 @@ async function comparePatch(target) {
   const theirs = await server
     .request("PATCH", `${path}?fieldManager=${manager}${query}`, body, { "content-type": `application/${type}` })
     .catch(() => undefined);
-  // The server panics, and hangs up, on a JSON Patch whose path leads through a null.
+  // The server panics, and hangs up, on a JSON Patch whose path leads through a null, or whose test has no value.
   if (!theirs) return expect(ours.status?.code, JSON.stringify(body)).toBe(422);
   const context = JSON.stringify({ path, type, manager, query, body, live, answer: theirs.body.message });
 
