@@ -72,12 +72,13 @@ function keyedListPatch(list: Schema, lists: Lists): JsonObject {
   const keyOf = mergeKeyReader(list, [name]);
   let [changes, deletions] = itemPatches(list, lists);
   const byKey = groupBy(changes, keyOf);
-  // kubectl finds deletions apart from changes. Where it has both, joining them leaves one change for each key.
+  // kubectl finds deletions apart from changes. Joining them leaves one entry for each key, which a deletion takes.
   if (byKey.size < changes.length && itemPatches(list, { ...lists, live: wanted }).flat().length > 0) {
     changes = [...byKey.values()].map((group) => Object.fromEntries(group.flatMap(Object.entries)));
   }
+  const deleted = new Set(deletions.map(keyOf));
 
-  const items = [...changes, ...deletions];
+  const items = [...changes.filter((change) => !deleted.has(keyOf(change))), ...deletions];
   const order = wanted.map(keyOf);
   const patch: JsonObject = items.length > 0 ? { [name]: items } : {};
   if (order.length > 0 && (items.length > 0 || !equal(order, live.map(keyOf)))) {

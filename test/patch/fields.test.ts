@@ -11,7 +11,7 @@ import { keepTimesIfUnchanged } from "../../src/patch/fields/timestamps.ts";
 import { recordUpdate } from "../../src/patch/fields/update.ts";
 import { LAST_APPLIED } from "../../src/patch/last-applied.ts";
 import { mergePatch } from "../../src/patch/merge-patch.ts";
-import { defaultGates } from "../../src/release/gates.ts";
+import { gatesOf } from "../../src/release/gates.ts";
 import { createSchemas } from "../../src/schema/catalog.ts";
 import { fromOpenApi } from "../../src/schema/from-open-api.ts";
 import { mapOf, struct, TEXT } from "../support/definitions.ts";
@@ -22,7 +22,7 @@ const scopeOf = (subresource?) => ({
   apiVersion: "v1",
   schema: kind.root,
   subresource,
-  resetFields: resetFieldsOf(kind, subresource, defaultGates(34)),
+  resetFields: resetFieldsOf(kind, subresource, gatesOf(34, {})),
 });
 const pod = (spec, more = {}) => ({ apiVersion: "v1", kind: "Pod", metadata: { name: "web" }, spec, ...more });
 

@@ -76,6 +76,13 @@ describe("kubectl apply", () => {
   test.each([
     ["removes only what it applied", { paused: true }, { paused: true, replicas: 2 }, {}, { replicas: 2 }],
     ["removes with null what it did not apply", {}, { replicas: 2 }, { replicas: null }, {}],
+    [
+      "loses an item that was there twice",
+      containers(a, a, b),
+      containers(a, b),
+      containers({ ...a, image: "x" }, b),
+      containers(b),
+    ],
     ["keeps another's item", containers(a, b), containers(c, a, b), containers(a), containers(c, a)],
     [
       "drops the other members of a union",
