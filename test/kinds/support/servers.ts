@@ -4,8 +4,9 @@ import { randomUUID } from "node:crypto";
 import { connect } from "../../../adapters/node/connect.ts";
 import { createAdmission } from "../../../src/admission.ts";
 import { ApiError } from "../../../src/cluster/api-error.ts";
-import { sendJson } from "../../../src/cluster/connection.ts";
+import { send, sendJson } from "../../../src/cluster/connection.ts";
 import { type FeatureGates, type Gates, gatesOf } from "../../../src/release/gates.ts";
+import { warningsIn } from "../../differential/server.ts";
 import { allGatesOn } from "./gates.ts";
 
 export interface Answer {
@@ -14,6 +15,7 @@ export interface Answer {
   /** Sorted. A refusal that names no field has its status code here. */
   faults: string[];
   message: string;
+  warnings?: string[];
 }
 
 type Change = (stored) => object;
@@ -46,7 +48,7 @@ async function postern(minor: number, featureGates: FeatureGates): Promise<Serve
   const admission = await createAdmission({ kubernetesVersion: `1.${minor}`, featureGates });
   async function admit(request): Promise<Answer> {
     const result = await admission.admit({ ...request, fieldValidation: "Strict" });
-    return result.allowed ? admitted(result.object) : refused(result.status);
+    return result.allowed ? admitted(result.object, result.warnings) : refused(result.status);
   }
   return {
     ...identityOf(minor, featureGates),
@@ -62,10 +64,11 @@ async function postern(minor: number, featureGates: FeatureGates): Promise<Serve
 async function realServer(kubeconfig: string): Promise<Server> {
   const connection = await connect({ kubeconfig });
   const get = (path: string) => sendJson<any>(connection, { path });
+  const read = async (response: Response) =>
+    admitted(await response.json(), warningsIn(response.headers.get("warning") ?? ""));
   const write = (method, path: string, body, dryRun?: "All") =>
-    sendJson(connection, { method, path, body, query: { dryRun, fieldValidation: "Strict" } }).then(
-      admitted,
-      (error) => (error instanceof ApiError ? refused(error.status) : Promise.reject(error)),
+    send(connection, { method, path, body, query: { dryRun, fieldValidation: "Strict" } }, read).catch((error) =>
+      error instanceof ApiError ? refused(error.status) : Promise.reject(error),
     );
 
   async function collectionOf({ apiVersion, kind }, namespace: string): Promise<string> {
@@ -94,8 +97,8 @@ async function realServer(kubeconfig: string): Promise<Server> {
   };
 }
 
-function admitted(object): Answer {
-  return { object, faults: [], message: "admitted" };
+function admitted(object, warnings: string[]): Answer {
+  return { object, warnings, faults: [], message: "admitted" };
 }
 
 function refused({ code, message, details }): Answer {

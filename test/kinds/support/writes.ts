@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { copy } from "../../../src/kube/json.ts";
 import type { Gate, Gates } from "../../../src/release/gates.ts";
 import { edited, type Path } from "../../differential/edits.ts";
+import { warnedFields } from "../../differential/warnings.ts";
 import { type Answer, serversUnderTest } from "./servers.ts";
 
 /** Values by path, such as `spec.ports[0].name` or `metadata.labels[example.com/a]`. `undefined` means absent. */
@@ -73,6 +74,13 @@ function writes(setting: Setting) {
           const found = stepsOf(full(path)).reduce((node, step) => node?.[step], object);
           expect(found, `${full(path)} ${context}`).toEqual(value);
         }
+      });
+    },
+
+    /** Admitted, with warnings about just these paths, or about what `warnedFields` calls them. */
+    warns(name: string, fields: Fields, ...paths: string[]): void {
+      row(`${paths.length > 0 ? "warns of" : "says nothing of"} ${name}`, fields, ({ warnings }, context) => {
+        expect(warnings && warnedFields(warnings), context).toEqual(paths.map(full).sort());
       });
     },
 
