@@ -10,6 +10,7 @@ import type { Pipeline } from "./pipeline/pipeline.ts";
 import type { AdmitResult, Denied } from "./pipeline/result.ts";
 import { review } from "./pipeline/review.ts";
 import { type Rollout, rolloutKeys } from "./pipeline/rollout/shapes.ts";
+import type { AdmitOptions } from "./pipeline/write/admit.ts";
 import { admit } from "./pipeline/write/admit.ts";
 import type { AdmitRequest } from "./pipeline/write/admit-request.ts";
 import { beginWrite, type PendingWrite, type WriteOptions } from "./pipeline/write/pending-write.ts";
@@ -23,7 +24,7 @@ export type { AdmissionOptions };
 /** A plain object of functions, so it can be destructured, or spread into a wrapper. */
 export interface Admission {
   /** Gives the answer that an API server would give. Bad input is a denial, never a rejection. */
-  admit(request: AdmitRequest, options?: RunOptions): Promise<AdmitResult>;
+  admit(request: AdmitRequest, options?: AdmitOptions): Promise<AdmitResult>;
   /** The same write one step at a time, for a caller that stores objects. */
   begin(request: AdmitRequest, options?: WriteOptions): Promise<PendingWrite | Denied>;
   /** One phase of policies and plugins, for an API server that does the other steps itself. */

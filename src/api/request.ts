@@ -1,4 +1,5 @@
 import type { Json } from "../kube/json.ts";
+import type { Spelling } from "../kube/json-spelling.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import type { UserInfo } from "../kube/request.ts";
 
@@ -37,6 +38,7 @@ export interface Body {
   readonly value: Json | undefined;
   /** The paths of the keys that the text gave twice. */
   readonly duplicates?: readonly string[];
+  readonly fractions?: Spelling["fractions"];
 }
 
 export interface ApiRequest extends Attributes {

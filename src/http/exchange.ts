@@ -1,5 +1,6 @@
 import type { Admission } from "../admission.ts";
 import type { Json } from "../kube/json.ts";
+import { spellingOf, spellingUnder } from "../kube/json-spelling.ts";
 import type { Phase } from "../pipeline/events.ts";
 import type { RunOptions } from "../pipeline/hooks/run.ts";
 import { type AdmitRequest, malformed } from "../pipeline/write/admit-request.ts";
@@ -14,17 +15,19 @@ const USUAL_TIMEOUT_MS = 10_000;
 const LONGEST_TIMEOUT_MS = 30_000;
 const LONGEST_MARGIN_MS = 500;
 
-/** From a parsed body to the answer. */
+/** From a body, and the text that it was parsed from, to the answer. */
 export async function exchange(
   route: Route,
   admission: Admission,
   body: Json,
+  text: string,
   options: RunOptions,
 ): Promise<Response | Refusal> {
   if (route === "admit") {
     const unreadable = malformed(body);
     if (unreadable?.code === 400) return new Refusal(400, unreadable.message);
-    return jsonResponse(await admission.admit(body as AdmitRequest, options));
+    const spelling = spellingUnder("object", spellingOf(text, body));
+    return jsonResponse(await admission.admit(body as AdmitRequest, { ...options, spelling }));
   }
   const sent = readReview(body);
   if (sent instanceof Refusal) return sent;

@@ -71,7 +71,7 @@ export class Gate {
       if (admission instanceof Refusal) return this.refuse(admission);
 
       const observe = this.#metrics.observer(tenant.name);
-      const answer = await exchange(route, admission, body, { timeoutMs: deadline - performance.now(), observe });
+      const answer = await exchange(route, admission, body, text, { timeoutMs: deadline - performance.now(), observe });
       return answer instanceof Refusal ? this.refuse(answer) : answer;
     } finally {
       room.leave(ticket);

@@ -21,11 +21,12 @@ function shortened(line: string): string {
 
 export function summarize(report: Report): string {
   const { version, seed, cases, updates, subResources, deletions, custom, policed, admitted, warned } = report;
-  const { sameVerdict, inFull, wronglyDenied } = report;
+  const { sameVerdict, inFull, wronglyDenied, byAllocator } = report;
   const share = (count: number) => `${count} (${(Math.floor((100_000 * count) / cases) / 1000).toFixed(3)}%)`;
   return [
     `Kubernetes ${version}, seed ${seed}: ${cases} cases, of which the server admitted ${admitted} and warned of ${warned}`,
     `${updates} updates, ${subResources} subresources, ${deletions} deletions; ${custom} custom, ${policed} under policies`,
     `same verdict ${share(sameVerdict)}, in full ${share(inFull)}, wrongly denied ${wronglyDenied}`,
+    `${byAllocator} Services that admit() takes were refused by the allocator of postern api`,
   ].join("\n");
 }

@@ -1,6 +1,7 @@
 // Postern's side of a comparison, and the count of what agrees.
 
 import { createAdmission } from "../../src/admission.ts";
+import { allocatorsRefusal } from "./allocation.ts";
 import { compare, type Difference } from "./compare.ts";
 import type { Exchange, Setting } from "./exchanges.ts";
 import { knownLimit } from "./limits.ts";
@@ -20,12 +21,15 @@ export type Report = ReturnType<Awaited<ReturnType<typeof createTally>>["report"
 export async function createTally({ version, seed, userInfo, resources, featureGates }: Setting) {
   const admission = await createAdmission({ kubernetesVersion: version, resources, featureGates });
   const sent = { cases: 0, updates: 0, subResources: 0, deletions: 0, custom: 0, policed: 0, admitted: 0, warned: 0 };
-  const agreed = { sameVerdict: 0, inFull: 0, wronglyDenied: 0 };
+  const agreed = { sameVerdict: 0, inFull: 0, wronglyDenied: 0, byAllocator: 0 };
   const findings = new Map<string, Finding>();
 
   async function differenceIn({ request, server }: Exchange): Promise<Difference | undefined> {
     try {
-      return compare(request.object, server, await admission.admit({ ...request, userInfo }));
+      const answer = await admission.admit({ ...request, userInfo });
+      const refusal = await allocatorsRefusal(admission, { ...request, userInfo });
+      if (refusal && answer.allowed) agreed.byAllocator++;
+      return compare(request.object, server, refusal ?? answer);
     } catch (error) {
       return compare(request.object, server, { allowed: false, status: { code: "a crash", message: error.stack } });
     }

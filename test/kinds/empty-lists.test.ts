@@ -30,6 +30,7 @@ describe("where the server tells an empty list or map from none", () => {
     .refuses("data for a frozen Secret", { data: {} }, "data Forbidden");
   writesOfKind("v1/ConfigMap", { immutable: true }).updating().admits("data for a frozen ConfigMap", { data: {} });
   writesOfKind("storage.k8s.io/v1/StorageClass", { provisioner: "example.com/a" })
+    .until(35)
     .updating()
     .refuses("parameters for a class", { parameters: {} }, "parameters Forbidden");
   writesOfKind("networking.k8s.io/v1/NetworkPolicy")

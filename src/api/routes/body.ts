@@ -1,12 +1,13 @@
 import { lazy } from "../../kube/awaitable.ts";
-import { type Json, MAX_DEPTH, nestsTooDeep } from "../../kube/json.ts";
+import { MAX_DEPTH, nestsTooDeep } from "../../kube/json.ts";
+import { spellingOf } from "../../kube/json-spelling.ts";
 import { parseJson } from "../../kube/json-text.ts";
 import { messageOf } from "../../kube/status.ts";
+import { dottedPath } from "../../schema/decode/findings.ts";
 import type { KindSchema, Schemas } from "../../schema/schemas.ts";
 import { splitDocuments } from "../../yaml/documents.ts";
 import { Refusal, refusal } from "../errors.ts";
 import { type Body, PATCH_TYPES, type Target } from "../request.ts";
-import { duplicateKeys } from "./duplicates.ts";
 
 const MOST_BYTES = 3 * 1024 * 1024;
 const JSON_TYPE = "application/json";
@@ -55,10 +56,11 @@ async function parse(bytes: Uint8Array, mediaType: string, schemas: Schemas): Pr
   return { value: undefined };
 }
 
-function fromJson(text: string): { value: Json; duplicates: string[] } {
+function fromJson(text: string): Omit<Body, "mediaType"> {
   const value = parseJson(text);
   if (nestsTooDeep(value)) throw new Error(`it nests more than ${MAX_DEPTH} levels deep`);
-  return { value, duplicates: duplicateKeys(text) };
+  const { duplicates, fractions } = spellingOf(text, value);
+  return { value, duplicates: duplicates.map(dottedPath), fractions };
 }
 
 async function readBytes(request: Request): Promise<Uint8Array> {

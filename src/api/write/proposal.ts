@@ -1,10 +1,12 @@
 import { FieldErrors } from "../../kube/field-errors.ts";
 import { isObject, type JsonObject } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
+import { describeCause } from "../../kube/status.ts";
 import { serverSideApply } from "../../patch/fields/apply.ts";
 import { jsonPatch } from "../../patch/json-patch.ts";
 import { mergePatch } from "../../patch/merge-patch.ts";
 import { strategicMerge } from "../../patch/strategic-merge.ts";
+import { describeDuplicate, fractionFaults } from "../../schema/decode/spelling.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import type { Call } from "../cluster.ts";
 import { invalid, type Refusal, refusal } from "../errors.ts";
@@ -15,9 +17,11 @@ import type { WriteOptions } from "./options.ts";
 /** The object that a request asks for, yet to be decoded: its body, or `live` with its patch. */
 export function propose(call: Call, kind: KindSchema, options: WriteOptions, live: KubeObject | undefined): JsonObject {
   const { verb, body, warnings } = call.request;
+  const [fraction] = verb === "patch" ? [] : fractionFaults(kind, body.fractions ?? []);
+  if (fraction) throw unreadable(call, options, describeCause(fraction));
   const duplicates = options.fieldValidation === "Ignore" ? [] : (body.duplicates ?? []);
   for (const path of duplicates) {
-    const fault = `duplicate field ${JSON.stringify(path)}`;
+    const fault = describeDuplicate(path);
     if (options.fieldValidation === "Strict") throw unreadable(call, options, fault);
     warnings.add(fault);
   }

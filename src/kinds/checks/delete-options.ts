@@ -1,9 +1,10 @@
 import type { DeleteOptions } from "../../../schemas/types/meta-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
+import type { DeepReadonly } from "../../kube/json.ts";
 import { checkEnum } from "./values.ts";
 
 /** The options of a deletion, or those in an Eviction. */
-export function checkDeleteOptions(options: DeleteOptions, errors: FieldErrors): void {
+export function checkDeleteOptions(options: DeepReadonly<DeleteOptions>, errors: FieldErrors): void {
   const { propagationPolicy, orphanDependents, dryRun } = options;
   if (propagationPolicy !== undefined && orphanDependents !== undefined) {
     errors.invalid("propagationPolicy", propagationPolicy, "set it or the older orphanDependents, not both");

@@ -5,9 +5,12 @@ import { type AdmitResult, refusedOutright, serverDenial } from "../result.ts";
 import { type AdmitRequest, malformed } from "./admit-request.ts";
 import { completeStored } from "./identity.ts";
 import { beginWrite, PendingWrite } from "./pending-write.ts";
+import type { Reading } from "./receive.ts";
+
+export type AdmitOptions = RunOptions & Pick<Reading, "spelling">;
 
 /** Every step of a write, standing in for an API server that stores nothing. */
-export async function admit(pipeline: Pipeline, input: AdmitRequest, options: RunOptions): Promise<AdmitResult> {
+export async function admit(pipeline: Pipeline, input: AdmitRequest, options: AdmitOptions): Promise<AdmitResult> {
   const started = performance.now();
   const fault = malformed(input);
   const write = fault

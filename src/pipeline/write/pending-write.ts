@@ -26,14 +26,11 @@ import type { AdmitRequest } from "./admit-request.ts";
 import { raiseNegativeGrace } from "./delete-options.ts";
 import { assignIdentity, dropIdentity, keepIdentity } from "./identity.ts";
 import { dropRepeatedOwners } from "./owners.ts";
-import { describeUnknown, type Received, receive } from "./receive.ts";
+import { type Reading, type Received, receive } from "./receive.ts";
 import { type Kind, Redecoder } from "./redecoder.ts";
 import { beginScaling, type Scaling } from "./scaling.ts";
 
-export interface WriteOptions extends RunOptions {
-  /** `oldObject` comes from storage: it is decoded and defaulted, in the request's version, and is used as it is. */
-  readonly isOldStored?: boolean;
-}
+export interface WriteOptions extends RunOptions, Reading {}
 
 const DECODING: Actor = { type: "server", name: "decoding" };
 const RULES: Actor = { type: "server", name: "rules" };
@@ -49,7 +46,7 @@ export async function beginWrite(
   const scaling: Scaling | Denial = isScaling ? await beginScaling(pipeline, given, options) : { input: given };
   if ("status" in scaling) return refusedOutright(scaling, options);
   const { input } = scaling;
-  const received = receive(environment.schemas, server, input, options.isOldStored);
+  const received = receive(environment.schemas, server, input, options);
   if ("status" in received) return refusedOutright(received, options);
 
   const { schema, object, oldObject } = received;
@@ -84,10 +81,9 @@ export class PendingWrite {
     this.#run = new Run(pipeline, received, this.#settler, options);
     this.#kind = kind;
     this.#sent = sent;
-    for (const unknown of received.unknownFields) {
-      const message = describeUnknown(unknown);
+    for (const { field, message } of received.strays) {
       this.#run.warnings.push(message);
-      this.#run.findings?.push({ by: DECODING, severity: "warning", message, field: unknown.path });
+      this.#run.findings?.push({ by: DECODING, severity: "warning", message, field });
     }
     const deprecation = kind && deprecationOf(kind.schema, pipeline.environment.schemas);
     if (deprecation) this.warn(deprecation);

@@ -1,6 +1,7 @@
 import type { Server, Strategy } from "../../kinds/strategy.ts";
 import type { Cause } from "../../kube/field-errors.ts";
 import { copy, type JsonObject } from "../../kube/json.ts";
+import type { Spelling } from "../../kube/json-spelling.ts";
 import {
   type GroupVersionResource,
   isNamespaces,
@@ -12,6 +13,8 @@ import type { RequestInfo } from "../../kube/request.ts";
 import { describeCause, failure } from "../../kube/status.ts";
 import { whyUnserved } from "../../release/unserved.ts";
 import { decode } from "../../schema/decode/decode.ts";
+import { dottedPath } from "../../schema/decode/findings.ts";
+import { describeDuplicate, fractionFaults } from "../../schema/decode/spelling.ts";
 import { asStored } from "../../schema/decode/stored.ts";
 import type { KindSchema, Schemas, UnknownField } from "../../schema/schemas.ts";
 import type { Denial, Subjects } from "../hooks/run.ts";
@@ -26,13 +29,26 @@ import { resourceOf } from "./resource-of.ts";
 export interface Received extends Subjects {
   /** Absent on CONNECT, whose options are not decoded. */
   readonly schema: KindSchema | undefined;
-  readonly unknownFields: readonly UnknownField[];
+  /** The unknown and the repeated fields, to be warned of. */
+  readonly strays: readonly Cause[];
+}
+
+export interface Reading {
+  /** `oldObject` comes from storage: it is decoded and defaulted, in the request's version, and is used as it is. */
+  readonly isOldStored?: boolean;
+  /** Of `object`, if it came as JSON text. */
+  readonly spelling?: Spelling;
 }
 
 const OPTIONS_KINDS = { CREATE: "CreateOptions", UPDATE: "UpdateOptions", DELETE: "DeleteOptions" };
 
 /** Decodes the objects, and settles what the request is about. */
-export function receive(schemas: Schemas, server: Server, input: AdmitRequest, isOldStored = false): Received | Denial {
+export function receive(
+  schemas: Schemas,
+  server: Server,
+  input: AdmitRequest,
+  { isOldStored, spelling }: Reading = {},
+): Received | Denial {
   const { operation = "CREATE", fieldValidation = "Warn" } = input;
   const sent = (operation === "DELETE" ? input.oldObject : input.object) as KubeObject;
   if (operation === "CONNECT") return receiveConnect(server, input, sent);
@@ -49,9 +65,13 @@ export function receive(schemas: Schemas, server: Server, input: AdmitRequest, i
     operation === "DELETE" && isOldStored
       ? { object: sent, typeErrors: [], unknownFields: [] }
       : decode(schema, sent as JsonObject);
-  const unknownFields = operation === "DELETE" || fieldValidation === "Ignore" ? [] : decoded.unknownFields;
-  if (decoded.typeErrors.length > 0) return undecodable(schema, decoded.typeErrors);
-  if (fieldValidation === "Strict" && unknownFields.length > 0) return undecodable(schema, unknownFields.map(causeOf));
+  const typeErrors = spelling
+    ? [...decoded.typeErrors, ...fractionFaults(schema, spelling.fractions)]
+    : decoded.typeErrors;
+  if (typeErrors.length > 0) return undecodable(schema, typeErrors);
+  const strays =
+    operation === "DELETE" || fieldValidation === "Ignore" ? [] : straysIn(decoded.unknownFields, spelling);
+  if (fieldValidation === "Strict" && strays.length > 0) return undecodable(schema, strays);
 
   const object = operation === "DELETE" ? undefined : decoded.object;
   let oldObject = operation === "DELETE" ? decoded.object : undefined;
@@ -89,7 +109,7 @@ export function receive(schemas: Schemas, server: Server, input: AdmitRequest, i
     else if (each.metadata.namespace) delete each.metadata.namespace;
   }
   const request = requestOf(server, input, sent, resource, name, namespace ?? (isNamespaces(schema) ? name : ""));
-  return { request, object, oldObject, schema, unknownFields };
+  return { request, object, oldObject, schema, strays };
 }
 
 export function applyDefaults(
@@ -111,7 +131,7 @@ function receiveConnect(server: Server, input: AdmitRequest, options: KubeObject
   }
   const namespace = input.namespace ?? (resource.resource === "nodes" ? "" : "default");
   const request = requestOf(server, { ...input, subResource }, options, resource, input.name ?? "", namespace);
-  return { request, object: copy(options), oldObject: undefined, schema: undefined, unknownFields: [] };
+  return { request, object: copy(options), oldObject: undefined, schema: undefined, strays: [] };
 }
 
 function requestOf(
@@ -155,12 +175,22 @@ export function describeUnknown({ path, suggestion }: UnknownField): string {
   return `unknown field ${JSON.stringify(path)}${suggestion ? ` (did you mean ${suggestion}?)` : ""}`;
 }
 
-function causeOf(unknown: UnknownField): Cause {
-  return { field: unknown.path, message: describeUnknown(unknown), reason: "UnknownField" };
+function straysIn(unknownFields: readonly UnknownField[], spelling: Spelling | undefined): Cause[] {
+  const duplicates = spelling?.duplicates.map(dottedPath) ?? [];
+  return [
+    ...unknownFields.map((unknown) => ({
+      field: unknown.path,
+      message: describeUnknown(unknown),
+      reason: "UnknownField",
+    })),
+    ...duplicates.map((field) => ({ field, message: describeDuplicate(field), reason: "DuplicateField" })),
+  ];
 }
 
 /** The server's 400 has no causes, so the faults travel beside the Status. */
 function undecodable({ kind }: KindSchema, faults: readonly Cause[]): Denial {
-  const lines = faults.map((fault) => (fault.reason === "UnknownField" ? fault.message : describeCause(fault)));
+  const lines = faults.map((fault) =>
+    fault.reason === "FieldValueTypeInvalid" ? describeCause(fault) : fault.message,
+  );
   return { ...serverDenial("decoding", failure(400, `the ${kind} cannot be read: ${lines.join(", ")}`)), faults };
 }

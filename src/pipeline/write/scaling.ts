@@ -1,4 +1,5 @@
 // A Scale is a view. What the server checks and stores is the object behind it, its parent.
+
 import type { ClusterReader } from "../../cluster/reader.ts";
 import { loadStrategy } from "../../kinds/index.ts";
 import type { Strategy } from "../../kinds/strategy.ts";
@@ -12,6 +13,7 @@ import type { Pipeline } from "../pipeline.ts";
 import { requestDenial } from "../result.ts";
 import type { AdmitRequest } from "./admit-request.ts";
 import { completeStored } from "./identity.ts";
+import type { Reading } from "./receive.ts";
 
 export interface Scaling {
   /** With a Scale as its old object. */
@@ -27,7 +29,7 @@ const UNCHECKED: Strategy = { check() {} };
 export async function beginScaling(
   pipeline: Pipeline,
   input: AdmitRequest,
-  options: RunOptions & { readonly isOldStored?: boolean },
+  options: RunOptions & Reading,
 ): Promise<Scaling | Denial> {
   const { environment, server } = pipeline;
   const old = input.oldObject as KubeObject;

@@ -33,19 +33,17 @@ describe("a container", () => {
   container.warns("one port on two host ports", ports({ hostPort: 1 }, { hostPort: 2 }));
   container.warns("one number in two protocols", ports({}, { protocol: "UDP" }));
   container.warns("a host address without a port", ports({ hostIP: "192.0.2.1" }), ".ports[0]");
-  spec
-    .since(33)
-    .warns(
-      "a port's name in two containers",
-      {
-        ".containers": [80, 81].map((port) => ({
-          name: `c${port}`,
-          image: "a",
-          ports: [{ name: "http", containerPort: port }],
-        })),
-      },
-      ".containers[1].ports[0]",
-    );
+  spec.since(33).warns(
+    "a port's name in two containers",
+    {
+      ".containers": [80, 81].map((port) => ({
+        name: `c${port}`,
+        image: "a",
+        ports: [{ name: "http", containerPort: port }],
+      })),
+    },
+    ".containers[1].ports[0]",
+  );
 });
 
 describe("a Pod", () => {

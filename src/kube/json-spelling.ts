@@ -1,0 +1,86 @@
+import type { PathStep } from "./field-errors.ts";
+import type { Json } from "./json.ts";
+import { endOfString } from "./json-text.ts";
+
+/** What the API server sees in a JSON text, and `JSON.parse` does not. */
+export interface Spelling {
+  /** The keys that one object has twice. */
+  readonly duplicates: readonly PathStep[][];
+  /** The whole numbers that are written with a point or an exponent, as `1.0` is. */
+  readonly fractions: readonly PathStep[][];
+}
+
+const PLAIN: Spelling = { duplicates: [], fractions: [] };
+const MOST_REPORTED = 100;
+const NUMBER = /\d[\d.eE+-]*/y;
+// Inside a string either may match by chance, which only costs the scan.
+const FRACTION_OR_SPACED_KEY = /\d[.eE][-+\d]+\s*[,\]}]|"\s+:/;
+
+/** `value` is what `text` parsed to, and does not nest too deep. */
+export function spellingOf(text: string, value: Json): Spelling {
+  return FRACTION_OR_SPACED_KEY.test(text) || countKeyEnds(text) !== countKeys(value) ? scan(text) : PLAIN;
+}
+
+/** The spelling of one field of the text's object. */
+export function spellingUnder(key: string, { duplicates, fractions }: Spelling): Spelling {
+  const under = (paths: readonly PathStep[][]): PathStep[][] =>
+    paths.filter((path) => path[0] === key && path.length > 1).map((path) => path.slice(1));
+  return { duplicates: under(duplicates), fractions: under(fractions) };
+}
+
+function countKeyEnds(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('":'); at !== -1; at = text.indexOf('":', at + 2)) count++;
+  return count;
+}
+
+function countKeys(value: Json | undefined): number {
+  if (typeof value !== "object" || value === null) return 0;
+  let count = 0;
+  if (Array.isArray(value)) for (const item of value) count += countKeys(item);
+  else for (const key in value) count += 1 + countKeys(value[key]);
+  return count;
+}
+
+function scan(text: string): Spelling {
+  const duplicates: PathStep[][] = [];
+  const fractions: PathStep[][] = [];
+  const path: PathStep[] = [];
+  const note = (found: PathStep[][]): unknown => found.length < MOST_REPORTED && found.push([...path]);
+  /** For each open object its keys so far, and nothing for a list. */
+  const open: (Set<string> | undefined)[] = [];
+  let isAtKey = false;
+
+  for (let at = 0; at < text.length; at++) {
+    const char = text[at] as string;
+    if (char === '"') {
+      const end = endOfString(text, at);
+      if (isAtKey) {
+        const raw = text.slice(at + 1, end);
+        const key: string = raw.includes("\\") ? JSON.parse(`"${raw}"`) : raw;
+        const keys = open[open.length - 1] as Set<string>;
+        path[path.length - 1] = key;
+        if (keys.has(key)) note(duplicates);
+        keys.add(key);
+        isAtKey = false;
+      }
+      at = end;
+    } else if (char === "{" || char === "[") {
+      isAtKey = char === "{";
+      open.push(isAtKey ? new Set() : undefined);
+      path.push(0);
+    } else if (char === "}" || char === "]") {
+      open.pop();
+      path.pop();
+    } else if (char === ",") {
+      isAtKey = open[open.length - 1] !== undefined;
+      if (!isAtKey) path[path.length - 1] = (path[path.length - 1] as number) + 1;
+    } else if (char >= "0" && char <= "9") {
+      NUMBER.lastIndex = at;
+      const [number] = NUMBER.exec(text) as RegExpExecArray;
+      if (/[.eE]/.test(number) && Number.isInteger(Number(number))) note(fractions);
+      at += number.length - 1;
+    }
+  }
+  return { duplicates, fractions };
+}
