@@ -5,6 +5,7 @@ const OFF = Number.POSITIVE_INFINITY;
 const FIRST_ON = {
   // Kubernetes' feature gates, under its own names.
   AtomicWriteVolumeUserFields: OFF,
+  AuthorizeWithSelectors: 32,
   ClearingNominatedNodeNameAfterBinding: 35,
   ClusterTrustBundleProjection: 37,
   ContainerRestartRules: 35,

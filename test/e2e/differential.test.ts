@@ -17,7 +17,8 @@ test.for(Object.keys(KUBERNETES_RELEASES))(
     const findings = report.findings.filter(({ limit }) => !limit);
     const wrong = findings.filter(({ difference }) => difference.type.startsWith("wrongly"));
     expect(wrong.map(describeFinding)).toEqual([]);
-    expect(report.inFull / report.cases, findings.map(describeFinding).join("\n")).toBeGreaterThan(0.99);
+    const differing = findings.reduce((sum, { count }) => sum + count, 0);
+    expect(differing, findings.map(describeFinding).join("\n")).toBeLessThan(CASES / 100);
     // A run that lacked one sort of case would show nothing about it.
     const { admitted, updates, subResources, deletions, custom, policed, warned } = report;
     expect(Math.min(admitted, CASES - admitted, updates, subResources), summarize(report)).toBeGreaterThan(100);

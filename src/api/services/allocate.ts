@@ -1,4 +1,5 @@
 import type { ServiceSpec } from "../../../schemas/types/core-v1.ts";
+import { familyOf } from "../../kinds/checks/addresses.ts";
 import { checkAddresses } from "../../kinds/service/cluster-ips.ts";
 import { allocatesNodePorts, hasHealthCheck, hasNodePorts } from "../../kinds/service/traits.ts";
 import { FieldErrors } from "../../kube/field-errors.ts";
@@ -27,7 +28,7 @@ function checkFamilies(spec: ServiceSpec, errors: FieldErrors): void {
   // Its endpoints are managed elsewhere, and may be of either family.
   if (clusterIP === "None" && !selector) return;
   const fault = "this cluster has only IPv4";
-  const foreign = clusterIPs.findIndex((address) => address.includes(":"));
+  const foreign = clusterIPs.findIndex((address) => familyOf(address) === "IPv6");
   if (foreign !== -1) errors.invalid(`clusterIPs[${foreign}]`, clusterIPs[foreign], fault);
   else if (ipFamilyPolicy === "RequireDualStack") errors.invalid("ipFamilyPolicy", ipFamilyPolicy, fault);
   else if (ipFamilies.includes("IPv6")) errors.invalid(`ipFamilies[${ipFamilies.indexOf("IPv6")}]`, "IPv6", fault);

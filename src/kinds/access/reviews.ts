@@ -1,4 +1,5 @@
 // Questions to the server, which it answers without storing anything.
+
 import type { TokenRequest, TokenReview } from "../../../schemas/types/authentication-v1.ts";
 import type {
   SelfSubjectRulesReview,
@@ -13,6 +14,7 @@ import { failure } from "../../kube/status.ts";
 import { checkRequirementValues, checkValueCount } from "../checks/labels.ts";
 import { checkName, checkRange } from "../checks/values.ts";
 import { defineUnstored } from "../define-kind.ts";
+import type { Write } from "../strategy.ts";
 
 type AccessReview = ObjectHeader & SubjectAccessReview;
 type Selector = { rawSelector?: string; requirements?: LabelSelectorRequirement[] };
@@ -23,15 +25,15 @@ const LONGEST_TOKEN_SECONDS = 2 ** 32;
 export const selfSubjectAccessReview = defineUnstored<AccessReview>({ check: checkQuestion });
 
 export const subjectAccessReview = defineUnstored<AccessReview>({
-  check(review, errors) {
-    checkQuestion(review, errors);
+  check(review, errors, write) {
+    checkQuestion(review, errors, write);
     checkSubject(review.spec, errors);
   },
 });
 
 export const localSubjectAccessReview = defineUnstored<AccessReview>({
-  check(review, errors) {
-    checkQuestion(review, errors);
+  check(review, errors, write) {
+    checkQuestion(review, errors, write);
     checkSubject(review.spec, errors);
     const { resourceAttributes: resource, nonResourceAttributes } = review.spec;
     if (nonResourceAttributes) errors.invalid("spec.nonResourceAttributes", undefined, "a URL has no namespace");
@@ -69,12 +71,13 @@ export const tokenRequest = defineUnstored<ObjectHeader & TokenRequest>({
   },
 });
 
-function checkQuestion({ metadata, spec }: AccessReview, errors: FieldErrors): void {
+function checkQuestion({ metadata, spec }: AccessReview, errors: FieldErrors, { server }: Write<AccessReview>): void {
   const { resourceAttributes: resource, nonResourceAttributes: url } = spec;
   const remedy = "set exactly one of resourceAttributes and nonResourceAttributes";
   if (resource && url) errors.invalid("spec.nonResourceAttributes", undefined, remedy);
   if (!resource && !url) errors.invalid("spec.resourceAttributes", undefined, remedy);
   errors.at("spec.resourceAttributes", resource, ({ fieldSelector, labelSelector }) => {
+    if (!server.gates.AuthorizeWithSelectors) return;
     checkSelector("fieldSelector", fieldSelector, checkFieldRequirement, errors);
     checkSelector("labelSelector", labelSelector, checkLabelRequirement, errors);
   });

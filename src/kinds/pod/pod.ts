@@ -9,6 +9,7 @@ import { mergeLabelKeys } from "./placement/label-keys.ts";
 import { completePodLevelResources } from "./pod-level-defaults.ts";
 import { qosClassOf } from "./qos.ts";
 import { syncAppArmor } from "./security/profiles.ts";
+import { dropDisabledStatusLate } from "./subresources/disabled-status.ts";
 import { podEphemeralContainers } from "./subresources/ephemeral-containers.ts";
 import { podResize } from "./subresources/resize.ts";
 import { podStatus } from "./subresources/status.ts";
@@ -26,6 +27,7 @@ export const pod = defineKind<Pod>({
     if (completesResources && old?.spec.resources) pod.spec.resources ??= copy(old.spec.resources);
     if (completesResources && !old) completePodLevelResources(pod.spec);
     pod.status = old ? copy(old.status) : firstStatus(pod, write);
+    if (old) dropDisabledStatusLate(pod.status, server.gates);
     dropDisabledFields(pod.spec, old?.spec, server);
     if (old) return;
     mergeLabelKeys(pod, server);

@@ -70,7 +70,7 @@ export function podTemplate(draw: Draw) {
     priority: maybe(scheduling / 2, 0, -5, 1000),
     preemptionPolicy: maybe(scheduling / 2, "Never", "PreemptLowerPriority"),
     runtimeClassName: maybe(scheduling * 4, "kata", "gvisor", "runc", "kata", "gvisor", "runc", "absent", ""),
-    overhead: maybe(scheduling, { cpu: "250m" }, { cpu: "250m", memory: "1024" }),
+    overhead: maybe(scheduling, {}, { cpu: "250m" }, { cpu: "250m", memory: "1024" }),
     nodeSelector: maybe(scheduling * 2, { pool: "a" }, { pool: "b" }, { pool: "" }, { disk: "ssd" }),
     tolerations: scheduling ? upTo(4, () => toleration(draw)) : undefined,
     serviceAccountName: maybe(account * 3, "robot", "robot", "default", "absent"),

@@ -40,3 +40,8 @@ const GATED: GatedFields<PodStatus>[] = [
 export function dropDisabledStatus(status: PodStatus, old: PodStatus, gates: Gates): void {
   if (gates.dropsDisabledPodStatus) dropDisabled(GATED, status, old, gates);
 }
+
+/** Older servers take any status, and drop those fields only when the Pod itself is next written. */
+export function dropDisabledStatusLate(status: PodStatus | undefined, gates: Gates): void {
+  if (status && !gates.dropsDisabledPodStatus) dropDisabled(GATED, status, undefined, gates);
+}

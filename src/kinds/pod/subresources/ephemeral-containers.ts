@@ -4,6 +4,7 @@ import { isUnchanged } from "../../checks/changes.ts";
 import { defineKind } from "../../define-kind.ts";
 import { keepAllButSpec, type Pod, podBasics, WHOLE_POD } from "../basics.ts";
 import { dropDisabledFields } from "../disabled-fields.ts";
+import { dropDisabledStatusLate } from "./disabled-status.ts";
 
 /** The subresource that `kubectl debug` writes. All else that the request changes is ignored. */
 export const podEphemeralContainers = defineKind<Pod>({
@@ -14,6 +15,7 @@ export const podEphemeralContainers = defineKind<Pod>({
     const { ephemeralContainers } = pod.spec;
     keepAllButSpec(pod, old, server);
     pod.spec = copy({ ...old.spec, ephemeralContainers });
+    dropDisabledStatusLate(pod.status, server.gates);
     dropDisabledFields(pod.spec, old.spec, server);
   },
 

@@ -6,6 +6,7 @@ import type { Gates } from "../../../release/gates.ts";
 import { warnOfIp } from "../../advice/addresses.ts";
 import { ipRule } from "../../checks/addresses.ts";
 import { checkImmutable } from "../../checks/changes.ts";
+import { checkDistinct } from "../../checks/repeats.ts";
 import { roundResources } from "../../checks/resources.ts";
 import { checkName, checkNonNegative } from "../../checks/values.ts";
 import { defineStatus } from "../../define-status.ts";
@@ -93,6 +94,7 @@ function checkAddresses(status: PodStatus, old: PodStatus, gates: Gates, errors:
       old[list]?.map(({ ip }) => ip),
     );
     errors.each(list, addresses, (ip) => checkName("", ip, rule, errors));
+    if (!gates.allowsRepeatedPodCidrs) checkDistinct(list, addresses, "", String, errors);
     const families = new Set(addresses.map(parseLegacyIp).map((ip) => ip && ipFamily(ip)));
     if (addresses.length > 1 && families.has(undefined)) errors.add("InternalError", list, "the families are unknown");
     if (addresses.length > 1 && (addresses.length > 2 || !families.has(4) || !families.has(6))) {
