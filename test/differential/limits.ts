@@ -1,6 +1,6 @@
 import type { Answer } from "./compare.ts";
 
-/** Refusals that come from a cluster's state, or that Postern words differently on purpose. They count as disagreements, but do not fail a run. */
+/** Refusals that come from a cluster's state, or that Postern gives in another form on purpose. They fail no run. */
 const LIMITS: [string, RegExp][] = [
   ["address and port allocation", /already allocated|duplicate nodePort/],
   // A dry run gives a health check the number after the highest node port.

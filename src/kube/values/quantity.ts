@@ -76,12 +76,16 @@ export class Quantity {
     return this.#unitsAt(-3);
   }
 
-  /** Whether the server finds no fraction. It counts thousandths in 64 bits, which give `7Ei` one, but not `9E`. */
+  /** In multiples of 10^`exponent`, as the server counts in 64 bits: a count that does not fit wraps, or becomes 0. */
+  count(exponent: number): bigint {
+    const units = this.#unitsAt(exponent);
+    if (isInt64(units)) return units;
+    return this.#isWide || [1, 2, 3, 6, 9].includes(this.#exponent - exponent) ? BigInt.asIntN(64, units) : 0n;
+  }
+
+  /** Whether the server finds no fraction. Its count of thousandths gives `7Ei` one. */
   seemsWhole(): boolean {
-    const thousandths = this.milliValue();
-    if (isInt64(thousandths)) return thousandths % 1000n === 0n;
-    const wraps = this.#isWide || this.#exponent <= 6;
-    return !wraps || BigInt.asIntN(64, thousandths) % 1000n === 0n;
+    return this.count(-3) % 1000n === 0n;
   }
 
   /** As CEL's `asInteger` sees it: nothing for `1000m` or `1.5Gi`, though both are whole. */

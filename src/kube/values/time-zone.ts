@@ -1,6 +1,11 @@
 const NAME = /^[A-Z][-\w.+]{0,13}(?:\/[A-Z][-\w.+]{0,13}){0,2}$/;
 /** Intl also knows abbreviations such as PST and IST, which the tz database lacks. These are all that it has. */
 const ABBREVIATIONS = ["CET", "EET", "EST", "GMT", "HST", "MET", "MST", "PRC", "ROC", "ROK", "UCT", "UTC", "WET"];
+/** The words in aliases that are not one capital and then small letters. */
+const ODD_WORDS = (
+  "ACT BajaNorte BajaSur CDT CHAT ComodRivadavia CST DeNoronha EasterIsland EDT EST GB GMT IN LHI MDT MST NSW NZ " +
+  "PDT PST SU UCT US UTC"
+).split(" ");
 const CACHE_SIZE = 1000;
 
 const verdicts = new Map<string, boolean>();
@@ -20,9 +25,16 @@ function isZone(name: string): boolean {
 function isKnownToIntl(name: string): boolean {
   try {
     const { timeZone } = new Intl.DateTimeFormat("en", { timeZone: name }).resolvedOptions();
-    // Intl ignores case, but the server looks for a file. An alias may resolve to another name altogether.
-    return timeZone === name || timeZone.toLowerCase() !== name.toLowerCase();
+    // Intl ignores case, but the server looks for a file. An alias resolves to another name, which cannot tell.
+    return timeZone.toLowerCase() === name.toLowerCase()
+      ? timeZone === name
+      : name.split(/[^A-Za-z]+/).every(hasUsualCase);
   } catch {
     return false;
   }
+}
+
+function hasUsualCase(word: string): boolean {
+  const odd = ODD_WORDS.find((each) => each.toLowerCase() === word.toLowerCase());
+  return odd ? odd === word : /^(?:[A-Z][a-z]*)?$/.test(word);
 }

@@ -155,5 +155,5 @@ function sharedContext({ maybe }: Draw, rate: number) {
 function requirements({ maybe }: Draw, rate: number, names: string[]) {
   const side = (from, to) =>
     Object.fromEntries(names.map((name) => [name, maybe(rate, ...AMOUNTS[name].slice(from, to))]));
-  return { requests: side(0, 7), limits: side(5, 10) };
+  return { requests: side(0, 7), limits: side(5, 11) };
 }

@@ -2,11 +2,11 @@
 import { objectOf } from "../../plugins/objects.ts";
 import type { Draw } from "./draw.ts";
 
-/** Each in rising order. */
+/** Each in rising order. Two of the last add up to more than 64 bits hold. */
 export const AMOUNTS = {
   cpu: ["0", "0.0001", "50m", "100m", "0.25", "333m", "1", "1500m", "2", "8"],
-  memory: ["0", "1", "64Mi", "100M", "128Mi", "0.25Gi", "1e9", "1Gi", "4Gi", "1Pi"],
-  "ephemeral-storage": ["0", "1k", "1Mi", "10Mi", "100Mi", "1G", "1Gi", "2Gi", "10Gi", "1Ti"],
+  memory: ["0", "1", "64Mi", "100M", "128Mi", "0.25Gi", "1e9", "1Gi", "4Gi", "1Pi", "7Ei"],
+  "ephemeral-storage": ["0", "1k", "1Mi", "10Mi", "100Mi", "1G", "1Gi", "2Gi", "10Gi", "1Ti", "9E"],
 };
 const MINORS = [0, 7, 8, 18, 19, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 99];
 

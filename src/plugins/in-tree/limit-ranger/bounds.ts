@@ -5,6 +5,9 @@ import { type Quantity, quantityOf } from "../../../kube/values/quantity.ts";
 
 type Item = DeepReadonly<LimitRangeItem>;
 type Lookup = (resource: string) => Quantity | undefined;
+type Counts = Readonly<Record<"request" | "limit" | "bound", bigint>>;
+
+const MOST_IN_THOUSANDTHS = (2n ** 63n - 1n) / 1000n;
 
 /** What a container, a Pod or a claim asks for. */
 interface Usage {
@@ -59,32 +62,43 @@ function boundFaults(
 
   for (const [resource, least] of Object.entries(min)) {
     const [requested, limited] = [request(resource), limit?.(resource)];
-    if (!requested || requested.compare(quantityOf(least)) < 0) {
+    const counts = countsOf(requested, limited, least);
+    if (!requested || counts.request < counts.bound) {
       report(resource, "request", requested, `at least ${least}`);
-    } else if (limited && limited.compare(quantityOf(least)) < 0) {
+    } else if (limited && counts.limit < counts.bound) {
       report(resource, "limit", limited, `at least ${least}`);
     }
   }
   for (const [resource, most] of Object.entries(max)) {
     const [requested, limited] = [request(resource), (limit ?? request)(resource)];
-    if (!limited || limited.compare(quantityOf(most)) > 0) {
+    const counts = countsOf(requested, limited, most);
+    if (!limited || counts.limit > counts.bound) {
       report(resource, limit ? "limit" : "request", limited, `at most ${most}`);
-    } else if (requested && requested.compare(quantityOf(most)) > 0) {
+    } else if (requested && counts.request > counts.bound) {
       report(resource, "request", requested, `at most ${most}`);
     }
   }
   if (!limit) return faults;
   for (const [resource, ratio] of Object.entries(maxLimitRequestRatio)) {
     const [requested, limited] = [request(resource), limit(resource)];
-    if (!requested?.sign) report(resource, "request", requested, "more than 0");
-    else if (!limited?.sign || exceedsRatio(limited, requested, quantityOf(ratio))) {
+    const counts = countsOf(requested, limited, ratio);
+    if (counts.request === 0n) report(resource, "request", requested, "more than 0");
+    else if (counts.limit === 0n || exceedsRatio(counts, quantityOf(ratio))) {
       report(resource, "limit", limited, `at most ${ratio} times its request of ${requested}`);
     }
   }
   return faults;
 }
 
+/** As the server compares them: in thousandths if all three fit 64 bits so, and else in whole units, which may wrap. */
+function countsOf(request: Quantity | undefined, limit: Quantity | undefined, bound: string): Counts {
+  const amounts = [request, limit, quantityOf(bound)];
+  const exponent = amounts.some((amount) => amount && amount.count(0) > MOST_IN_THOUSANDTHS) ? 0 : -3;
+  const [requested = 0n, limited = 0n, bounded = 0n] = amounts.map((amount) => amount?.count(exponent));
+  return { request: requested, limit: limited, bound: bounded };
+}
+
 /** In floating point, as on the server, so that a ratio exactly on the bound gets the same answer. */
-function exceedsRatio(limit: Quantity, request: Quantity, ratio: Quantity): boolean {
-  return (Number(limit.milliValue()) / Number(request.milliValue())) * 1000 > Number(ratio.milliValue());
+function exceedsRatio({ limit, request }: Counts, ratio: Quantity): boolean {
+  return (Number(limit) / Number(request)) * 1000 > Number(ratio.milliValue());
 }
