@@ -7,6 +7,7 @@ import { startApiServer } from "../test/support/api-server.ts";
 import { againstApiServer } from "./api-server.ts";
 import { chart } from "./chart.ts";
 import { checkGrowth } from "./check.ts";
+import { engines } from "./engines.ts";
 import { type Figure, formatFigure, isMet } from "./figure.ts";
 import { growth } from "./growth.ts";
 import { heapCurves, memory, saveOpenApi } from "./memory.ts";
@@ -40,6 +41,7 @@ try {
 }
 
 await record(growth());
+await record(engines());
 await record(reload(scratch));
 await record(checkGrowth());
 const curves = heapCurves(openApiFile);

@@ -102,6 +102,8 @@ export interface HookContext<Subject, Old = DeepReadonly<NonNullable<Subject>>> 
 interface EngineTools {
   /** When the hook's time is up, on the clock of `performance.now()`. */
   readonly deadline: number;
+  /** `postern audit` asks, about an object that a cluster already holds. */
+  readonly isAudit: boolean;
   /** The general form of `deny` and `warn`. */
   report(this: EngineTools, severity: Severity, message: string, options?: ReportOptions): void;
   /** Of several conclusions, as for several bindings, the gravest stands. */

@@ -69,6 +69,10 @@ export class CallContext implements MutateContext {
     return this.#call.signal;
   }
 
+  get isAudit(): boolean {
+    return this.#run.isAudit;
+  }
+
   get gates(): PluginEnvironment["gates"] {
     return this.#run.environment.gates;
   }

@@ -21,6 +21,8 @@ export interface RunOptions {
   readonly reader?: ClusterReader;
   /** Whether a Namespace that is not found is taken to exist. Unless given, only `admit` does, for want of a cluster. */
   readonly assumesNamespaces?: boolean;
+  /** The object is one that a cluster already holds, and no one is writing it. */
+  readonly isAudit?: boolean;
 }
 
 export interface Subjects {
@@ -57,6 +59,7 @@ export class Run implements Subjects {
   readonly environment: PluginEnvironment;
   readonly reader: ClusterReader;
   readonly assumesNamespaces: boolean;
+  readonly isAudit: boolean;
   readonly settler: Settler;
   readonly observe: Observer | undefined;
   /** On the clock of `performance.now()`. */
@@ -86,6 +89,7 @@ export class Run implements Subjects {
     this.environment = pipeline.environment;
     this.reader = options.reader ?? pipeline.reader;
     this.assumesNamespaces = options.assumesNamespaces ?? pipeline.assumesNamespaces;
+    this.isAudit = options.isAudit ?? false;
     this.settler = settler;
     this.observe = options.observe;
     this.deadline = now + timeoutMs;

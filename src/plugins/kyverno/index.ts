@@ -44,7 +44,7 @@ export function kyvernoPlugins(
   const policies = Object.keys(COMPILERS).flatMap((kind) => inOrderOfNames(resources, kind));
   notices.push(...exceptions.flatMap((exception) => idleException(exception, policies, environment.now())));
 
-  return policies.flatMap((resource) => {
+  return policies.map((resource) => {
     const own = exceptions.filter(({ spec }) => spec.policyRefs.some((reference) => refersTo(reference, resource)));
     const { schemas, allowedHosts, standIns, authorize } = environment;
     const related = [...own.map((each) => each.resource), ...entryResources].map(revisionOf);
@@ -56,12 +56,7 @@ export function kyvernoPlugins(
       return { spec: policy.spec, plugin: policy.toPlugin() };
     });
     notices.push(...kindsAsResources(resource, spec.matchConstraints));
-    // A test tries the policy all the same.
-    if (spec.evaluation.admission.enabled || standIns) return [plugin];
-    notices.push(
-      noticeAbout(resource, "spec.evaluation.admission.enabled", "this is false, so the policy does nothing"),
-    );
-    return [];
+    return plugin;
   });
 }
 

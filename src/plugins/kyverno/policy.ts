@@ -94,6 +94,8 @@ export abstract class KyvernoPolicy<Spec extends CommonSpec, Body> {
       name: this.name,
       traits: POLICY_TRAITS,
       match: this.#match(),
+      // A policy that is only for audits is sent no request.
+      reach: this.spec.evaluation.admission.enabled ? undefined : [],
       reads: this.#allExpressions().flatMap((each) => scopesRead(each, this.#namespace, this.#surroundings)),
       needsNamespace: this.#usesNamespace,
       failurePolicy: this.spec.failurePolicy,
@@ -132,6 +134,11 @@ export abstract class KyvernoPolicy<Spec extends CommonSpec, Body> {
 
   #run(context: ValidateContext): Awaitable<unknown> {
     const { request, schemas } = context;
+    const occasion = context.isAudit ? "background" : "admission";
+    // A test tries the policy all the same.
+    if (!this.spec.evaluation[occasion].enabled && !context.standIns) {
+      return context.explain(`its evaluation.${occasion} is not enabled`);
+    }
     const isOutside = isClusterScoped(request);
     if (this.#namespace && isOutside) return context.explain("a namespaced policy leaves out cluster-scoped objects");
     const named = this.#withName(context);

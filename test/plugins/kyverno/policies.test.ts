@@ -67,6 +67,14 @@ describe("a ValidatingPolicy", () => {
     expect(await verdictUnder([policy, namespace("default", { tier: "prod" })], pod())).toEqual(want);
   });
 
+  test.each([
+    ["admission", false],
+    ["background", true],
+  ])("whose %s evaluation is off gives an audit allowed: %s", async (occasion, allowed) => {
+    const admission = await createAdmission({ resources: [requiring("false", { evaluation: { [occasion]: { enabled: false } } })] });
+    expect(await admission.admit({ object: pod() }, { isAudit: true })).toMatchObject({ allowed });
+  });
+
   test("that is namespaced leaves cluster-scoped objects alone", async () => {
     const policy = requiring("false", { match: { resourceRules: [rule(["namespaces"])] } }, { namespace: "shop" });
     expect(await verdictUnder([policy], namespace("shop"))).toBe("admitted");
