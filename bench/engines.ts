@@ -32,7 +32,12 @@ function forGatekeeper({ metadata, spec }: KubeObject, index: number): object[] 
   const template = { crd: { spec: { names: { kind } } }, targets: [{ target: "admission.k8s.gatekeeper.sh", code }] };
   const match = { kinds: [{ apiGroups: [""], kinds: ["Pod"] }] };
   return [
-    { apiVersion: "templates.gatekeeper.sh/v1", kind: "ConstraintTemplate", metadata: { name: kind.toLowerCase() }, spec: template },
+    {
+      apiVersion: "templates.gatekeeper.sh/v1",
+      kind: "ConstraintTemplate",
+      metadata: { name: kind.toLowerCase() },
+      spec: template,
+    },
     { apiVersion: "constraints.gatekeeper.sh/v1beta1", kind, metadata, spec: { match } },
   ];
 }

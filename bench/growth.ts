@@ -25,7 +25,12 @@ export async function* growth(): AsyncGenerator<Figure> {
   yield await compare("500 unused CRDs, against none", 1.05, await task(definitions(500)), await task([]));
 }
 
-export async function compare(name: string, atMost: number, large: () => unknown, small: () => unknown): Promise<Figure> {
+export async function compare(
+  name: string,
+  atMost: number,
+  large: () => unknown,
+  small: () => unknown,
+): Promise<Figure> {
   const [more, less] = await cpuOfBoth(large, small);
   return { name, value: more / less, atMost, unit: "×", detail: `${microseconds(more)} against ${microseconds(less)}` };
 }

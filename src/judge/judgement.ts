@@ -13,6 +13,7 @@ import type { Verdict } from "./results/result.ts";
 export interface Venue {
   readonly admission: Admission;
   readonly reader: ClusterReader;
+  readonly isAudit?: boolean;
 }
 
 /** A write that `check` or `audit` asks about. */
@@ -129,9 +130,9 @@ function judgementOf(write: Write, results: readonly AdmitResult[]): Judgement {
   };
 }
 
-function optionsFor({ admission, reader }: Venue, write: Write): RunOptions {
+function optionsFor({ admission, reader, isAudit }: Venue, write: Write): RunOptions {
   const { assumesNamespaces } = admission.loaded();
-  return { trace: true, reader: withoutObject(reader, write), assumesNamespaces };
+  return { trace: true, reader: withoutObject(reader, write), assumesNamespaces, isAudit };
 }
 
 /** The cluster as it is before `object` exists, so that a rule on uniqueness does not find the object itself. */

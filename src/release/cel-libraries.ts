@@ -9,6 +9,8 @@ const FIRST_TAKEN_IN: { readonly [library: string]: number } = {
   twoVariableMacros: 33,
   semver: 34,
   listTools: 35,
+  // Not a library: it came with the parser, so nothing delays it.
+  backticks: 37,
   includes: 38,
 };
 

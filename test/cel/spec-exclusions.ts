@@ -20,8 +20,6 @@ export function isExcluded(each: { id: string; checkOnly?: boolean }): boolean {
 
 /** Where an API server departs from the specification. test/e2e/cel checks that Postern gives the server's answer. */
 export const KUBERNETES_DIFFERS = [
-  // It has no field names in backticks.
-  /^fields\/quoted_map_fields\//,
   // It takes a double as a key, and a key that is repeated.
   /\/map_key_float$|\/map_value_repeat_key/,
   // An optional field of what is not a map is absent, and no error.

@@ -8,7 +8,7 @@ const conforming = applying.filter((each) => !differs(each));
 
 describe("CEL's conformance suite", () => {
   test("is divided as docs/cel.md says", () => {
-    expect([CASES.length, applying.length, conforming.length]).toEqual([2344, 1609, 1578]);
+    expect([CASES.length, applying.length, conforming.length]).toEqual([2344, 1609, 1584]);
   });
 
   test.each([...new Set(conforming.map(({ id }) => id.split("/")[0]))])("%s", (file) => {

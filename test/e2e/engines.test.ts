@@ -11,7 +11,9 @@ const project = await projectFrom("test/e2e/fixtures/engines");
 let server: ApiServer;
 let postern: Background;
 
-const adding = (name, container = "web") => [{ name: container, image: "web:1", securityContext: { capabilities: { add: [name] } } }];
+const adding = (name, container = "web") => [
+  { name: container, image: "web:1", securityContext: { capabilities: { add: [name] } } },
+];
 
 async function create(object, query = "?dryRun=All") {
   const { apiVersion, kind, metadata } = object;
@@ -35,10 +37,18 @@ afterAll(async () => {
 });
 
 test.each([
-  ["a Pod in the node's PID namespace", pod({ hostPID: true }), "Policy no-host-namespaces failed: Pods must not share"],
+  [
+    "a Pod in the node's PID namespace",
+    pod({ hostPID: true }),
+    "Policy no-host-namespaces failed: Pods must not share",
+  ],
   ["a Deployment of such Pods", workload("Deployment", { hostPID: true }), "Policy no-host-namespaces failed"],
   ["a CronJob of such Pods", workload("CronJob", { hostNetwork: true }), "Policy no-host-namespaces failed"],
-  ["a Pod that adds a capability", pod({ containers: adding("SYS_ADMIN") }), "[few-capabilities] containers must not add SYS_ADMIN"],
+  [
+    "a Pod that adds a capability",
+    pod({ containers: adding("SYS_ADMIN") }),
+    "[few-capabilities] containers must not add SYS_ADMIN",
+  ],
 ])("refuses %s", async (_, object, message) => {
   expect(await create(object)).toMatchObject({ code: 403, message: expect.stringContaining(message) });
 });

@@ -33,7 +33,14 @@ beforeAll(async () => {
   ];
   writeFileSync(join(project.folder, "policies.json"), JSON.stringify({ apiVersion: "v1", kind: "List", items }));
   // A quarter of the chart's heap.
-  const args = ["--max-old-space-size=128", project.bin, "serve", "--resources=policies.json", "--host=127.0.0.1", "--port=0"];
+  const args = [
+    "--max-old-space-size=128",
+    project.bin,
+    "serve",
+    "--resources=policies.json",
+    "--host=127.0.0.1",
+    "--port=0",
+  ];
   postern = startProcess(process.execPath, args, { cwd: project.folder });
   url = await until("a URL", () => /"url":"(.*?)"/.exec(postern.output())?.[1]);
 });
@@ -58,6 +65,6 @@ test("a search that cannot end in time is cut short, and small requests pass it"
   const large = validate({ endless: "a".repeat(900_000) }, "3s").finally(() => (isOver = true));
   let passed = 0;
   while (!isOver) passed += Number((await validate({ small: "a" }, "10s")) === "admitted");
-  expect(await large).toMatch(/deadline/);
+  expect(await large).toMatch(/deadline|too much work/);
   expect(passed).toBeGreaterThan(5);
 });

@@ -128,6 +128,7 @@ class Checker {
 
   #select(node: Select): Type {
     const { operand, field } = node;
+    this.#noteSpelling(node);
     if (operand.kind === "name" && operand.name === COMPOSED) operand.type = this.#variable(operand, field);
     else node.operand = this.#visit(operand);
 
@@ -190,6 +191,10 @@ class Checker {
       library,
       literals: args.map((arg) => (arg.kind === "literal" ? arg.value : undefined)),
     });
+  }
+
+  #noteSpelling({ at, isBackticked }: Pick<Select, "at" | "isBackticked">): void {
+    if (isBackticked) this.#uses.push({ at, name: "`", library: "backticks", literals: [] });
   }
 
   /** Keeps every overload that the arguments allow. If their results differ, the call's is dyn. */
@@ -288,6 +293,7 @@ class Checker {
     if (!type) this.#fault(node.at, `unknown type "${node.name}"`);
     else if (!this.#environment.isMutation) this.#fault(node.at, `only a mutation can build ${node.name}{...}`);
     for (const field of node.fields) {
+      this.#noteSpelling(field);
       const given = this.#item(field);
       const wanted = type ? this.#field(field.at, type, field.name) : DYN;
       if (!this.#inference.unify([wanted], [given])) this.#mismatch(field.value, wanted, given);

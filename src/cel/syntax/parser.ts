@@ -106,9 +106,16 @@ class Parser {
 
   #afterDot(operand: Node): Node {
     const isOptional = this.#accept("?");
-    const { at, text } = this.#word();
-    if (!isOptional && this.#accept("(")) return expandMacro(call(at, text, [operand, ...this.#arguments()], true));
-    return { kind: "select", at, operand, field: text, mode: isOptional ? "optional" : "get" };
+    const { at, name, isBackticked } = this.#fieldName();
+    const isCall = !isOptional && !isBackticked && this.#accept("(");
+    if (isCall) return expandMacro(call(at, name, [operand, ...this.#arguments()], true));
+    return { kind: "select", at, operand, field: name, isBackticked, mode: isOptional ? "optional" : "get" };
+  }
+
+  #fieldName(): Pick<Field, "at" | "name" | "isBackticked"> {
+    const isBackticked = this.#token.kind === "backticked";
+    const { at, text } = isBackticked ? this.#next() : this.#word();
+    return { at, name: isBackticked ? text.slice(1, -1) : text, isBackticked };
   }
 
   #index(at: number, operand: Node): Node {
@@ -167,9 +174,9 @@ class Parser {
 
   #field(): Field {
     const isOptional = this.#accept("?");
-    const { at, text: name } = this.#word();
+    const name = this.#fieldName();
     this.#expect(":");
-    return { at, isOptional, name, value: this.#expression() };
+    return { ...name, isOptional, value: this.#expression() };
   }
 
   #arguments(): Node[] {

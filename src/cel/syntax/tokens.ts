@@ -2,7 +2,7 @@ import { ExpressionFault } from "../compile-error.ts";
 import { Bytes } from "../values/bytes.ts";
 
 export interface Token {
-  readonly kind: "word" | "symbol" | "int" | "uint" | "double" | "quoted" | "end";
+  readonly kind: "word" | "backticked" | "symbol" | "int" | "uint" | "double" | "quoted" | "end";
   readonly text: string;
   readonly at: number;
   /** What a quoted token stands for. */
@@ -13,6 +13,7 @@ const BLANK = /[ \t\r\n\f]+|\/\/[^\n]*/y;
 const OPENING_QUOTE = /([bB]?)([rR]?)("""|'''|"|')/y;
 const PLAIN_TOKENS = [
   ["word", /[A-Za-z_]\w*/y],
+  ["backticked", /`[\w./ -]+`/y],
   ["double", /\d*\.\d+(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+/y],
   ["uint", /(?:0x[\da-fA-F]+|\d+)[uU]/y],
   ["int", /0x[\da-fA-F]+|\d+/y],

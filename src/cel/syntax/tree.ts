@@ -25,6 +25,7 @@ export interface Select extends Located {
   readonly kind: "select";
   operand: Node;
   readonly field: string;
+  readonly isBackticked: boolean;
   /** `a.b`, `a.?b` or `has(a.b)`. */
   readonly mode: "get" | "optional" | "has";
 }
@@ -86,6 +87,7 @@ export interface MapLiteral extends Located {
 export interface Field extends Item {
   readonly at: number;
   readonly name: string;
+  readonly isBackticked: boolean;
 }
 
 export interface StructLiteral extends Located {

@@ -57,7 +57,7 @@ async function auditObject(audit: Audit, object: KubeObject, resource: Resource)
     const judgement = await judgeByHooks(venue, write, resource.name);
     return judgesPods ? withPods(venue, judgement, true) : judgement;
   };
-  const venue = { admission, reader: admission.loaded().reader };
+  const venue = { admission, reader: admission.loaded().reader, isAudit: true };
   const judgement = await judge(venue, object);
   const isShown = judgement.findings.length > 0 || judgement.trace.some(({ patch }) => patch.length > 0);
   const decoy = isShown && touchesSecret(judgement) ? await judge(decoyVenue(venue), decoyOf(object)) : undefined;

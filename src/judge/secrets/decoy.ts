@@ -30,12 +30,12 @@ export function decoyOf(object: KubeObject): KubeObject {
 }
 
 /** The same venue, with a decoy for each Secret that is looked up. */
-export function decoyVenue({ admission, reader }: Venue): Venue {
+export function decoyVenue({ reader, ...venue }: Venue): Venue {
   const decoys: ClusterReader = {
     get: (...args) => after(reader.get(...args), (found) => found && decoyOf(found)),
     list: (...args) => after(reader.list(...args), (all) => all.map(decoyOf)),
   };
-  return { admission, reader: decoys };
+  return { ...venue, reader: decoys };
 }
 
 /** A slip such as `{password:x}` turns a value into a key, which then has no value or is no proper key. */

@@ -6,6 +6,11 @@ import type { Write } from "../strategy.ts";
 /** What decides which parts of CEL an object may use. */
 export type ExpressionWrite = Pick<Write<unknown>, "old" | "server">;
 
+const SYNTAX: Record<string, string> = {
+  twoVariableMacros: "a macro with two variables",
+  backticks: "a name in backticks",
+};
+
 /** Returns the program, or reports why there is none. Without a `write`, all of CEL may be used. */
 export function checkCompiles(
   field: string,
@@ -33,7 +38,7 @@ export function checkRelease(
 ): boolean {
   const newer = uses.find(({ library }) => !server.celLibraries.has(library));
   if (!newer || holdsText(old, source)) return true;
-  const what = newer.library === "twoVariableMacros" ? "a macro with two variables" : `${newer.name}()`;
+  const what = SYNTAX[newer.library] ?? `${newer.name}()`;
   const problem = `Kubernetes 1.${server.minor} does not take ${what} in a new expression`;
   errors.invalid(field, undefined, new CompileError(source, new ExpressionFault(newer.at, problem)).message);
   return false;

@@ -71,7 +71,9 @@ describe("a ValidatingPolicy", () => {
     ["admission", false],
     ["background", true],
   ])("whose %s evaluation is off gives an audit allowed: %s", async (occasion, allowed) => {
-    const admission = await createAdmission({ resources: [requiring("false", { evaluation: { [occasion]: { enabled: false } } })] });
+    const admission = await createAdmission({
+      resources: [requiring("false", { evaluation: { [occasion]: { enabled: false } } })],
+    });
     expect(await admission.admit({ object: pod() }, { isAudit: true })).toMatchObject({ allowed });
   });
 

@@ -1,8 +1,15 @@
 import { expect, test } from "vitest";
-import { createAdmission } from "../../../src/index.ts";
+import { createAdmission, createApp } from "../../../src/index.ts";
 import { admitThrough } from "../../../src/testing/index.ts";
-import { apply, configMap, jsonPatch, mutatingPolicy, pod, resourceRule, validatingPolicy } from "../../support/objects.ts";
-import { createApp } from "../../../src/index.ts";
+import {
+  apply,
+  configMap,
+  jsonPatch,
+  mutatingPolicy,
+  pod,
+  resourceRule,
+  validatingPolicy,
+} from "../../support/objects.ts";
 
 const checking = (expression) => validatingPolicy("rule", { validations: [{ expression }] });
 const onPods = (mutation, more = {}) =>
@@ -11,6 +18,8 @@ const onPods = (mutation, more = {}) =>
 test.each([
   ["[2, 1].sort() == [1, 2]", "1.34", false],
   ["[2, 1].sort() == [1, 2]", "1.35", true],
+  ["has(object.data.`a-b`)", "1.36", false],
+  ["has(object.data.`a-b`)", "1.37", true],
   ["[1].includes(1)", "1.37", false],
 ])("a new policy with %s is admitted by %s: %s", async (expression, kubernetesVersion, allowed) => {
   const admission = await createAdmission({ kubernetesVersion });
@@ -34,11 +43,17 @@ const INITIALISERS = jsonPatch(
 test.each([
   ["1.36", { allowed: false, status: { code: 500 } }],
   ["1.37", { allowed: true }],
-])("a patch whose value is a list of initialisers, on %s, whatever the failure policy", async (kubernetesVersion, want) => {
-  const admission = await createAdmission({ kubernetesVersion, resources: onPods(INITIALISERS, { failurePolicy: "Ignore" }) });
-  expect(await admission.admit({ object: pod() })).toMatchObject(want);
-  expect(await admitThrough(createApp(admission), { object: pod() })).toMatchObject({ allowed: true });
-});
+])(
+  "a patch whose value is a list of initialisers, on %s, whatever the failure policy",
+  async (kubernetesVersion, want) => {
+    const admission = await createAdmission({
+      kubernetesVersion,
+      resources: onPods(INITIALISERS, { failurePolicy: "Ignore" }),
+    });
+    expect(await admission.admit({ object: pod() })).toMatchObject(want);
+    expect(await admitThrough(createApp(admission), { object: pod() })).toMatchObject({ allowed: true });
+  },
+);
 
 test.each([
   ["1.34", false],
