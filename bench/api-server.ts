@@ -1,15 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+
 import { createAdmission, type KubeObject } from "postern";
 import type { ApiServer } from "../test/support/api-server.ts";
 import { until } from "../test/support/processes.ts";
 import type { Figure } from "./figure.ts";
-import { cpuOf, microseconds } from "./measure.ts";
+import { cpuOf, cpuOfProcess, microseconds } from "./measure.ts";
 import { pod, policiesOn } from "./workload.ts";
 
 const ROUNDS = 5;
 const DRY_RUNS = 300;
-const TICK_MICROSECONDS = 10_000;
 
 const FIRST_VERDICT = `
   const started = performance.now();
@@ -78,9 +77,4 @@ async function install(server: ApiServer, policies: KubeObject[]): Promise<void>
 
 function dryRun(server: ApiServer, object: object) {
   return server.request("POST", "/api/v1/namespaces/default/pods?dryRun=All", object);
-}
-
-function cpuOfProcess(pid: number): number {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13);
-  return (Number(user) + Number(system)) * TICK_MICROSECONDS;
 }

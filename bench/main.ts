@@ -1,9 +1,11 @@
 // npm run bench -- [--policies FOLDER] [--chart FILE]. See docs/performance.md.
+
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { startApiServer } from "../test/support/api-server.ts";
+import { apiInMemory } from "./api.ts";
 import { againstApiServer } from "./api-server.ts";
 import { chart } from "./chart.ts";
 import { checkGrowth } from "./check.ts";
@@ -40,6 +42,7 @@ try {
   await server.stop();
 }
 
+await record(apiInMemory(scratch));
 await record(growth());
 await record(engines());
 await record(reload(scratch));

@@ -1,3 +1,6 @@
+import { readFileSync } from "node:fs";
+
+const TICK_MICROSECONDS = 10_000;
 const SAMPLES = 151;
 const TURNS = 12;
 const MEAN_TURN_MS = 5;
@@ -45,4 +48,14 @@ export function heapMb(): number {
 
 export function microseconds(value: number): string {
   return `${Number(value.toPrecision(3)).toLocaleString("en")} µs`;
+}
+
+/** CPU microseconds since a process started. */
+export function cpuOfProcess(pid: number): number {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13);
+  return (Number(user) + Number(system)) * TICK_MICROSECONDS;
+}
+
+export function residentMb(pid: number): number {
+  return (Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) * 1024) / 1e6;
 }

@@ -35,29 +35,8 @@ export async function startApiServer({ version = "1.34", flags = [], serviceAcco
 
   const etcd = startProcess(programs.etcd, etcdFlags(etcdPort, peerPort), { cwd: directory });
   let server: Background;
-  let ca: string;
 
-  /** `body` is sent as JSON unless it is a string. The answer's `body` is parsed if it is JSON. */
-  async function request(method: string, path: string, body?: unknown, headers: Record<string, string> = {}) {
-    const type = method === "PATCH" ? "application/merge-patch+json" : "application/json";
-    const call = httpsRequest(url + path, {
-      method,
-      agent,
-      ca: (ca ||= readFileSync(caFile, "utf8")),
-      headers: { authorization: `Bearer ${token}`, "content-type": type, ...headers },
-    });
-    const sent = typeof body === "object" ? stringifyJson(body) : (body as string | undefined);
-    // Node frames a DELETE's body only if it is told the length.
-    if (sent) call.setHeader("content-length", Buffer.byteLength(sent));
-    const [response] = await once(call.end(sent), "response");
-    const text = (await response.setEncoding("utf8").toArray()).join("");
-    const isJson = response.headers["content-type"]?.includes("json");
-    return {
-      status: response.statusCode as number,
-      headers: response.headers,
-      body: (isJson ? parseJson(text) : text) as any,
-    };
-  }
+  const request = requester({ url, token, agent, readCa: () => readFileSync(caFile, "utf8") });
 
   function writeKubeconfig(user: object, serverUrl = url): string {
     const path = join(directory, `kubeconfig-${randomUUID()}`);
@@ -137,8 +116,35 @@ export async function startApiServer({ version = "1.34", flags = [], serviceAcco
     apply,
     log,
     pid: () => server.pid,
+    etcdPid: etcd.pid,
     restart,
     stop,
+  };
+}
+
+/** Calls any API server over HTTPS. */
+export function requester({ url, token, agent, readCa }) {
+  let ca: string;
+  /** `body` is sent as JSON unless it is a string. The answer's `body` is parsed if it is JSON. */
+  return async function request(method: string, path: string, body?: unknown, headers: Record<string, string> = {}) {
+    const type = method === "PATCH" ? "application/merge-patch+json" : "application/json";
+    const call = httpsRequest(url + path, {
+      method,
+      agent,
+      ca: (ca ||= readCa()),
+      headers: { authorization: `Bearer ${token}`, "content-type": type, ...headers },
+    });
+    const sent = typeof body === "object" ? stringifyJson(body) : (body as string | undefined);
+    // Node frames a DELETE's body only if it is told the length.
+    if (sent) call.setHeader("content-length", Buffer.byteLength(sent));
+    const [response] = await once(call.end(sent), "response");
+    const text = (await response.setEncoding("utf8").toArray()).join("");
+    const isJson = response.headers["content-type"]?.includes("json");
+    return {
+      status: response.statusCode as number,
+      headers: response.headers,
+      body: (isJson ? parseJson(text) : text) as any,
+    };
   };
 }
 

@@ -42,6 +42,11 @@ function updateScale(call: Call): Promise<Answer> {
     const live = scaleOf(parent, kind);
     setEntries(live, entriesOfScale(owners, path));
 
+    // A fault of the server's, but code that meets it there should meet it here too.
+    if (kind.custom && options.isApply && !live.metadata.managedFields) {
+      throw refusal(500, `cannot apply a Scale while no manager owns the ${kind.kind}'s ${path}`, undefined, "");
+    }
+
     const scale: KubeObject = await admitWrite(call, scaleKind, options, live);
     const changed = await checkChange(call, withReplicas(parent, kind, (scale as Scale).spec?.replicas ?? 0), parent);
     setEntries(changed, entriesFromScale(owners, entriesOf(scale as JsonObject), kind.apiVersion, path));

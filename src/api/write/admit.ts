@@ -1,3 +1,4 @@
+import { converted } from "../../kinds/conversion.ts";
 import { FieldErrors } from "../../kube/field-errors.ts";
 import type { JsonObject } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
@@ -28,6 +29,9 @@ export async function admitWrite(
   const write = await beginWrite(call, options, sent, live);
   const object = (): KubeObject => write.object as KubeObject;
   checkTarget(call, sent, object(), live);
+  // The server reads this version into the newer one at once, which fills the annotations that stand for its fields.
+  if (kind.apiVersion === "autoscaling/v1" && kind.kind === "HorizontalPodAutoscaler")
+    write.object = converted(converted(object(), "autoscaling/v2"), kind.apiVersion);
   if (!options.isApply) recordOwnership(call, kind, options.manager, { live, object: object(), sent });
   const owners = entriesOf(object() as JsonObject);
 

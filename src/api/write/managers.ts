@@ -26,7 +26,9 @@ export function fieldScopeOf({ cluster, request: { subresource } }: Destination,
     resetFields: resetFieldsOf(kind, subresource, cluster.server.gates),
     convert(object, apiVersion) {
       const other = versionOf(cluster, kind, apiVersion);
-      return other && { schema: other.root, object: converted(object as KubeObject, apiVersion) as JsonObject };
+      // The server forgets those who wrote an Event through its other group.
+      if (other?.group !== kind.group) return undefined;
+      return { schema: other.root, object: converted(object as KubeObject, apiVersion) as JsonObject };
     },
   };
 }

@@ -53,6 +53,10 @@ function patched(call: Call, kind: KindSchema, options: WriteOptions, live: Json
 function withType(call: Call, schema: KindSchema, options: WriteOptions, object: JsonObject): JsonObject {
   const { apiVersion, kind, custom } = schema;
   if (object.apiVersion === apiVersion && object.kind === kind) return object;
+  const { verb, body } = call.request;
+  if (!object.apiVersion && verb === "patch" && body.mediaType !== PATCH_TYPES.strategic) {
+    throw refusal(custom ? 500 : 400, "the patch removes the apiVersion");
+  }
   if (custom && object.apiVersion === apiVersion && typeof object.kind === "string" && object.kind) {
     const errors = new FieldErrors();
     errors.invalid("kind", object.kind, `expected ${kind}`);

@@ -1,4 +1,12 @@
-import type { Container, HTTPGetAction, PodSpec, PodTemplateSpec, Probe } from "../../../schemas/types/core-v1.ts";
+import type {
+  Container,
+  HTTPGetAction,
+  Pod,
+  PodSpec,
+  PodStatus,
+  PodTemplateSpec,
+  Probe,
+} from "../../../schemas/types/core-v1.ts";
 import { allContainers } from "../../kube/pods.ts";
 import { fillResource, roundResources } from "../checks/resources.ts";
 import type { Server } from "../strategy.ts";
@@ -18,6 +26,7 @@ export function defaultPod(pod: Required<PodTemplateSpec>, server: Server): void
   if (gates.H2CContainerProbe)
     for (const action of allContainers(pod).flatMap(httpActionsOf)) action.protocol ??= "HTTP1";
   spec.enableServiceLinks ??= true;
+  syncPodIps((pod as Pod).status ?? {});
   if ((spec.terminationGracePeriodSeconds ?? 0) < 0) spec.terminationGracePeriodSeconds = 1;
   defaultTemplate(pod, server);
 }
@@ -80,4 +89,10 @@ function defaultPodContainer({ resources, ports }: Container, { hostNetwork }: P
     fillResource((resources.requests ??= {}), name, resources.limits[name] as string);
   if (!hostNetwork) return;
   for (const port of ports ?? []) if (port.containerPort) port.hostPort ??= port.containerPort;
+}
+
+/** podIP is the first of podIPs, and wins if they differ. */
+function syncPodIps(status: PodStatus): void {
+  if (status.podIP && status.podIP !== status.podIPs?.[0]?.ip) status.podIPs = [{ ip: status.podIP }];
+  if (status.podIPs?.[0]?.ip) status.podIP = status.podIPs[0].ip;
 }

@@ -30,9 +30,6 @@ export const podStatus = defineStatus<Pod>({
     for (const { resources, allocatedResources } of [status, ...allContainerStatuses(status)]) {
       for (const list of [resources?.limits, resources?.requests, allocatedResources]) roundResources(list);
     }
-    // podIP is the first of podIPs, and wins if they differ.
-    if (status.podIP && status.podIP !== status.podIPs?.[0]?.ip) status.podIPs = [{ ip: status.podIP }];
-    if (status.podIPs?.[0]?.ip) status.podIP = status.podIPs[0].ip;
   },
 
   checkUpdate(pod, old, errors, { server: { gates } }) {

@@ -1,0 +1,38 @@
+// Makes the same sequences of calls on a real API server and on Postern's, and prints where they disagree.
+import { parseArgs } from "node:util";
+import { startApiServer } from "../support/api-server.ts";
+import type { Minor } from "../support/programs.ts";
+import { runSequences, summarize } from "./run.ts";
+import { describeCall } from "./sequence.ts";
+
+const { values } = parseArgs({
+  options: {
+    version: { type: "string", default: "1.34" },
+    calls: { type: "string", default: "5000" },
+    // The number of the first sequence. With `--calls 1`, it runs that one alone.
+    seed: { type: "string", default: String(Date.now() % 1_000_000) },
+    kinds: { type: "string" },
+    // How many of the calls that led to a disagreement are printed.
+    context: { type: "string", default: "1" },
+  },
+});
+
+const server = await startApiServer({ version: values.version as Minor });
+try {
+  const report = await runSequences({
+    server,
+    seed: Number(values.seed),
+    calls: Number(values.calls),
+    kinds: values.kinds?.split(","),
+  });
+  for (const signature of new Set(report.disagreements.map((each) => each.signature))) {
+    const alike = report.disagreements.filter((each) => each.signature === signature);
+    const [{ sequence, detail, calls }] = alike.sort((a, b) => a.calls.length - b.calls.length);
+    console.log(`${alike.length}× ${signature}, as in sequence ${sequence}`);
+    console.log(`${calls.slice(-Number(values.context)).map(describeCall).join("\n")}\n${detail}\n`);
+  }
+  console.log(summarize(report));
+  if (report.disagreements.length > 0) process.exitCode = 1;
+} finally {
+  await server.stop();
+}
