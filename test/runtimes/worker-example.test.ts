@@ -30,6 +30,7 @@ test.each([
   // re2js has a method named eval.
   { what: "generated code", pattern: /(?<![.\w])(eval\((?![\w,]*\)\{)|Function\()/ },
   { what: "YAML parser", pattern: /tag:yaml\.org/ },
+  { what: "engine that its policies do not need", pattern: /parseServiceAccount|K8sNativeValidation/ },
   { what: "secret", pattern: /swordfish-0123456789/ },
 ])("has no $what", ({ pattern }) => {
   expect(pattern.exec(script)?.[0]).toBeUndefined();

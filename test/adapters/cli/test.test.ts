@@ -1,7 +1,8 @@
 import { SaxesParser } from "saxes";
 import { describe, expect, test } from "vitest";
 import { postern } from "../../support/cli.ts";
-import { constraint, exception, kyverno, requiring, rule, template } from "../../support/foreign-policies.ts";
+import { blocksOf } from "../../support/docs.ts";
+import { constraint, exception, kyverno, requiring, rule, template, workload } from "../../support/foreign-policies.ts";
 import { apply, configMap, pod, validatingPolicy } from "../../support/objects.ts";
 
 const list = (...items) => ({ apiVersion: "v1", kind: "List", items });
@@ -240,6 +241,18 @@ describe("a Suite", () => {
   test("that skips everything is an error", async () => {
     expect(await postern(["test"], { files: suiteOf([{}], { skip: true }) })).toMatchObject({ code: 2 });
   });
+});
+
+test("the example in the manual passes", async () => {
+  const [{ code: policy }] = blocksOf("yaml", "apiVersion:").filter(({ name }) => name.startsWith("docs/policies.md"));
+  const [{ code: own }] = blocksOf("yaml", "# replica-limit.test.yaml");
+  const sized = (name, replicas) => ({ ...workload("Deployment", {}, { name }), spec: { replicas } });
+  const files = {
+    "a.yaml": own,
+    "replica-limit.yaml": policy,
+    "deployments.yaml": list(sized("small", 1), sized("large", 11)),
+  };
+  expect(await run(files)).toMatchObject({ code: 0, summary: { passed: 2 }, untested: [] });
 });
 
 test.each([
