@@ -22,6 +22,11 @@ export function refusal(code: number, message: string, details?: StatusDetails, 
   return new Refusal(failure(code, message, details, reason));
 }
 
+/** The API server answers some of a client's faults with 500 and no reason, and so does this one. */
+export function unclassified(message: string): Refusal {
+  return refusal(500, message, undefined, "");
+}
+
 export function statusOf(error: unknown): Status {
   return error instanceof Refusal || error instanceof PatchError ? error.status : failure(500, messageOf(error));
 }

@@ -16,7 +16,21 @@ function groupsOf(cluster: Cluster): Groups {
 }
 
 export function servedKinds({ schemas, server }: Cluster): KindSchema[] {
-  return schemas.all().filter(server.serves);
+  // Admission policies are taken in every version, but one that a cluster has off is listed only if it is the newest.
+  const isSuperseded = (kind: KindSchema): boolean =>
+    kind.group === "admissionregistration.k8s.io" &&
+    !kind.servedByDefault &&
+    schemas.versionsOf(kind.group, kind.resource)[0] !== kind;
+  return schemas.all().filter((kind) => server.serves(kind) && !isSuperseded(kind));
+}
+
+/** `/` */
+export function rootPaths(cluster: Cluster): object {
+  const groups = servedKinds(cluster).flatMap(({ group, apiVersion }) =>
+    group ? [`/apis/${group}`, `/apis/${apiVersion}`] : [],
+  );
+  const fixed = ["/api", "/api/v1", "/apis", "/healthz", "/livez", "/openapi/v3", "/readyz", "/version"];
+  return { paths: [...new Set([...fixed, ...groups])].sort() };
 }
 
 /** `/api` */

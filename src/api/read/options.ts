@@ -1,7 +1,7 @@
 import { FieldErrors } from "../../kube/field-errors.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { Call } from "../cluster.ts";
-import { refusal } from "../errors.ts";
+import { refusal, unclassified } from "../errors.ts";
 import { flagOf, integerOf, refuseOptions } from "../registry/query.ts";
 import { compileFieldSelector } from "../selectors/fields.ts";
 import { parseLabelSelector } from "../selectors/labels.ts";
@@ -37,7 +37,8 @@ export function listOptionsOf(call: Call): ListOptions {
     matches: labels || fields || name ? matches : undefined,
     version: requestedVersion(call),
     match: text("resourceVersionMatch"),
-    limit: integerOf(query, "limit") ?? 0,
+    // The server answers version 0 from its cache, in one page.
+    limit: text("resourceVersion") === "0" && !text("continue") ? 0 : (integerOf(query, "limit") ?? 0),
     continue: text("continue"),
     timeoutSeconds: integerOf(query, "timeoutSeconds") ?? 0,
     allowsBookmarks: flagOf(query, "allowWatchBookmarks") ?? false,
@@ -45,12 +46,15 @@ export function listOptionsOf(call: Call): ListOptions {
   };
 }
 
-/** A version that no write has reached yet is refused. */
-export function requestedVersion({ cluster, request }: Call): number {
-  const text = request.query.get("resourceVersion") ?? "";
-  if (!/^\d{0,20}$/.test(text)) throw refusal(400, `resourceVersion: expected a number, not ${JSON.stringify(text)}`);
+/** A version that no write has reached yet is refused, unless the request is a watch that can wait for it. */
+export function requestedVersion({ cluster, request: { verb, query } }: Call): number {
+  const text = query.get("resourceVersion") ?? "";
+  if (!/^\d{0,20}$/.test(text)) {
+    const fault = `resourceVersion: expected a number, not ${JSON.stringify(text)}`;
+    throw verb === "get" || verb === "watch" ? unclassified(fault) : refusal(400, fault);
+  }
   const { version } = cluster.storage;
-  if (Number(text) <= version) return Number(text);
+  if (Number(text) <= version || (verb === "watch" && !flagOf(query, "sendInitialEvents"))) return Number(text);
   // Informers look for this cause, and then list afresh.
   const causes = [{ reason: "ResourceVersionTooLarge", message: "Too large resource version" }];
   throw refusal(504, `Too large resource version: ${text}, current: ${version}`, { causes, retryAfterSeconds: 1 });

@@ -4,7 +4,7 @@ import { expired, statusOf } from "../errors.ts";
 import { namespaceOf } from "../registry/stored.ts";
 import { DEFINITIONS, storageKeyOf } from "../registry/traits.ts";
 import type { Change } from "../storage/history.ts";
-import { FIRST_VERSION } from "../storage/storage.ts";
+
 import { bookmark, eventsOf, type WatchEvent } from "./events.ts";
 import { type ListOptions, listOptionsOf } from "./options.ts";
 
@@ -89,12 +89,12 @@ export class Watch {
     const changes = storage.history
       .since(this.#resource, this.#version, BATCH)
       .filter(({ version }) => version <= last);
-    this.#version = changes.at(-1)?.version ?? last;
+    this.#version = changes.at(-1)?.version ?? Math.max(this.#version, last);
     if (changes.length > 0) return eventsOf(this.#call, this.#options, changes);
 
     if (this.#owesBookmark) {
       this.#owesBookmark = false;
-      return [bookmark(this.#call, last)];
+      return [bookmark(this.#call, this.#version)];
     }
     if (this.#last !== undefined) return undefined;
     await new Promise<void>((resolve) => (this.#wake = resolve));
@@ -102,7 +102,7 @@ export class Watch {
   }
 
   #isBehind(): boolean {
-    return this.#version < FIRST_VERSION || !this.#call.cluster.storage.history.reaches(this.#resource, this.#version);
+    return !this.#call.cluster.storage.history.reaches(this.#resource, this.#version);
   }
 
   #notice({ resource, object, previous }: Change): void {

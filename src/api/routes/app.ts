@@ -3,7 +3,15 @@ import { lazy } from "../../kube/awaitable.ts";
 import { authenticate } from "../access/authenticate.ts";
 import { authorize } from "../access/authorize.ts";
 import type { Cluster } from "../cluster.ts";
-import { AGGREGATED, aggregated, coreVersions, group, groupList, resourceList } from "../discovery/groups.ts";
+import {
+  AGGREGATED,
+  aggregated,
+  coreVersions,
+  group,
+  groupList,
+  resourceList,
+  rootPaths,
+} from "../discovery/groups.ts";
 import { versionInfo } from "../discovery/version.ts";
 import { noSuchPath, refusal, statusOf } from "../errors.ts";
 import { negotiate } from "./accept.ts";
@@ -41,6 +49,7 @@ function createRoutes(): Routes {
   });
 
   app.on("GET", ["/healthz/*", "/livez/*", "/readyz/*"], (context) => context.text("ok"));
+  app.get("/", ({ env }) => jsonResponse(rootPaths(env.cluster)));
   app.get("/version", ({ env }) => jsonResponse(versionInfo(env.cluster.server.pack.kubernetesVersion)));
   app.on("GET", ["/api", "/apis"], ({ env: { cluster }, req }) => {
     const isCore = req.path === "/api";

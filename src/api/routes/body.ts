@@ -6,7 +6,7 @@ import { messageOf } from "../../kube/status.ts";
 import { dottedPath } from "../../schema/decode/findings.ts";
 import type { KindSchema, Schemas } from "../../schema/schemas.ts";
 import { splitDocuments } from "../../yaml/documents.ts";
-import { Refusal, refusal } from "../errors.ts";
+import { refusal, unclassified } from "../errors.ts";
 import { type Body, PATCH_TYPES, type Target } from "../request.ts";
 
 const MOST_BYTES = 3 * 1024 * 1024;
@@ -34,7 +34,8 @@ export async function readBody(request: Request, { verb }: Target, kind: KindSch
   try {
     return { mediaType, ...(await parse(bytes, mediaType, schemas)) };
   } catch (error) {
-    throw error instanceof Refusal ? error : refusal(400, `the body cannot be read: ${messageOf(error)}`);
+    const fault = `the body cannot be read: ${messageOf(error)}`;
+    throw isDeletion ? unclassified(fault) : refusal(400, fault);
   }
 }
 

@@ -9,14 +9,19 @@ import { invalid, refusal } from "../errors.ts";
 import { addressAt, offsetOf, portsOf, SERVICE_CIDR } from "./allocations.ts";
 
 /** Gives a prepared Service the address and the ports that it lacks. They are taken only once it is stored. */
-export function allocate(cluster: Cluster, service: KubeObject, oldService: KubeObject | undefined): void {
+export function allocate(
+  cluster: Cluster,
+  service: KubeObject,
+  oldService: KubeObject | undefined,
+  isDry = false,
+): void {
   const [spec, old] = [service.spec as ServiceSpec, oldService?.spec as ServiceSpec | undefined];
   if (spec.type === "ExternalName") return;
   const errors = new FieldErrors();
   errors.at("spec", spec, () => {
     checkAddresses(spec, old, cluster.server.gates, errors);
     if (errors.causes.length === 0) checkFamilies(spec, errors);
-    if (errors.causes.length === 0 && !old?.clusterIP) allocateAddress(cluster, spec, errors);
+    if (errors.causes.length === 0 && !old?.clusterIP) allocateAddress(cluster, spec, isDry, errors);
     if (errors.causes.length === 0 && hasNodePorts(spec)) allocatePorts(cluster, spec, old, errors);
   });
   if (errors.causes.length > 0)
@@ -34,10 +39,16 @@ function checkFamilies(spec: ServiceSpec, errors: FieldErrors): void {
   else if (ipFamilies.includes("IPv6")) errors.invalid(`ipFamilies[${ipFamilies.indexOf("IPv6")}]`, "IPv6", fault);
 }
 
-function allocateAddress({ allocations, server: { random } }: Cluster, spec: ServiceSpec, errors: FieldErrors): void {
+function allocateAddress(
+  { allocations, server: { random } }: Cluster,
+  spec: ServiceSpec,
+  isDry: boolean,
+  errors: FieldErrors,
+): void {
   const { clusterIP } = spec;
   if (!clusterIP) {
-    spec.clusterIP = addressAt(allocations.addresses.pick(random) ?? exhausted("cluster IPs"));
+    // A dry run shows the address of the range itself, which no Service can have.
+    spec.clusterIP = addressAt(isDry ? 0 : (allocations.addresses.pick(random) ?? exhausted("cluster IPs")));
     spec.clusterIPs = [spec.clusterIP];
   } else if (clusterIP !== "None" && !allocations.addresses.isFree(offsetOf(clusterIP))) {
     errors.invalid("clusterIPs", clusterIP, `expected an address in ${SERVICE_CIDR} that no other Service has`);

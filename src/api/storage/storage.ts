@@ -1,11 +1,8 @@
 import { Store } from "../../cluster/store.ts";
 import type { KubeObject } from "../../kube/objects.ts";
-import { refusal } from "../errors.ts";
+import { unclassified } from "../errors.ts";
 import { type Change, History } from "./history.ts";
 import { sealed, textOf } from "./sealed.ts";
-
-/** No change has this version or a lower one, so that a watch from "1" is too old, as on any real cluster. */
-export const FIRST_VERSION = 10;
 
 /** Called during a write, once it has taken effect. It must neither throw nor write. */
 export type Listener = (change: Change) => void;
@@ -19,7 +16,7 @@ export class Storage {
   /** By resource, the objects of all namespaces. Made on demand, and dropped by a change. */
   readonly #everywhere = new Map<string, readonly KubeObject[]>();
   readonly #listeners = new Set<Listener>();
-  #version = FIRST_VERSION;
+  #version = 0;
 
   /** The resource version of the last write. */
   get version(): number {
@@ -63,9 +60,8 @@ export class Storage {
   /** Stores an object under the next version, in place of any of its name. It freezes the parts of `given`. */
   put(resource: string, given: KubeObject, mostBytes = Number.POSITIVE_INFINITY): KubeObject {
     const object = sealed(given, this.#version + 1);
-    // The code is the API server's, which passes on the refusal of etcd.
     if (textOf(object).length > mostBytes)
-      throw refusal(500, `the object is too large: at most ${mostBytes} bytes are stored`, undefined, "");
+      throw unclassified(`the object is too large: at most ${mostBytes} bytes are stored`);
     const store = this.#stores.get(resource) ?? new Store();
     const previous = store.get(object.metadata.name ?? "", object.metadata.namespace ?? "");
     this.#stores.set(resource, store);

@@ -3,7 +3,7 @@ import { copy } from "../../kube/json.ts";
 import type { Kinds, KubeObject } from "../../kube/objects.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import type { Call } from "../cluster.ts";
-import { conflict, Refusal, refusal } from "../errors.ts";
+import { conflict, Refusal, unclassified } from "../errors.ts";
 import { setCondition } from "../registry/conditions.ts";
 import { checkPreconditions, getStored, retrying } from "../registry/stored.ts";
 import { type Answer, success } from "../request.ts";
@@ -49,5 +49,5 @@ function obstacleOf({ metadata, spec }: Pod): string | undefined {
 function asTheServerDoes(error: unknown): never {
   const isBadTarget =
     error instanceof Refusal && error.status.details?.causes?.some(({ field }) => field?.startsWith("target."));
-  throw isBadTarget ? refusal(500, error.message, undefined, "") : error;
+  throw isBadTarget ? unclassified(error.message) : error;
 }

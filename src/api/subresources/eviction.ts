@@ -3,7 +3,7 @@ import { compileSelector } from "../../kube/selector.ts";
 import { timestampOf } from "../../kube/values/timestamp.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import type { Call, Cluster } from "../cluster.ts";
-import { refusal } from "../errors.ts";
+import { refusal, unclassified } from "../errors.ts";
 import { hasCondition, setCondition } from "../registry/conditions.ts";
 import { checkPreconditions, getStored } from "../registry/stored.ts";
 import { type Answer, success } from "../request.ts";
@@ -55,8 +55,7 @@ function budgetToCharge({ storage }: Cluster, pod: Pod): Budget | undefined {
   const [budget, other] = budgets.filter(
     ({ spec }) => spec.selector && compileSelector(spec.selector)(metadata.labels),
   );
-  if (other)
-    throw refusal(500, "the Pod has more than one PodDisruptionBudget, and so cannot be evicted", undefined, "");
+  if (other) throw unclassified("the Pod has more than one PodDisruptionBudget, and so cannot be evicted");
   if (!budget) return undefined;
 
   const {

@@ -5,7 +5,7 @@ import { entriesOf } from "../../patch/fields/entries.ts";
 import { entriesFromScale, entriesOfScale } from "../../patch/fields/scale.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import type { Call } from "../cluster.ts";
-import { refusal } from "../errors.ts";
+import { refusal, unclassified } from "../errors.ts";
 import { get } from "../read/get.ts";
 import { getStored, retrying } from "../registry/stored.ts";
 import { present } from "../registry/versions.ts";
@@ -44,7 +44,7 @@ function updateScale(call: Call): Promise<Answer> {
 
     // A fault of the server's, but code that meets it there should meet it here too.
     if (kind.custom && options.isApply && !live.metadata.managedFields) {
-      throw refusal(500, `cannot apply a Scale while no manager owns the ${kind.kind}'s ${path}`, undefined, "");
+      throw unclassified(`cannot apply a Scale while no manager owns the ${kind.kind}'s ${path}`);
     }
 
     const scale: KubeObject = await admitWrite(call, scaleKind, options, live);

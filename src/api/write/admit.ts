@@ -9,7 +9,7 @@ import type { AdmitRequest } from "../../pipeline/write/admit-request.ts";
 import type { PendingWrite } from "../../pipeline/write/pending-write.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import type { Call } from "../cluster.ts";
-import { invalid, outdated, Refusal, refusal } from "../errors.ts";
+import { invalid, outdated, Refusal, refusal, unclassified } from "../errors.ts";
 import { checkPreconditions } from "../registry/stored.ts";
 import { hasTrait } from "../registry/traits.ts";
 import { definitionOf } from "../registry/versions.ts";
@@ -44,11 +44,17 @@ export async function admitWrite(
     // The rules of a subresource may have put the old metadata back.
     setEntries(object(), entries);
     if (kind.apiVersion === "v1" && kind.kind === "Service" && !call.request.subresource)
-      allocate(call.cluster, object(), live);
+      allocate(call.cluster, object(), live, options.dryRun);
     if (live) setEntries(object(), keepTimesIfUnchanged(live as JsonObject, object() as JsonObject));
     if (write.check()) await write.validate();
   }
   return conclude(call, write.result());
+}
+
+/** Refuses a body that cannot be read, or that is for another object. */
+export async function checkBody(call: Call, options: WriteOptions): Promise<void> {
+  const write = await beginWrite(call, options, propose(call, call.kind, options, undefined), undefined);
+  checkName(call, write.object as KubeObject);
 }
 
 /** Admits a body that is acted on but never stored, such as an Eviction. It keeps the uid that it was sent with. */
@@ -124,10 +130,8 @@ function conclude({ request }: Call, result: AdmitResult): KubeObject {
 }
 
 function checkTarget(call: Call, sent: JsonObject, object: KubeObject, live: KubeObject | undefined): void {
-  const { verb, name } = call.request;
-  if (name && object.metadata.name !== name) {
-    throw refusal(400, `the object is named "${object.metadata.name ?? ""}", but the request is for "${name}"`);
-  }
+  const { verb } = call.request;
+  checkName(call, object);
   // Decoding drops the uid of a new object. In a patch to one that exists, another uid is an invalid change instead.
   const uid = (sent as Partial<KubeObject>).metadata?.uid;
   if (uid && (verb === "update" || (verb === "patch" && !live))) checkPreconditions(call, live, { uid });
@@ -136,9 +140,16 @@ function checkTarget(call: Call, sent: JsonObject, object: KubeObject, live: Kub
   }
 }
 
+function checkName({ request: { name } }: Call, object: KubeObject): void {
+  if (name && object.metadata.name !== name) {
+    throw refusal(400, `the object is named "${object.metadata.name ?? ""}", but the request is for "${name}"`);
+  }
+}
+
 function checkVersion({ request, kind: parent }: Call, kind: KindSchema, object: KubeObject, live: KubeObject): void {
   const version = object.metadata.resourceVersion ?? "0";
   if (version === live.metadata.resourceVersion) return;
+  if (!/^\d+$/.test(version)) throw unclassified("metadata.resourceVersion: expected a number");
   if (version !== "0") throw outdated(parent, request.name);
   object.metadata.resourceVersion = live.metadata.resourceVersion;
   if (!hasTrait(kind, "needsVersion")) return;

@@ -28,7 +28,7 @@ export async function commit(
   if (findStored(call, next.metadata.name) !== stored) return undefined;
   if (!cluster.schemas.find(kind.apiVersion, kind.kind)) throw noSuchPath();
   const [spec, oldSpec] = [next.spec as ServiceSpec, stored?.spec as ServiceSpec | undefined];
-  if (resource === "services" && !cluster.allocations.canGrant(spec, oldSpec)) return undefined;
+  if (resource === "services" && !dryRun && !cluster.allocations.canGrant(spec, oldSpec)) return undefined;
 
   if (stored && equal(next, stored)) return present(cluster, kind, stored);
   const mostBytes = kind.custom || resource === DEFINITIONS ? MOST_STORED_BYTES : 2 * MOST_STORED_BYTES;

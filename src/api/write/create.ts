@@ -1,7 +1,7 @@
 import { isObject } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { Call } from "../cluster.ts";
-import { alreadyExists, refusal } from "../errors.ts";
+import { alreadyExists, unclassified } from "../errors.ts";
 import { findStored } from "../registry/stored.ts";
 import type { Answer } from "../request.ts";
 import { admitWrite } from "./admit.ts";
@@ -20,9 +20,7 @@ export async function create(call: Call): Promise<Answer<KubeObject>> {
   for (let names = 1; ; ) {
     const object = await admitWrite(call, kind, options);
     const { name = "", resourceVersion = "0" } = object.metadata;
-    // The server has no better code for this.
-    if (resourceVersion !== "0" && !options.dryRun)
-      throw refusal(500, "a new object cannot have a resourceVersion", undefined, "");
+    if (resourceVersion !== "0" && !options.dryRun) throw unclassified("a new object cannot have a resourceVersion");
 
     const created = await commit(call, undefined, object, options.dryRun);
     if (created) return { code: 201, body: created };

@@ -1,7 +1,7 @@
 import { copy, isObject } from "../../kube/json.ts";
 import { readDeleteOptions } from "../../pipeline/write/delete-options.ts";
 import type { Call } from "../cluster.ts";
-import { Refusal, refusal } from "../errors.ts";
+import { Refusal, unclassified } from "../errors.ts";
 import { flagOf, integerOf } from "../registry/query.ts";
 import type { Preconditions } from "../registry/stored.ts";
 
@@ -17,7 +17,7 @@ export interface DeleteOptions {
 export function deleteOptionsOf({ cluster, request: { body, query } }: Call): DeleteOptions {
   const given = body.value === undefined ? fromQuery(query) : (body.value ?? {});
   if (!isObject(given) || (given.kind || "DeleteOptions") !== "DeleteOptions")
-    throw refusal(400, "expected DeleteOptions");
+    throw unclassified("expected DeleteOptions");
   const { decoded, fault } = readDeleteOptions(cluster.schemas, given);
   if (fault) throw new Refusal(fault);
   return decoded;

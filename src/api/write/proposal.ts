@@ -25,7 +25,12 @@ export function propose(call: Call, kind: KindSchema, options: WriteOptions, liv
     if (options.fieldValidation === "Strict") throw unreadable(call, options, fault);
     warnings.add(fault);
   }
-  const object = verb === "patch" ? patched(call, kind, options, live as JsonObject | undefined) : body.value;
+  const object =
+    verb === "patch"
+      ? patched(call, kind, options, live as JsonObject | undefined)
+      : body.value === null && !kind.custom
+        ? {}
+        : body.value;
   if (!isObject(object)) throw unreadable(call, options, `expected a ${kind.kind}`);
   return withType(call, kind, options, object);
 }

@@ -6,7 +6,7 @@ import { findStored, retrying } from "../registry/stored.ts";
 import { hasTrait } from "../registry/traits.ts";
 import { present } from "../registry/versions.ts";
 import type { Answer } from "../request.ts";
-import { admitWrite } from "./admit.ts";
+import { admitWrite, checkBody } from "./admit.ts";
 import { commit, commitRemoval } from "./commit.ts";
 import { isHeld } from "./deletion.ts";
 import { type WriteOptions, writeOptionsOf } from "./options.ts";
@@ -32,6 +32,7 @@ export function update(call: Call): Promise<Answer<KubeObject>> {
 async function createMissing(call: Call, options: WriteOptions): Promise<Answer<KubeObject> | undefined> {
   const { cluster, kind, request } = call;
   const creates = options.isApply || (request.verb === "update" && hasTrait(kind, "createsOnUpdate"));
+  if (!creates && request.verb === "update" && !request.subresource) await checkBody(call, options);
   if (!creates || request.subresource) throw notFound(kind, request.name);
   await authorize(cluster, { ...request, verb: "create" });
   const created = await commit(call, undefined, await admitWrite(call, kind, options), options.dryRun);

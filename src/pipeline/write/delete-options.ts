@@ -21,7 +21,12 @@ export function readDeleteOptions(schemas: Schemas, options: JsonObject): { deco
     // The server does not say that this is the client's fault.
     return {
       decoded,
-      fault: failure(500, `the DeleteOptions cannot be read: ${found.typeErrors.map(describeCause).join(", ")}`),
+      fault: failure(
+        500,
+        `the DeleteOptions cannot be read: ${found.typeErrors.map(describeCause).join(", ")}`,
+        undefined,
+        "",
+      ),
     };
   }
   const errors = new FieldErrors();
