@@ -1,7 +1,7 @@
 // Sends variations of the seed manifests to a real API server and to Postern, and prints where they disagree.
 
 import { parseArgs } from "node:util";
-import { allGatesOn, gatesFlag } from "../kinds/support/gates.ts";
+import { allGatesOn, gateFlags } from "../kinds/support/gates.ts";
 import { startApiServer } from "../support/api-server.ts";
 import type { RunOptions } from "./exchanges.ts";
 import { record, replay } from "./recording.ts";
@@ -31,7 +31,7 @@ const kinds = values.kinds?.split(",");
 
 async function withServer<T>(use: (options: RunOptions) => Promise<T>): Promise<T> {
   const featureGates = values["all-gates"] ? allGatesOn(34) : undefined;
-  const server = await startApiServer({ version: values.version, flags: featureGates && [gatesFlag(featureGates)] });
+  const server = await startApiServer({ version: values.version, flags: featureGates && gateFlags(featureGates) });
   return use({ server, seed, cases, kinds, featureGates }).finally(() => server.stop());
 }
 

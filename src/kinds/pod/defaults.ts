@@ -58,7 +58,10 @@ function defaultContainer(container: Container): void {
   container.terminationMessagePolicy ??= "File";
   container.imagePullPolicy ??= defaultPullPolicy(container.image);
   for (const port of container.ports ?? []) port.protocol ??= "TCP";
-  for (const { valueFrom } of container.env ?? []) if (valueFrom) defaultFieldRef(valueFrom);
+  for (const { valueFrom } of container.env ?? []) {
+    if (valueFrom) defaultFieldRef(valueFrom);
+    if (valueFrom?.fileKeyRef) valueFrom.fileKeyRef.optional ??= false;
+  }
   roundResources(container.resources?.limits);
   roundResources(container.resources?.requests);
   defaultProbe(container.livenessProbe);

@@ -58,7 +58,7 @@ describe("a variable from a file", () => {
     .on("EnvFiles")
     .with({ "spec.volumes": [{ name: "data" }], ".env": [{ name: "A", valueFrom: { fileKeyRef } }] })
     .at(".env[0].valueFrom.fileKeyRef");
-  ref.admits("one in an emptyDir", {}, { ".key": "A" });
+  ref.admits("one in an emptyDir", {}, { ".key": "A", ".optional": false });
   ref.refuses("another kind of volume", { "spec.volumes[0].configMap.name": "a" }, ".volumeName Invalid");
   ref.refuses("a missing volume", { ".volumeName": "other" }, ".volumeName NotFound");
   ref.refuses("a path that leaves the volume", { ".path": "../a" }, ".path Invalid");

@@ -16,6 +16,10 @@ export function allGatesOn(minor: number): Record<string, boolean> {
   return Object.fromEntries(OFF_BY_DEFAULT[minor].split(/\s+/).map((name) => [name, true]));
 }
 
-export function gatesFlag(gates: Record<string, boolean>): string {
-  return `--feature-gates=${Object.entries(gates).map((gate) => gate.join("="))}`;
+export function gateFlags(gates: Record<string, boolean>): string[] {
+  return [
+    `--feature-gates=${Object.entries(gates).map((gate) => gate.join("="))}`,
+    // With CoordinatedLeaderElection, a server is not ready until it can list LeaseCandidates.
+    "--runtime-config=coordination.k8s.io/v1beta1=true",
+  ];
 }

@@ -4,12 +4,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { startApiServer } from "../../support/api-server.ts";
-import { allGatesOn, gatesFlag } from "./gates.ts";
+import { allGatesOn, gateFlags } from "./gates.ts";
 
 const [version = "1.34", ...paths] = process.argv.slice(2);
 const server = await startApiServer({
   version,
-  flags: process.env.REPLAY_ALL_GATES ? [gatesFlag(allGatesOn(34))] : [],
+  flags: process.env.REPLAY_ALL_GATES ? gateFlags(allGatesOn(34)) : [],
 });
 try {
   // A whole file may be about kinds that this version lacks.
