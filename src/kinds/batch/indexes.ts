@@ -2,7 +2,7 @@
 export type IndexRange = readonly [first: number, last: number];
 
 /** The runs in a list such as "1,3-5". One that is malformed, or reaches `completions`, is `undefined`. */
-export function rangesIn(list: string, completions: number): (IndexRange | undefined)[] {
+function rangesIn(list: string, completions: number): (IndexRange | undefined)[] {
   return (list ? list.split(",") : []).map((range) => {
     const [, from, to] = /^\+?(\d+)(?:-\+?(\d+))?$/.exec(range) ?? [];
     const first = Number(from);

@@ -4,6 +4,7 @@ import { dnsLabelFault } from "../../kube/names.ts";
 import type { Gates } from "../../release/gates.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkName, checkRequiredName } from "../checks/values.ts";
+import { shortened } from "./keys.ts";
 import type { Counters, SliceSpec } from "./types.ts";
 
 const MAX_SETS = 8;
@@ -28,7 +29,7 @@ function checkSet(field: string, name: string, counters: Counters | undefined, e
   const names = Object.keys(counters ?? {});
   if (names.length === 0) errors.required("counters");
   if (names.length > MAX_COUNTERS) errors.tooMany("counters", names.length, MAX_COUNTERS);
-  for (const counter of names) checkName(`counters[${counter}]`, counter, dnsLabelFault, errors);
+  for (const counter of names) checkName(`counters[${shortened(counter, 63)}]`, counter, dnsLabelFault, errors);
 }
 
 /** A pool has its counters in some slices, and its devices in others. */

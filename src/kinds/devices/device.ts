@@ -4,11 +4,15 @@ import { dnsLabelFault, qualifiedNameFault } from "../../kube/names.ts";
 import type { Gates } from "../../release/gates.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { byteLength, checkName } from "../checks/values.ts";
+import { shortened } from "./keys.ts";
 import { checkAttributeName, checkList } from "./parts.ts";
 import { checkReach } from "./reach.ts";
 import { checkRequestPolicy } from "./request-policy.ts";
 import { checkTaint } from "./taints.ts";
 import type { Attribute, Device, SliceSpec } from "./types.ts";
+
+/** A domain, a slash and a name. */
+const MAX_KEY = 63 + 1 + 32;
 
 export const LIST_ATTRIBUTES = ["bools", "ints", "strings", "versions"];
 
@@ -24,12 +28,12 @@ export function checkDevice(device: Device, slice: SliceSpec, gates: Gates, erro
   checkName("name", device.name, dnsLabelFault, errors);
   checkCounts(device, errors);
   for (const [name, attribute] of Object.entries(attributes)) {
-    checkAttributeName(`attributes[${shortened(name)}]`, name, errors);
-    errors.at(`attributes[${shortened(name)}]`, attribute, checkAttribute);
+    checkAttributeName(`attributes[${shortened(name, MAX_KEY)}]`, name, errors);
+    errors.at(`attributes[${shortened(name, MAX_KEY)}]`, attribute, checkAttribute);
   }
   for (const [name, { value, requestPolicy }] of Object.entries(capacity)) {
-    checkAttributeName(`capacity[${shortened(name)}]`, name, errors);
-    errors.at(`capacity[${shortened(name)}].requestPolicy`, requestPolicy, (policy) => {
+    checkAttributeName(`capacity[${shortened(name, MAX_KEY)}]`, name, errors);
+    errors.at(`capacity[${shortened(name, MAX_KEY)}].requestPolicy`, requestPolicy, (policy) => {
       if (device.allowMultipleAllocations) checkRequestPolicy(policy, value, gates, errors);
       else errors.forbidden("", "it needs allowMultipleAllocations: true");
     });
@@ -86,9 +90,4 @@ export function checkBindingConditions(
   errors.each("bindingFailureConditions", bindingFailureConditions, (type) => {
     if (successes.has(type)) errors.invalid("", type, "bindingConditions has it too");
   });
-}
-
-/** As the server writes a key into a path. */
-function shortened(key: string): string {
-  return key.length > 100 ? `${key.slice(0, 47)}...${key.slice(-46)}` : key;
 }
