@@ -16,11 +16,17 @@ type Case = (typeof CASES)[number];
 
 const [FEW, MANY] = [1000, 10_000];
 // With the least of manifests the baseline is lowest, so the ratio of memory is at its worst.
-const SAMPLES = { Pods: pod(), ConfigMaps: { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "shop" } } };
+const SAMPLES = {
+  Pods: pod(),
+  Deployments: deploymentOf(pod()),
+  ConfigMaps: { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "shop" } },
+};
 const CASES = [
   ["Pods", "as files"],
   ["Pods", "in one file"],
   ["Pods", "piped"],
+  ["Deployments", "as files"],
+  ["Deployments", "with --old"],
   ["ConfigMaps", "as files"],
 ] as const;
 const REPORT_USAGE = `import { writeSync } from "node:fs";
@@ -47,9 +53,44 @@ export function* checkGrowth(): Generator<Figure> {
       yield figure("CPU", "seconds", 11, "s");
       yield figure("RSS", "megabytes", 1.5, "MB");
     }
+    yield policiesAmongInputs(folder);
   } finally {
     rmSync(folder, { recursive: true });
   }
+}
+
+/** Among the inputs, policies are loaded as they are under `--resources`, and then judged as objects too. */
+function policiesAmongInputs(folder: string): Figure {
+  const own = policiesIn(OWN_POLICIES);
+  const rounds = Math.ceil(FEW / own.filter(({ kind }) => kind.endsWith("Policy")).length);
+  const copies = Array.from({ length: rounds }, (_, round) =>
+    own.map(({ metadata, spec, ...header }) => {
+      const { policyName } = (spec ?? {}) as { policyName?: string };
+      const renamed = policyName ? { ...(spec as object), policyName: `${policyName}-${round}` } : spec;
+      return stringify({ ...header, metadata: { ...metadata, name: `${metadata.name}-${round}` }, spec: renamed });
+    }),
+  );
+  const [policies, manifest] = [join(folder, "many-policies.yaml"), join(folder, `Pods-${FEW}`, "1.yaml")];
+  writeFileSync(policies, copies.flat().join("---\n"));
+  const loaded = usageOf(["--resources", policies, manifest], "1 admitted, 0 denied").seconds;
+  const given = usageOf([policies, manifest], `${copies.flat().length + 1} admitted, 0 denied`).seconds;
+  return {
+    name: "check with 1,000 policies among the inputs, against under --resources: CPU",
+    value: given / loaded,
+    atMost: 1.5,
+    unit: "×",
+    detail: `${given.toPrecision(3)} s against ${loaded.toPrecision(3)} s`,
+  };
+}
+
+function deploymentOf({ metadata: { name, namespace, labels }, spec }: ReturnType<typeof pod>): object {
+  const template = { metadata: { labels }, spec };
+  return {
+    apiVersion: "apps/v1",
+    kind: "Deployment",
+    metadata: { name, namespace, labels },
+    spec: { selector: { matchLabels: labels }, template },
+  };
 }
 
 /** Copies under different names, in the folder `path` and again in `path.yaml`. One in a hundred has a misspelt field. */
@@ -66,17 +107,28 @@ function writeManifests(path: string, object: object, count: number): void {
 
 function measure(folder: string, count: number, [kind, form]: Case): Usage {
   const path = join(folder, `${kind}-${count}`);
-  const operand = { "as files": path, "in one file": `${path}.yaml`, piped: "-" }[form];
+  const operands = {
+    "as files": [path],
+    "in one file": [`${path}.yaml`],
+    "with --old": ["--old", path, path],
+    piped: ["-"],
+  }[form];
+  const input = form === "piped" ? readFileSync(`${path}.yaml`) : undefined;
+  const summary = `${count * 0.99} admitted, ${count / 100} denied`;
+  return usageOf(["--resources", join(folder, "policies.json"), ...operands], summary, input);
+}
+
+function usageOf(options: readonly string[], summary: string, input?: Buffer): Usage {
   const preload = `--import=data:text/javascript,${encodeURIComponent(REPORT_USAGE)}`;
-  const args = [preload, "dist/postern.js", "check", "--resources", join(folder, "policies.json"), operand];
+  const args = [preload, "dist/postern.js", "check", ...options];
   // Linux starts a child's peak RSS at its parent's size, so the parent is a shell and not this process.
   const { stdout, stderr, output } = spawnSync("sh", ["-c", '"$@"; :', "sh", process.execPath, ...args], {
-    input: operand === "-" ? readFileSync(`${path}.yaml`) : undefined,
+    input,
     stdio: ["pipe", "pipe", "pipe", "pipe"],
     encoding: "utf8",
   });
   // Any other outcome would have measured a shorter path.
-  if (!stdout.endsWith(`${count * 0.99} admitted, ${count / 100} denied\n`)) {
+  if (!stdout.trimEnd().split("\n").at(-1)?.startsWith(summary)) {
     throw new Error(`postern check did not judge the benchmark's manifests: ${stdout.slice(-500)}${stderr}`);
   }
   const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(output[3] as string);

@@ -11,6 +11,7 @@ import { CONNECTION_OPTIONS, connectBy } from "./connection.ts";
 import { describeNotice, placeOfResource } from "./project/resources.ts";
 import { CLUSTER_OPTION, loadAdmission, openProject, PROJECT_OPTIONS } from "./project.ts";
 import { notify, OUTPUT_OPTION, Report } from "./report/report.ts";
+import { withClusterVersion } from "./serve/cluster-version.ts";
 
 export const command = defineCommand({
   description:
@@ -39,7 +40,7 @@ export const command = defineCommand({
     const options = await project.options(flags.cluster);
     const connection = await connectBy({ ...flags, onlyReads: true }, project, io);
     const admission = await loadAdmission({
-      ...options,
+      ...(await withClusterVersion(options, connection, () => {})),
       cluster: patientReader(connection),
       observe: (event) => event.type === "notice" && notify(io, describeNotice(event)),
     });

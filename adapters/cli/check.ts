@@ -46,18 +46,19 @@ export const command = defineCommand({
 
 async function prepare(paths: string[], inputs: Inputs, flags: CheckFlags, project: Project, io: Io): Promise<Checker> {
   const files = new ResourceFiles(io.cwd);
-  const options = await project.options(flags.cluster, files);
+  const configured = await project.options(flags.cluster, files);
   // Without its policies a check passes, and nobody looks at why.
   for (const path of project.settings(flags.cluster).resources) {
     if (files.read([path]).length === 0) notify(io, `${path} holds no objects to load`);
   }
   const cluster = flags.server ? await (await import("./check/cluster.ts")).openCluster(flags, project, io) : undefined;
   const namespace = cluster?.namespace ?? flags.namespace ?? "default";
+  const options = (await cluster?.withItsVersion(configured)) ?? configured;
   const { kubernetesVersion } = options.schemas ?? (await loadPack(options.kubernetesVersion));
   const { exclude, values, "allow-remote": allowsRemote } = flags;
   const choices = { exclude, values, allowsRemote, namespace, kubernetesVersion };
 
-  const units = await inputs.open(paths, choices);
+  const units = await inputs.open(paths, choices, [...flags.old, ...flags.catalog]);
   const old: OldUnit[] = [];
   for (const path of flags.old) old.push(...(await inputs.openOld(path, paths, choices)));
   const catalogs = flags.catalog.length > 0 ? await import("./repository/catalog.ts") : undefined;

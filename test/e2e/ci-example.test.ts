@@ -41,10 +41,16 @@ afterAll(async () => {
 });
 
 test.each(BLOCKS)("$name passes", async ({ code: script }) => {
-  const { code, stdout, stderr } = await shell(script);
+  // The project has the packed package installed already.
+  const { code, stdout, stderr } = await shell(script.replace(/^npm (?:init|install).*/gm, ""));
   expect(code, stdout + stderr).toBe(0);
   expect(stderr).not.toContain("postern:");
   if (!script.includes(">")) expect(stdout).toMatch(/^[1-9]\d* admitted, 0 denied/m);
+});
+
+test("the guide shows the example's workflow", () => {
+  const [{ code }] = blocksOf("yaml", "# .github/workflows/check.yaml");
+  expect(parseYaml(code)).toEqual(readYaml("examples/ci/.github/workflows/check.yaml"));
 });
 
 test("a fault in a chart names its template", async () => {
@@ -56,12 +62,33 @@ test("a fault in a chart names its template", async () => {
 test("the workflow annotates an edit that a cluster would refuse", async () => {
   const step = readYaml("examples/ci/.github/workflows/check.yaml").jobs.manifests.steps.at(-1).run;
   const { code, stdout } = await shell(`
-    mkdir edit && cp -r postern.yaml policies cluster manifests edit && cd edit
-    mkdir base && cp -r manifests base
-    sed 's/app: web/app: shop/' base/manifests/web.yaml > manifests/web.yaml
+    git clone --quiet . edit && cp -r postern.yaml policies cluster edit && cd edit
+    sed -i 's/app: web/app: shop/' manifests/web.yaml
+    git -c user.name=test -c user.email=test@example.com commit --quiet --no-gpg-sign --all --message edit
     ${step}`);
   expect(code).toBe(1);
-  expect(stdout).toMatch(/^::error file=manifests\/web\.yaml,line=8,.*::Deployment shop\/web: spec\.selector: /);
+  expect(stdout).toMatch(
+    /^::error file=manifests\/web\.yaml,line=8,.*::Deployment shop\/web from .*: spec\.selector: /,
+  );
+});
+
+test("the action fetches the base of a shallow clone, and runs none of its inputs", async () => {
+  const step = readYaml("action.yml").runs.steps.at(-1).run;
+  const { code, stdout } = await shell(`
+    git clone --quiet --depth=1 "file://$PWD/edit" shallow && cp -r postern.yaml policies cluster shallow && cd shallow
+    export GITHUB_ACTION_PATH=../node_modules/postern BASE=$(git -C .. rev-parse HEAD)
+    export PATHS=$'manifests\\npolicies\\n' OPTIONS='--exclude $(exit) --skip-pods'
+    ${step}`);
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/^::error file=manifests\/web\.yaml,line=8,.*spec\.selector: /);
+});
+
+test("the pre-commit hook's command passes", async () => {
+  const [{ entry, args }] = readYaml(".pre-commit-hooks.yaml");
+  const { code, stdout } = await shell(`
+    mkdir hook && cp -r postern.yaml policies cluster manifests hook && cd hook
+    npx ${entry} ${args.join(" ")}`);
+  expect(code, stdout).toBe(0);
 });
 
 test("a closed pipe ends the run quietly, with its true exit code", async () => {

@@ -1,3 +1,4 @@
+import type { AdmissionOptions } from "../../../src/admission.ts";
 import type { Connection } from "../../../src/cluster/connection.ts";
 import type { ClusterReader } from "../../../src/cluster/reader.ts";
 import { restReader } from "../../../src/cluster/rest-reader.ts";
@@ -8,10 +9,12 @@ import type { Io } from "../command.ts";
 import { connectBy } from "../connection.ts";
 import type { Project } from "../project.ts";
 import { notify } from "../report/report.ts";
+import { withClusterVersion } from "../serve/cluster-version.ts";
 import type { CheckFlags } from "./options.ts";
 
 export interface Cluster {
   readonly namespace: string;
+  withItsVersion(options: AdmissionOptions): Promise<AdmissionOptions>;
   /** These two are absent when the cluster cannot validate strictly. */
   readonly reader?: ClusterReader;
   readonly remotely?: CheckSettings["remotely"];
@@ -27,10 +30,16 @@ export async function openCluster(flags: CheckFlags, project: Project, io: Io): 
   const connection = await connectBy(flags, project, io);
   const namespace = flags.namespace ?? connection.namespace ?? "default";
   const obstacle = await whyNotStrict(connection);
+  const withItsVersion: Cluster["withItsVersion"] = (options) => withClusterVersion(options, connection, () => {});
   if (obstacle) {
     notify(io, `${obstacle}: checking with the local schemas instead`);
-    return { namespace };
+    return { namespace, withItsVersion };
   }
   const runner = new DryRunner(connection, flags.as);
-  return { namespace, reader: patientReader(connection), remotely: (world) => judgeOn(runner, world, namespace) };
+  return {
+    namespace,
+    withItsVersion,
+    reader: patientReader(connection),
+    remotely: (world) => judgeOn(runner, world, namespace),
+  };
 }

@@ -1,5 +1,5 @@
 import { createReadStream, existsSync, rmSync, statSync } from "node:fs";
-import { relative, resolve } from "node:path";
+import { relative, resolve, sep } from "node:path";
 import type { OldUnit } from "../../../src/judge/check/history.ts";
 import { filePart, type Unit } from "../../../src/judge/repository/unit.ts";
 import type { Io } from "../command.ts";
@@ -7,7 +7,7 @@ import { UsageError } from "../flags.ts";
 import { decoded, fileInput } from "../manifests/files.ts";
 import { notify } from "../report/report.ts";
 import { unitsIn } from "../repository/plan.ts";
-import { gitRootOf, type ReadSettings, remoteNames } from "../repository/workspace.ts";
+import { gitRootOf, isWithin, type ReadSettings, remoteNames } from "../repository/workspace.ts";
 import { Scratch, temporaryFolder } from "./scratch.ts";
 
 type Choices = Omit<ReadSettings, "cwd" | "env" | "shelf">;
@@ -22,15 +22,21 @@ export class Inputs {
     this.#io = io;
   }
 
-  /** `-` is standard input, which no path at all also means unless it is a terminal. */
-  async open(paths: readonly string[], choices: Choices): Promise<Unit[]> {
+  /** `-` is standard input, which no path at all also means unless it is a terminal. `others` are read otherwise. */
+  async open(paths: readonly string[], choices: Choices, others: readonly string[] = []): Promise<Unit[]> {
     const { cwd } = this.#io;
     if (paths.length === 0 && this.#io.stdin.isTTY) {
       throw new UsageError('name a file or a folder, or "-" for standard input');
     }
+    // A checkout of the base branch, or a catalogue, may lie inside the folder that is checked.
+    const inside = others.filter((other) => !paths.some((path) => isWithin(resolve(cwd, path), resolve(cwd, other))));
+    const exclude = [
+      ...choices.exclude,
+      ...inside.map((other) => `/${relative(cwd, resolve(cwd, other)).replaceAll(sep, "/")}/`),
+    ];
     const units = await unitsIn(
       paths.filter((path) => !this.#isStream(path)),
-      this.#settingsWith(choices),
+      this.#settingsWith({ ...choices, exclude }),
     );
     for (const path of paths.length === 0 ? ["-"] : new Set(paths.filter((each) => this.#isStream(each)))) {
       const isStandard = path === "-";
@@ -58,7 +64,7 @@ export class Inputs {
       return [{ path: old, key: old, parts: piped?.parts ?? [filePart(fileInput(old, path, false))], isForAll: true }];
     }
     // A copy of the repository is often kept inside it, where the paths of Flux and Argo CD must not lead out again.
-    return unitsIn([old], { ...this.#settingsWith(choices), exclude: [], root: path });
+    return unitsIn([old], { ...this.#settingsWith(choices), root: path });
   }
 
   close(): void {

@@ -14,7 +14,7 @@ export function temporaryFolder(): string {
 /** Bytes that are needed again later. The last page of them is in memory, and any more are in a file. */
 export class Scratch {
   size = 0;
-  readonly #page = Buffer.allocUnsafe(PAGE_BYTES);
+  #page = Buffer.allocUnsafe(PAGE_BYTES);
   #written = 0;
   #file: number | undefined;
 
@@ -26,10 +26,7 @@ export class Scratch {
 
   append(bytes: Buffer): void {
     for (let at = 0; at < bytes.length; ) {
-      if (this.size - this.#written === PAGE_BYTES) {
-        writeFileSync((this.#file ??= openNameless()), this.#page);
-        this.#written = this.size;
-      }
+      if (this.size - this.#written === this.#page.length) this.#makeRoom();
       const copied = bytes.copy(this.#page, this.size - this.#written, at);
       this.size += copied;
       at += copied;
@@ -44,6 +41,18 @@ export class Scratch {
 
   close(): void {
     if (this.#file !== undefined) closeSync(this.#file);
+  }
+
+  #makeRoom(): void {
+    try {
+      this.#file ??= openNameless();
+    } catch {
+      // A container may have nowhere to write.
+      this.#page = Buffer.concat([this.#page], 2 * this.#page.length);
+      return;
+    }
+    writeFileSync(this.#file, this.#page);
+    this.#written = this.size;
   }
 
   /** A method of its own, so that the closure cannot hold on to the text. */

@@ -2,7 +2,16 @@ import { workloadOf } from "../../kinds/workloads/children/workloads.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { UserInfo } from "../../kube/request.ts";
 import { PatchError } from "../../patch/patch-error.ts";
-import { type Judgement, judgeFully, remark, ruled, type Venue, type Write, withFindings } from "../judgement.ts";
+import {
+  type Judgement,
+  judgeFully,
+  type Remark,
+  remark,
+  ruled,
+  type Venue,
+  type Write,
+  withFindings,
+} from "../judgement.ts";
 import { withPods } from "../pods.ts";
 import type { Via } from "../repository/unit.ts";
 import type { RuleBook } from "../results/rules.ts";
@@ -47,10 +56,17 @@ export async function tryOut(trial: Trial): Promise<Outcome> {
   const old = earlier && withStandIns(earlier, root, hasPlaceholders).object;
   const next = { ...trial, manifest: stoodIn.object, earlier: old };
   const first = await send(next);
-  let judgement = excused(first, stoodIn, rules);
-  // The stand-ins ended the write before the validators had their turn.
-  const stoppedByRules = first.findings.some(({ by, severity }) => by.name === "rules" && severity === "error");
-  if (stoppedByRules && judgement.verdict === "admitted") judgement = excused(await send(next, true), stoodIn, rules);
+  const judgement = excused(first, stoodIn, rules);
+  const isOfRules = ({ by }: Remark): boolean => by.name === "rules";
+  if (judgement.verdict === "admitted" && first.findings.some((each) => isOfRules(each) && each.severity === "error")) {
+    // The stand-ins ended the write before the validators had their turn.
+    const validated = excused(await send(next, true), stoodIn, rules);
+    const findings = [
+      ...judgement.findings.filter(isOfRules),
+      ...validated.findings.filter((each) => !isOfRules(each)),
+    ];
+    return { ...validated, findings, hasStandIns: true };
+  }
   return { ...judgement, hasStandIns: true };
 }
 

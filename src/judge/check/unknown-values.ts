@@ -85,7 +85,7 @@ function standInFor(schema: Schema | undefined, text: string): Json | undefined 
 export function excused(judgement: Judgement, { object, unknown }: StoodIn, rules: RuleBook): Judgement {
   const findings = judgement.findings.flatMap((finding): Remark[] => {
     const { by, field, template, severity, message } = finding;
-    const steps = field ? stepsIn(object, template ? `${template}.${field}` : field) : [];
+    const steps = field ? stepsOf(object, template ? `${template}.${field}` : field) : [];
     const isAboutOne = unknown.some(({ path }) => startsWith(steps, path)) && finding.reason !== "UnknownField";
     if (by.type === "server" && (isAboutOne || (message.includes(WORD) && by.name !== "decoding"))) return [];
     if (severity !== "error" || !(isAboutOne || unknown.some((each) => mayBearOn(each, finding, steps, rules))))
@@ -102,20 +102,14 @@ function mayBearOn({ path, isText }: Unknown, finding: Remark, steps: PathStep[]
   if (by.type === "server") {
     if (by.name !== "rules" || reason === "FieldValueRequired" || steps.length === 0) return false;
     // A number is held against its neighbours, as a request is against its limit.
-    const isBeside = !isText && startsWith(steps, path.slice(0, parent.match(/^(?:limits|requests)$/) ? -2 : -1));
-    return isBeside || (startsWith(path, steps) && (steps.length > 1 || message.includes(key)));
+    const isAmount = parent === "limits" || parent === "requests";
+    const isNear = startsWith(steps, path.slice(0, isAmount ? -2 : -1)) && steps.length <= path.length;
+    return (!isText && isNear) || (startsWith(path, steps) && (steps.length > 1 || message.includes(key)));
   }
   if (message.includes(WORD) || (field && steps.length > 0 && startsWith(path, steps))) return true;
   const words = new Set(`${message} ${rules.textOf(finding)}`.split(/[^\w/-]+/));
   if (parent === "data" || parent === "stringData") return words.has("data");
   return key.split(".").every((part) => words.has(part)) && (!["name", "value"].includes(key) || words.has(parent));
-}
-
-/** The server sees a Secret's `stringData` as `data`. */
-function stepsIn(object: KubeObject, field: string): PathStep[] {
-  const own = stepsOf(object, field);
-  const asText = stepsOf(object, field.replace(/^data\b/, "stringData"));
-  return asText.length > own.length ? asText : own;
 }
 
 function startsWith(steps: readonly PathStep[], start: readonly PathStep[]): boolean {

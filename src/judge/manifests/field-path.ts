@@ -9,6 +9,13 @@ const LONGEST_KEY = 320;
  * some of the server's paths differ from the JSON in case.
  */
 export function stepsOf(value: unknown, field: string): PathStep[] {
+  const steps = follow(value, field);
+  // The server sees a Secret's `stringData` as `data`.
+  const asText = childOf(value, "stringData") ? follow(value, field.replace(/^data\b/, "stringData")) : [];
+  return asText.length > steps.length ? asText : steps;
+}
+
+function follow(value: unknown, field: string): PathStep[] {
   const steps: PathStep[] = [];
   for (let rest = field, node = value; rest; ) {
     const next = nextStep(node, rest.startsWith("[") || rest.startsWith(".") ? rest : `.${rest}`);

@@ -3,6 +3,9 @@ import { isObject, type Json, type JsonObject } from "../../kube/json.ts";
 import { type GroupVersionKind, type KubeObject, likelyPlural } from "../../kube/objects.ts";
 import { listIn, objectIn, objectsIn } from "./fields.ts";
 
+/** The label of a CRD that was made from a catalogue's schema. */
+export const FROM_CATALOG = "postern/from-catalog";
+
 const PRESERVES = "x-kubernetes-preserve-unknown-fields";
 
 /** A catalogue's file for a kind, from its root. `undefined` if the names could lead anywhere else. */
@@ -23,7 +26,7 @@ export function definitionFrom(group: string, kind: string, schemas: ReadonlyMap
   return {
     apiVersion: "apiextensions.k8s.io/v1",
     kind: "CustomResourceDefinition",
-    metadata: { name: `${plural}.${group}` },
+    metadata: { name: `${plural}.${group}`, labels: { [FROM_CATALOG]: "" } },
     spec: { group, names: { kind, plural }, scope: /^Cluster[A-Z]/.test(kind) ? "Cluster" : "Namespaced", versions },
   };
 }

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../kube/json.ts";
+import { getKey, isObject, type JsonObject } from "../../kube/json.ts";
 import { stringifyJson } from "../../kube/json-text.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
 import type { Finding } from "../../pipeline/findings.ts";
@@ -6,6 +6,7 @@ import { isDefinition } from "../../pipeline/load/resources.ts";
 import type { Plugin } from "../../pipeline/plugin.ts";
 import { isPolicyResource } from "../../plugins/engines.ts";
 import { childOf, stepsOf } from "../manifests/field-path.ts";
+import { FROM_CATALOG } from "../repository/catalog-schema.ts";
 import type { Rule } from "./result.ts";
 
 /** `file:line:column` of a field of a loaded resource. */
@@ -61,6 +62,9 @@ export class RuleBook {
     const definition = this.#definitions.get(`${group}/${kind}`);
     const what = name === "decoding" ? "schema" : name;
     if (!definition) return { id, description: `${this.#kubernetes} ${what}` };
+    if (getKey(definition.metadata.labels, FROM_CATALOG) !== undefined) {
+      return { id, description: `the catalogue's ${kind}, which may be older than the cluster's` };
+    }
     return { id, description: `CRD ${definition.metadata.name}`, source: this.#place(definition, "metadata.name") };
   }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { postern } from "../../support/cli.ts";
 import { fakeApiServer, reply } from "../../support/fake-api-server.ts";
-import { ADD_TEAM, configMap, kubeconfigFor, mutator, policy, reportOf, yaml } from "./samples.ts";
+import { ADD_TEAM, configMap, deployment, kubeconfigFor, mutator, object, policy, reportOf, yaml } from "./samples.ts";
 
 const ARGS = ["audit", "--kubeconfig", "config", "--resources", "rules.yaml"];
 const STORED = ["get", "list", "create"];
@@ -60,9 +60,44 @@ test.each([
 });
 
 test("having no rule to try is an error", async () => {
-  const { files } = await clusterWith([]);
+  const { files } = await clusterWith([configMap("a")]);
   expect(await postern(ARGS, { files })).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("no policy or plugin"),
   });
+});
+
+test("the configuration's reader names the cluster", async () => {
+  const { cluster, files } = await clusterWith([notB]);
+  const config = { version: 1, resources: ["rules.yaml"], reader: { server: cluster.url } };
+  expect((await reportOf(["audit"], { files: { ...files, "postern.yaml": config } })).verdicts).toContain("b: denied");
+});
+
+test("a large kind that a plugin lists is read once for it", async () => {
+  const { cluster, files } = await clusterWith([configMap("a")]);
+  for (const name of "vwxyz") cluster.put({ ...thing(name, "one"), padding: "x".repeat(1 << 20) });
+  const plugin = `export default { name: "unique", match: { kinds: ["example.com/v1/Thing"] },
+    async validate({ cluster }) { await cluster.list("example.com/v1/Thing", ""); } };`;
+  await reportOf(ARGS, { files: { ...files, "postern.yaml": "version: 1\nplugins: [./a.mjs]", "a.mjs": plugin } });
+  expect(cluster.calls.filter(({ path, query }) => path.endsWith("/things") && !query.continue)).toHaveLength(2);
+});
+
+test("a workload is denied for its Pods, and its ReplicaSet is not as well", async () => {
+  const owned = { namespace: "one", ownerReferences: [{ apiVersion: "apps/v1", kind: "Deployment", name: "web" }] };
+  const set = { ...deployment("web-1", {}, {}, owned), kind: "ReplicaSet" };
+  const cluster = await fakeApiServer();
+  for (const kind of ["Deployment", "ReplicaSet"]) cluster.serve("apps/v1", kind, true, STORED);
+  cluster.serve("v1", "Namespace", false);
+  for (const each of [object("v1", "Namespace", "one"), deployment("web", {}, {}, { namespace: "one" }), set])
+    cluster.put(each);
+  const groups = [{ name: "apps", versions: [{ groupVersion: "apps/v1" }] }];
+  cluster.intercept = (call, response) => call.path === "/apis" && reply(response, 200, { groups });
+  const files = {
+    config: kubeconfigFor(cluster.url),
+    "rules.yaml": yaml(policy("p", "pods", { expression: "false" })),
+  };
+  const { verdicts, findings } = await reportOf(ARGS, { files });
+  expect(verdicts).toEqual(["web: denied", "web-1: admitted"]);
+  expect(findings).toMatchObject([{ rule: "policy/p" }]);
+  expect((await reportOf([...ARGS, "--skip-pods"], { files })).verdicts).toEqual([]);
 });

@@ -63,7 +63,7 @@ describe("users' text stays text", () => {
     const validate = new Ajv().compile(SARIF_SCHEMA);
     const log = JSON.parse((await hostileRun("sarif", "--diff", "/absent {file}.yaml")).stdout);
     expect(validate(log) || validate.errors).toBe(true);
-    expect(new Set(log.runs[0].results.map(({ level }) => level)).size).toBe(3);
+    expect(new Set(log.runs[0].results.map(({ level }) => level))).toEqual(new Set(["error", "note"]));
   });
 
   test("SARIF parses, with every rule declared and every file a URI", async () => {

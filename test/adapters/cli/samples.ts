@@ -21,6 +21,19 @@ export const configMap = (name, data = {}, metadata = {}) => object("v1", "Confi
 export const pod = (name, spec = {}, metadata = {}) =>
   object("v1", "Pod", name, { spec: { containers: [{ name: "web", image: "web:1" }], ...spec } }, metadata);
 
+export const template = (spec = {}) => ({ metadata: { labels: { app: "a" } }, spec: pod("", spec).spec });
+
+export const deployment = (name, podSpec = {}, spec = {}, metadata = {}) =>
+  object(
+    "apps/v1",
+    "Deployment",
+    name,
+    { spec: { selector: { matchLabels: { app: "a" } }, template: template(podSpec), ...spec } },
+    metadata,
+  );
+
+export const service = (name, spec = {}) => object("v1", "Service", name, { spec: { ports: [{ port: 80 }], ...spec } });
+
 export const widget = (name, spec = {}) => object("example.com/v1", "Widget", name, { spec });
 
 export const widgetDefinition = (size = { type: "integer", maximum: 5 }) =>

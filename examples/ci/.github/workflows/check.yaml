@@ -6,13 +6,10 @@ jobs:
   manifests:
     runs-on: ubuntu-latest
     steps:
+      # A pull request is checked out as a merge commit, whose first parent is the base branch.
       - uses: actions/checkout@v4
-      - uses: actions/checkout@v4
-        with:
-          ref: ${{ github.base_ref }}
-          path: base
+        with: { fetch-depth: 2 }
       - uses: actions/setup-node@v4
-        with:
-          node-version: 22
+        with: { node-version: 22 }
       - run: npm ci
-      - run: npx postern check --output github --old base/manifests manifests
+      - run: npx postern check --output github --old git:HEAD^ manifests

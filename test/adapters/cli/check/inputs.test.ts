@@ -1,8 +1,8 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { folderWith, postern } from "../../support/cli.ts";
-import { configMap, object, pod, reportOf, widget, widgetDefinition, yaml } from "./samples.ts";
+import { folderWith, postern } from "../../../support/cli.ts";
+import { configMap, object, pod, reportOf, widget, widgetDefinition, yaml } from "../samples.ts";
 
 const VOLUME = `apiVersion: v1
 kind: Pod

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { parseYamlDocuments } from "../../../src/yaml/yaml.ts";
-import { postern } from "../../support/cli.ts";
+import { parseYamlDocuments } from "../../../../src/yaml/yaml.ts";
+import { postern } from "../../../support/cli.ts";
 import {
   ADD_TEAM,
   configMap,
@@ -12,7 +12,7 @@ import {
   widget,
   widgetDefinition,
   yaml,
-} from "./samples.ts";
+} from "../samples.ts";
 
 const check = (inputs, ...args) => reportOf(["check", ...args], { stdin: yaml(inputs.flat()) });
 const checkWith = (resources, inputs, ...args) =>
@@ -111,7 +111,8 @@ describe("inputs apply to each other", () => {
   });
 
   test("resources that hold nothing are not passed over in silence", async () => {
-    expect((await checkWith([], [pod("a")])).stderr).toBe("postern: rules.yaml holds no objects to load\n");
+    const options = { files: { "rules/README.md": "" }, stdin: yaml(pod("a")) };
+    expect((await postern(["check", "--resources", "rules"], options)).stderr).toContain("rules holds no objects");
   });
 
   test("an input replaces the project's CRD, but not its policy", async () => {

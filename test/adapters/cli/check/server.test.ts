@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { failure } from "../../../src/kube/status.ts";
-import { fakeApiServer, reply } from "../../support/fake-api-server.ts";
-import { configMap, kubeconfigFor, reportOf, yaml } from "./samples.ts";
+import { failure } from "../../../../src/kube/status.ts";
+import { postern } from "../../../support/cli.ts";
+import { fakeApiServer, reply } from "../../../support/fake-api-server.ts";
+import { configMap, kubeconfigFor, reportOf, yaml } from "../samples.ts";
 
 // What no supported API server can be made to do. test/e2e/check-server.test.ts has the rest.
 async function checkAgainst(version, write = (call, response) => reply(response, 201, call.body)) {
@@ -50,4 +51,16 @@ test("an outage is no verdict", async () => {
   const { code, verdicts, findings } = await checkAgainst({ gitVersion: "v1.34.0" }, outage);
   expect({ code, verdicts }).toEqual({ code: 2, verdicts: ["a: failed"] });
   expect(findings[0].message).toContain("etcd is down");
+});
+
+test.each([
+  ["drops the connection", (_call, response) => Boolean(response.destroy())],
+  ["does not know the user", (_call, response) => reply(response, 401, "unauthorized")],
+])("a cluster that %s gives no verdict", async (_name, intercept) => {
+  const cluster = Object.assign(await fakeApiServer(), { intercept });
+  const options = { files: { config: kubeconfigFor(cluster.url) }, stdin: yaml(configMap("a")) };
+  expect(await postern(["check", "--server", "--kubeconfig", "config"], options)).toMatchObject({
+    code: 2,
+    stdout: "",
+  });
 });
