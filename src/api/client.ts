@@ -43,6 +43,6 @@ export async function send(cluster: Cluster, to: Reference, sending: Sending): P
     warnings: new Set(),
   };
   if (patch === "apply") request.query.set("fieldManager", sending.manager);
-  await authorize(cluster, request);
+  authorize(cluster, request);
   return (await perform({ cluster, request, kind: resolve(cluster, request) })).body as KubeObject;
 }

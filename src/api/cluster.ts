@@ -2,6 +2,7 @@ import type { Admission } from "../admission.ts";
 import type { ClusterReader } from "../cluster/reader.ts";
 import type { Server } from "../kinds/strategy.ts";
 import type { Awaitable } from "../kube/awaitable.ts";
+import type { UserInfo } from "../kube/request.ts";
 import type { KindSchema, Schemas } from "../schema/schemas.ts";
 import type { Answer, ApiRequest } from "./request.ts";
 import type { Allocations } from "./services/allocations.ts";
@@ -22,6 +23,10 @@ export interface Cluster {
   readonly races: Races;
   /** The bearer token of `admin`. */
   readonly token: string;
+  /** By their tokens: `admin`, and those that `as` has made. */
+  readonly users: Map<string, UserInfo>;
+  /** Signs the tokens of ServiceAccounts. */
+  readonly signingKey: string;
   readonly isClosed: boolean;
   /** For whatever holds a timer or a stream. Returns a function that takes `cleanUp` back. */
   onClose(cleanUp: () => void): () => void;

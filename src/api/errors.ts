@@ -41,6 +41,11 @@ export function alreadyExists(named: Named, name: string, remark = ""): Refusal 
   return refusal(409, `${remark}${titleOf(named, name)} already exists`, detailsOf(named, name), "AlreadyExists");
 }
 
+export function forbidden(named: Named, name: string, problem: string): Refusal {
+  const title = name ? titleOf(named, name) : resourceOf(named);
+  return refusal(403, `${title} is forbidden: ${problem}`, detailsOf(named, name));
+}
+
 export function outdated(named: Named, name: string): Refusal {
   return conflict(named, name, "the object has been modified; read it again, and make the change to that");
 }
@@ -62,9 +67,13 @@ export function expired(version: number): Refusal {
 }
 
 export function detailsOf({ group, resource }: Named, name: string): StatusDetails {
-  return { name, ...(group && { group }), kind: resource };
+  return { ...(name && { name }), ...(group && { group }), kind: resource };
 }
 
-function titleOf({ group, resource }: Named, name: string): string {
-  return `${group ? `${resource}.${group}` : resource} ${JSON.stringify(name)}`;
+function titleOf(named: Named, name: string): string {
+  return `${resourceOf(named)} ${JSON.stringify(name)}`;
+}
+
+function resourceOf({ group, resource }: Named): string {
+  return group ? `${resource}.${group}` : resource;
 }

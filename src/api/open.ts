@@ -1,5 +1,7 @@
 import { type AdmissionOptions, createAdmission } from "../admission.ts";
 import { flatten } from "../pipeline/load/resources.ts";
+import { ADMIN } from "./access/authenticate.ts";
+import { addDefaultRoles } from "./access/default-roles.ts";
 import type { Cluster } from "./cluster.ts";
 import { Loader } from "./definitions/loader.ts";
 import { storageReader } from "./registry/reader.ts";
@@ -20,6 +22,7 @@ export async function openCluster(options: Omit<AdmissionOptions, "cluster">): P
   });
   const cleanUps = new Set<() => void>();
   let isClosed = false;
+  const token = crypto.randomUUID();
 
   const cluster: Cluster = {
     storage: new Storage(),
@@ -31,7 +34,9 @@ export async function openCluster(options: Omit<AdmissionOptions, "cluster">): P
     server: admission.loaded().server,
     allocations: new Allocations(),
     races: new Races(),
-    token: crypto.randomUUID(),
+    token,
+    users: new Map([[token, ADMIN]]),
+    signingKey: crypto.randomUUID(),
     catchUp: () => loader.catchUp(),
     get isClosed() {
       return isClosed;
@@ -58,6 +63,7 @@ export async function openCluster(options: Omit<AdmissionOptions, "cluster">): P
     cluster.allocations.follow(change);
     loader.follow(change);
   });
+  addDefaultRoles(cluster.storage);
   await seed(cluster, builtInObjects(), "kube-apiserver");
   await seed(cluster, resources, "postern");
   if (resources.length > 0) loader.expire();

@@ -1,5 +1,9 @@
 import type { AdmissionOptions } from "../admission.ts";
 import { isObject } from "../kube/json.ts";
+import type { UserInfo } from "../kube/request.ts";
+import { ADMIN } from "./access/authenticate.ts";
+import { enrol, type Identity } from "./access/identity.ts";
+import type { Cluster } from "./cluster.ts";
 import { openCluster } from "./open.ts";
 import { routes } from "./routes/app.ts";
 
@@ -14,6 +18,8 @@ export interface ApiServer {
   fetch(input: Request | string | URL, init?: RequestInit | object): Promise<Response>;
   /** The bearer token of `admin`. */
   readonly token: string;
+  /** The API for someone whom RBAC holds to their roles, such as `{ serviceAccount: "shop/operator" }`. */
+  as(identity: Identity): Pick<ApiServer, "fetch" | "token">;
   /** Ends the watches, and leaves no timer. Later requests get 503. */
   close(): Promise<void>;
 }
@@ -25,12 +31,20 @@ export async function createApiServer(options: ApiServerOptions = {}): Promise<A
     throw new Error("cluster: an API server reads its own storage: give it resources");
   const cluster = await openCluster(options);
   return {
-    async fetch(input, init) {
-      if (typeof input === "string" || input instanceof URL)
-        return routes().fetch(new Request(input, init), { cluster, isInProcess: true });
-      return routes().fetch(input, { cluster, isInProcess: init === undefined });
-    },
+    fetch: fetchAs(cluster, ADMIN),
     token: cluster.token,
+    as(identity) {
+      const { user, token } = enrol(cluster, identity);
+      return { fetch: fetchAs(cluster, user), token };
+    },
     close: cluster.close,
+  };
+}
+
+function fetchAs(cluster: Cluster, caller: UserInfo): ApiServer["fetch"] {
+  return async (input, init) => {
+    if (typeof input === "string" || input instanceof URL)
+      return routes().fetch(new Request(input, init), { cluster, caller });
+    return routes().fetch(input, { cluster, caller: init === undefined ? caller : undefined });
   };
 }

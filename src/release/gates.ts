@@ -78,6 +78,7 @@ const FIRST_ON = {
   StrictIPCIDRValidation: 36,
   SupplementalGroupsPolicy: 33,
   TaintTolerationComparisonOperators: OFF,
+  TokenRequestServiceAccountUIDValidation: 34,
   UserNamespacesHostNetworkSupport: OFF,
   UserNamespacesSupport: 33,
   VolumeAttributesClass: 34,

@@ -3,6 +3,7 @@ import { sorted } from "../../cluster/store.ts";
 import { after } from "../../kube/awaitable.ts";
 import { deepFreeze } from "../../kube/json.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
+import { answerReview } from "../access/rbac.ts";
 import type { Cluster } from "../cluster.ts";
 import { storageKeyOf } from "./traits.ts";
 import { present, presentAll } from "./versions.ts";
@@ -26,5 +27,6 @@ export function storageReader(clusterOf: () => Cluster): ClusterReader {
       const ordered = kind.namespaced && !namespace ? sorted([...stored]) : stored;
       return after(presentAll(cluster, kind, ordered), deepFreeze);
     },
+    authorize: (review) => answerReview(clusterOf().storage, review),
   };
 }

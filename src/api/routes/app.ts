@@ -1,5 +1,6 @@
 import { Hono } from "hono/tiny";
 import { lazy } from "../../kube/awaitable.ts";
+import type { UserInfo } from "../../kube/request.ts";
 import { authenticate } from "../access/authenticate.ts";
 import { authorize } from "../access/authorize.ts";
 import type { Cluster } from "../cluster.ts";
@@ -19,7 +20,7 @@ import { serveResource } from "./resources.ts";
 import { jsonResponse, statusResponse } from "./respond.ts";
 import { targetOf } from "./target.ts";
 
-type Routes = Hono<{ Bindings: { readonly cluster: Cluster; readonly isInProcess: boolean } }>;
+type Routes = Hono<{ Bindings: { readonly cluster: Cluster; readonly caller: UserInfo | undefined } }>;
 
 const AGGREGATED_TYPE = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
 
@@ -38,13 +39,13 @@ function createRoutes(): Routes {
   app.onError((error) => statusResponse(statusOf(error)));
   app.notFound(() => statusResponse(noSuchPath().status));
 
-  app.use(async ({ env: { cluster, isInProcess }, req }, next) => {
+  app.use(async ({ env: { cluster, caller }, req }, next) => {
     if (cluster.isClosed) throw refusal(503, "the API server has been closed");
-    const user = await authenticate(cluster, req.raw.headers, isInProcess);
+    const user = await authenticate(cluster, req.raw.headers, caller);
     const url = new URL(req.url);
     const attributes = { ...targetOf(req.method, url), user };
     await cluster.catchUp();
-    await authorize(cluster, attributes);
+    authorize(cluster, attributes);
     return attributes.resource ? serveResource(cluster, req.raw, attributes, url.searchParams) : next();
   });
 

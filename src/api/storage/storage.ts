@@ -70,6 +70,13 @@ export class Storage {
     return object;
   }
 
+  /** Adds a sealed object that has been there from the start. It is no change, so nobody is told. */
+  preload(resource: string, object: KubeObject): void {
+    const store = this.#stores.get(resource) ?? new Store();
+    this.#stores.set(resource, store);
+    store.set(object);
+  }
+
   /** `previous` must be what is stored now. */
   remove(resource: string, previous: KubeObject): void {
     this.#stores.get(resource)?.delete(previous);

@@ -1,3 +1,5 @@
+import { reviewAccess, reviewOwnAccess, reviewOwnRules, reviewSelf, reviewToken } from "../access/reviews.ts";
+import { requestToken } from "../access/token-request.ts";
 import type { Call, Handler } from "../cluster.ts";
 import { refusal } from "../errors.ts";
 import { getStored } from "../registry/stored.ts";
@@ -12,6 +14,7 @@ import { handleScale } from "./scale.ts";
 export const HANDLERS = new Map<string, Handler>([
   ["*/scale", handleScale],
   ["bindings", bind],
+  ["localsubjectaccessreviews.authorization.k8s.io", reviewAccess],
   ["nodes/proxy", refuseConnection],
   ["pods/attach", refuseConnection],
   ["pods/binding", bind],
@@ -20,7 +23,13 @@ export const HANDLERS = new Map<string, Handler>([
   ["pods/log", refuseConnection],
   ["pods/portforward", refuseConnection],
   ["pods/proxy", refuseConnection],
+  ["selfsubjectaccessreviews.authorization.k8s.io", reviewOwnAccess],
+  ["selfsubjectreviews.authentication.k8s.io", reviewSelf],
+  ["selfsubjectrulesreviews.authorization.k8s.io", reviewOwnRules],
+  ["serviceaccounts/token", requestToken],
   ["services/proxy", refuseConnection],
+  ["subjectaccessreviews.authorization.k8s.io", reviewAccess],
+  ["tokenreviews.authentication.k8s.io", reviewToken],
 ]);
 
 function refuseConnection(call: Call): never {

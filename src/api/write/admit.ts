@@ -8,6 +8,8 @@ import type { AdmitResult } from "../../pipeline/result.ts";
 import type { AdmitRequest } from "../../pipeline/write/admit-request.ts";
 import type { PendingWrite } from "../../pipeline/write/pending-write.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
+import { checkEscalation } from "../access/escalation.ts";
+import { checkSigner } from "../access/signers.ts";
 import type { Call } from "../cluster.ts";
 import { invalid, outdated, Refusal, refusal, unclassified } from "../errors.ts";
 import { checkPreconditions } from "../registry/stored.ts";
@@ -38,6 +40,7 @@ export async function admitWrite(
   if (!(await write.mutate())) return conclude(call, write.result());
   const mutated = entriesOf(object() as JsonObject);
   const entries = mutated === owners || areValidEntries(mutated) ? mutated : owners;
+  checkEscalation(call, object(), live);
   if (live) checkVersion(call, kind, object(), live);
 
   if (write.prepare()) {
@@ -46,7 +49,10 @@ export async function admitWrite(
     if (kind.apiVersion === "v1" && kind.kind === "Service" && !call.request.subresource)
       allocate(call.cluster, object(), live, options.dryRun);
     if (live) setEntries(object(), keepTimesIfUnchanged(live as JsonObject, object() as JsonObject));
-    if (write.check()) await write.validate();
+    if (write.check()) {
+      checkSigner(call, object(), live);
+      await write.validate();
+    }
   }
   return conclude(call, write.result());
 }

@@ -34,7 +34,7 @@ async function createMissing(call: Call, options: WriteOptions): Promise<Answer<
   const creates = options.isApply || (request.verb === "update" && hasTrait(kind, "createsOnUpdate"));
   if (!creates && request.verb === "update" && !request.subresource) await checkBody(call, options);
   if (!creates || request.subresource) throw notFound(kind, request.name);
-  await authorize(cluster, { ...request, verb: "create" });
+  authorize(cluster, { ...request, verb: "create" });
   const created = await commit(call, undefined, await admitWrite(call, kind, options), options.dryRun);
   return created && { code: 201, body: created };
 }

@@ -58,6 +58,11 @@ export function signedFields(der: string): string[] {
   return signature?.charCodeAt(0) === BIT_STRING ? sequenceIn(signed) : [];
 }
 
+/** The parts of a subject or an issuer, each as its object identifier and its value. */
+export function attributesIn(name: string | undefined): string[][] {
+  return sequenceIn(name).map((set) => sequenceIn(contentOf(set)).map(contentOf));
+}
+
 function keyIn(info: string | undefined): string | undefined {
   const [, bits] = sequenceIn(info);
   // The first byte counts the unused bits.

@@ -1,6 +1,7 @@
 import type { Plugin } from "../../pipeline/plugin.ts";
 import { IN_TREE_TRAITS } from "../../pipeline/traits.ts";
 import type { Gate, Gates } from "../../release/gates.ts";
+import { certificateSubjectRestriction } from "./certificate-subject.ts";
 import { defaultIngressClass, defaultStorageClass } from "./default-classes.ts";
 import { defaultTolerationSeconds } from "./default-toleration-seconds.ts";
 import { deviceAdminAccess } from "./device-admin-access.ts";
@@ -36,6 +37,7 @@ const FACTORIES = [
   storageObjectInUseProtection,
   persistentVolumeClaimResize,
   runtimeClass,
+  certificateSubjectRestriction,
   defaultIngressClass,
   podTopologyLabels,
   nodeDeclaredFeatureValidator,

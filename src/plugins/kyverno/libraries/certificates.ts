@@ -4,6 +4,7 @@ import { Bytes } from "../../../cel/values/bytes.ts";
 import { narrow } from "../../../cel/values/numbers.ts";
 import type { Value } from "../../../cel/values/value.ts";
 import {
+  attributesIn,
   contentOf,
   keyInCertificate,
   keyInRequest,
@@ -74,7 +75,7 @@ function rsaKey(der: string | undefined): { N: string; E: number } | undefined {
 }
 
 function nameIn(der: string | undefined): Value {
-  const attributes = sequenceIn(der).map((set) => sequenceIn(contentOf(set)).map(contentOf));
+  const attributes = attributesIn(der);
   const valuesOf = (id: string): Value[] =>
     attributes.filter(([name]) => name === id).map(([, value = ""]) => new Bytes(value).text());
   const lists = Object.entries(LISTED_NAME_PARTS).map(([part, id]) => [part, orNull(valuesOf(id))]);
