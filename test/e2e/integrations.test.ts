@@ -137,7 +137,11 @@ test("a ConfigurationPolicy is refused for a misspelt field, and stored without 
 
 describe("Fluid", () => {
   const [, serverless, skipping] = example("fluid", "admitted");
-  const cachedNames = () => cluster.list(`${FLUID}/Dataset`, "default").map(({ metadata }) => metadata.name);
+  const cachedNames = () => {
+    const list = cluster.list(`${FLUID}/Dataset`, "default");
+    // A promise is a live read, made while the watch is broken.
+    return Array.isArray(list) ? list.map(({ metadata }) => metadata.name) : void list.catch(() => {});
+  };
 
   /** Shares one connection, as a Go client does. A thousand TLS handshakes would starve the webhook in this process. */
   function multiplexedCreate() {
@@ -199,7 +203,7 @@ describe("Fluid", () => {
     expect(await createTriple("after-restart")).toBe("after-restart");
     await until(
       "the cache to recover",
-      () => cachedNames().includes("after-restart") && !cachedNames().includes("photos"),
+      () => cachedNames()?.includes("after-restart") && !cachedNames().includes("photos"),
     );
     const pod = reader(["photos"], SERVERFUL);
     expect(await create(pod)).toMatchObject(refusal(500, 'Dataset "photos", which does not exist'));
