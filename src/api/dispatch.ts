@@ -29,7 +29,9 @@ export function resolve({ schemas, server }: Cluster, target: Target): KindSchem
   if (!kind || !verbs || !server.serves(kind)) throw noSuchPath();
 
   const isReading = verb === "list" || verb === "watch";
-  const isMisplaced = kind.namespaced ? !namespace && name && !isReading : namespace && resource !== "namespaces";
+  const isMisplaced = kind.namespaced
+    ? !namespace && (name || kind.custom) && !isReading
+    : namespace && resource !== "namespaces";
   if (isMisplaced) throw noSuchPath();
   const needsName = Boolean(subresource) || (verb !== "create" && verb !== "deletecollection");
   const fits = isReading || (needsName === Boolean(name) && (namespace || !kind.namespaced));

@@ -66,7 +66,7 @@ export function warningsIn(header: string): string[] {
 }
 
 /** Some requests make the server's handler panic, and it drops the connection. */
-function hangUp(error) {
+export function hangUp(error) {
   if (![error.code, error.cause?.code].includes("ECONNRESET")) throw error;
-  return { status: 500, body: { code: 500, message: "the server hung up" } };
+  return { status: 500, headers: {}, body: { code: 500, message: "the server hung up" } };
 }

@@ -2,7 +2,7 @@
 import { parseArgs } from "node:util";
 import { startApiServer } from "../support/api-server.ts";
 import type { Minor } from "../support/programs.ts";
-import { runSequences, summarize } from "./run.ts";
+import { type Report, runSequences, summarize } from "./run.ts";
 import { describeCall } from "./sequence.ts";
 
 const { values } = parseArgs({
@@ -24,15 +24,17 @@ try {
     seed: Number(values.seed),
     calls: Number(values.calls),
     kinds: values.kinds?.split(","),
+    observe: printLatest,
   });
-  for (const signature of new Set(report.disagreements.map((each) => each.signature))) {
-    const alike = report.disagreements.filter((each) => each.signature === signature);
-    const [{ sequence, detail, calls }] = alike.sort((a, b) => a.calls.length - b.calls.length);
-    console.log(`${alike.length}× ${signature}, as in sequence ${sequence}`);
-    console.log(`${calls.slice(-Number(values.context)).map(describeCall).join("\n")}\n${detail}\n`);
-  }
   console.log(summarize(report));
   if (report.disagreements.length > 0) process.exitCode = 1;
 } finally {
   await server.stop();
+}
+
+function printLatest({ calls: made, disagreements }: Report): void {
+  const { signature, sequence, detail, calls } = disagreements.at(-1);
+  console.log(`Sequence ${sequence}, after ${made} calls in all: ${signature}`);
+  if (disagreements.filter((each) => each.signature === signature).length > 1) return;
+  console.log(`${calls.slice(-Number(values.context)).map(describeCall).join("\n")}\n${detail}\n`);
 }

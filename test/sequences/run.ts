@@ -26,9 +26,11 @@ export interface Options {
   seed: number;
   calls: number;
   kinds?: string[];
+  /** Told of each disagreement as it is found. */
+  observe?(report: Report): void;
 }
 
-export async function runSequences({ server, seed, calls, kinds }: Options): Promise<Report> {
+export async function runSequences({ server, seed, calls, kinds, observe }: Options): Promise<Report> {
   const postern = await posternSide(server.version);
   const sides = [realSide(server), postern];
   for (const { call } of sides) await installCluster(call);
@@ -63,7 +65,9 @@ export async function runSequences({ server, seed, calls, kinds }: Options): Pro
     const { calls: made, codes, disagreement } = sequence.outcome();
     report.calls += made;
     for (const code of codes) report.codes[code] = (report.codes[code] ?? 0) + 1;
-    if (disagreement) report.disagreements.push({ ...disagreement, sequence: number });
+    if (!disagreement) continue;
+    report.disagreements.push({ ...disagreement, sequence: number });
+    observe?.(report);
   }
   await postern.close();
   return report;

@@ -6,7 +6,7 @@ import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { createApiServer } from "../../src/api/index.ts";
 import { parseJson, stringifyJson } from "../../src/kube/json-text.ts";
-import type { Call } from "../differential/server.ts";
+import { type Call, hangUp } from "../differential/server.ts";
 import type { ApiServer } from "../support/api-server.ts";
 
 export interface Side {
@@ -18,7 +18,7 @@ export interface Side {
 export function realSide({ request, url, token, caFile }: ApiServer): Side {
   const options = { ca: readFileSync(caFile), headers: { authorization: `Bearer ${token}` } };
   return {
-    call: request,
+    call: (...args) => request(...args).catch(hangUp),
     watch: async (path, isLast) => eventsIn((await once(get(url + path, options), "response"))[0], isLast),
   };
 }

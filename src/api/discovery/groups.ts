@@ -58,7 +58,7 @@ export function group(cluster: Cluster, name: string): object | undefined {
 export function resourceList(cluster: Cluster, groupVersion: string): object | undefined {
   const kinds = servedKinds(cluster).filter(({ apiVersion }) => apiVersion === groupVersion);
   const resources = kinds.flatMap((kind) => {
-    const { resource: name, singular: singularName, namespaced, verbs } = kind;
+    const { resource: name, singular: singularName, namespaced } = kind;
     const subresources = kind.subResourceKinds.map((sub) => ({
       name: `${name}/${sub.name}`,
       singularName: "",
@@ -67,7 +67,10 @@ export function resourceList(cluster: Cluster, groupVersion: string): object | u
       kind: sub.kind,
       verbs: sub.verbs,
     }));
-    return [{ name, singularName, namespaced, kind: kind.kind, verbs, ...aliasesOf(kind) }, ...subresources];
+    return [
+      { name, singularName, namespaced, kind: kind.kind, verbs: verbsOf(kind), ...aliasesOf(kind) },
+      ...subresources,
+    ];
   });
   if (resources.length === 0) return undefined;
   return { kind: "APIResourceList", ...(groupVersion !== "v1" && { apiVersion: "v1" }), groupVersion, resources };
@@ -102,10 +105,15 @@ function aggregatedResource(kind: KindSchema): object {
     responseKind: responseKind(kind),
     scope: kind.namespaced ? "Namespaced" : "Cluster",
     singularResource: kind.singular,
-    verbs: kind.verbs,
+    verbs: verbsOf(kind),
     ...aliasesOf(kind),
     ...(subresources.length > 0 && { subresources }),
   };
+}
+
+/** The server lists those of a custom resource in this order, and kubectl prints them so. */
+function verbsOf({ custom, verbs }: KindSchema): readonly string[] {
+  return custom ? ["delete", "deletecollection", "get", "list", "patch", "create", "update", "watch"] : verbs;
 }
 
 function aliasesOf({ shortNames, categories }: KindSchema): object {

@@ -15,6 +15,9 @@ import { commit } from "../write/commit.ts";
 import { setEntries } from "../write/managers.ts";
 import { writeOptionsOf } from "../write/options.ts";
 
+/** What the server patches when a custom resource has no count yet. */
+const UNSET = -(2 ** 31);
+
 export function handleScale(call: Call): Promise<Answer> {
   return call.request.verb === "get" ? getScale(call) : updateScale(call);
 }
@@ -41,6 +44,7 @@ function updateScale(call: Call): Promise<Answer> {
     const owners = entriesOf(parent as JsonObject);
     const live = scaleOf(parent, kind);
     setEntries(live, entriesOfScale(owners, path));
+    if (valueAt(parent as JsonObject, path) === undefined) live.spec = { replicas: UNSET };
 
     // A fault of the server's, but code that meets it there should meet it here too.
     if (kind.custom && options.isApply && !live.metadata.managedFields) {
@@ -48,7 +52,10 @@ function updateScale(call: Call): Promise<Answer> {
     }
 
     const scale: KubeObject = await admitWrite(call, scaleKind, options, live);
-    const changed = await checkChange(call, withReplicas(parent, kind, (scale as Scale).spec?.replicas ?? 0), parent);
+    const replicas = (scale as Scale).spec?.replicas ?? 0;
+    if (replicas === UNSET)
+      throw refusal(400, `the ${kind.kind} has no ${path} yet, so the patch must set spec.replicas`);
+    const changed = await checkChange(call, withReplicas(parent, kind, replicas), parent);
     setEntries(changed, entriesFromScale(owners, entriesOf(scale as JsonObject), kind.apiVersion, path));
     const updated = await commit(call, stored, changed, options.dryRun);
     return updated && { code: 200, body: scaleOf(updated, kind) };

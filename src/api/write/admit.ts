@@ -18,7 +18,7 @@ import { definitionOf } from "../registry/versions.ts";
 import { allocate } from "../services/allocate.ts";
 import { recordOwnership, setEntries } from "./managers.ts";
 import { type WriteOptions, writeOptionsOf } from "./options.ts";
-import { propose, unreadable } from "./proposal.ts";
+import { propose, restoreNulls, unreadable } from "./proposal.ts";
 
 /** Takes a create, or a change to `live`, through the pipeline. `kind` is that of the body, such as a Scale. */
 export async function admitWrite(
@@ -35,6 +35,7 @@ export async function admitWrite(
   if (kind.apiVersion === "autoscaling/v1" && kind.kind === "HorizontalPodAutoscaler")
     write.object = converted(converted(object(), "autoscaling/v2"), kind.apiVersion);
   if (!options.isApply) recordOwnership(call, kind, options.manager, { live, object: object(), sent });
+  else if (kind.custom) restoreNulls(sent, object() as JsonObject);
   const owners = entriesOf(object() as JsonObject);
 
   if (!(await write.mutate())) return conclude(call, write.result());

@@ -1,5 +1,5 @@
 import { FieldErrors } from "../../kube/field-errors.ts";
-import { isObject, type JsonObject } from "../../kube/json.ts";
+import { getKey, isObject, type Json, type JsonObject, setKey } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { describeCause } from "../../kube/status.ts";
 import { serverSideApply } from "../../patch/fields/apply.ts";
@@ -62,9 +62,15 @@ function withType(call: Call, schema: KindSchema, options: WriteOptions, object:
   if (!object.apiVersion && verb === "patch" && body.mediaType !== PATCH_TYPES.strategic) {
     throw refusal(custom ? 500 : 400, "the patch removes the apiVersion");
   }
-  if (custom && object.apiVersion === apiVersion && typeof object.kind === "string" && object.kind) {
+  if (
+    custom &&
+    (object.apiVersion === apiVersion || verb === "patch") &&
+    typeof object.kind === "string" &&
+    object.kind
+  ) {
     const errors = new FieldErrors();
-    errors.invalid("kind", object.kind, `expected ${kind}`);
+    if (object.kind !== kind) errors.invalid("kind", object.kind, `expected ${kind}`);
+    if (object.apiVersion !== apiVersion) errors.invalid("apiVersion", object.apiVersion, `expected ${apiVersion}`);
     throw invalid(schema, call.request.name, errors.causes);
   }
   // Eviction outlived the version that older clients still send.
@@ -73,4 +79,15 @@ function withType(call: Call, schema: KindSchema, options: WriteOptions, object:
     throw unreadable(call, options, `expected the apiVersion ${apiVersion} and the kind ${kind}, as in the path`);
   }
   return { ...object, apiVersion, kind };
+}
+
+/** Decoding prunes a null that the schema does not allow, but after an apply the server leaves it for its check. */
+export function restoreNulls(sent: Json | undefined, decoded: Json | undefined): void {
+  if (Array.isArray(sent) && Array.isArray(decoded))
+    for (const [at, item] of sent.entries()) restoreNulls(item, decoded[at]);
+  if (!isObject(sent) || !isObject(decoded)) return;
+  for (const [name, value] of Object.entries(sent)) {
+    if (value === null && !Object.hasOwn(decoded, name)) setKey(decoded, name, null);
+    else if (name !== "metadata") restoreNulls(value, getKey(decoded, name));
+  }
 }
