@@ -131,7 +131,7 @@ const nodes = `
 {"type":"array","items":123,"omitsEmpty":true}
 {"type":"object","values":123,"omitsEmpty":true}
 {"type":"any","whenObject":123,"items":0}
-{"type":"object","values":127,"omitsEmpty":true}
+{"type":"object","values":127}
 {"type":"array","items":7,"omitsEmpty":true}
 {"type":"object","struct":{"name":"io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ExternalDocumentation","numbers":"1,2"},"properties":{"description":5,"url":5}}
 {"type":"any","whenObject":123,"items":123}

@@ -118,7 +118,7 @@ const nodes = `
 {"type":"array","items":110,"omitsEmpty":true}
 {"type":"object","values":110,"omitsEmpty":true}
 {"type":"any","whenObject":110,"items":0}
-{"type":"object","values":114,"omitsEmpty":true}
+{"type":"object","values":114}
 {"type":"array","items":7,"omitsEmpty":true}
 {"type":"object","struct":{"name":"io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ExternalDocumentation","numbers":"1,2"},"properties":{"description":5,"url":5}}
 {"type":"any","whenObject":110,"items":110}

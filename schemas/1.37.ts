@@ -124,7 +124,7 @@ const nodes = `
 {"type":"array","items":116,"omitsEmpty":true}
 {"type":"object","values":116,"omitsEmpty":true}
 {"type":"any","whenObject":116,"items":0}
-{"type":"object","values":120,"omitsEmpty":true}
+{"type":"object","values":120}
 {"type":"array","items":7,"omitsEmpty":true}
 {"type":"object","struct":{"name":"io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ExternalDocumentation","numbers":"1,2"},"properties":{"description":5,"url":5}}
 {"type":"any","whenObject":116,"items":116}

@@ -101,4 +101,7 @@ export const UNSERVED =
 export const DEFAULT_BETA = "flowcontrol.apiserver.k8s.io/v1beta3";
 
 /** Lists and maps that are never written when empty, but that the server's defaults or rules tell from absent ones. */
-export const KEPT_WHEN_EMPTY = ["io.k8s.api.autoscaling.v2.HPAScalingRules.policies"];
+export const KEPT_WHEN_EMPTY = [
+  "io.k8s.api.autoscaling.v2.HPAScalingRules.policies",
+  "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaProps.dependencies",
+];

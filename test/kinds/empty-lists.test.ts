@@ -25,6 +25,19 @@ describe("where the server tells an empty list or map from none", () => {
     .at(".ephemeralContainers[0]")
     .refuses("ports of an ephemeral container", { "": { name: "a", image: "a", ports: [] } }, ".ports Forbidden");
 
+  const schema = { openAPIV3Schema: { type: "object", dependencies: {} } };
+  writesOfKind("apiextensions.k8s.io/v1/CustomResourceDefinition", { metadata: { name: "carts.example.com" } }).refuses(
+    "dependencies in a CRD",
+    {
+      spec: {
+        group: "example.com",
+        scope: "Cluster",
+        names: { kind: "Cart", plural: "carts" },
+        versions: [{ name: "v1", storage: true, schema }],
+      },
+    },
+    "spec.validation.openAPIV3Schema.dependencies Forbidden",
+  );
   writesOfKind("v1/Secret", { immutable: true })
     .updating()
     .refuses("data for a frozen Secret", { data: {} }, "data Forbidden");

@@ -6,7 +6,7 @@ import type {
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { copy } from "../../kube/json.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
-import { keyInCertificate, pemBlocks } from "../../kube/values/pem.ts";
+import { isCertificateChain, pemBlocks } from "../../kube/values/pem.ts";
 import { timestampOf } from "../../kube/values/timestamp.ts";
 import { CONDITION_STATUSES } from "../checks/conditions.ts";
 import { checkDistinct } from "../checks/repeats.ts";
@@ -45,7 +45,7 @@ export const signingStatus = defineStatus<Request>({
     const [certificate, issued] = [request.status?.certificate, old.status?.certificate];
     if (certificate === issued) return;
     if (issued) errors.forbidden("status.certificate", "field is immutable once it is set");
-    if (certificate && !isCertificateChain(atob(certificate))) {
+    if (certificate && !isCertificateChain(pemBlocks(atob(certificate)))) {
       errors.invalid("status.certificate", undefined, "expected certificates in PEM, and no other blocks");
     }
   },
@@ -82,9 +82,4 @@ function checkConditions(request: Request, old: Request, errors: FieldErrors): v
       if (ofType(request, type).length < ofType(old, type).length) errors.forbidden("", `${type} cannot be taken back`);
     }
   });
-}
-
-function isCertificateChain(pem: string): boolean {
-  const blocks = pemBlocks(pem);
-  return blocks.length > 0 && blocks.every(({ type, der }) => type === "CERTIFICATE" && keyInCertificate(der));
 }

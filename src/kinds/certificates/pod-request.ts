@@ -5,6 +5,7 @@ import type { Labels } from "../../kube/selector.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { byteLength, checkName, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
+import { podRequestStatus } from "./pod-request-status.ts";
 import { checkMaxExpiration, checkUserAnnotations, DAY, signerNameFault } from "./signers.ts";
 
 const SUBJECTS = ["pod", "serviceAccount", "node"] as const;
@@ -23,6 +24,7 @@ type Spec = Record<`${(typeof SUBJECTS)[number]}${"Name" | "UID"}`, string> & {
 export const podCertificateRequest = defineKind<ObjectHeader & { spec: Spec }>({
   name: dnsSubdomainFault,
   status: {},
+  subresources: { status: podRequestStatus },
 
   defaults({ spec }) {
     spec.maxExpirationSeconds ??= DAY;

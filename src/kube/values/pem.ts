@@ -37,8 +37,22 @@ export function sequenceIn(der: string | undefined): string[] {
 
 /** The key that a certificate is for, or nothing if this is no certificate. */
 export function keyInCertificate(der: string): string | undefined {
-  const fields = signedFields(der);
-  return keyIn(fields[fields[0]?.charCodeAt(0) === VERSION ? 6 : 5]);
+  return keyIn(certificateFields(der)[5]);
+}
+
+export function isCertificateChain(blocks: readonly PemBlock[]): boolean {
+  return blocks.length > 0 && blocks.every(({ type, der }) => type === "CERTIFICATE" && keyInCertificate(der));
+}
+
+/** When a certificate holds, in milliseconds. NaN for what cannot be read. */
+export function validityOf(der: string): { start: number; end: number } {
+  const [start = Number.NaN, end = Number.NaN] = sequenceIn(certificateFields(der)[3]).map((element) => {
+    const text = element.slice(2);
+    // The shorter form leaves out the century, and runs from 1950.
+    const century = text.length === 13 ? (text < "50" ? "20" : "19") : "";
+    return Date.parse((century + text).replace(/^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)Z$/, "$1-$2-$3T$4:$5:$6Z"));
+  });
+  return { start, end };
 }
 
 /** The key that a certificate request is for, or nothing if this is no request. */
@@ -53,7 +67,13 @@ export function contentOf(element = ""): string {
 }
 
 /** Of a certificate or a request. */
-export function signedFields(der: string): string[] {
+export /** From the serial number on. */
+function certificateFields(der: string): string[] {
+  const fields = signedFields(der);
+  return fields[0]?.charCodeAt(0) === VERSION ? fields.slice(1) : fields;
+}
+
+function signedFields(der: string): string[] {
   const [signed, , signature] = sequenceIn(der);
   return signature?.charCodeAt(0) === BIT_STRING ? sequenceIn(signed) : [];
 }

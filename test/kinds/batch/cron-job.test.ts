@@ -81,6 +81,7 @@ describe("time zones", () => {
     "utc",
     "Europe/paris",
     "Europe/PARIS",
+    "Asia/kolkata",
     "Mars/Olympus",
     "PST",
     "+01:00",
