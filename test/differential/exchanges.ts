@@ -1,12 +1,12 @@
 import type { ApiServer } from "../support/api-server.ts";
-import { type Case, requestOf } from "./case.ts";
+import { type Case, requestOf } from "./cases/case.ts";
+import { runSeries, SERIES_LENGTH } from "./cases/series.ts";
+import { createVarier } from "./cases/vary.ts";
 import type { Answer } from "./compare.ts";
 import { describeEdit } from "./edits.ts";
 import { seededRandom } from "./random.ts";
 import { lendersOf, loadSeeds } from "./seeds.ts";
-import { runSeries, SERIES_LENGTH } from "./series.ts";
 import { install } from "./server.ts";
-import { createVarier } from "./vary.ts";
 
 export interface RunOptions {
   /** Nobody else may use it. */

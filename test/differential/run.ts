@@ -1,4 +1,4 @@
-import { type Case, requestOf, shrink } from "./case.ts";
+import { type Case, requestOf, shrink } from "./cases/case.ts";
 import { eachExchange, exchangeOf, type RunOptions, setUp } from "./exchanges.ts";
 import { ask } from "./server.ts";
 import { createTally, type Finding, type Report } from "./tally.ts";

@@ -1,7 +1,7 @@
+import { fitted, type Shape, shapeOfKind } from "./cases/shapes.ts";
 import { readDocuments } from "./documents.ts";
 import { edited, type Path } from "./edits.ts";
 import { type Call, namespaceFor, rootOf } from "./server.ts";
-import { fitted, type Shape, shapeOfKind } from "./shapes.ts";
 
 /** A valid manifest, with what the server says of its kind. */
 export interface Seed {

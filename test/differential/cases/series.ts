@@ -1,9 +1,9 @@
+import type { Answer } from "../compare.ts";
+import { type Edit, edited } from "../edits.ts";
+import type { Random } from "../random.ts";
+import type { Seed, SubResource } from "../seeds.ts";
+import { ask, type Call, withoutManagers } from "../server.ts";
 import { type Case, requestOf } from "./case.ts";
-import type { Answer } from "./compare.ts";
-import { type Edit, edited } from "./edits.ts";
-import type { Random } from "./random.ts";
-import type { Seed, SubResource } from "./seeds.ts";
-import { ask, type Call, withoutManagers } from "./server.ts";
 import type { Vary } from "./vary.ts";
 
 export const SERIES_LENGTH = 20;

@@ -1,4 +1,4 @@
-import { isObject } from "../../src/kube/json.ts";
+import { isObject } from "../../../src/kube/json.ts";
 
 /** A node of the server's own OpenAPI. The packs are under test, so they do not guide the variations. */
 export interface Shape {

@@ -1,6 +1,6 @@
-import { isObject } from "../../src/kube/json.ts";
-import { type Edit, edited, fieldOf, type Path, places } from "./edits.ts";
-import type { Random } from "./random.ts";
+import { isObject } from "../../../src/kube/json.ts";
+import { type Edit, edited, fieldOf, type Path, places } from "../edits.ts";
+import type { Random } from "../random.ts";
 import { childShape, type Shape } from "./shapes.ts";
 import * as values from "./values.ts";
 

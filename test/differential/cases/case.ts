@@ -1,5 +1,5 @@
-import { type Edit, edited, places } from "./edits.ts";
-import type { Seed, SubResource } from "./seeds.ts";
+import { type Edit, edited, places } from "../edits.ts";
+import type { Seed, SubResource } from "../seeds.ts";
 
 /** One request, whose body is `base` with `edits`. */
 export interface Case {
