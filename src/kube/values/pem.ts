@@ -47,7 +47,7 @@ export function isCertificateChain(blocks: readonly PemBlock[]): boolean {
 /** When a certificate holds, in milliseconds. NaN for what cannot be read. */
 export function validityOf(der: string): { start: number; end: number } {
   const [start = Number.NaN, end = Number.NaN] = sequenceIn(certificateFields(der)[3]).map((element) => {
-    const text = element.slice(2);
+    const text = contentOf(element);
     // The shorter form leaves out the century, and runs from 1950.
     const century = text.length === 13 ? (text < "50" ? "20" : "19") : "";
     return Date.parse((century + text).replace(/^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)Z$/, "$1-$2-$3T$4:$5:$6Z"));
@@ -66,14 +66,14 @@ export function contentOf(element = ""): string {
   return element.slice(start, end);
 }
 
-/** Of a certificate or a request. */
-export /** From the serial number on. */
-function certificateFields(der: string): string[] {
+/** From the serial number on. */
+export function certificateFields(der: string): string[] {
   const fields = signedFields(der);
   return fields[0]?.charCodeAt(0) === VERSION ? fields.slice(1) : fields;
 }
 
-function signedFields(der: string): string[] {
+/** Of a certificate or a request. */
+export function signedFields(der: string): string[] {
   const [signed, , signature] = sequenceIn(der);
   return signature?.charCodeAt(0) === BIT_STRING ? sequenceIn(signed) : [];
 }

@@ -5,6 +5,7 @@ import { narrow } from "../../../cel/values/numbers.ts";
 import type { Value } from "../../../cel/values/value.ts";
 import {
   attributesIn,
+  certificateFields,
   contentOf,
   keyInCertificate,
   keyInRequest,
@@ -25,7 +26,7 @@ const LISTED_NAME_PARTS = {
 const ALTERNATIVE_NAMES = "\x55\x1d\x11";
 const BASIC_CONSTRAINTS = "\x55\x1d\x13";
 
-const TAGS = { boolean: 0x01, email: 0x81, dnsName: 0x82, version: 0xa0, extensions: 0xa3 };
+const TAGS = { boolean: 0x01, email: 0x81, dnsName: 0x82, extensions: 0xa3 };
 const LONGEST_NUMBER = 2048;
 
 /** The fields that policies commonly read, under Go's names. As in Kyverno, the key must be RSA. */
@@ -44,8 +45,8 @@ function decode(text: string): Value | undefined {
 function certificate(der: string): Value | undefined {
   const PublicKey = rsaKey(keyInCertificate(der));
   if (!PublicKey) return undefined;
-  const fields = signedFields(der);
-  const [serial, , issuer, validity, subject] = fields.slice(hasTag(fields[0], TAGS.version) ? 1 : 0);
+  const fields = certificateFields(der);
+  const [serial, , issuer, validity, subject] = fields;
   const [notBefore, notAfter] = sequenceIn(validity).map(timeIn);
   const extensions = sequenceIn(contentOf(fields.find((field) => hasTag(field, TAGS.extensions)))).map(sequenceIn);
   const extension = (id: string): string[] =>
