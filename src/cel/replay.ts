@@ -1,6 +1,6 @@
 import { type Awaitable, isPromise } from "../kube/awaitable.ts";
 import { messageOf } from "../kube/status.ts";
-import { meter } from "./values/meter.ts";
+import { DEADLINE_PASSED, LimitError, meter } from "./values/meter.ts";
 import { CelError } from "./values/value.ts";
 
 class NotYetKnown {
@@ -46,6 +46,7 @@ export class Replay {
   answer<T>(key: string, ask: () => Awaitable<T>): T | CelError {
     const answers = (this.#answers ??= new Map());
     if (answers.has(key)) return answers.get(key) as T | CelError;
+    if (performance.now() > this.#deadline) throw new LimitError(DEADLINE_PASSED);
     const answer = attempt(ask);
     if (isPromise(answer)) throw new NotYetKnown(answer.then((settled) => answers.set(key, settled)));
     answers.set(key, answer);

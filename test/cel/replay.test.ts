@@ -43,8 +43,9 @@ test("a long search lets other work through", async () => {
 test.each([
   ["one long search", "text.matches('[a-z]{100}!')"],
   ["many short searches", "lists.range(50).exists(n, text.matches('a.b'))"],
+  ["lookups", "lookUp('a') == ''"],
   ["comparisons", "lists.range(500).exists(n, dyn(text) < dyn(text))"],
 ])("the deadline ends %s, and no operator absorbs that", async (_, source) => {
-  const result = await run(`${source} || true`, { text: "a".repeat(20_000), deadline: performance.now() });
+  const result = await run(`${source} || true`, { text: "a".repeat(20_000), deadline: performance.now() - 1 });
   expect(result).toMatchObject({ message: "the request's deadline passed" });
 });

@@ -59,6 +59,10 @@ test.each(["[a-z]+@x[.]io|[0-9a-f]{2}", "a*b|a", "(a|aa)+b|", "^(a+)+$"])(
   },
 );
 
+test("a search that nothing can interrupt gives up", () => {
+  expect(hasMatch(new Pattern("[a-z]{1000}!"), "a".repeat(3_000_000))).toBeUndefined();
+}, 60_000);
+
 test("patterns that requests bring share one bounded cache", () => {
   const first = compilePattern("first");
   expect(compilePattern("first")).toBe(first);

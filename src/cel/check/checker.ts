@@ -6,10 +6,12 @@ import type { Overload } from "../libraries/libraries.ts";
 import { macroKey } from "../libraries/library.ts";
 import type { Use } from "../program.ts";
 import type { Call, Item, Macro, Name, Node, Select, StructLiteral } from "../syntax/tree.ts";
-import { dottedName } from "../syntax/tree.ts";
-import { BOOL, DYN, describe, INT, named, TYPE_NAMES, type Type } from "../types.ts";
+import { dottedName, typeOf } from "../syntax/tree.ts";
+import { BOOL, DYN, describe, named, TYPE_NAMES, type Type } from "../types.ts";
 import { TypeValue, typeName } from "../values/value.ts";
 import { Inference, sameType } from "./inference.ts";
+import { resultOf, type Typing, variablesOf } from "./macros.ts";
+import { signature } from "./signature.ts";
 
 /** Of the tree, and of the composed variables under it. Checking and evaluating both recurse this deep. */
 const MAX_HEIGHT = 600;
@@ -41,6 +43,14 @@ class Checker {
   #depth = 0;
   #height = 0;
   #enclosingFormats = 0;
+
+  readonly #typing: Typing = {
+    inference: this.#inference,
+    require: (node, wanted) => this.#require(node, wanted),
+    requireOpen: ({ at }, type, wanted) => {
+      if (!this.#isOpen(type)) this.#fault(at, `expected ${wanted}, but this is of type ${this.#shown(type)}`);
+    },
+  };
 
   constructor(environment: CelEnvironment) {
     this.#environment = environment;
@@ -240,52 +250,13 @@ class Checker {
     if (declared) this.#use(node, declared, []);
     else this.#fault(node.at, `unknown function "${node.name}"`);
     node.range = this.#visit(node.range);
-    const bound = this.#bound(node);
+    const bound = variablesOf(node, this.#typing);
     this.#locals.push(...node.variables.map((name, index): [string, Type] => [name, bound[index] ?? DYN]));
     if (node.filter) this.#require((node.filter = this.#visit(node.filter)), BOOL);
     node.body = this.#visit(node.body);
     this.#locals.length -= node.variables.length;
 
-    const body = this.#inference.resolve(typeOf(node.body));
-    const [first = DYN] = bound;
-    switch (node.name) {
-      case "all":
-      case "exists":
-      case "existsOne":
-        return this.#require(node.body, BOOL);
-      case "filter":
-        this.#require(node.body, BOOL);
-        return named("list", first);
-      case "sortBy":
-        return named("list", first);
-      case "map":
-        return named("list", body);
-      case "transformMap":
-        return named("map", first, body);
-      case "transformMapEntry":
-        return this.#require(node.body, named("map", this.#inference.fresh(), this.#inference.fresh()));
-      case "cel.bind":
-        return body;
-      case "optMap":
-        return named("optional", body);
-      case "optFlatMap":
-        return body.name === "dyn" ? DYN : this.#require(node.body, named("optional", this.#inference.fresh()));
-    }
-  }
-
-  /** The types of a macro's variables. */
-  #bound({ name, range, variables }: Macro): readonly Type[] {
-    if (name === "cel.bind") return [typeOf(range)];
-    if (name === "optMap" || name === "optFlatMap") {
-      return this.#require(range, named("optional", this.#inference.fresh())).params;
-    }
-    const type = this.#inference.resolve(typeOf(range));
-    if (type.name === "list") return variables.length === 1 ? type.params : [INT, ...type.params];
-    if (type.name === "map" && name !== "sortBy") return type.params;
-    if (!this.#isOpen(type)) {
-      this.#fault(range.at, `expected a list or a map, but this is of type ${this.#shown(type)}`);
-    }
-    return [];
+    return resultOf(node, bound, this.#typing);
   }
 
   #struct(node: StructLiteral): Type {
@@ -361,20 +332,6 @@ class Checker {
   }
 }
 
-function typeOf(node: Node): Type {
-  return node.type ?? DYN;
-}
-
 function param(type: Type, index: number): Type {
   return type.params[index] ?? DYN;
-}
-
-/** A call as it is written, with types for its arguments. */
-function signature(name: string, isMethod: boolean, types: readonly Type[]): string {
-  const [first, ...rest] = types.map(describe);
-  if (isMethod) return `${first}.${name}(${rest.join(", ")})`;
-  if (name === "?:") return `${first} ? ${rest.join(" : ")}`;
-  if (name.startsWith("[")) return `${first}${name.slice(0, -1)}${rest[0]}]`;
-  if (name === "in" || /^\W/.test(name)) return rest.length > 0 ? `${first} ${name} ${rest[0]}` : name + first;
-  return `${name}(${types.map(describe).join(", ")})`;
 }

@@ -2,7 +2,7 @@ import type { Awaitable } from "../../kube/awaitable.ts";
 import { compilePattern, type Pattern } from "../../kube/pattern/pattern.ts";
 import { type Match, Search, type Wanted } from "../../kube/pattern/search.ts";
 import { awaited, canWait } from "../replay.ts";
-import { LimitError, meter, scanCost, toil, WORK_LIMIT } from "../values/meter.ts";
+import { DEADLINE_PASSED, LimitError, meter, scanCost, toil, WORK_LIMIT } from "../values/meter.ts";
 import { CelError, type Value } from "../values/value.ts";
 import type { Implementation } from "./library.ts";
 
@@ -59,6 +59,6 @@ export function findMatches(pattern: Pattern, text: string, wanted: Wanted, limi
 function inSlices(search: Search, mostWork: number, deadline: number): Awaitable<Search> {
   if (search.advance(SLICE)) return search;
   if (search.work > mostWork) throw new Error("cost limit exceeded: searching for the pattern takes too much work");
-  if (performance.now() > deadline) throw new Error("the request's deadline passed");
+  if (performance.now() > deadline) throw new Error(DEADLINE_PASSED);
   return new Promise((resume) => setTimeout(resume)).then(() => inSlices(search, mostWork, deadline));
 }

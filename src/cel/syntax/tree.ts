@@ -1,5 +1,5 @@
 import type { Overload } from "../libraries/libraries.ts";
-import type { Type } from "../types.ts";
+import { DYN, type Type } from "../types.ts";
 import type { Value } from "../values/value.ts";
 
 export type Node = Literal | Name | Select | Call | Macro | ListLiteral | MapLiteral | StructLiteral;
@@ -94,6 +94,10 @@ export interface StructLiteral extends Located {
   readonly kind: "struct";
   readonly name: string;
   readonly fields: readonly Field[];
+}
+
+export function typeOf(node: Node): Type {
+  return node.type ?? DYN;
 }
 
 /** `a.b.c` for a name and the plain fields after it. Nothing declared has a longer name than `mostParts`. */

@@ -17,6 +17,8 @@ const CLOCK_SHIFT = 18;
 /** Several times what a request could hold. */
 const SIZE_LIMIT = 10_000_000;
 
+export const DEADLINE_PASSED = "the request's deadline passed";
+
 /** The only errors that are thrown: they end the evaluation, and no operator absorbs them. */
 export class LimitError extends CelError {}
 
@@ -41,7 +43,7 @@ export function toil(work: number): void {
   meter.work += work;
   if (meter.work > WORK_LIMIT) throw new LimitError("cost limit exceeded: too many items were compared or copied");
   if (before >> CLOCK_SHIFT !== meter.work >> CLOCK_SHIFT && performance.now() > meter.deadline) {
-    throw new LimitError("the request's deadline passed");
+    throw new LimitError(DEADLINE_PASSED);
   }
 }
 

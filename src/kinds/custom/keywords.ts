@@ -28,7 +28,9 @@ export function stringKeyword(source: OpenApiSchema): Keyword<string> | undefine
     if (!pattern) return undefined;
     regex ??= compilePattern(pattern);
     if (typeof regex === "string") return invalid(text, `a match for the CRD's pattern, which is broken: ${regex}`);
-    return hasMatch(regex, text) ? undefined : invalid(text, `a match for ${pattern}`);
+    const matches = hasMatch(regex, text);
+    if (matches === undefined) return invalid(text, `text that is short enough to search for ${pattern}`);
+    return matches ? undefined : invalid(text, `a match for ${pattern}`);
   };
 }
 

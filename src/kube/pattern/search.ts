@@ -157,9 +157,11 @@ export class Search {
   }
 }
 
-/** Whether the pattern matches anywhere in the text. */
-export function hasMatch(pattern: Pattern, text: string): boolean {
+/** A few seconds, during which nothing else runs. It allows thirty steps for each character of the largest request. */
+const MOST_WORK_AT_ONCE = 100_000_000;
+
+/** Whether the pattern matches anywhere in the text, or `undefined` if that takes too long to tell. */
+export function hasMatch(pattern: Pattern, text: string): boolean | undefined {
   const search = new Search(pattern, text, "presence", 1);
-  search.advance(Number.POSITIVE_INFINITY);
-  return search.matches.length > 0;
+  return search.advance(MOST_WORK_AT_ONCE) ? search.matches.length > 0 : undefined;
 }

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { list, named, nonEmptyList, selector, text, validationFields } from "../policy/parts/spec.ts";
 
-export const TARGET = "admission.k8s.gatekeeper.sh";
+const TARGET = "admission.k8s.gatekeeper.sh";
 export const CEL_ENGINE = "K8sNativeValidation";
 
 const anything = v.nullish(v.unknown());

@@ -16,5 +16,5 @@ let pattern: Pattern | undefined;
 /** One RFC 5322 mailbox, as Go reads it: `a@b`, `Ann <a@b>`, or a group of one. */
 export function isEmailAddress(text: string): boolean {
   pattern ??= new Pattern(`^(?:${MAILBOX}|${NAME}:${MAILBOX}${REMARKS};${REMARKS})$`);
-  return hasMatch(pattern, text);
+  return hasMatch(pattern, text) === true;
 }

@@ -127,6 +127,11 @@ describe("a Test", () => {
     ],
     ["no results", testOf([]), "expects nothing"],
     ["a policy that does not compile", testOf([{ result: "skip" }], { policies: [requiring("1 +")] }), "policy.yaml:"],
+    [
+      "a slip in its kind",
+      { "a.yaml": { apiVersion: "cli.kyverno.io/v1alpha1", kind: "Tset", results: [] } },
+      "expects nothing",
+    ],
     ["text that is no YAML", { "kyverno-test.yaml": "results: [" }, "line 1"],
   ])("fails with %s", async (_, files, message) => {
     const results = [{ status: "failed", message: expect.stringContaining(message) }];
