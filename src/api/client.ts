@@ -1,7 +1,7 @@
 import type { Json } from "../kube/json.ts";
-import type { KubeObject } from "../kube/objects.ts";
+import { type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
 import type { UserInfo } from "../kube/request.ts";
-import { authorize } from "./access/authorize.ts";
+import type { KindSchema } from "../schema/schemas.ts";
 import type { Cluster } from "./cluster.ts";
 import { perform, resolve } from "./dispatch.ts";
 import { noSuchPath } from "./errors.ts";
@@ -23,11 +23,11 @@ export interface Sending {
   readonly query?: Record<string, string>;
 }
 
-/** A write from within the server, such as a controller's. It is authorized and admitted, and rejects as any other. */
+/** A controller's write. It needs no role, but is admitted as any other, and rejects as any other. */
 export async function send(cluster: Cluster, to: Reference, sending: Sending): Promise<KubeObject> {
   const { user, verb, subresource = "", patch = "merge" } = sending;
   await cluster.catchUp();
-  const kind = cluster.schemas.find(to.apiVersion, to.kind);
+  const kind = cluster.schemas.find(to.apiVersion, to.kind) ?? anyVersionOf(cluster, to);
   if (!kind) throw noSuchPath();
   const { group, version, resource } = kind;
   const name = verb === "create" && !subresource ? "" : (to.metadata.name ?? "");
@@ -43,6 +43,11 @@ export async function send(cluster: Cluster, to: Reference, sending: Sending): P
     warnings: new Set(),
   };
   if (patch === "apply") request.query.set("fieldManager", sending.manager);
-  authorize(cluster, request);
   return (await perform({ cluster, request, kind: resolve(cluster, request) })).body as KubeObject;
+}
+
+/** A CRD may no longer serve the version in which an object was stored. */
+function anyVersionOf({ schemas }: Cluster, object: Reference): KindSchema | undefined {
+  const { group, kind } = parseKindName(kindNameOf(object));
+  return schemas.all().find((each) => each.group === group && each.kind === kind);
 }

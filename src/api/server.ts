@@ -1,14 +1,16 @@
 import type { AdmissionOptions } from "../admission.ts";
 import { isObject } from "../kube/json.ts";
 import type { UserInfo } from "../kube/request.ts";
+import { checkShape } from "../options/check.ts";
 import { ADMIN } from "./access/authenticate.ts";
 import { enrol, type Identity } from "./access/identity.ts";
 import type { Cluster } from "./cluster.ts";
+import { type ControllerOptions, controllerShape, startControllers } from "./controllers/start.ts";
 import { openCluster } from "./open.ts";
 import { routes } from "./routes/app.ts";
 
 /** Those of `createAdmission`, but the server is its own `cluster`, and stores its `resources`. */
-export type ApiServerOptions = Omit<AdmissionOptions, "cluster">;
+export interface ApiServerOptions extends Omit<AdmissionOptions, "cluster">, ControllerOptions {}
 
 export interface ApiServer {
   /**
@@ -20,6 +22,8 @@ export interface ApiServer {
   readonly token: string;
   /** The API for someone whom RBAC holds to their roles, such as `{ serviceAccount: "shop/operator" }`. */
   as(identity: Identity): Pick<ApiServer, "fetch" | "token">;
+  /** Resolves once the controllers have nothing left to do, to a line for each thing that they could not do. */
+  settle(): Promise<string[]>;
   /** Ends the watches, and leaves no timer. Later requests get 503. */
   close(): Promise<void>;
 }
@@ -29,7 +33,10 @@ export async function createApiServer(options: ApiServerOptions = {}): Promise<A
   if (!isObject(options as unknown)) throw new Error('expected options, such as { kubernetesVersion: "1.34" }');
   if ((options as AdmissionOptions).cluster)
     throw new Error("cluster: an API server reads its own storage: give it resources");
-  const cluster = await openCluster(options);
+  const { controllers, ...rest } = options;
+  checkShape(controllerShape(), { controllers }, "createApiServer");
+  const cluster = await openCluster(rest);
+  const loop = await startControllers(cluster, options);
   return {
     fetch: fetchAs(cluster, ADMIN),
     token: cluster.token,
@@ -37,6 +44,7 @@ export async function createApiServer(options: ApiServerOptions = {}): Promise<A
       const { user, token } = enrol(cluster, identity);
       return { fetch: fetchAs(cluster, user), token };
     },
+    settle: () => loop.settle(),
     close: cluster.close,
   };
 }

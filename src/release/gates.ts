@@ -55,6 +55,7 @@ const FIRST_ON = {
   MutablePVNodeAffinity: OFF,
   MutableSchedulingDirectivesForSuspendedJobs: 36,
   NodeDeclaredFeatures: 36,
+  OrderedNamespaceDeletion: 33,
   PodCertificateRequest: 37,
   PodLevelResources: 34,
   PodLevelResourcesFixDefaulting: 37,

@@ -24,7 +24,7 @@ export function realSide({ request, url, token, caFile }: ApiServer): Side {
 }
 
 export async function posternSide(kubernetesVersion: string): Promise<Side & { close(): Promise<void> }> {
-  const api = await createApiServer({ kubernetesVersion });
+  const api = await createApiServer({ kubernetesVersion, controllers: false });
   const url = "https://postern.test";
   return {
     async call(method, path, body, headers) {
