@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import {
   ADD_TEAM,
   configMap,
+  deployment,
   mutator,
   object,
   pod,
@@ -35,7 +36,8 @@ afterAll(() => server?.stop());
 
 function run(command, rules, inputs, ...args) {
   const files = { "rules.yaml": yaml(rules.flat()) };
-  return reportOf([...command, "--kubeconfig", server.kubeconfig, "--resources", "rules.yaml", ...args], {
+  const resources = rules.length > 0 ? ["--resources", "rules.yaml"] : [];
+  return reportOf([...command, "--kubeconfig", server.kubeconfig, ...resources, ...args], {
     files,
     stdin: yaml(inputs),
   });
@@ -95,6 +97,24 @@ describe("check --server", () => {
     const rules = [policy("low", "pods", { expression: "object.spec.priority < 7" })];
     const { findings } = await run(["check", "--server"], rules, [pod("a", { priorityClassName: "live" })]);
     expect(findings).toMatchObject([{ severity: "error", rule: "policy/low" }]);
+  });
+
+  test.each([
+    ["a new object", configMap("a"), "CREATE admitted"],
+    ["an edit", service(81), "UPDATE admitted"],
+    ["an edit that is not allowed", { ...configMap("frozen", { a: "2" }), immutable: true }, "UPDATE denied"],
+    ["an unknown field", pod("a", { hostNetwrk: true }), "CREATE denied"],
+  ])("each other way judges %s", async (_name, input, want) => {
+    for (const via of ["server-side", "create"]) {
+      const [{ operation, verdict }] = (await check([input], "--via", via)).results;
+      expect(`${operation} ${verdict}`, via).toBe(want);
+    }
+  });
+
+  test("a workload's Pods meet the cluster's Namespace", async () => {
+    const rules = [policy("strict", "pods", { expression: "!has(namespaceObject.metadata.labels.tier)" })];
+    const { findings } = await run(["check", "--server"], rules, [deployment("a", {}, {}, { namespace: "shop" })]);
+    expect(findings).toMatchObject([{ severity: "error", rule: "policy/strict" }]);
   });
 
   test("a user without permission gets no verdict", async () => {
