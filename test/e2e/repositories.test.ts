@@ -1,8 +1,10 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are Flux's variables.
 import { execFileSync } from "node:child_process";
-import { readdirSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { basename, delimiter, dirname, join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { configMap, deployment, object, policy, reportOf, service, yaml } from "../adapters/cli/samples.ts";
 import { folderWith } from "../support/cli.ts";
 import { kubeProgram, program } from "../support/programs.ts";
@@ -101,6 +103,11 @@ describe("Helm", () => {
     expect(pointed(await check(files, "--values", "bad.yaml", "."), files)).toMatch(
       /^shop\/templates\/service.yaml: port: /,
     );
+  });
+
+  test("a helper that is named stands for its chart", async () => {
+    const files = { ...chart, "shop/templates/_a.tpl": '{{- define "a" }}: [{{ end }}' };
+    expect(names(await check(files, "shop/templates/_a.tpl"))).toEqual(["default/release: admitted"]);
   });
 
   test("a chart that lacks values gives no verdict", async () => {
@@ -234,6 +241,32 @@ describe("Flux", () => {
       expect.objectContaining({ message: expect.stringContaining("outside the repository") }),
     );
   });
+});
+
+test("remote bases and dependencies are fetched only with --allow-remote", async () => {
+  const site = folderWith({ ...chart, "base.yaml": yaml(configMap("base")) });
+  const asked: unknown[] = [];
+  const server = createServer(({ url }, response) => {
+    asked.push(url);
+    const file = join(site, basename(url!));
+    response.writeHead(existsSync(file) ? 200 : 404).end(existsSync(file) ? readFileSync(file) : "");
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const url = `http://127.0.0.1:${(server.address() as any).port}`;
+  execFileSync(program("helm"), ["package", "shop"], { cwd: site });
+  execFileSync(program("helm"), ["repo", "index", "."], { cwd: site });
+  const dependencies = [{ name: "store", version: "1.0.0", repository: url }];
+  const files = {
+    "a/kustomization.yaml": { resources: [`${url}/base.yaml`] },
+    "b/Chart.yaml": { apiVersion: "v2", name: "b", version: "1.0.0", dependencies },
+  };
+  const options = { files, env: { ...env, HOME: folderWith() } };
+
+  expect((await reportOf(["check", "."], options)).summary.unchecked).toBe(2);
+  expect(asked).toEqual([]);
+  const fetched = await reportOf(["check", "--allow-remote", "."], options);
+  expect(names(fetched)).toEqual(["default/base: admitted", "default/release: admitted"]);
 });
 
 describe("--old git:REF", () => {

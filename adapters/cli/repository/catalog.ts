@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import type { Catalog } from "../../../src/judge/check/catalog.ts";
+import type { Catalog } from "../../../src/judge/check/world/catalog.ts";
 import { isObject, type JsonObject } from "../../../src/kube/json.ts";
 import { parseJson } from "../../../src/kube/json-text.ts";
 import { messageOf } from "../../../src/kube/status.ts";

@@ -26,13 +26,15 @@ export interface Deployment {
   readonly children: Deployment[];
 }
 
-export const POINTER_GROUPS: ReadonlySet<string> = new Set([...FLUX_GROUPS, ARGO_GROUP]);
+const POINTER_GROUPS: ReadonlySet<string> = new Set([...FLUX_GROUPS, ARGO_GROUP]);
 // A build that patches the object that leads to it could go on for ever.
 const MOST_STEPS = 8;
 
 /** Follows Flux's and Argo CD's objects to the folders that they deploy, and on from there. */
 export class Deployments {
   readonly #byRecipe = new Map<string, Deployment>();
+  /** A folder is searched once, however many of its files point elsewhere. */
+  readonly #surroundings = new WeakMap<Part[], { sources: KubeObject[]; configMaps?: KubeObject[] }>();
   readonly #sources: KubeObject[] = [];
   readonly #configMaps: KubeObject[] = [];
   /** The names of the ConfigMaps and Secrets that variables come from. */
@@ -48,17 +50,21 @@ export class Deployments {
 
   /** What the objects in `parts` deploy. `neighbours` lie beside them, and `start` is the folder that was named. */
   async follow(parts: Part[], neighbours: Part[], start: string, route: readonly string[]): Promise<Deployment[]> {
-    const objectsIn = (some: Part[]): KubeObject[] => Array.from(search(some, POINTER_GROUPS), ({ object }) => object);
-    const pointers = objectsIn(parts);
+    const pointers = pointersIn(parts);
     if (pointers.length === 0 || route.length > MOST_STEPS) return [];
-    const nearby = (neighbours === parts ? pointers : objectsIn(neighbours)).filter(isSource);
-    this.#sources.push(...pointers.filter(isSource));
-    const sources = [...nearby, ...this.#sources];
+    let nearby = this.#surroundings.get(neighbours);
+    if (!nearby) {
+      nearby = { sources: (neighbours === parts ? pointers : pointersIn(neighbours)).filter(isSource) };
+      this.#surroundings.set(neighbours, nearby);
+      this.#sources.push(...nearby.sources);
+    }
+    const sources = [...nearby.sources, ...this.#sources];
 
     const targets = pointers.flatMap((object) =>
       [...fluxTargets(object, sources), ...argoTargets(object)].map((target) => ({ target, object })),
     );
-    const settings = targets.some(({ target }) => target.variables?.sources.length) ? configMapsIn(neighbours) : [];
+    const needsSettings = targets.some(({ target }) => target.variables?.sources.length);
+    const settings = needsSettings ? (nearby.configMaps ??= configMapsIn(neighbours)) : [];
     const followed = await Promise.all(
       targets.map(({ target, object: { metadata } }) =>
         this.#deploy(target, settings, start, [...route, `${metadata.namespace ?? ""}/${metadata.name}`]),
@@ -113,6 +119,10 @@ export function reachedFrom(first: readonly Deployment[]): Set<Deployment> {
   return reached;
 }
 
+function pointersIn(parts: readonly Part[]): KubeObject[] {
+  return Array.from(search(parts, POINTER_GROUPS), ({ object }) => object);
+}
+
 function isSource({ kind }: KubeObject): boolean {
   return kind === "GitRepository" || kind === "ArtifactGenerator";
 }
@@ -120,8 +130,8 @@ function isSource({ kind }: KubeObject): boolean {
 function configMapsIn(parts: readonly Part[], names?: ReadonlySet<string>): KubeObject[] {
   const found: KubeObject[] = [];
   for (const { object } of search(parts, new Set(["ConfigMap"]))) {
-    if (object.kind === "ConfigMap" && !object.sops && (names?.has(object.metadata.name ?? "") ?? true))
-      found.push(object);
+    const isWanted = names?.has(object.metadata.name ?? "") ?? true;
+    if (isWanted && object.kind === "ConfigMap" && !object.sops) found.push(object);
   }
   return found;
 }

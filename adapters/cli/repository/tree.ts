@@ -44,7 +44,7 @@ export function treeOf(paths: readonly string[], settings: ReadSettings): Tree {
     }
   };
 
-  for (const path of paths) add(path);
+  for (const path of paths) add(chartFileFor(path, cwd) ?? path);
   if (roots.size === 0) return { folders: [...folders.values()] };
   const named = new Set([...folders.values()].flatMap(({ inputs }) => inputs.map(({ name }) => resolve(cwd, name))));
   for (const root of roots) add(nameOf(root, cwd));
@@ -59,6 +59,14 @@ function surroundingsOf(path: string, cwd: string): string | undefined {
   const nearby = root ? upFrom(folder, root) : [folder, ...(basename(folder) === "templates" ? [dirname(folder)] : [])];
   const owner = nearby.find((each) => MARKERS.some((marker) => existsSync(join(each, marker))));
   return owner && (root ?? owner);
+}
+
+/** A chart's helpers and notes are not YAML, so the chart's own file stands for them. */
+function chartFileFor(operand: string, cwd: string): string | undefined {
+  const path = resolve(cwd, operand);
+  const templates = upFrom(path).find((each) => basename(each) === "templates");
+  const chart = templates && join(dirname(templates), "Chart.yaml");
+  return chart && existsSync(chart) && existsSync(path) ? nameOf(chart, cwd) : undefined;
 }
 
 function isFolder(path: string): boolean {

@@ -1,6 +1,6 @@
 import type { KubeObject } from "../../kube/objects.ts";
 import type { UserInfo } from "../../kube/request.ts";
-import { remark, ruled, type Venue, withFindings } from "../judgement.ts";
+import { type Judgement, remark, ruled, type Venue, withFindings } from "../judgement.ts";
 import type { Manifest } from "../manifests/manifest.ts";
 import { entriesOf, type Unit, type Via } from "../repository/unit.ts";
 import { type Detail, describe, describeFailure, describeMalformed } from "../results/describe.ts";
@@ -12,8 +12,8 @@ import { Ledger } from "./ledger.ts";
 import { printedForm } from "./printed.ts";
 import { aboutTwin, Remarks, reasonNotToJudge } from "./remarks.ts";
 import { isForced, isHook, viaOf } from "./sending.ts";
-import { type Trial, tryOut, waysThatPass } from "./trial.ts";
-import { World, type WorldSettings } from "./world.ts";
+import { type Outcome, type Trial, tryOut, waysThatPass } from "./trial.ts";
+import { World, type WorldSettings } from "./world/world.ts";
 
 export interface CheckSettings extends WorldSettings {
   readonly userInfo: UserInfo;
@@ -80,56 +80,42 @@ export class Checker {
   }
 
   async #check(manifest: Manifest, unit: Unit, venue: Venue, ledger: Ledger): Promise<Checked> {
-    const { rules } = this.#world;
-    const { detail = {}, userInfo } = this.#settings;
+    const { detail = {}, userInfo, via } = this.#settings;
     const object = withoutVersion(manifest.object);
     const namespace = this.#world.namespaceOf(object, unit);
-    const { builtBy } = unit;
+    const resultOf = (judgement: Judgement, decoy?: Judgement): Result => ({
+      ...describe({ judgement, decoy, manifest }, this.#world.rules, detail),
+      builtBy: unit.builtBy,
+    });
     const unjudged = reasonNotToJudge(manifest);
     if (unjudged) {
       const verdict = unjudged.severity === "error" ? "denied" : "unchecked";
-      const judgement = ruled({ object, namespace, userInfo }, verdict, [unjudged]);
-      const result = { ...describe({ judgement, manifest }, rules, {}), builtBy };
+      const result = resultOf(ruled({ object, namespace, userInfo }, verdict, [unjudged]));
       return { result, printed: verdict === "denied" ? undefined : () => manifest.object };
     }
 
-    const key = identityKey(object, namespace);
-    const isUpdatable = typeof object.metadata?.name === "string" && !isHook(object);
-    const twin = isUpdatable ? ledger.find(key) : undefined;
-    const earlier = twin?.object ?? (isUpdatable ? this.#earlier(object, unit, namespace) : undefined);
-    let trial = this.#trialOf(object, earlier, namespace, unit, venue);
-    let outcome = await tryOut(trial);
-    if (outcome.verdict === "denied" && earlier && isForced(object, unit)) {
-      trial = { ...trial, earlier: undefined };
-      outcome = await tryOut(trial);
+    const key = typeof object.metadata?.name === "string" && !isHook(object) && identityKey(object, namespace);
+    const twin = key ? ledger.find(key) : undefined;
+    const earlier = twin?.object ?? (key ? this.#earlier(object, unit, namespace) : undefined);
+    const { trial, outcome } = await deploy(this.#trialOf(object, earlier, namespace, unit, venue), unit);
+    const [otherWay] = await waysThatPass(trial, outcome);
+    let judgement = withFindings(this.remarks.withoutRepeats(outcome), [
+      ...(twin ? aboutTwin(object, twin, via) : []),
+      ...this.remarks.about(object, outcome, unit),
+      ...(otherWay ? [remark("input", "note", `it would pass with --via ${otherWay}`)] : []),
+    ]);
+    if (key && judgement.verdict !== "denied") {
+      judgement = withFindings(judgement, ledger.enter(key, object, manifest.file));
     }
 
-    const isShown = outcome.findings.length > 0 || detail.changes || detail.steps;
-    let decoy = isShown && touchesSecret(outcome) ? await tryOut(decoyTrial(trial)) : undefined;
-    const added = [
-      ...(twin ? aboutTwin(object, twin, this.#settings.via) : []),
-      ...this.remarks.about(object, outcome, unit),
-      ...(await waysThatPass(trial, outcome))
-        .slice(0, 1)
-        .map((via) => remark("input", "note", `it would pass with --via ${via}`)),
-    ];
-    let judgement = withFindings(this.remarks.withoutRepeats(outcome), added);
-    if (isUpdatable && judgement.verdict !== "denied")
-      judgement = withFindings(judgement, ledger.enter(key, object, manifest.file));
-    // What was added quotes no value, and needs no screening.
-    if (decoy)
-      decoy = withFindings(
-        decoy,
-        judgement.findings.filter(({ by }) => by.name === "input"),
-      );
-
+    const isShown = judgement.findings.length > 0 || detail.changes || detail.steps;
+    const decoy = isShown && touchesSecret(outcome) ? await decoyFor(trial, judgement) : undefined;
     const lacksSchema = judgement.verdict === "unchecked";
-    const result = { ...describe({ judgement, decoy, manifest }, rules, detail), builtBy, lacksSchema };
-    const isAdmitted = judgement.verdict === "admitted" || lacksSchema;
-    const isPlaced = unit.namespace !== undefined;
+    const printed = (keepsNamespace: boolean): KubeObject =>
+      printedForm(outcome, manifest.object, keepsNamespace || unit.namespace !== undefined);
     return {
-      result,
-      printed: isAdmitted ? (keeps) => printedForm(outcome, manifest.object, keeps || isPlaced) : undefined,
+      result: { ...resultOf(judgement, decoy), lacksSchema },
+      printed: judgement.verdict === "admitted" || lacksSchema ? printed : undefined,
     };
   }
 
@@ -162,7 +148,17 @@ function withoutVersion(object: KubeObject): KubeObject {
   return metadata?.resourceVersion ? { ...object, metadata: { ...metadata, resourceVersion: undefined } } : object;
 }
 
-function decoyTrial(trial: Trial): Trial {
+/** Flux and Argo CD can be told to delete what they cannot update, and create it again. */
+async function deploy(trial: Trial, unit: Unit): Promise<{ trial: Trial; outcome: Outcome }> {
+  const outcome = await tryOut(trial);
+  const isRetried = outcome.verdict === "denied" && trial.earlier && isForced(trial.manifest, unit);
+  return isRetried ? deploy({ ...trial, earlier: undefined }, unit) : { trial, outcome };
+}
+
+async function decoyFor(trial: Trial, { findings }: Judgement): Promise<Judgement> {
   const { venue, manifest, earlier } = trial;
-  return { ...trial, venue: decoyVenue(venue), manifest: decoyOf(manifest), earlier: earlier && decoyOf(earlier) };
+  const decoys = { venue: decoyVenue(venue), manifest: decoyOf(manifest), earlier: earlier && decoyOf(earlier) };
+  // Postern's own remarks quote no value, so they count as said of the decoy too.
+  const own = findings.filter(({ by }) => by.type === "server" && (by.name === "input" || by.name === "allocation"));
+  return withFindings(await tryOut({ ...trial, ...decoys }), own);
 }

@@ -9,11 +9,11 @@ import { skipReasonOf } from "../manifests/skip-comment.ts";
 import type { Unit, Via } from "../repository/unit.ts";
 import { isSecret } from "../secrets/recognise.ts";
 import { ASSUMED_CLASS } from "./classes.ts";
-import { isBuiltInRule } from "./input-rules.ts";
 import { lacksDefinition } from "./missing-schema.ts";
 import type { Outcome } from "./trial.ts";
 import { isEncryptedValue } from "./unknown-values.ts";
-import type { World } from "./world.ts";
+import { isBuiltInRule } from "./world/input-rules.ts";
+import type { World } from "./world/world.ts";
 
 /** Keeps count over a run, and says only once what holds for many objects. */
 export class Remarks {

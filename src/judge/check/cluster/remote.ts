@@ -11,7 +11,7 @@ import type { Schemas } from "../../../schema/schemas.ts";
 import { type Judgement, judgeByHooks, remark, ruled, type Write, withFindings } from "../../judgement.ts";
 import { isHook } from "../sending.ts";
 import type { Trial } from "../trial.ts";
-import type { World } from "../world.ts";
+import type { World } from "../world/world.ts";
 import { type DryRunner, faultsOf } from "./dry-run.ts";
 
 const CLUSTER = "dry-run";

@@ -1,12 +1,12 @@
-import type { ClusterReader } from "../../cluster/reader.ts";
-import { sorted } from "../../cluster/store.ts";
-import { parseJson, stringifyJson } from "../../kube/json-text.ts";
-import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
-import { ResourceError } from "../../kube/resource-error.ts";
-import { stored } from "../../pipeline/load/stored-resource.ts";
-import type { Pipeline } from "../../pipeline/pipeline.ts";
-import { nearestTo, type Unit } from "../repository/unit.ts";
-import { detached, type Shelf } from "../shelf.ts";
+import type { ClusterReader } from "../../../cluster/reader.ts";
+import { sorted } from "../../../cluster/store.ts";
+import { parseJson, stringifyJson } from "../../../kube/json-text.ts";
+import { type KubeObject, kindNameOf, parseKindName } from "../../../kube/objects.ts";
+import { ResourceError } from "../../../kube/resource-error.ts";
+import { stored } from "../../../pipeline/load/stored-resource.ts";
+import type { Pipeline } from "../../../pipeline/pipeline.ts";
+import { nearestTo, type Unit } from "../../repository/unit.ts";
+import { detached, type Shelf } from "../../shelf.ts";
 
 interface Item {
   readonly unit: Unit;

@@ -1,6 +1,6 @@
-import type { JsonObject } from "../../kube/json.ts";
-import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
-import { catalogPathOf, definitionFrom } from "../repository/catalog-schema.ts";
+import type { JsonObject } from "../../../kube/json.ts";
+import { type KubeObject, kindNameOf, parseKindName } from "../../../kube/objects.ts";
+import { catalogPathOf, definitionFrom } from "../../repository/catalog-schema.ts";
 
 /** Gives the JSON Schema at a path such as `cert-manager.io/certificate_v1.json`, if it has one. */
 export type Catalog = (path: string) => Promise<JsonObject | undefined>;

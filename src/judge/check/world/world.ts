@@ -1,19 +1,19 @@
-import { type Admission, type AdmissionOptions, createAdmission } from "../../admission.ts";
-import { layered } from "../../cluster/fixed.ts";
-import { type KubeObject, parseKindName } from "../../kube/objects.ts";
-import type { Notice, ResourceError } from "../../kube/resource-error.ts";
-import { isPolicyResource } from "../../plugins/engines.ts";
-import type { Schemas } from "../../schema/schemas.ts";
-import type { Venue } from "../judgement.ts";
-import { placeOf } from "../manifests/locate.ts";
-import { search, type Unit } from "../repository/unit.ts";
-import { type PlaceOfResource, RuleBook } from "../results/rules.ts";
-import type { Shelf } from "../shelf.ts";
+import { type Admission, type AdmissionOptions, createAdmission } from "../../../admission.ts";
+import { layered } from "../../../cluster/fixed.ts";
+import { type KubeObject, parseKindName } from "../../../kube/objects.ts";
+import type { Notice, ResourceError } from "../../../kube/resource-error.ts";
+import { isPolicyResource } from "../../../plugins/engines.ts";
+import type { Schemas } from "../../../schema/schemas.ts";
+import type { Venue } from "../../judgement.ts";
+import { placeOf } from "../../manifests/locate.ts";
+import { search, type Unit } from "../../repository/unit.ts";
+import { type PlaceOfResource, RuleBook } from "../../results/rules.ts";
+import type { Shelf } from "../../shelf.ts";
+import { CLASS_KINDS } from "../classes.ts";
+import { namespaceOf } from "../identity.ts";
+import { lacksDefinition } from "../missing-schema.ts";
 import { type Catalog, CatalogDefinitions } from "./catalog.ts";
-import { CLASS_KINDS } from "./classes.ts";
-import { namespaceOf } from "./identity.ts";
 import { InputRules, isRule } from "./input-rules.ts";
-import { lacksDefinition } from "./missing-schema.ts";
 import { Stock } from "./stock.ts";
 
 export interface WorldSettings {

@@ -1,12 +1,12 @@
-import { equal } from "../../kube/json.ts";
-import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
-import type { ResourceError } from "../../kube/resource-error.ts";
-import { areSame } from "../../pipeline/load/compile-cache.ts";
-import { isDefinition } from "../../pipeline/load/resources.ts";
-import { ENGINES, isPolicyResource } from "../../plugins/engines.ts";
-import type { Manifest } from "../manifests/manifest.ts";
-import { nearestTo, search, type Unit } from "../repository/unit.ts";
-import { identityKey } from "./identity.ts";
+import { equal } from "../../../kube/json.ts";
+import { type KubeObject, kindNameOf, parseKindName } from "../../../kube/objects.ts";
+import type { ResourceError } from "../../../kube/resource-error.ts";
+import { areSame } from "../../../pipeline/load/compile-cache.ts";
+import { isDefinition } from "../../../pipeline/load/resources.ts";
+import { ENGINES, isPolicyResource } from "../../../plugins/engines.ts";
+import type { Manifest } from "../../manifests/manifest.ts";
+import { nearestTo, search, type Unit } from "../../repository/unit.ts";
+import { identityKey } from "../identity.ts";
 
 interface Copy {
   readonly unit: Unit;
