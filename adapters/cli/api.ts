@@ -3,11 +3,12 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createApiServer } from "../../src/api/index.ts";
 import type { Observer } from "../../src/pipeline/events.ts";
+import { webhookFetch } from "../node/webhook-fetch.ts";
 import { listenAsCluster } from "../server/cluster.ts";
 import { runChild } from "./api/child.ts";
 import { clearKubeconfig, removeKubeconfig, writeKubeconfig } from "./api/kubeconfig-file.ts";
 import { defineCommand, type Io } from "./command.ts";
-import { portNumber } from "./flags.ts";
+import { portNumber, UsageError } from "./flags.ts";
 import { describeNotice } from "./project/resources.ts";
 import { SERVER_OPTIONS } from "./project/server-flags.ts";
 import { CLUSTER_OPTION, openProject, PROJECT_OPTIONS, rethrowWithPlace } from "./project.ts";
@@ -24,6 +25,7 @@ export const command = defineCommand({
     ...CLUSTER_OPTION,
     "kubernetes-version": { value: "VERSION", help: "Such as 1.33, instead of the configuration's or the newest" },
     ...SERVER_OPTIONS,
+    service: { value: "NAMESPACE/NAME=URL", multiple: true, help: "Where the webhook behind a Service listens" },
     port: { value: "N", help: "The port to listen on; any that is free, unless given" },
     "kubeconfig-out": { value: "FILE", help: "Where the kubeconfig appears once the server is ready" },
   },
@@ -36,10 +38,11 @@ export const command = defineCommand({
   ],
   async run(flags, operands, io): Promise<number> {
     const port = flags.port === undefined ? 0 : portNumber(flags.port);
+    const services = Object.fromEntries(flags.service.map(serviceAndUrl));
     const named = flags["kubeconfig-out"] && resolve(io.cwd, flags["kubeconfig-out"]);
     if (named) await clearKubeconfig(named);
     const project = await openProject({ ...flags, kubernetesVersion: flags["kubernetes-version"] }, io.cwd);
-    const options = { ...(await project.options(flags.cluster)), observe: printNotices(io) };
+    const options = { ...(await project.options(flags.cluster)), observe: printNotices(io), services, webhookFetch };
     const cluster = await listenAsCluster(await createApiServer(options).catch(rethrowWithPlace), port);
 
     const folder = mkdtempSync(join(tmpdir(), "postern-api-"));
@@ -60,6 +63,12 @@ export const command = defineCommand({
     }
   },
 });
+
+function serviceAndUrl(flag: string): [service: string, url: string] {
+  const [, service, url] = /^([^/=]+\/[^/=]+)=(https?:\/\/.+)$/.exec(flag) ?? [];
+  if (service && url) return [service, url];
+  throw new UsageError(`--service: expected a Service and a URL, such as shop/webhook=https://127.0.0.1:9443`);
+}
 
 /** Each load repeats its notices. */
 function printNotices({ stderr }: Io): Observer {

@@ -3,11 +3,13 @@ import type { ClusterReader } from "../cluster/reader.ts";
 import type { Server } from "../kinds/strategy.ts";
 import type { Awaitable } from "../kube/awaitable.ts";
 import type { UserInfo } from "../kube/request.ts";
+import type { Observer } from "../pipeline/events.ts";
 import type { KindSchema, Schemas } from "../schema/schemas.ts";
 import type { Answer, ApiRequest } from "./request.ts";
 import type { Allocations } from "./services/allocations.ts";
 import type { Races } from "./storage/races.ts";
 import type { Storage } from "./storage/storage.ts";
+import type { WebhookOptions } from "./webhooks/options.ts";
 
 /** All that one API server holds. */
 export interface Cluster {
@@ -27,6 +29,8 @@ export interface Cluster {
   readonly users: Map<string, UserInfo>;
   /** Signs the tokens of ServiceAccounts. */
   readonly signingKey: string;
+  readonly webhooks: WebhookOptions;
+  readonly observe: Observer | undefined;
   readonly isClosed: boolean;
   /** For whatever holds a timer or a stream. Returns a function that takes `cleanUp` back. */
   onClose(cleanUp: () => void): () => void;

@@ -9,14 +9,20 @@ import { builtInObjects, seed } from "./seed.ts";
 import { Allocations } from "./services/allocations.ts";
 import { Races } from "./storage/races.ts";
 import { Storage } from "./storage/storage.ts";
+import { checkWebhookOptions, type WebhookOptions } from "./webhooks/options.ts";
+import { registeredWebhooks } from "./webhooks/plugin.ts";
 
 /** Wires a cluster's parts together, and fills it with what every cluster has and with `resources`. */
-export async function openCluster(options: Omit<AdmissionOptions, "cluster">): Promise<Cluster> {
+export async function openCluster(given: Omit<AdmissionOptions, "cluster"> & WebhookOptions): Promise<Cluster> {
+  const { services, webhookFetch, ...options } = given;
+  checkWebhookOptions(given);
+  const { plugins = [] } = options;
   const reader = storageReader(() => cluster);
   // Loading them as they are first gives the errors and notices of `createAdmission`, and the CRDs' schemas.
   let skipUnusable = options.skipUnusable;
   const admission = await createAdmission({
     ...options,
+    plugins: Array.isArray(plugins) ? [...plugins, registeredWebhooks(() => cluster)] : plugins,
     cluster: reader,
     skipUnusable: (error) => skipUnusable?.(error) ?? false,
   });
@@ -37,6 +43,8 @@ export async function openCluster(options: Omit<AdmissionOptions, "cluster">): P
     token,
     users: new Map([[token, ADMIN]]),
     signingKey: crypto.randomUUID(),
+    webhooks: { services, webhookFetch },
+    observe: options.observe,
     catchUp: () => loader.catchUp(),
     get isClosed() {
       return isClosed;

@@ -8,9 +8,10 @@ import type { Cluster } from "./cluster.ts";
 import { type ControllerOptions, controllerShape, startControllers } from "./controllers/start.ts";
 import { openCluster } from "./open.ts";
 import { routes } from "./routes/app.ts";
+import type { WebhookOptions } from "./webhooks/options.ts";
 
 /** Those of `createAdmission`, but the server is its own `cluster`, and stores its `resources`. */
-export interface ApiServerOptions extends Omit<AdmissionOptions, "cluster">, ControllerOptions {}
+export interface ApiServerOptions extends Omit<AdmissionOptions, "cluster">, ControllerOptions, WebhookOptions {}
 
 export interface ApiServer {
   /**

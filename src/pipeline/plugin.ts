@@ -4,6 +4,7 @@ import type { DeepReadonly, Json, JsonObject } from "../kube/json.ts";
 import type { KindName, KubeObject, ObjectOf } from "../kube/objects.ts";
 import type { Operation, RequestInfo } from "../kube/request.ts";
 import type { Selector } from "../kube/selector.ts";
+import type { Status } from "../kube/status.ts";
 import type { Gates } from "../release/gates.ts";
 import type { Schemas } from "../schema/schemas.ts";
 import type { Conclusion } from "./events.ts";
@@ -76,6 +77,8 @@ export interface ReportOptions extends DenyOptions {
   /** What a Status or a warning says before the message. Reports name the rule by themselves, and leave it out. */
   readonly preamble?: string;
   readonly source?: RuleSource;
+  /** The whole answer, where another has worded it, as a registered webhook does. */
+  readonly status?: Status;
 }
 
 export interface HookContext<Subject, Old = DeepReadonly<NonNullable<Subject>>> {

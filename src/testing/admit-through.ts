@@ -6,7 +6,7 @@ import type { Subjects } from "../pipeline/hooks/run.ts";
 import type { Plugin, ValidateContext } from "../pipeline/plugin.ts";
 import type { AdmitResult } from "../pipeline/result.ts";
 import type { AdmitRequest } from "../pipeline/write/admit-request.ts";
-import { callWebhook, toReview, type Webhook, withPatch } from "../plugins/webhooks/call.ts";
+import { postReview, responseIn, toReview, type Webhook, withPatch } from "../plugins/webhooks/call.ts";
 import { TEST_USER } from "./review.ts";
 import { withDefinitionFor } from "./stand-in.ts";
 import { forSubResource } from "./sub-resources.ts";
@@ -32,12 +32,9 @@ export async function admitThrough(
     const path = paths?.[phase] ?? `/${phase}`;
     if (path === false) return [];
     const call = async (context: ValidateContext): Promise<void> => {
-      const response = await callWebhook(webhook, toReview(context as Subjects), {
-        path,
-        headers,
-        signal: context.signal,
-      });
-      if (response.patch && phase === "validate") throw new Error(`${path} must not answer with a patch`);
+      const review = toReview(context as Subjects);
+      const body = await postReview(webhook, review, { path, headers, signal: context.signal });
+      const response = responseIn(body, review, phase, path);
       for (const warning of response.warnings ?? []) context.warn(warning);
       for (const [key, value] of Object.entries(response.auditAnnotations ?? {})) {
         context.audit(`webhook/${key}`, value);

@@ -1,6 +1,6 @@
 import type { CustomResourceDefinitionSpec } from "../../../schemas/types/apiextensions-v1.ts";
 import { converted } from "../../kinds/conversion.ts";
-import { type Awaitable, after } from "../../kube/awaitable.ts";
+import { type Awaitable, after, lazy } from "../../kube/awaitable.ts";
 import type { JsonObject } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { describeCause } from "../../kube/status.ts";
@@ -11,6 +11,8 @@ import type { KindSchema } from "../../schema/schemas.ts";
 import type { Cluster } from "../cluster.ts";
 import { refusal } from "../errors.ts";
 import { DEFINITIONS, storageKeyOf } from "./traits.ts";
+
+const loadWebhook = lazy(() => import("../webhooks/conversion.ts"));
 
 /** Stored objects as a client of one version gets them. Those that need no change are the stored ones. */
 export function presentAll(
@@ -56,6 +58,14 @@ export function definitionOf({ storage }: Cluster, kind: KindSchema): KubeObject
   return kind.custom ? storage.get(DEFINITIONS, "", storageKeyOf(kind)) : undefined;
 }
 
+/** An object that is being admitted, in another version of its kind. */
+export async function convert(cluster: Cluster, object: KubeObject, apiVersion: string): Promise<KubeObject> {
+  const kind = object.apiVersion !== apiVersion && cluster.schemas.find(apiVersion, object.kind);
+  if (!kind) return object;
+  const [other] = await convertAll(cluster, kind, [object], apiVersion);
+  return (kind.custom ? pruned(kind.root, other as JsonObject) : other) as KubeObject;
+}
+
 /** Every conversion between versions goes through here. The objects may be of several versions. */
 function convertAll(
   cluster: Cluster,
@@ -64,8 +74,9 @@ function convertAll(
   apiVersion: string,
 ): Awaitable<readonly KubeObject[]> {
   const spec = definitionOf(cluster, kind)?.spec as CustomResourceDefinitionSpec | undefined;
-  if (spec?.conversion?.strategy === "Webhook" && objects.some((object) => object.apiVersion !== apiVersion)) {
-    throw refusal(500, `converting a ${kind.kind} to ${apiVersion} needs the CRD's webhook, which is not called`);
+  const webhook = spec?.conversion?.webhook;
+  if (webhook && objects.some((object) => object.apiVersion !== apiVersion)) {
+    return after(loadWebhook(), ({ convertByWebhook }) => convertByWebhook(cluster, webhook, objects, apiVersion));
   }
   return objects.map((object) => converted(object, apiVersion));
 }

@@ -13,13 +13,15 @@ const MOST_BYTES = 3 * 1024 * 1024;
 const JSON_TYPE = "application/json";
 const YAML = "application/yaml";
 const PROTOBUF = "application/vnd.kubernetes.protobuf";
+const CONNECTIONS = ["attach", "exec", "portforward", "proxy"];
 const NO_BODY: Body = { mediaType: JSON_TYPE, value: undefined };
 
 const loadProtobuf = lazy(() => import("../../schema/protobuf/decode.ts"));
 const loadYaml = lazy(() => import("../../yaml/yaml.ts"));
 
-export async function readBody(request: Request, { verb }: Target, kind: KindSchema, schemas: Schemas): Promise<Body> {
-  if (request.method === "GET" || request.method === "HEAD") return NO_BODY;
+export async function readBody(request: Request, target: Target, kind: KindSchema, schemas: Schemas): Promise<Body> {
+  const { verb, subresource } = target;
+  if (request.method === "GET" || request.method === "HEAD" || CONNECTIONS.includes(subresource)) return NO_BODY;
   const bytes = await readBytes(request);
   const isDeletion = verb.startsWith("delete");
   if (isDeletion && bytes.length === 0) return NO_BODY;

@@ -1,7 +1,7 @@
 import { refusal } from "../errors.ts";
 
 /** As long as the API server gives a write. */
-const LONGEST_WRITE_MS = 34_000;
+export const LONGEST_WRITE_MS = 34_000;
 
 /** Gives nothing if another write to the object came first. */
 type Attempt<T> = () => Promise<T | undefined>;

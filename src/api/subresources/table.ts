@@ -1,9 +1,8 @@
 import { reviewAccess, reviewOwnAccess, reviewOwnRules, reviewSelf, reviewToken } from "../access/reviews.ts";
 import { requestToken } from "../access/token-request.ts";
-import type { Call, Handler } from "../cluster.ts";
-import { refusal } from "../errors.ts";
-import { getStored } from "../registry/stored.ts";
+import type { Handler } from "../cluster.ts";
 import { bind } from "./binding.ts";
+import { refuseConnection } from "./connection.ts";
 import { evict } from "./eviction.ts";
 import { handleScale } from "./scale.ts";
 
@@ -31,9 +30,3 @@ export const HANDLERS = new Map<string, Handler>([
   ["subjectaccessreviews.authorization.k8s.io", reviewAccess],
   ["tokenreviews.authentication.k8s.io", reviewToken],
 ]);
-
-function refuseConnection(call: Call): never {
-  getStored(call);
-  const { resource, subresource } = call.request;
-  throw refusal(400, `Postern runs no containers, so it does not serve ${resource}/${subresource}`);
-}

@@ -16,6 +16,7 @@ import { checkPreconditions } from "../registry/stored.ts";
 import { hasTrait } from "../registry/traits.ts";
 import { definitionOf } from "../registry/versions.ts";
 import { allocate } from "../services/allocate.ts";
+import { LONGEST_WRITE_MS } from "../storage/races.ts";
 import { recordOwnership, setEntries } from "./managers.ts";
 import { type WriteOptions, writeOptionsOf } from "./options.ts";
 import { propose, restoreNulls, unreadable } from "./proposal.ts";
@@ -90,6 +91,13 @@ export async function admitDeletion(
   conclude(call, "allowed" in write ? write : write.result());
 }
 
+/** `options` is such as a PodExecOptions. */
+export async function admitConnection(call: Call, options: object): Promise<void> {
+  const write = await begin(call, { operation: "CONNECT", object: options });
+  if (!("allowed" in write) && (await write.mutate())) await write.validate();
+  conclude(call, "allowed" in write ? write : write.result());
+}
+
 /** Prepares and checks a change that the server makes for a request, such as new replicas. No plugin sees it. */
 export async function checkChange(call: Call, object: KubeObject, live: KubeObject): Promise<KubeObject> {
   const write = await begin(call, {
@@ -127,7 +135,7 @@ async function beginWrite(
 function begin({ cluster, request }: Call, input: AdmitRequest): ReturnType<Call["cluster"]["admission"]["begin"]> {
   const { group, version, resource, subresource: subResource, namespace, name, user: userInfo } = request;
   const target = { resource: { group, version, resource }, subResource, namespace, name, userInfo };
-  return cluster.admission.begin({ ...target, ...input }, { isOldStored: true });
+  return cluster.admission.begin({ ...target, ...input }, { isOldStored: true, timeoutMs: LONGEST_WRITE_MS });
 }
 
 function conclude({ request }: Call, result: AdmitResult): KubeObject {

@@ -3,9 +3,11 @@ import { equal } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { Call } from "../cluster.ts";
 import { noSuchPath } from "../errors.ts";
+import { chargedQuotas } from "../quota/charge.ts";
 import { findStored } from "../registry/stored.ts";
 import { DEFINITIONS, storageKeyOf } from "../registry/traits.ts";
 import { present, toStorage } from "../registry/versions.ts";
+import { putAsServer } from "./managers.ts";
 
 /** etcd's limit. A built-in object is stored as protobuf, which can take half of what its JSON does. */
 const MOST_STORED_BYTES = 1.5 * 1024 * 1024;
@@ -25,6 +27,7 @@ export async function commit(
   const next = await toStorage(cluster, kind, object);
 
   // Nothing is awaited from here to the write.
+  const quotas = chargedQuotas(call, next, stored);
   if (findStored(call, next.metadata.name) !== stored) return undefined;
   if (!cluster.schemas.find(kind.apiVersion, kind.kind)) throw noSuchPath();
   const [spec, oldSpec] = [next.spec as ServiceSpec, stored?.spec as ServiceSpec | undefined];
@@ -32,7 +35,10 @@ export async function commit(
 
   if (stored && equal(next, stored)) return present(cluster, kind, stored);
   const mostBytes = kind.custom || resource === DEFINITIONS ? MOST_STORED_BYTES : 2 * MOST_STORED_BYTES;
-  return present(cluster, kind, dryRun ? next : cluster.storage.put(resource, next, mostBytes));
+  if (dryRun) return present(cluster, kind, next);
+  const written = cluster.storage.put(resource, next, mostBytes);
+  for (const quota of quotas) putAsServer(cluster, quota, "status");
+  return present(cluster, kind, written);
 }
 
 /** Removes `stored`, unless another write came first. */

@@ -21,7 +21,7 @@ export function denialFor({ actor, traits }: Step, refusals: readonly Remark[], 
   const message = `${culprit}: ${describeRemarks(refusals)}`;
   return {
     deniedBy: actor,
-    status: failure(code, message, { name, group: kind.group, kind: kind.kind, causes }),
+    status: refusals[0]?.status ?? failure(code, message, { name, group: kind.group, kind: kind.kind, causes }),
     faults,
   };
 }
