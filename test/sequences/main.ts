@@ -17,6 +17,20 @@ const { values } = parseArgs({
   },
 });
 
+let printed = 0;
+
+function printNews(report: Report): void {
+  const { disagreements } = report;
+  for (const disagreement of disagreements.slice(printed)) {
+    const { signature, sequence, detail, calls } = disagreement;
+    console.log(`Sequence ${sequence}: ${signature}`);
+    if (disagreements.find((each) => each.signature === signature) !== disagreement) continue;
+    console.log(`${calls.slice(-Number(values.context)).map(describeCall).join("\n")}\n${detail}\n`);
+  }
+  printed = disagreements.length;
+  console.error(summarize(report));
+}
+
 const server = await startApiServer({ version: values.version as Minor });
 try {
   const report = await runSequences({
@@ -24,17 +38,10 @@ try {
     seed: Number(values.seed),
     calls: Number(values.calls),
     kinds: values.kinds?.split(","),
-    observe: printLatest,
+    observe: printNews,
   });
   console.log(summarize(report));
   if (report.disagreements.length > 0) process.exitCode = 1;
 } finally {
   await server.stop();
-}
-
-function printLatest({ calls: made, disagreements }: Report): void {
-  const { signature, sequence, detail, calls } = disagreements.at(-1);
-  console.log(`Sequence ${sequence}, after ${made} calls in all: ${signature}`);
-  if (disagreements.filter((each) => each.signature === signature).length > 1) return;
-  console.log(`${calls.slice(-Number(values.context)).map(describeCall).join("\n")}\n${detail}\n`);
 }

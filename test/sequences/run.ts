@@ -5,9 +5,11 @@ import { install as installCluster } from "../differential/server.ts";
 import type { ApiServer } from "../support/api-server.ts";
 import { install, live, newDefinition } from "./definitions.ts";
 import { type Disagreement, startSequence } from "./sequence.ts";
-import { posternSide, realSide } from "./side.ts";
+import { posternSide, realSide, type Side } from "./side.ts";
 
 const LENGTH = 50;
+/** How many sequences may run at once. */
+const BATCH = 16;
 /** The server holds back the first objects of a new CRD for seconds, so only a few sequences make one. */
 const DEFINITION_EVERY = 100;
 /** A stored one would change the answers to later sequences, or the server's own controllers write to it. */
@@ -26,7 +28,7 @@ export interface Options {
   seed: number;
   calls: number;
   kinds?: string[];
-  /** Told of each disagreement as it is found. */
+  /** Told of the report so far, now and then. */
   observe?(report: Report): void;
 }
 
@@ -40,37 +42,48 @@ export async function runSequences({ server, seed, calls, kinds, observe }: Opti
   const chosen = all.filter(({ object }) => kinds?.includes(object.kind) ?? true);
   const report: Report = { calls: 0, codes: {}, disagreements: [] };
 
-  for (let number = seed; report.calls < calls; number++) {
-    const id = `s${number}`;
-    const hasDefinition = !kinds && (number - seed) % DEFINITION_EVERY === 0;
-    const kind = hasDefinition ? "Pool" : seededRandom(-number).pick(chosen).object.kind;
-    const ofKind = all.filter(({ object }) => object.kind === kind).map((each) => within(id, each));
-    const { crd, seeds } = hasDefinition
-      ? newDefinition(`${id}.example.com`, ofKind)
-      : { crd: undefined, seeds: ofKind };
-    for (const { call } of sides) await call("POST", "/api/v1/namespaces", { metadata: { name: id } });
-    if (crd) await install(sides, crd, seeds);
-
-    const sequence = await startSequence(
-      sides,
-      { seeds, names: ["a", "b", "c"].map((name) => `${id}-${name}`) },
-      number,
-    );
-    const makeCalls = async () => {
-      for (let count = 0; count < LENGTH; count++) await sequence.step();
-    };
-    if (crd) await live(sides, sequence, crd, seeds, makeCalls);
-    else await makeCalls().then(sequence.compareHistory).then(sequence.clear);
-
-    const { calls: made, codes, disagreement } = sequence.outcome();
+  async function play({ number, seeds }): Promise<void> {
+    const { calls: made, codes, disagreement } = await runSequence(sides, number, seeds);
     report.calls += made;
     for (const code of codes) report.codes[code] = (report.codes[code] ?? 0) + 1;
-    if (!disagreement) continue;
-    report.disagreements.push({ ...disagreement, sequence: number });
+    if (disagreement) report.disagreements.push({ ...disagreement, sequence: number });
+  }
+
+  for (let first = seed; report.calls < calls; first += BATCH) {
+    const length = Math.min(BATCH, Math.ceil((calls - report.calls) / LENGTH));
+    const batch = Array.from({ length }, (_, index) => {
+      const number = first + index;
+      const { kind } = seededRandom(-number).pick(chosen).object;
+      return { number, seeds: all.filter(({ object }) => object.kind === (hasDefinition(number) ? "Pool" : kind)) };
+    });
+    // Node ports and cluster-scoped objects reach beyond a sequence's namespace.
+    const isApart = ({ seeds: [{ namespace, object }] }) => namespace && object.kind !== "Service";
+    await Promise.all(batch.filter(isApart).map(play));
+    for (const each of batch) if (!isApart(each)) await play(each);
     observe?.(report);
   }
   await postern.close();
   return report;
+}
+
+const hasDefinition = (number: number) => number % DEFINITION_EVERY === 1;
+
+async function runSequence(sides: Side[], number: number, ofKind: Seed[]) {
+  const id = `s${number}`;
+  const own = ofKind.map((each) => within(id, each));
+  const { crd, seeds } = hasDefinition(number)
+    ? newDefinition(`${id}.example.com`, own)
+    : { crd: undefined, seeds: own };
+  for (const { call } of sides) await call("POST", "/api/v1/namespaces", { metadata: { name: id } });
+  if (crd) await install(sides, crd, seeds);
+
+  const sequence = await startSequence(sides, { seeds, names: ["a", "b", "c"].map((name) => `${id}-${name}`) }, number);
+  const makeCalls = async () => {
+    for (let count = 0; count < LENGTH; count++) await sequence.step();
+  };
+  if (crd) await live(sides, sequence, crd, seeds, makeCalls);
+  else await makeCalls().then(sequence.compareHistory).then(sequence.clear);
+  return sequence.outcome();
 }
 
 /** The seed in another namespace. A token is signed anew each time, and so cannot be compared. */

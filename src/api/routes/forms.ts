@@ -33,9 +33,9 @@ export async function inForm(
 
   const included = call.request.query.get("includeObject") || "Metadata";
   if (!INCLUDED.includes(included)) throw refusal(400, `includeObject: expected one of ${INCLUDED.join(", ")}`);
-  const { columnDefinitions, cellsOf } = (await loadTables()).tableFor(call);
+  const { columnDefinitions, rowOf } = (await loadTables()).tableFor(call);
   const rows = (isBookmark ? [] : objects).map((object) => ({
-    cells: cellsOf(object),
+    ...rowOf(object),
     object: included === "None" ? null : included === "Object" ? object : partial(object),
   }));
   const metadata = isList ? body.metadata : { resourceVersion: body.metadata.resourceVersion };

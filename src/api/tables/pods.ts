@@ -1,4 +1,5 @@
 import type { ContainerStateTerminated, ContainerStatus, Pod } from "../../../schemas/types/core-v1.ts";
+import type { KubeObject } from "../../kube/objects.ts";
 import { isSidecar } from "../../kube/pods.ts";
 import { conditionOf, hasCondition } from "../registry/conditions.ts";
 import { AGE, columns, NONE, since, text, wide } from "./column.ts";
@@ -18,6 +19,12 @@ export const POD_COLUMNS = columns<Pod>(
       : NONE;
   }),
 );
+
+/** Marks a Pod that has ended, for clients that hide those. */
+export function rowConditionsOf({ status }: KubeObject): object[] | undefined {
+  const reason = (status as Pod["status"])?.phase;
+  return reason === "Succeeded" || reason === "Failed" ? [{ type: "Completed", status: "True", reason }] : undefined;
+}
 
 interface Summary {
   /** What holds the init containers up, if anything does. */

@@ -9,6 +9,7 @@ import { CONTROL_COLUMNS } from "./control.ts";
 import { CORE_COLUMNS } from "./core.ts";
 import { compileJsonPath } from "./json-path.ts";
 import { NETWORK_COLUMNS } from "./network.ts";
+import { rowConditionsOf } from "./pods.ts";
 import { STORAGE_COLUMNS } from "./storage.ts";
 import { WORKLOAD_COLUMNS } from "./workloads.ts";
 
@@ -29,7 +30,7 @@ const VERSIONS: Record<string, string> = { events: "v1", horizontalpodautoscaler
 
 export interface Table {
   readonly columnDefinitions: readonly object[];
-  cellsOf(object: KubeObject): Cell[];
+  rowOf(object: KubeObject): { cells: Cell[]; conditions?: object[] };
 }
 
 /** What `kubectl get` prints for the answers to a call. */
@@ -50,9 +51,10 @@ export function tableFor({ cluster, kind, request }: Call): Table {
       description,
       priority,
     })),
-    cellsOf(object) {
+    rowOf(object) {
       const shown = version ? converted(object, version) : object;
-      return columns.map(({ cell }) => cell(shown, now));
+      const cells = columns.map(({ cell }) => cell(shown, now));
+      return { cells, conditions: !isCustom && resource === "pods" ? rowConditionsOf(object) : undefined };
     },
   };
 }

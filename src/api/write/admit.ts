@@ -1,4 +1,3 @@
-import { converted } from "../../kinds/conversion.ts";
 import { FieldErrors } from "../../kube/field-errors.ts";
 import type { JsonObject } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
@@ -32,9 +31,6 @@ export async function admitWrite(
   const write = await beginWrite(call, options, sent, live);
   const object = (): KubeObject => write.object as KubeObject;
   checkTarget(call, sent, object(), live);
-  // The server reads this version into the newer one at once, which fills the annotations that stand for its fields.
-  if (kind.apiVersion === "autoscaling/v1" && kind.kind === "HorizontalPodAutoscaler")
-    write.object = converted(converted(object(), "autoscaling/v2"), kind.apiVersion);
   if (!options.isApply) recordOwnership(call, kind, options.manager, { live, object: object(), sent });
   else if (kind.custom) restoreNulls(sent, object() as JsonObject);
   const owners = entriesOf(object() as JsonObject);
@@ -56,7 +52,10 @@ export async function admitWrite(
       await write.validate();
     }
   }
-  return conclude(call, write.result());
+  // The result has the form that storage gives it, but an object that loses its last finalizer is answered as it is.
+  const admitted = object();
+  conclude(call, write.result());
+  return admitted;
 }
 
 /** Refuses a body that cannot be read, or that is for another object. */

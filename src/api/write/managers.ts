@@ -7,6 +7,8 @@ import { resetFieldsOf } from "../../patch/fields/reset-fields.ts";
 import type { FieldScope } from "../../patch/fields/scope.ts";
 import { recordUpdate } from "../../patch/fields/update.ts";
 import { metadataOf } from "../../patch/last-applied.ts";
+import { PatchError } from "../../patch/patch-error.ts";
+import { decode } from "../../schema/decode/decode.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import type { Call, Cluster } from "../cluster.ts";
 import { storageKeyOf } from "../registry/traits.ts";
@@ -28,6 +30,8 @@ export function fieldScopeOf({ cluster, request: { subresource } }: Destination,
       const other = versionOf(cluster, kind, apiVersion);
       // The server forgets those who wrote an Event through its other group.
       if (other?.group !== kind.group) return undefined;
+      const [unknown] = kind.storedAs || other.storedAs ? decode(other, object).unknownFields : [];
+      if (unknown) throw new PatchError(500, `${unknown.path}: a manager uses ${apiVersion}, which lacks this field`);
       return { schema: other.root, object: converted(object as KubeObject, apiVersion) as JsonObject };
     },
   };
@@ -49,7 +53,7 @@ export function recordOwnership(
   const scope = fieldScopeOf(to, kind);
   setEntries(
     object,
-    recordUpdate(scope, live as JsonObject | undefined, object as JsonObject, writerOf(to, { manager })),
+    recordUpdate(scope, live as JsonObject | undefined, asCompared(object) as JsonObject, writerOf(to, { manager })),
   );
 }
 
@@ -66,4 +70,10 @@ export function putAsServer(cluster: Cluster, given: KubeObject, subresource = "
   const live = cluster.storage.get(resource, object.metadata.namespace ?? "", object.metadata.name ?? "");
   recordOwnership({ cluster, request: { subresource } }, kind, "kube-apiserver", { live, object });
   return cluster.storage.put(resource, object);
+}
+
+/** The server reads an older autoscaler into the newer version first, which fills the annotations that stand in for fields. */
+function asCompared(object: KubeObject): KubeObject {
+  const isOlder = object.apiVersion === "autoscaling/v1" && object.kind === "HorizontalPodAutoscaler";
+  return isOlder ? converted(converted(object, "autoscaling/v2"), object.apiVersion) : object;
 }
