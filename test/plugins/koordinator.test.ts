@@ -132,13 +132,9 @@ describe("profiles", () => {
   });
 
   test("a namespace that cannot be found is no match and no pass", async () => {
-    const options = {
-      ...withProfiles(profile({ namespaceSelector: { matchLabels: labels } })),
-      cluster: { get: () => undefined, list: () => [] },
-    };
-    expect(await review("/mutate", pod({}, { namespace: "gone" }), options)).toMatchObject(
-      denied('"gone" does not exist'),
-    );
+    const { plugins, resources } = withProfiles(profile({ namespaceSelector: { matchLabels: labels } }));
+    const options = { plugins, resources: resources.filter(({ kind }) => kind !== "Namespace") };
+    expect(await review("/mutate", pod(), options)).toMatchObject(denied('"default" does not exist'));
   });
 });
 
