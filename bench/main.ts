@@ -12,6 +12,7 @@ import { checkGrowth } from "./check.ts";
 import { engines } from "./engines.ts";
 import { type Figure, formatFigure, isMet } from "./figure.ts";
 import { growth } from "./growth.ts";
+import { images } from "./images.ts";
 import { heapCurves, memory, saveOpenApi } from "./memory.ts";
 import { reload } from "./reload.ts";
 import { OWN_POLICIES, policiesIn } from "./workload.ts";
@@ -45,6 +46,7 @@ try {
 await record(apiInMemory(scratch));
 await record(growth());
 await record(engines());
+await record(images());
 await record(reload(scratch));
 await record(checkGrowth());
 const curves = heapCurves(openApiFile);

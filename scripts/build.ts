@@ -19,16 +19,21 @@ const ENTRIES = {
   worker: "adapters/worker/index.ts",
   packs: "schemas/index.ts",
   "no-packs": "schemas/none.ts",
+  sigstore: "src/plugins/images/sigstore.ts",
+  "no-sigstore": "src/plugins/images/no-sigstore.ts",
   ...Object.fromEntries(PACKS.map((file) => [`schemas/${file.slice(0, -3)}`, `schemas/${file}`])),
 };
 
 // Each becomes one file with all that it imports, less what an earlier one took. Left alone, the bundler cuts dozens.
 const CHUNKS = { core: "src/admission.ts", app: "src/http/app.ts" };
 
-// Whoever runs or bundles the package chooses between `packs` and `no-packs`, by the conditions in package.json.
-const conditionalPacks: Plugin = {
-  name: "conditional-packs",
-  resolveId: (id) => (id.endsWith("../schemas/index.ts") ? { id: "#packs", external: true } : undefined),
+// Whoever runs or bundles the package chooses between each of these and its `no-` twin, by the conditions in package.json.
+const conditionalImports: Plugin = {
+  name: "conditional-imports",
+  resolveId(id) {
+    if (id.endsWith("../schemas/index.ts")) return { id: "#packs", external: true };
+    return id === "./sigstore.ts" ? { id: "#sigstore", external: true } : undefined;
+  },
 };
 
 // Tests build into a folder of their own.
@@ -38,7 +43,7 @@ await build({
   input: ENTRIES,
   platform: "neutral",
   external: (id, importer) => Boolean(importer) && !id.startsWith(".") && !isAbsolute(id),
-  plugins: [conditionalPacks],
+  plugins: [conditionalImports],
   output: {
     dir: outdir,
     chunkFileNames: "chunks/[name]-[hash].js",

@@ -115,8 +115,9 @@ class Site {
   async #load({ name = "default", profile, reader }: BundledCluster): Promise<Admission> {
     const { packs, resources, profiles, server } = this.#contents;
     const own = profiles[profile] as Profile;
+    const host = { read: (source: Secret): string => secretValue(source, this.#variables) };
     const made = await Promise.all(
-      own.plugins.map(({ module, options }) => pluginsFrom(this.#modules[module], options)),
+      own.plugins.map(({ module, options }) => pluginsFrom(this.#modules[module], options, host)),
     ).catch((error) => {
       this.#log("error", "a plugin could not be made", { cluster: name, error: messageOf(error) });
       throw error;

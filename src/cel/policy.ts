@@ -30,6 +30,8 @@ export interface Dialect {
   /** Variables beyond the API server's. */
   readonly declared?: { readonly [name: string]: Type };
   readonly requestFields?: { readonly [name: string]: Type };
+  /** A result may have the type dyn, which the API server refuses though the meaning is clear. */
+  readonly takesDyn?: boolean;
   /** There is no `authorizer`. A result may have the type dyn, a literal may mix types, and a variable may build an Object. */
   readonly isLenient?: boolean;
 }
@@ -66,7 +68,8 @@ export class PolicyCompiler {
   compile(source: string, role: Role): Program {
     const program = compile(source, this.#environment(role), RESULTS[role]);
     const { type } = program;
-    if (this.#dialect.isLenient || RESULTS[role].some((result) => describe(result) === describe(type))) return program;
+    const { isLenient, takesDyn } = this.#dialect;
+    if (isLenient || takesDyn || RESULTS[role].some((result) => describe(result) === describe(type))) return program;
     const wanted = RESULTS[role].map(describe).join(" or ");
     const remedy =
       role === "condition" ? "compare it, as with `== true`" : "convert it, as with string(), or build it in place";

@@ -1,6 +1,7 @@
 import { getKey } from "../kube/json.ts";
 import { didYouMean, suggest } from "../kube/suggest.ts";
 import type { Plugin } from "../pipeline/plugin.ts";
+import type { PluginHost } from "../plugins/options.ts";
 
 export const BUILT_IN = {
   "cluster-api": "clusterApi",
@@ -9,6 +10,7 @@ export const BUILT_IN = {
   immutable: "immutable",
   koordinator: "koordinator",
   "pod-security": "podSecurity",
+  "verify-images": "verifyImages",
 } as const;
 
 /** The export of `postern/plugins` that postern.yaml means by `name`: the plugin's name, or the export's own. */
@@ -21,9 +23,13 @@ export function builtInExport(name: string): (typeof BUILT_IN)[keyof typeof BUIL
 }
 
 /** A module may export a plugin, a list of them, or a function that makes either from options. */
-export async function pluginsFrom(exported: unknown, options: object | undefined): Promise<readonly Plugin[]> {
+export async function pluginsFrom(
+  exported: unknown,
+  options: object | undefined,
+  host: PluginHost,
+): Promise<readonly Plugin[]> {
   const isFactory = typeof exported === "function";
-  const plugins: (Partial<Plugin> | undefined)[] = [isFactory ? await exported(options ?? {}) : exported].flat();
+  const plugins: (Partial<Plugin> | undefined)[] = [isFactory ? await exported(options ?? {}, host) : exported].flat();
   if (!plugins.every((plugin) => typeof plugin?.name === "string")) {
     throw new Error("the module's default export must be a plugin, a list of them, or a function that returns either");
   }

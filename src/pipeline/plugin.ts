@@ -107,6 +107,8 @@ interface EngineTools {
   readonly deadline: number;
   /** `postern audit` asks, about an object that a cluster already holds. */
   readonly isAudit: boolean;
+  /** False in `warn` and `audit` mode, where what `mutate` changed has not been kept. */
+  readonly isEnforced: boolean;
   /** The general form of `deny` and `warn`. */
   report(this: EngineTools, severity: Severity, message: string, options?: ReportOptions): void;
   /** Of several conclusions, as for several bindings, the gravest stands. */

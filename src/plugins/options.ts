@@ -2,6 +2,12 @@ import * as v from "valibot";
 import { apiVersionOf, type GroupVersionKind } from "../kube/objects.ts";
 import { checkShape } from "../options/check.ts";
 
+/** What the program that reads postern.yaml offers a plugin's factory. */
+export interface PluginHost {
+  /** The text of a file beside postern.yaml, or of an environment variable. Throws if there is none. */
+  read(source: { readonly env?: string; readonly file?: string }): string;
+}
+
 /** Gives a plugin's options as `shape` reads them. Throws an error that names the plugin and every option at fault. */
 export function checkOptions<T>(plugin: string, shape: v.GenericSchema<unknown, T>, given: unknown): T {
   const options = given ?? {};

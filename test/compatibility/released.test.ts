@@ -18,9 +18,9 @@ describe.each(readdirSync("test/compatibility/fixtures"))("what was made with %s
   test("its postern.yaml and pack give the same verdicts", async () => {
     const { stdout, stderr } = await node(project.bin, "check", "pods.yaml", "-o", "json");
     expect(JSON.parse(stdout || "{}").results, stderr).toMatchObject([
-      { name: "good", verdict: "admitted" },
-      { name: "stray", verdict: "denied" },
-      { name: "exempt", verdict: "admitted" },
+      { object: { name: "good" }, verdict: "admitted" },
+      { object: { name: "stray" }, verdict: "denied" },
+      { object: { name: "exempt" }, verdict: "admitted" },
     ]);
   });
 

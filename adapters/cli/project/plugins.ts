@@ -2,11 +2,14 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { ParsedConfig } from "../../../src/config/parse.ts";
 import { builtInExport, pluginsFrom } from "../../../src/config/plugins.ts";
+import { secretValue } from "../../../src/config/secrets.ts";
 import { isModulePath, type PluginEntry } from "../../../src/config/settings.ts";
 import { stringifyJson } from "../../../src/kube/json-text.ts";
 import { messageOf } from "../../../src/kube/status.ts";
 import type { Plugin } from "../../../src/pipeline/plugin.ts";
+import type { PluginHost } from "../../../src/plugins/options.ts";
 import { importModule } from "./import-module.ts";
+import { readText } from "./resources.ts";
 
 /** The postern.yaml that names the plugins. */
 interface Origin extends Pick<ParsedConfig, "placeOf"> {
@@ -17,11 +20,15 @@ interface Origin extends Pick<ParsedConfig, "placeOf"> {
 /** Turns postern.yaml's entries into plugins. Clusters with equal entries share them. */
 export class PluginLoader {
   readonly #project: Origin;
+  readonly #host: PluginHost;
   readonly #exported = new Map<string, unknown>();
   readonly #made = new Map<string, readonly Plugin[]>();
 
   constructor(project: Origin) {
     this.#project = project;
+    this.#host = {
+      read: (source) => secretValue(source, process.env, (file) => readText(project.path(file), project.cwd)),
+    };
   }
 
   async load(entries: readonly PluginEntry[]): Promise<Plugin[]> {
@@ -44,7 +51,7 @@ export class PluginLoader {
   async #make({ use, options }: PluginEntry): Promise<readonly Plugin[]> {
     if (!this.#exported.has(use)) this.#exported.set(use, await this.#import(use));
     const key = `${use}\n${stringifyJson(options ?? null)}`;
-    const plugins = this.#made.get(key) ?? (await pluginsFrom(this.#exported.get(use), options));
+    const plugins = this.#made.get(key) ?? (await pluginsFrom(this.#exported.get(use), options, this.#host));
     this.#made.set(key, plugins);
     return plugins;
   }

@@ -5,6 +5,7 @@ import type { RequestInfo } from "../../kube/request.ts";
 import type { Conclusion } from "../events.ts";
 import type { Severity } from "../findings.ts";
 import type { Cluster, DenyOptions, MutateContext, PluginEnvironment, ReportOptions } from "../plugin.ts";
+import type { Mode } from "../rollout/modes.ts";
 import type { Run, Subjects } from "./run.ts";
 import { errorText } from "./secrets.ts";
 
@@ -18,6 +19,7 @@ export interface Remark extends ReportOptions {
 export interface HookCall {
   readonly signal: AbortSignal;
   readonly deadline: number;
+  readonly mode: Mode;
   readonly touchedSecret: boolean;
   readonly annotations: [key: string, value: string][];
   readonly notes: string[];
@@ -87,6 +89,10 @@ export class CallContext implements MutateContext {
 
   get deadline(): number {
     return this.#call.deadline;
+  }
+
+  get isEnforced(): boolean {
+    return this.#call.mode === "enforce";
   }
 
   get state(): MutateContext["state"] {

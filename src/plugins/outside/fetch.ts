@@ -4,6 +4,9 @@ import { PlainFailure } from "../../pipeline/hooks/secrets.ts";
 const MOST_REDIRECTS = 5;
 const MOST_BYTES = 4 * 2 ** 20;
 
+/** A guard forbade the call. Its words may quote the URL, which a policy may have built from a Secret. */
+export class RefusedCall extends Error {}
+
 export interface Call {
   readonly method?: string;
   readonly headers?: { readonly [name: string]: string };
@@ -11,7 +14,12 @@ export interface Call {
   readonly signal: AbortSignal;
 }
 
+/** Gives why a URL may not be called, if so. */
+export type UrlGuard = (url: string) => string | undefined;
+
 export interface Answer {
+  /** Where it came from, after any redirects. */
+  readonly url: string;
   readonly status: number;
   readonly headers: Headers;
   readonly body: Uint8Array<ArrayBuffer>;
@@ -24,26 +32,30 @@ export function refusalToCall(allowedHosts: readonly string[], url: string): str
   return matchesAnyGlob(allowedHosts, host) ? undefined : `${host} is not among allowedHosts`;
 }
 
-/** The one way in which a policy calls out: to a listed host, also after each redirect, for an answer of bounded size. */
-export async function fetchAllowed(allowedHosts: readonly string[], url: string, call: Call): Promise<Answer> {
+/** The one way in which a rule calls out: where `guard` lets it, also after each redirect, for an answer of bounded size. */
+export async function fetchIf(guard: UrlGuard, url: string, call: Call): Promise<Answer> {
   let target = url;
   let request = call;
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-    const refusal = refusalToCall(allowedHosts, target);
-    if (refusal) throw new Error(refusal);
+    const refusal = guard(target);
+    if (refusal) throw new RefusedCall(refusal);
     const response = await fetch(target, { ...request, redirect: "manual" });
     const { status, headers } = response;
     const location = status >= 300 && status < 400 && headers.get("location");
-    if (!location) return { status, headers, body: await readAtMost(response.body, MOST_BYTES) };
+    if (!location) return { url: target, status, headers, body: await readAtMost(response.body, MOST_BYTES) };
 
     await response.body?.cancel();
     const next = new URL(location, target);
     // Credentials are for the origin that they were given for.
-    if (next.origin !== new URL(target).origin) request = { ...request, headers: undefined };
+    if (next.origin !== new URL(target).origin) request = { ...request, headers: acceptOnly(request) };
     if (status < 307) request = { ...request, method: "GET", body: undefined };
     target = next.href;
   }
   throw new PlainFailure(`the call was redirected more than ${MOST_REDIRECTS} times`);
+}
+
+function acceptOnly({ headers }: Call): Call["headers"] {
+  return headers?.accept ? { accept: headers.accept } : undefined;
 }
 
 export async function readAtMost(

@@ -19,7 +19,7 @@ export abstract class Policy {
     this.name = resource.metadata.name as string;
     this.spec = spec;
     this.matcher = matcherFor(spec.matchConstraints, resource, "spec.matchConstraints");
-    this.expressions = new Expressions(resource, { hasParams: Boolean(spec.paramKind) });
+    this.expressions = new Expressions(resource, { hasParams: Boolean(spec.paramKind), takesDyn: true });
     // First, since conditions cannot use variables.
     this.conditions = this.expressions.conditions(spec.matchConditions);
     this.expressions.defineVariables(spec.variables);

@@ -31,9 +31,12 @@ test("a loaded policy may use includes()", async () => {
   expect(await (await createAdmission({ resources })).admit({ object: configMap() })).toMatchObject({ allowed: true });
 });
 
-test("a policy whose result has the type dyn is refused at load, as by the API server", async () => {
-  const loading = createAdmission({ resources: checking("object.immutable") });
-  await expect(loading).rejects.toThrow(/validations\[0\].expression: .*but is dyn.*== true/);
+test("a policy whose result has the type dyn is refused as an object, but runs once loaded", async () => {
+  const resources = checking("object.immutable");
+  const { admit } = await createAdmission({ resources });
+  expect(((await admit({ object: resources[0] })) as any).status.message).toMatch(/but is dyn.*== true/);
+  expect(await admit({ object: { ...configMap(), immutable: false } })).toMatchObject({ allowed: false });
+  expect(await admit({ object: { ...configMap(), immutable: true } })).toMatchObject({ allowed: true });
 });
 
 const INITIALISERS = jsonPatch(

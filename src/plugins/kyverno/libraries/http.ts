@@ -4,7 +4,7 @@ import { awaited } from "../../../cel/replay.ts";
 import { CelError, type Value } from "../../../cel/values/value.ts";
 import { isObject, type Json } from "../../../kube/json.ts";
 import { parseJson, stringifyJson } from "../../../kube/json-text.ts";
-import { type Call, fetchAllowed } from "../../outside/fetch.ts";
+import { type Call, fetchIf, refusalToCall } from "../../outside/fetch.ts";
 import { type Host, inBothCases, waiting } from "./host.ts";
 
 export const NO_OWN_CA =
@@ -43,7 +43,12 @@ function call({ context }: Host, method: string, url: string, data: Value, heade
       if (!response) throw new Error(`no response is given for ${method} ${url}`);
       return withStatus(response.body, response.status);
     }
-    const answer = await fetchAllowed(allowedHosts, url, { method, headers, body, signal });
+    const answer = await fetchIf((target) => refusalToCall(allowedHosts, target), url, {
+      method,
+      headers,
+      body,
+      signal,
+    });
     return withStatus(jsonOrNull(new TextDecoder().decode(answer.body)), answer.status);
   });
 }

@@ -5,6 +5,7 @@ import { toil } from "../../../cel/values/meter.ts";
 import { Opaque } from "../../../cel/values/opaque.ts";
 import type { Value } from "../../../cel/values/value.ts";
 import { equal, type JsonObject } from "../../../kube/json.ts";
+import { refusalToCall } from "../../outside/fetch.ts";
 import { type ImageReference, parseImageReference } from "../../outside/image-reference.ts";
 import { Repository } from "../../outside/registry.ts";
 import { type Host, inBothCases, waiting } from "./host.ts";
@@ -52,12 +53,12 @@ async function metadataOf({ context: { standIns, allowedHosts, signal } }: Host,
   if (!reference) throw new Error(`${image} is not the name of an image`);
   const { registry, repository, tag } = reference;
   const identifier = reference.digest || tag;
-  const remote = new Repository(reference, allowedHosts, signal);
+  const remote = new Repository(reference, { guard: (url) => refusalToCall(allowedHosts, url), signal });
 
   const top = await remote.manifest(identifier);
-  const platforms = top.content.manifests as Descriptor[] | undefined;
+  const platforms = top.json.manifests as Descriptor[] | undefined;
   const manifest = platforms ? await remote.manifest(digestForLinux(platforms)) : top;
-  const config = await remote.jsonBlob((manifest.content.config as Descriptor | undefined)?.digest ?? "");
+  const config = await remote.jsonBlob((manifest.json.config as Descriptor | undefined)?.digest ?? "");
   return {
     image,
     resolvedImage: `${registry}/${repository}${tag && `:${tag}`}@${top.digest}`,
@@ -66,9 +67,9 @@ async function metadataOf({ context: { standIns, allowedHosts, signal } }: Host,
     identifier,
     ...(tag && { tag }),
     digest: top.digest,
-    ...(platforms && { imageIndex: top.content }),
-    manifest: manifest.content,
-    config: config.content,
+    ...(platforms && { imageIndex: top.json }),
+    manifest: manifest.json,
+    config: config.json,
   };
 }
 
