@@ -5,7 +5,6 @@ import { verifyImages } from "../../../src/plugins/index.ts";
 import "../../../src/testing/vitest.ts";
 import { pod } from "../../support/objects.ts";
 import { base64, envelope, keyPair, type Registry, startRegistry } from "./registry.ts";
-import { startSigstore } from "./sigstore.ts";
 
 const FORMATS = ["tag", "bundle"] as const;
 const [key, stranger] = [keyPair(), keyPair()];
@@ -117,27 +116,6 @@ test("no content of a registry's admits an unsigned image, or is a failure that 
     return !(await admit({ object: podOf(`${image}@${digest}`) })).allowed;
   };
   await fc.assert(fc.asyncProperty(value, isDenied), { seed: 1, numRuns: 40 });
-});
-
-describe("keyless", async () => {
-  const [sigstore, impostor] = await Promise.all([startSigstore(), startSigstore()]);
-  const release = { subject: "https://git.example/team/app/release.yaml@main", issuer: "https://tokens.example" };
-  const identities = [{ issuer: release.issuer, subjectRegExp: "^https://git[.]example/team/" }];
-
-  describe.each(FORMATS)("in a %s", (format) => {
-    test.each([
-      ["the trusted identity", sigstore, release, undefined],
-      ["another subject", sigstore, { ...release, subject: "https://git.example/other/app" }, "who is not trusted"],
-      ["another issuer", sigstore, { ...release, issuer: "https://elsewhere.example" }, "who is not trusted"],
-      ["another authority", impostor, release, "Sigstore does not vouch"],
-      ["no entry in the log", sigstore, { ...release, isLogged: false }, "Sigstore does not vouch"],
-    ])("%s", async (_, authority, signer, message) => {
-      await authority.sign(format, registry, "team/app", digest, signer);
-      const result = await judge({ publicKeys: undefined, identities }, { trustedRoot: sigstore.trustedRoot });
-      if (message) expect(result).toBeDenied({ message });
-      else expect(result).toBeAdmitted();
-    });
-  });
 });
 
 describe("which images are judged", () => {

@@ -1,9 +1,12 @@
 // Keyless signatures from Sigstore's mock certificate authority and logs.
-// package.json gives it our own @peculiar packages, of which two copies cannot work in one process.
-import "reflect-metadata";
 import { generateKeyPairSync } from "node:crypto";
-import { initializeCA, initializeCTLog, initializeTLog } from "@sigstore/mock";
-import { base64, envelope, keyPair, type Registry, sha256, simpleSigning } from "./registry.ts";
+import { createRequire } from "node:module";
+import { base64, envelope, keyPair, type Registry, sha256, simpleSigning } from "../../plugins/images/registry.ts";
+
+// It is installed beside the runtimes, as it needs older @peculiar packages than Postern does. A newer pkijs
+// than the one pinned there makes it write empty signatures for its certificate log.
+const fromRuntimes = createRequire(new URL("../../runtimes/package.json", import.meta.url));
+const { initializeCA, initializeCTLog, initializeTLog } = fromRuntimes("@sigstore/mock");
 
 const ISSUER_OID = "1.3.6.1.4.1.57264.1.8";
 const fromHex = (hex) => base64(Buffer.from(hex, "hex"));

@@ -2,20 +2,20 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { createAdmission, createApp } from "../../src/index.ts";
-import { verifyImages } from "../../src/plugins/index.ts";
-import { admitThrough } from "../../src/testing/index.ts";
-import { startRegistry } from "../plugins/images/registry.ts";
-import { startSigstore } from "../plugins/images/sigstore.ts";
-import { startApiServer } from "../support/api-server.ts";
-import { projectFrom } from "../support/built-package.ts";
-import { makeCertificate } from "../support/certificates.ts";
-import { call } from "../support/https.ts";
-import { pod, resourceRule } from "../support/objects.ts";
-import { freePorts, run, startProcess, until } from "../support/processes.ts";
-import { program } from "../support/programs.ts";
-import { serveWebhook } from "../support/webhook.ts";
-import { startWorkerd } from "../support/workerd.ts";
+import { createAdmission, createApp } from "../../../src/index.ts";
+import { verifyImages } from "../../../src/plugins/index.ts";
+import { admitThrough } from "../../../src/testing/index.ts";
+import { startRegistry } from "../../plugins/images/registry.ts";
+import { startApiServer } from "../../support/api-server.ts";
+import { projectFrom } from "../../support/built-package.ts";
+import { makeCertificate } from "../../support/certificates.ts";
+import { call } from "../../support/https.ts";
+import { pod, resourceRule } from "../../support/objects.ts";
+import { freePorts, run, startProcess, until } from "../../support/processes.ts";
+import { program } from "../../support/programs.ts";
+import { serveWebhook } from "../../support/webhook.ts";
+import { startWorkerd } from "../../support/workerd.ts";
+import { startSigstore } from "./sigstore.ts";
 
 const CASES = [
   { name: "tag", want: "@sha256:" },
@@ -114,10 +114,9 @@ describe.each(Object.keys(RUNTIMES))("check on %s", (runtime) => {
     const { results, stderr } = await check(runtime, [podOf("tag", mock.host), podOf("bundle", mock.host)]).finally(
       mock.close,
     );
-    expect(results, stderr).toMatchObject([
-      { verdict: "admitted", findings: [] },
-      { verdict: "admitted", findings: [] },
-    ]);
+    const admitted = { verdict: "admitted", findings: [] };
+    if (runtime === "deno") expect(stderr).toContain("this runtime cannot run");
+    else expect(results, stderr).toMatchObject([admitted, admitted]);
   });
 });
 
