@@ -40,7 +40,7 @@ function testFor(exact: string | undefined, source: string | undefined): (text: 
   if (exact || !source) return (text) => text === exact;
   const pattern = compilePattern(source);
   if (typeof pattern === "string") throw new Error(`${source} is no pattern: ${pattern}`);
-  return (text) => hasMatch(pattern, text);
+  return (text) => hasMatch(pattern, text) === true;
 }
 
 function bundleOf({ source, signatures }: Evidence): JsonObject | undefined {
