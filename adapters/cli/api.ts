@@ -26,11 +26,14 @@ export const command = defineCommand({
     "kubernetes-version": { value: "VERSION", help: "Such as 1.33, instead of the configuration's or the newest" },
     ...SERVER_OPTIONS,
     service: { value: "NAMESPACE/NAME=URL", multiple: true, help: "Where the webhook behind a Service listens" },
+    workloads: { help: "Makes the Pods of Deployments and other workloads, and reports them ready" },
+    "no-controllers": { help: "Collects no garbage, deletes no namespace, and runs no other default controller" },
     port: { value: "N", help: "The port to listen on; any that is free, unless given" },
     "kubeconfig-out": { value: "FILE", help: "Where the kubeconfig appears once the server is ready" },
   },
   examples: [
     { about: "Install a chart into a fresh cluster", command: "postern api -- helm install shop ./chart" },
+    { about: "See that its Pods are admitted", command: "postern api --workloads -- helm install --wait shop ./chart" },
     {
       about: "Keep a cluster, with CRDs and policies",
       command: "postern api --resources cluster/ --kubeconfig-out kubeconfig",
@@ -42,7 +45,14 @@ export const command = defineCommand({
     const named = flags["kubeconfig-out"] && resolve(io.cwd, flags["kubeconfig-out"]);
     if (named) await clearKubeconfig(named);
     const project = await openProject({ ...flags, kubernetesVersion: flags["kubernetes-version"] }, io.cwd);
-    const options = { ...(await project.options(flags.cluster)), observe: printNotices(io), services, webhookFetch };
+    const options = {
+      ...(await project.options(flags.cluster)),
+      controllers: !flags["no-controllers"],
+      workloads: flags.workloads,
+      observe: printNotices(io),
+      services,
+      webhookFetch,
+    };
     const cluster = await listenAsCluster(await createApiServer(options).catch(rethrowWithPlace), port);
 
     const folder = mkdtempSync(join(tmpdir(), "postern-api-"));

@@ -10,6 +10,7 @@ import type { Allocations } from "./services/allocations.ts";
 import type { Races } from "./storage/races.ts";
 import type { Storage } from "./storage/storage.ts";
 import type { WebhookOptions } from "./webhooks/options.ts";
+import type { Requests } from "./controls/requests.ts";
 
 /** All that one API server holds. */
 export interface Cluster {
@@ -23,6 +24,9 @@ export interface Cluster {
   readonly server: Server;
   readonly allocations: Allocations;
   readonly races: Races;
+  readonly requests: Requests;
+  /** Those that are open. */
+  readonly watches: Set<{ end(options?: { readonly expired?: boolean }): void }>;
   /** The bearer token of `admin`. */
   readonly token: string;
   /** By their tokens: `admin`, and those that `as` has made. */

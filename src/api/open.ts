@@ -11,6 +11,7 @@ import { Races } from "./storage/races.ts";
 import { Storage } from "./storage/storage.ts";
 import { checkWebhookOptions, type WebhookOptions } from "./webhooks/options.ts";
 import { registeredWebhooks } from "./webhooks/plugin.ts";
+import { Requests } from "./controls/requests.ts";
 
 /** Wires a cluster's parts together, and fills it with what every cluster has and with `resources`. */
 export async function openCluster(given: Omit<AdmissionOptions, "cluster"> & WebhookOptions): Promise<Cluster> {
@@ -40,6 +41,8 @@ export async function openCluster(given: Omit<AdmissionOptions, "cluster"> & Web
     server: admission.loaded().server,
     allocations: new Allocations(),
     races: new Races(),
+    requests: new Requests(),
+    watches: new Set(),
     token,
     users: new Map([[token, ADMIN]]),
     signingKey: crypto.randomUUID(),

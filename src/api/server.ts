@@ -9,11 +9,12 @@ import { type ControllerOptions, controllerShape, startControllers } from "./con
 import { openCluster } from "./open.ts";
 import { routes } from "./routes/app.ts";
 import type { WebhookOptions } from "./webhooks/options.ts";
+import { type Controls, controlsOf } from "./controls/controls.ts";
 
 /** Those of `createAdmission`, but the server is its own `cluster`, and stores its `resources`. */
 export interface ApiServerOptions extends Omit<AdmissionOptions, "cluster">, ControllerOptions, WebhookOptions {}
 
-export interface ApiServer {
+export interface ApiServer extends Controls {
   /**
    * Answers a request to the Kubernetes API, whatever its host. It takes the arguments of the global `fetch`, and then
    * needs no credentials. A Request with a second argument is how servers call a handler, and does need them.
@@ -23,8 +24,6 @@ export interface ApiServer {
   readonly token: string;
   /** The API for someone whom RBAC holds to their roles, such as `{ serviceAccount: "shop/operator" }`. */
   as(identity: Identity): Pick<ApiServer, "fetch" | "token">;
-  /** Resolves once the controllers have nothing left to do, to a line for each thing that they could not do. */
-  settle(): Promise<string[]>;
   /** Ends the watches, and leaves no timer. Later requests get 503. */
   close(): Promise<void>;
 }
@@ -34,8 +33,8 @@ export async function createApiServer(options: ApiServerOptions = {}): Promise<A
   if (!isObject(options as unknown)) throw new Error('expected options, such as { kubernetesVersion: "1.34" }');
   if ((options as AdmissionOptions).cluster)
     throw new Error("cluster: an API server reads its own storage: give it resources");
-  const { controllers, ...rest } = options;
-  checkShape(controllerShape(), { controllers }, "createApiServer");
+  const { controllers, workloads, ...rest } = options;
+  checkShape(controllerShape(), { controllers, workloads }, "createApiServer");
   const cluster = await openCluster(rest);
   const loop = await startControllers(cluster, options);
   return {
@@ -45,7 +44,7 @@ export async function createApiServer(options: ApiServerOptions = {}): Promise<A
       const { user, token } = enrol(cluster, identity);
       return { fetch: fetchAs(cluster, user), token };
     },
-    settle: () => loop.settle(),
+    ...controlsOf(cluster, loop),
     close: cluster.close,
   };
 }

@@ -2,6 +2,7 @@ import { defaultsOf } from "../kinds/table.ts";
 import type { UserInfo } from "../kube/request.ts";
 import type { AdmissionReview } from "../kube/review.ts";
 import { type AdmitRequest, malformed } from "../pipeline/write/admit-request.ts";
+import { withoutDates } from "../pipeline/write/dates.ts";
 import { applyDefaults, receive } from "../pipeline/write/receive.ts";
 import { toReview } from "../plugins/webhooks/call.ts";
 import { newestSchemas, newestServer, withDefinitionFor } from "./stand-in.ts";
@@ -23,7 +24,7 @@ export function reviewOf(manifest: object, { resources, ...options }: ReviewOpti
   const schemas = newestSchemas(withDefinitionFor(request, resources));
   const server = newestServer();
   const unreadable = malformed(request);
-  const received = unreadable ? { status: unreadable } : receive(schemas, server, request);
+  const received = unreadable ? { status: unreadable } : receive(schemas, server, withoutDates(request));
   if ("status" in received) throw new Error(`an API server would send no review: ${received.status.message}`);
   if (received.schema) applyDefaults(received, defaultsOf(received.schema), server);
   return toReview(received);

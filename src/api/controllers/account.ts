@@ -1,6 +1,7 @@
 import { equal } from "../../kube/json.ts";
 import type { KubeObject, ObjectHeader } from "../../kube/objects.ts";
 import type { UserInfo } from "../../kube/request.ts";
+import { accountUsername, withImpliedGroups } from "../access/users.ts";
 import { type Sending, send } from "../client.ts";
 import type { Cluster } from "../cluster.ts";
 import { Refusal } from "../errors.ts";
@@ -8,16 +9,16 @@ import type { DeleteOptions } from "../write/delete-options.ts";
 
 export const MANAGER = "kube-controller-manager";
 
-const GROUPS = ["system:serviceaccounts", "system:serviceaccounts:kube-system", "system:authenticated"];
-
-/** A controller's ServiceAccount in kube-system. Admission sees its writes, under that name, as it would in a cluster. */
+/** Who a controller writes as: a ServiceAccount in kube-system, or a user. Admission sees that, as in a cluster. */
 export class Account {
   readonly #cluster: Cluster;
   readonly #user: UserInfo;
 
-  constructor(cluster: Cluster, name: string, groups: readonly string[] = []) {
+  constructor(cluster: Cluster, user: string | UserInfo) {
     this.#cluster = cluster;
-    this.#user = { username: `system:serviceaccount:kube-system:${name}`, groups: [...GROUPS, ...groups] };
+    this.#user = withImpliedGroups(
+      typeof user === "string" ? { username: accountUsername("kube-system", user) } : user,
+    );
   }
 
   send(to: ObjectHeader, sending: Omit<Sending, "user" | "manager"> & { manager?: string }): Promise<KubeObject> {

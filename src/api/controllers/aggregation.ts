@@ -1,6 +1,7 @@
 import { equal } from "../../kube/json.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { compileSelector } from "../../kube/selector.ts";
+import { accountUsername } from "../access/users.ts";
 import type { Cluster } from "../cluster.ts";
 import { Account } from "./account.ts";
 import { type Controller, keyIn } from "./controller.ts";
@@ -13,7 +14,7 @@ const NAME = "clusterrole-aggregation-controller";
 /** Gives a ClusterRole with an `aggregationRule` the rules of the roles that it selects. */
 export function roleAggregation(cluster: Cluster): Controller<ClusterRole> {
   // It hands out rights, so it must hold them all.
-  const account = new Account(cluster, NAME, ["system:masters"]);
+  const account = new Account(cluster, { username: accountUsername("kube-system", NAME), groups: ["system:masters"] });
   const aggregating = new Set<string>();
   return {
     affectedBy({ resource, object, previous }) {

@@ -11,6 +11,7 @@ import { Dependents } from "./dependents.ts";
 import { GarbageCollector } from "./garbage-collector.ts";
 import { Loop } from "./loop.ts";
 import { namespaceDeletion } from "./namespaces.ts";
+import { quotaUsage } from "./quotas.ts";
 import { defaultAccounts, missingAccounts } from "./service-accounts.ts";
 import { claimProtection, volumeProtection } from "./volumes.ts";
 
@@ -20,16 +21,18 @@ export interface ControllerOptions {
    * protection. They run unless this is false.
    */
   readonly controllers?: boolean;
+  /** Deployments, ReplicaSets, StatefulSets, DaemonSets and Jobs make their Pods, and a pretend node runs them. */
+  readonly workloads?: boolean;
 }
 
 export function controllerShape(): v.GenericSchema {
-  return fields({ controllers: v.optional(flag()) });
+  return fields({ controllers: v.optional(flag()), workloads: v.optional(flag()) });
 }
 
 /** Resolves once the controllers have seen to all that the cluster was given. */
 export async function startControllers(
   cluster: Cluster,
-  { controllers = true, observe }: ControllerOptions & { readonly observe?: Observer },
+  { controllers = true, workloads, observe }: ControllerOptions & { readonly observe?: Observer },
 ): Promise<Loop> {
   const { storage } = cluster;
   const dependents = new Dependents();
@@ -41,10 +44,12 @@ export async function startControllers(
       namespaceDeletion(cluster),
       defaultAccounts(cluster),
       roleAggregation(cluster),
+      quotaUsage(cluster),
       claimProtection(cluster),
       volumeProtection(cluster),
     );
   }
+  if (workloads) running.push(...(await (await import("../workloads/start.ts")).startWorkloads(cluster, dependents)));
 
   const loop = new Loop(cluster, running as Controller[], (resource, message) =>
     observe?.(noticeEvent({ resource, message })),

@@ -31,6 +31,7 @@ export class Watch {
   /** The version at which the watch ended. */
   #last: number | undefined;
   #owesBookmark = false;
+  #hasExpired = false;
   #hasFailed = false;
   #wake = (): void => {};
 
@@ -46,6 +47,8 @@ export class Watch {
     this.#startTimers();
     this.#cleanUps.push(cluster.storage.subscribe((change) => this.#notice(change)));
     this.#cleanUps.push(cluster.onClose(() => this.end()));
+    cluster.watches.add(this);
+    this.#cleanUps.push(() => cluster.watches.delete(this));
   }
 
   /** Waits for some events. It gives none once the watch is over. */
@@ -64,8 +67,9 @@ export class Watch {
     }
   }
 
-  /** Lets go of the storage and the timers. What has happened by now can still be read. */
-  end(): void {
+  /** Lets go of the storage and the timers. What has happened by now can still be read, unless it has `expired`. */
+  end({ expired = false } = {}): void {
+    this.#hasExpired ||= expired;
     this.#last ??= this.#call.cluster.storage.version;
     for (const cleanUp of this.#cleanUps.splice(0)) cleanUp();
     this.#wake();
@@ -84,7 +88,7 @@ export class Watch {
   /** Gives nothing at the end, and an empty list if it is worth asking again. */
   async #nextChanges(): Promise<WatchEvent[] | undefined> {
     const { storage } = this.#call.cluster;
-    if (this.#isBehind()) throw expired(this.#version);
+    if (this.#hasExpired || this.#isBehind()) throw expired(this.#version);
     const last = this.#last ?? storage.version;
     const changes = storage.history
       .since(this.#resource, this.#version, BATCH)

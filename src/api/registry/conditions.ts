@@ -19,7 +19,7 @@ export function hasCondition(object: object, type: string): boolean {
 }
 
 /** Adds or replaces a condition in a new `status`. Its time moves only if its own status does. */
-export function setCondition(object: KubeObject, condition: Condition, now: Date): void {
+export function setCondition(object: KubeObject | { status?: unknown }, condition: Condition, now: Date): void {
   const old = conditionOf(object, condition.type);
   const lastTransitionTime = old?.status === condition.status ? old.lastTransitionTime : timestampOf(now);
   const next = { ...condition, lastTransitionTime };

@@ -39,14 +39,29 @@ function createRoutes(): Routes {
   app.onError((error) => statusResponse(statusOf(error)));
   app.notFound(() => statusResponse(noSuchPath().status));
 
-  app.use(async ({ env: { cluster, caller }, req }, next) => {
+  app.use(async (context, next) => {
+    const {
+      env: { cluster, caller },
+      req,
+    } = context;
     if (cluster.isClosed) throw refusal(503, "the API server has been closed");
     const user = await authenticate(cluster, req.raw.headers, caller);
     const url = new URL(req.url);
     const attributes = { ...targetOf(req.method, url), user };
-    await cluster.catchUp();
-    authorize(cluster, attributes);
-    return attributes.resource ? serveResource(cluster, req.raw, attributes, url.searchParams) : next();
+    let response: Response;
+    try {
+      await cluster.catchUp();
+      authorize(cluster, attributes);
+      cluster.requests.intercept(attributes);
+      if (!attributes.resource) await next();
+      response = attributes.resource
+        ? await serveResource(cluster, req.raw, attributes, url.searchParams)
+        : context.res;
+    } catch (error) {
+      response = statusResponse(statusOf(error));
+    }
+    cluster.requests.record(attributes, response.status);
+    return response;
   });
 
   app.on("GET", ["/healthz/*", "/livez/*", "/readyz/*"], (context) => context.text("ok"));

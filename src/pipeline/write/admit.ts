@@ -3,6 +3,7 @@ import type { RunOptions } from "../hooks/run.ts";
 import type { Pipeline } from "../pipeline.ts";
 import { type AdmitResult, refusedOutright, serverDenial } from "../result.ts";
 import { type AdmitRequest, malformed } from "./admit-request.ts";
+import { withoutDates } from "./dates.ts";
 import { completeStored } from "./identity.ts";
 import { beginWrite, PendingWrite } from "./pending-write.ts";
 import type { Reading } from "./receive.ts";
@@ -13,9 +14,10 @@ export type AdmitOptions = RunOptions & Pick<Reading, "spelling">;
 export async function admit(pipeline: Pipeline, input: AdmitRequest, options: AdmitOptions): Promise<AdmitResult> {
   const started = performance.now();
   const fault = malformed(input);
+  const isFromText = options.spelling !== undefined;
   const write = fault
     ? refusedOutright(serverDenial("request", fault), options)
-    : await beginWrite(pipeline, input, options);
+    : await beginWrite(pipeline, isFromText ? input : withoutDates(input), options);
   if (!(write instanceof PendingWrite)) {
     options.observe?.(decisionEvent("admit", undefined, write.deniedBy, started));
     return write;

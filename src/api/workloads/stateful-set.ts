@@ -1,0 +1,79 @@
+import { revisionHash } from "../../kinds/workloads/children/owned.ts";
+import { statefulPod } from "../../kinds/workloads/children/pods.ts";
+import type { Kinds } from "../../kube/objects.ts";
+import { isActive, isReady, Owner, type Pod, revisionOf } from "./owner.ts";
+
+type StatefulSet = Kinds["apps/v1/StatefulSet"];
+
+export class StatefulSets extends Owner<StatefulSet> {
+  protected readonly kind = "StatefulSet";
+  protected readonly resource = "statefulsets.apps";
+
+  protected async advance(set: StatefulSet): Promise<void> {
+    const { replicas = 1, ordinals, updateStrategy, podManagementPolicy } = set.spec;
+    const start = ordinals?.start ?? 0;
+    const pods = new Map(this.childrenOf(set).map((pod) => [ordinalOf(pod), pod]));
+    for (const [ordinal, pod] of pods) {
+      const isWanted = ordinal >= start && ordinal < start + replicas && isActive(pod);
+      if (!isWanted && !pod.metadata.deletionTimestamp) await this.account.delete(pod);
+    }
+
+    let areAllReady = true;
+    for (let ordinal = start; ordinal < start + replicas; ordinal++) {
+      const pod = pods.get(ordinal);
+      if (!pod) await this.#create(set, ordinal, ordinal - start);
+      areAllReady &&= pod !== undefined && isReady(pod);
+      if (!areAllReady && podManagementPolicy !== "Parallel") return;
+    }
+    if (!areAllReady || updateStrategy?.type === "OnDelete") return;
+    for (
+      let ordinal = start + replicas - 1;
+      ordinal >= start + (updateStrategy?.rollingUpdate?.partition ?? 0);
+      ordinal--
+    ) {
+      const pod = pods.get(ordinal) as Pod;
+      if (revisionOf(pod) !== updateRevisionOf(set)) return this.account.delete(pod);
+    }
+  }
+
+  async #create(set: StatefulSet, ordinal: number, count: number): Promise<void> {
+    const pod = statefulPod(set, ordinal);
+    const { namespace = "" } = set.metadata;
+    for (const { metadata = {}, spec } of set.spec.volumeClaimTemplates ?? []) {
+      const name = `${metadata.name}-${pod.metadata.name}`;
+      if (this.cluster.storage.get("persistentvolumeclaims", namespace, name)) continue;
+      const labels = { ...metadata.labels, ...set.spec.selector.matchLabels };
+      const claim = { metadata: { name, namespace, labels, annotations: metadata.annotations }, spec };
+      await this.account.create({ apiVersion: "v1", kind: "PersistentVolumeClaim", ...claim });
+    }
+    await this.createPod(pod, count);
+  }
+
+  protected statusOf(set: StatefulSet): object {
+    const pods = this.childrenOf(set);
+    const ready = pods.filter(isReady).length;
+    const countAt = (revision: string): number =>
+      pods.filter((pod) => isActive(pod) && revisionOf(pod) === revision).length;
+    const updateRevision = updateRevisionOf(set);
+    const isUpdated = countAt(updateRevision) === (set.spec.replicas ?? 1) && ready === pods.length;
+    const currentRevision = isUpdated ? updateRevision : (set.status?.currentRevision ?? updateRevision);
+    return {
+      observedGeneration: set.metadata.generation,
+      replicas: pods.length,
+      readyReplicas: ready,
+      availableReplicas: ready,
+      currentRevision,
+      currentReplicas: countAt(currentRevision),
+      updateRevision,
+      updatedReplicas: countAt(updateRevision),
+    };
+  }
+}
+
+function updateRevisionOf({ metadata, spec }: StatefulSet): string {
+  return `${metadata.name}-${revisionHash(spec.template)}`;
+}
+
+function ordinalOf({ metadata }: Pod): number {
+  return Number(metadata.name?.split("-").at(-1));
+}
