@@ -11,6 +11,7 @@ const ENTRIES = {
   cluster: "src/cluster/index.ts",
   plugins: "src/plugins/index.ts",
   testing: "src/testing/index.ts",
+  "testing-node": "adapters/testing/index.ts",
   vitest: "src/testing/vitest.ts",
   postern: "adapters/cli/postern.ts",
   node: "adapters/node/index.ts",

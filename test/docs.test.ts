@@ -6,7 +6,11 @@ import { parseConfig } from "../src/config/parse.ts";
 import { postern } from "./support/cli.ts";
 import { blocksOf, PAGES } from "./support/docs.ts";
 
-const SOURCES = { "": "src/index.ts", "/testing/vitest": "src/testing/vitest.ts" };
+const SOURCES = {
+  "": "src/index.ts",
+  "/testing/node": "adapters/testing/index.ts",
+  "/testing/vitest": "src/testing/vitest.ts",
+};
 
 function sourceOf(subpath) {
   return resolve(SOURCES[subpath] ?? (subpath.startsWith("/schemas/") ? `.${subpath}.ts` : `src${subpath}/index.ts`));

@@ -5,12 +5,12 @@ import type { Awaitable } from "../kube/awaitable.ts";
 import type { UserInfo } from "../kube/request.ts";
 import type { Observer } from "../pipeline/events.ts";
 import type { KindSchema, Schemas } from "../schema/schemas.ts";
+import type { Requests } from "./controls/requests.ts";
 import type { Answer, ApiRequest } from "./request.ts";
 import type { Allocations } from "./services/allocations.ts";
 import type { Races } from "./storage/races.ts";
 import type { Storage } from "./storage/storage.ts";
 import type { WebhookOptions } from "./webhooks/options.ts";
-import type { Requests } from "./controls/requests.ts";
 
 /** All that one API server holds. */
 export interface Cluster {

@@ -3,6 +3,7 @@ import { flatten } from "../pipeline/load/resources.ts";
 import { ADMIN } from "./access/authenticate.ts";
 import { addDefaultRoles } from "./access/default-roles.ts";
 import type { Cluster } from "./cluster.ts";
+import { Requests } from "./controls/requests.ts";
 import { Loader } from "./definitions/loader.ts";
 import { storageReader } from "./registry/reader.ts";
 import { builtInObjects, seed } from "./seed.ts";
@@ -11,7 +12,6 @@ import { Races } from "./storage/races.ts";
 import { Storage } from "./storage/storage.ts";
 import { checkWebhookOptions, type WebhookOptions } from "./webhooks/options.ts";
 import { registeredWebhooks } from "./webhooks/plugin.ts";
-import { Requests } from "./controls/requests.ts";
 
 /** Wires a cluster's parts together, and fills it with what every cluster has and with `resources`. */
 export async function openCluster(given: Omit<AdmissionOptions, "cluster"> & WebhookOptions): Promise<Cluster> {

@@ -6,10 +6,10 @@ import { ADMIN } from "./access/authenticate.ts";
 import { enrol, type Identity } from "./access/identity.ts";
 import type { Cluster } from "./cluster.ts";
 import { type ControllerOptions, controllerShape, startControllers } from "./controllers/start.ts";
+import { type Controls, controlsOf } from "./controls/controls.ts";
 import { openCluster } from "./open.ts";
 import { routes } from "./routes/app.ts";
 import type { WebhookOptions } from "./webhooks/options.ts";
-import { type Controls, controlsOf } from "./controls/controls.ts";
 
 /** Those of `createAdmission`, but the server is its own `cluster`, and stores its `resources`. */
 export interface ApiServerOptions extends Omit<AdmissionOptions, "cluster">, ControllerOptions, WebhookOptions {}

@@ -242,3 +242,16 @@ describe("volume protection", () => {
 test("the switch must be a boolean", async () => {
   await expect(createApiServer({ controllers: "no" } as any)).rejects.toThrow("controllers: expected");
 });
+
+test("a quota counts what is there, and gets back what is deleted", async () => {
+  const { call, make, must, settled } = await start();
+  const QUOTAS = `${CORE}/resourcequotas`;
+  await make("first");
+  await must("POST", QUOTAS, { metadata: { name: "few" }, spec: { hard: { configmaps: "1" } } });
+  expect((await settled(`${QUOTAS}/few`)).status.used).toEqual({ configmaps: "1" });
+  expect((await call("POST", MAPS, { metadata: { name: "second" } })).code).toBe(403);
+
+  await must("DELETE", `${MAPS}/first`);
+
+  expect((await settled(`${QUOTAS}/few`)).status.used).toEqual({ configmaps: "0" });
+});
