@@ -8,7 +8,7 @@ import type { Program } from "./program.ts";
 import { BOOL, DYN, describe, INT, named, objectType, STRING, type Type } from "./types.ts";
 
 /** What an expression of a policy is for. That decides its result, and what it can use. */
-export type Role = "condition" | "message" | "auditAnnotation" | "applyConfiguration" | "jsonPatch";
+export type Role = "condition" | "message" | "auditAnnotation" | "applyConfiguration" | "jsonPatch" | "images";
 
 /** The budget of a policy's match conditions. */
 export const MATCH_COST_BUDGET = 2_500_000;
@@ -21,6 +21,7 @@ const RESULTS: Record<Role, readonly Type[]> = {
   auditAnnotation: [STRING, named("null")],
   applyConfiguration: [named("Object")],
   jsonPatch: [named("list", named("JSONPatch"))],
+  images: [named("list", STRING)],
 };
 
 /** How one engine sets CEL up for its policies. The API server needs only `hasParams`. */

@@ -15,7 +15,9 @@ const admissionPolicies: Engine = {
 
 export const kyverno: Engine = {
   kinds: [
+    "policies.kyverno.io/ImageValidatingPolicy",
     "policies.kyverno.io/MutatingPolicy",
+    "policies.kyverno.io/NamespacedImageValidatingPolicy",
     "policies.kyverno.io/NamespacedMutatingPolicy",
     "policies.kyverno.io/NamespacedValidatingPolicy",
     "policies.kyverno.io/PolicyException",

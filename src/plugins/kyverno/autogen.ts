@@ -51,7 +51,7 @@ export function autogen<Spec extends CommonSpec>(
   });
 }
 
-export function rewriteValidating(spec: ValidatingSpec, template: string): ValidatingSpec {
+export function rewriteValidating<Spec extends ValidatingSpec>(spec: Spec, template: string): Spec {
   return JSON.parse(JSON.stringify(spec).replace(IN_VALIDATION, `$1.${template}.$2`));
 }
 

@@ -1,5 +1,6 @@
 import type { Scope } from "../../cluster/reader.ts";
 import { getKey, isObject, type JsonObject } from "../../kube/json.ts";
+import { stringifyJson } from "../../kube/json-text.ts";
 import { apiVersionOf, type KubeObject } from "../../kube/objects.ts";
 import { type Notice, noticeAbout, UnsupportedError } from "../../kube/resource-error.ts";
 import { didYouMean, suggest } from "../../kube/suggest.ts";
@@ -32,16 +33,20 @@ const COMPILERS: Record<string, Compile> = {
   NamespacedValidatingPolicy: validating,
 };
 
+const IMAGE_KINDS = ["ImageValidatingPolicy", "NamespacedImageValidatingPolicy"];
+
 /** One plugin for each policy. Throws if any cannot be used. */
-export function kyvernoPlugins(
+export async function kyvernoPlugins(
   resources: readonly KubeObject[],
   environment: PluginEnvironment,
   notices: Notice[],
-): Plugin[] {
+): Promise<Plugin[]> {
   const exceptions = inOrderOfNames(resources, "PolicyException").map(readException);
   const entryResources = inOrderOfNames(resources, "GlobalContextEntry");
   const entries = new Map(entryResources.map((entry) => [entry.metadata.name as string, scopeOf(entry, environment)]));
-  const policies = Object.keys(COMPILERS).flatMap((kind) => inOrderOfNames(resources, kind));
+  const imagePolicies = verifiersFirst(IMAGE_KINDS.flatMap((kind) => inOrderOfNames(resources, kind)));
+  const compileImagePolicy = imagePolicies.length > 0 ? await imageCompiler(imagePolicies) : undefined;
+  const policies = [...Object.keys(COMPILERS).flatMap((kind) => inOrderOfNames(resources, kind)), ...imagePolicies];
   notices.push(...exceptions.flatMap((exception) => idleException(exception, policies, environment.now())));
 
   return policies.map((resource) => {
@@ -52,12 +57,27 @@ export function kyvernoPlugins(
     const { spec, plugin } = remember(revisionOf(resource), "kyverno", inputs, () => {
       checkVersion(resource, VERSIONS);
       refuseOtherWork(resource);
-      const policy = (COMPILERS[resource.kind] as Compile)(resource, own, { environment, entries });
+      const policy = ((COMPILERS[resource.kind] ?? compileImagePolicy) as Compile)(resource, own, {
+        environment,
+        entries,
+      });
       return { spec: policy.spec, plugin: policy.toPlugin() };
     });
     notices.push(...kindsAsResources(resource, spec.matchConstraints));
     return plugin;
   });
+}
+
+async function imageCompiler(policies: readonly KubeObject[]): Promise<Compile> {
+  const { ImagePolicy, readImagePolicySpec, tryAttestors } = await import("./image-policy/index.ts");
+  for (const policy of policies) await remember(revisionOf(policy), "attestors", [policy], () => tryAttestors(policy));
+  return (resource, ...rest) => new ImagePolicy(resource, readImagePolicySpec(resource), ...rest);
+}
+
+/** A policy that only requires images to have been verified runs after those that verify. */
+function verifiersFirst(policies: readonly KubeObject[]): KubeObject[] {
+  const verifies = ({ spec }: KubeObject): boolean => /verify\w+Signatures/.test(stringifyJson(spec ?? null));
+  return [...policies.filter(verifies), ...policies.filter((policy) => !verifies(policy))];
 }
 
 /** What Kyverno does besides judging and changing the object of a request. */

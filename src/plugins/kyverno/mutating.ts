@@ -1,15 +1,14 @@
 import { CelError, type Evaluation } from "../../cel/index.ts";
-import type { Awaitable } from "../../kube/awaitable.ts";
 import { overwrite } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
-import type { MutateContext, Plugin, ValidateContext } from "../../pipeline/plugin.ts";
+import type { MutateContext, Plugin } from "../../pipeline/plugin.ts";
 import { evaluateAnnotations } from "../policy/parts/annotations.ts";
 import type { Expressions } from "../policy/parts/expressions.ts";
 import { describeFailure, ignore } from "../policy/parts/failures.ts";
 import { compileMutations, type Latitude, type Mutation } from "../policy/parts/mutations.ts";
 import { versioned } from "../policy/parts/request-view.ts";
 import { autogen, type Generated, rewriteMutating } from "./autogen.ts";
-import { KyvernoPolicy, type Trial, type Verdict } from "./policy.ts";
+import { type Hook, KyvernoPolicy, type Trial, type Verdict } from "./policy.ts";
 import type { MutatingSpec } from "./spec.ts";
 
 interface Body {
@@ -32,7 +31,7 @@ export class MutatingPolicy extends KyvernoPolicy<MutatingSpec, Body> {
     return { mutations: compileMutations(spec.mutations, expressions), latitude };
   }
 
-  protected hooks(hook: (context: ValidateContext) => Awaitable<unknown>): Partial<Plugin> {
+  protected hooks(hook: Hook): Partial<Plugin> {
     return { reinvocationPolicy: this.spec.reinvocationPolicy, mutate: hook };
   }
 

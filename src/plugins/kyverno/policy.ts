@@ -1,9 +1,9 @@
-import { Evaluation, Replay } from "../../cel/index.ts";
+import { type Dialect, Evaluation, Replay } from "../../cel/index.ts";
 import { type Awaitable, after } from "../../kube/awaitable.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { RequestInfo } from "../../kube/request.ts";
 import { NAME_LABEL } from "../../kube/selector.ts";
-import type { Conclusion } from "../../pipeline/events.ts";
+import type { Conclusion, Phase } from "../../pipeline/events.ts";
 import { isClusterScoped } from "../../pipeline/match/match.ts";
 import { namespaceOf } from "../../pipeline/match/selectors.ts";
 import type { Match, Plugin, ValidateContext } from "../../pipeline/plugin.ts";
@@ -36,7 +36,11 @@ export interface Trial<Body> {
   /** The version of the resource that the policy asked for. */
   readonly version: string;
   readonly namespaceObject: object | null;
+  /** For a policy that acts in both phases. */
+  readonly phase: Phase | undefined;
 }
+
+export type Hook = (context: ValidateContext, phase?: Phase) => Awaitable<unknown>;
 
 export interface Verdict {
   readonly conclusion: Conclusion;
@@ -67,7 +71,7 @@ export abstract class KyvernoPolicy<Spec extends CommonSpec, Body> {
     this.name = this.#namespace ? `${this.#namespace}/${name}` : name;
     this.spec = spec;
     this.#surroundings = surroundings;
-    const dialect = dialectFor(this.#namespace);
+    const dialect = this.dialect(this.#namespace);
     this.#variants = [{ spec, templatePath: [] }, ...this.generate(spec)].map((generated) =>
       this.#compileVariant(generated, new Expressions(resource, dialect)),
     );
@@ -79,7 +83,10 @@ export abstract class KyvernoPolicy<Spec extends CommonSpec, Body> {
     this.#usesRequest = all.some(({ usesRequest }) => usesRequest);
   }
 
-  // The constructor calls these two, so they use nothing of the instance.
+  // The constructor calls these three, so they use nothing of the instance.
+  protected dialect(namespace: string): Dialect {
+    return dialectFor(namespace);
+  }
   protected abstract generate(spec: Spec): Generated<Spec>[];
   protected abstract compileBody(generated: Generated<Spec>, expressions: Expressions): Body;
 
@@ -87,7 +94,7 @@ export abstract class KyvernoPolicy<Spec extends CommonSpec, Body> {
   protected abstract judge(trial: Trial<Body>, evaluation: Evaluation): Verdict;
   /** Lets a violation, a failure or a change touch the request. */
   protected abstract act(trial: Trial<Body>, verdict: Verdict): void;
-  protected abstract hooks(hook: (context: ValidateContext) => Awaitable<unknown>): Partial<Plugin>;
+  protected abstract hooks(hook: Hook): Partial<Plugin>;
 
   toPlugin(): Plugin {
     return {
@@ -99,7 +106,7 @@ export abstract class KyvernoPolicy<Spec extends CommonSpec, Body> {
       reads: this.#allExpressions().flatMap((each) => scopesRead(each, this.#namespace, this.#surroundings)),
       needsNamespace: this.#usesNamespace,
       failurePolicy: this.spec.failurePolicy,
-      ...this.hooks((context) => this.#run(context)),
+      ...this.hooks((context, phase) => this.#run(context, phase)),
     };
   }
 
@@ -132,7 +139,7 @@ export abstract class KyvernoPolicy<Spec extends CommonSpec, Body> {
     };
   }
 
-  #run(context: ValidateContext): Awaitable<unknown> {
+  #run(context: ValidateContext, phase: Phase | undefined): Awaitable<unknown> {
     const { request, schemas } = context;
     const occasion = context.isAudit ? "background" : "admission";
     // A test tries the policy all the same.
@@ -145,9 +152,10 @@ export abstract class KyvernoPolicy<Spec extends CommonSpec, Body> {
     for (const variant of this.#variants) {
       const version = variant.matcher.version(named, schemas);
       if (!version) continue;
-      if (!this.#usesNamespace || isOutside) return this.#try({ variant, context, version, namespaceObject: null });
+      if (!this.#usesNamespace || isOutside)
+        return this.#try({ variant, context, version, namespaceObject: null, phase });
       return after(namespaceOf(context), (namespaceObject) =>
-        this.#try({ variant, context, version, namespaceObject }),
+        this.#try({ variant, context, version, namespaceObject, phase }),
       );
     }
     return context.explain("its resource rules leave the request out");

@@ -1,5 +1,4 @@
 import type { Evaluation } from "../../cel/index.ts";
-import type { Awaitable } from "../../kube/awaitable.ts";
 import type { Plugin, ValidateContext } from "../../pipeline/plugin.ts";
 import { evaluateAnnotations } from "../policy/parts/annotations.ts";
 import { truthOf } from "../policy/parts/conditions.ts";
@@ -7,30 +6,32 @@ import type { Expressions } from "../policy/parts/expressions.ts";
 import { describeFailure, ignore } from "../policy/parts/failures.ts";
 import { compileValidations, severityOf, type Validation } from "../policy/parts/validations.ts";
 import { autogen, type Generated, rewriteValidating } from "./autogen.ts";
-import { KyvernoPolicy, type Trial, type Verdict } from "./policy.ts";
+import { type Hook, KyvernoPolicy, type Trial, type Verdict } from "./policy.ts";
 import type { ValidatingSpec } from "./spec.ts";
 
-type Validations = readonly Validation[];
+export interface Validations {
+  readonly validations: readonly Validation[];
+}
 
 const PASSED: Verdict = { conclusion: "pass" };
 
-export class ValidatingPolicy extends KyvernoPolicy<ValidatingSpec, Validations> {
-  protected generate(spec: ValidatingSpec): Generated<ValidatingSpec>[] {
+/** A policy that has `validations` and `validationActions`. */
+export abstract class JudgingPolicy<Spec extends ValidatingSpec, Body extends Validations> extends KyvernoPolicy<
+  Spec,
+  Body
+> {
+  protected generate(spec: Spec): Generated<Spec>[] {
     return autogen(spec, rewriteValidating);
   }
 
-  protected compileBody({ spec }: Generated<ValidatingSpec>, expressions: Expressions): Validations {
-    return compileValidations(spec.validations, expressions);
-  }
-
-  protected hooks(hook: (context: ValidateContext) => Awaitable<unknown>): Partial<Plugin> {
+  protected hooks(hook: Hook): Partial<Plugin> {
     // A policy that cannot deny does not do so by failing either.
     const failurePolicy = severityOf(this.#actions) === "error" ? this.spec.failurePolicy : "Ignore";
     return { failurePolicy, validate: hook as Plugin["validate"] };
   }
 
-  protected judge({ variant, context }: Trial<Validations>, evaluation: Evaluation): Verdict {
-    const verdict = firstViolation(variant.body, evaluation, context);
+  protected judge({ variant, context }: Trial<Body>, evaluation: Evaluation): Verdict {
+    const verdict = firstViolation(variant.body.validations, evaluation, context);
     if (variant.annotations.length === 0 || verdict.conclusion === "error") return verdict;
     const { values, failures } = evaluateAnnotations(variant.annotations, evaluation, context);
     // A failure that the policy tolerates must not hide a violation.
@@ -38,7 +39,7 @@ export class ValidatingPolicy extends KyvernoPolicy<ValidatingSpec, Validations>
     return isFailed ? { conclusion: "error", message: failures[0] } : { ...verdict, annotations: values };
   }
 
-  protected act({ variant, context }: Trial<Validations>, { conclusion, message = "", field }: Verdict): void {
+  protected act({ variant, context }: Trial<Body>, { conclusion, message = "", field }: Verdict): void {
     if (conclusion === "error" && this.spec.failurePolicy === "Ignore") {
       ignore(context, message);
       return;
@@ -55,8 +56,14 @@ export class ValidatingPolicy extends KyvernoPolicy<ValidatingSpec, Validations>
   }
 }
 
+export class ValidatingPolicy extends JudgingPolicy<ValidatingSpec, Validations> {
+  protected compileBody({ spec }: Generated<ValidatingSpec>, expressions: Expressions): Validations {
+    return { validations: compileValidations(spec.validations, expressions) };
+  }
+}
+
 /** Kyverno stops at the first validation that does not hold. */
-function firstViolation(validations: Validations, evaluation: Evaluation, context: ValidateContext): Verdict {
+function firstViolation(validations: readonly Validation[], evaluation: Evaluation, context: ValidateContext): Verdict {
   for (const { test, field, message, messageProgram } of validations) {
     const result = truthOf(test, evaluation);
     if (result === true) continue;

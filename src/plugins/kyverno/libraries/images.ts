@@ -39,8 +39,11 @@ export function imageLibrary(): Library {
 }
 
 export function imageDataLibrary(): Library {
-  const run = (host: Host, image: string): Value => awaited(`image ${image}`, () => metadataOf(host, image)) as Value;
-  return inBothCases({ "image.GetMetadata(string): dyn": waiting(run) });
+  return inBothCases({ "image.GetMetadata(string): dyn": waiting(imageData) });
+}
+
+export function imageData(host: Host, image: string): Value {
+  return awaited(`image ${image}`, () => metadataOf(host, image)) as Value;
 }
 
 async function metadataOf({ context: { standIns, allowedHosts, signal } }: Host, image: string): Promise<JsonObject> {
