@@ -40,6 +40,8 @@ export interface ClusterReader {
   ready?(): boolean;
   stats?(): ReaderStats;
   readonly authorize?: Authorizer;
+  /** An object in another version of its kind, from a reader that can call conversion webhooks. */
+  convert?(object: KubeObject, apiVersion: string): Awaitable<KubeObject>;
   close?(): Awaitable<void>;
 }
 

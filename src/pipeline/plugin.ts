@@ -1,4 +1,4 @@
-import type { Authorizer, Scope } from "../cluster/reader.ts";
+import type { Authorizer, ClusterReader, Scope } from "../cluster/reader.ts";
 import type { Awaitable } from "../kube/awaitable.ts";
 import type { DeepReadonly, Json, JsonObject } from "../kube/json.ts";
 import type { KindName, KubeObject, ObjectOf } from "../kube/objects.ts";
@@ -155,6 +155,8 @@ export interface PluginEnvironment {
   readonly standIns: StandIns | undefined;
   /** Present when there is a cluster to ask, or the user supplied a function. */
   readonly authorize: Authorizer | undefined;
+  /** Present in an API server, which can call a CRD's conversion webhook. */
+  readonly convert?: ClusterReader["convert"];
   now(): Date;
   /** From 0 up to, but without, 1. */
   random(): number;

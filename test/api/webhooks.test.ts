@@ -5,7 +5,7 @@ import { webhookFetch } from "../../adapters/node/index.ts";
 import { createApiServer } from "../../src/api/index.ts";
 import { createAdmission, createApp } from "../../src/index.ts";
 import { makeCertificate } from "../support/certificates.ts";
-import { CORE, startCluster } from "../support/cluster.ts";
+import { APPLY, CORE, startCluster } from "../support/cluster.ts";
 import { definitionOf, INTEGER, struct, versionOf, widget } from "../support/definitions.ts";
 
 const MAPS = `${CORE}/configmaps`;
@@ -163,6 +163,17 @@ test.each([
   expect(calls).toMatchObject([request]);
 });
 
+test("the deletion of a collection names no object", async () => {
+  const { must, calls } = await clusterWith([
+    { apiVersion: "v1", kind: "ConfigMap", ...MAP },
+    registering("Validating", { a: {} }),
+  ]);
+
+  await must("DELETE", `${MAPS}?fieldSelector=metadata.name=a`);
+
+  expect(calls.map(({ name, oldObject }) => [name, oldObject.metadata.name])).toEqual([[undefined, "a"]]);
+});
+
 test("a Service that is not mapped fails the call, but its webhook can be removed", async () => {
   const { call, must } = await startCluster({ resources: [registering("Validating", { a: {} })] });
 
@@ -218,6 +229,30 @@ describe("a conversion webhook", () => {
     expect((await must("GET", at("v1"))).items).toMatchObject([{ size: 2 }, { size: 4 }]);
     expect((await must("GET", at("v2"))).items).toMatchObject([{ count: 2 }, { count: 4 }]);
     expect(calls).toHaveLength(1);
+  });
+
+  test("lets managers of two versions conflict over one field", async () => {
+    const { must, call } = await clusterWith([definition], { convert: converting() });
+    await must("PATCH", `${at("v1")}/one?fieldManager=a`, widget({ size: 1 }), APPLY);
+
+    const other = widget({ count: 2 }, "example.com/v2");
+    expect((await call("PATCH", `${at("v2")}/one?fieldManager=b`, other, APPLY)).code).toBe(409);
+  });
+
+  test("shows a policy the version that it matches", async () => {
+    const apiVersion = "admissionregistration.k8s.io/v1";
+    const matchConstraints = { resourceRules: [{ ...EVERYTHING, apiVersions: ["v2"] }] };
+    const validations = [{ expression: "!has(object.count) || object.count < 3" }];
+    const policy = { apiVersion, kind: "ValidatingAdmissionPolicy", ...MAP, spec: { matchConstraints, validations } };
+    const binding = {
+      ...policy,
+      kind: `${policy.kind}Binding`,
+      spec: { policyName: "a", validationActions: ["Deny"] },
+    };
+    const { call } = await clusterWith([definition, policy, binding], { convert: converting() });
+
+    expect((await call("POST", at("v1"), widget({ size: 3 }))).code).toBe(422);
+    expect((await call("POST", at("v1"), widget({ size: 2 }))).code).toBe(201);
   });
 
   test.each([

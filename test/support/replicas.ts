@@ -19,7 +19,10 @@ const ENDPOINT_LAG_MS = 500;
  * ConfigMaps and runs replicas, built and on the image's Node, under the chart's service account. As kube-proxy, it puts
  * the ready ones behind the Service.
  */
-export async function deployChart(server: ApiServer, ownValues: object = {}) {
+export async function deployChart(
+  server: Pick<ApiServer, "kubeconfig" | "request" | "writeKubeconfig">,
+  ownValues: object = {},
+) {
   const balancer = await startBalancer();
   const values = { ...ownValues, servicePort: balancer.port };
   const image = await projectFrom();

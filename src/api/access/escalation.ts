@@ -2,7 +2,7 @@
 import { equal } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { Call } from "../cluster.ts";
-import { forbidden, notFound } from "../errors.ts";
+import { forbidden, notFound, unclassified } from "../errors.ts";
 import { isAllowed } from "./authorize.ts";
 import { type Binding, grantsOf, RBAC, type Role, rulesOf } from "./rbac.ts";
 import { type Rule, uncovered } from "./rules.ts";
@@ -51,7 +51,11 @@ function grantedByRole({ cluster, request }: Call, role: Role, old: Role | undef
 
 function grantedByBinding({ cluster, kind, request }: Call, { roleRef }: Binding): readonly Rule[] {
   const { user, namespace } = request;
-  const resource = roleRef.kind === "Role" ? "roles" : "clusterroles";
+  // This comes before validation, so the server has no better code for it.
+  if (roleRef.kind !== "Role" && roleRef.kind !== "ClusterRole") {
+    throw unclassified("roleRef.kind: expected Role or ClusterRole");
+  }
+  const resource = `${roleRef.kind.toLowerCase()}s`;
   if (isAllowed(cluster, user, { verb: "bind", group: RBAC, resource, namespace, name: roleRef.name })) return [];
   const rules = rulesOf(cluster.storage, roleRef, namespace);
   // The server names the role, but the binding's resource.

@@ -6,7 +6,7 @@ import type { KindSchema } from "../../schema/schemas.ts";
 import { answerReview } from "../access/rbac.ts";
 import type { Cluster } from "../cluster.ts";
 import { storageKeyOf } from "./traits.ts";
-import { present, presentAll } from "./versions.ts";
+import { convert, present, presentAll } from "./versions.ts";
 
 /** Lets admission look up what is stored. The cluster is asked for late, as it needs the admission to exist. */
 export function storageReader(clusterOf: () => Cluster): ClusterReader {
@@ -27,6 +27,7 @@ export function storageReader(clusterOf: () => Cluster): ClusterReader {
       const ordered = kind.namespaced && !namespace ? sorted([...stored]) : stored;
       return after(presentAll(cluster, kind, ordered), deepFreeze);
     },
+    convert: (object, apiVersion) => convert(clusterOf(), object, apiVersion),
     authorize: (review) => answerReview(clusterOf().storage, review),
   };
 }

@@ -1,4 +1,4 @@
-import type { CustomResourceDefinitionSpec } from "../../../schemas/types/apiextensions-v1.ts";
+import type { CustomResourceDefinitionSpec, WebhookConversion } from "../../../schemas/types/apiextensions-v1.ts";
 import { converted } from "../../kinds/conversion.ts";
 import { type Awaitable, after, lazy } from "../../kube/awaitable.ts";
 import type { JsonObject } from "../../kube/json.ts";
@@ -58,6 +58,10 @@ export function definitionOf({ storage }: Cluster, kind: KindSchema): KubeObject
   return kind.custom ? storage.get(DEFINITIONS, "", storageKeyOf(kind)) : undefined;
 }
 
+export function conversionWebhookOf(cluster: Cluster, kind: KindSchema): WebhookConversion | undefined {
+  return (definitionOf(cluster, kind)?.spec as CustomResourceDefinitionSpec | undefined)?.conversion?.webhook;
+}
+
 /** An object that is being admitted, in another version of its kind. */
 export async function convert(cluster: Cluster, object: KubeObject, apiVersion: string): Promise<KubeObject> {
   const kind = object.apiVersion !== apiVersion && cluster.schemas.find(apiVersion, object.kind);
@@ -73,8 +77,7 @@ function convertAll(
   objects: readonly KubeObject[],
   apiVersion: string,
 ): Awaitable<readonly KubeObject[]> {
-  const spec = definitionOf(cluster, kind)?.spec as CustomResourceDefinitionSpec | undefined;
-  const webhook = spec?.conversion?.webhook;
+  const webhook = conversionWebhookOf(cluster, kind);
   if (webhook && objects.some((object) => object.apiVersion !== apiVersion)) {
     return after(loadWebhook(), ({ convertByWebhook }) => convertByWebhook(cluster, webhook, objects, apiVersion));
   }

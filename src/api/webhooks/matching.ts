@@ -13,6 +13,7 @@ import { requestFor } from "../../plugins/policy/parts/request-view.ts";
 import type { MatchSpec } from "../../plugins/policy/parts/spec.ts";
 import type { Cluster } from "../cluster.ts";
 import { forbidden } from "../errors.ts";
+import { storageKeyOf } from "../registry/traits.ts";
 import { convert } from "../registry/versions.ts";
 
 /** One webhook of a stored configuration. A validating one only lacks `reinvocationPolicy`. */
@@ -45,7 +46,9 @@ function compile(configuration: KubeObject): Hook[] {
 
 /** The request as a webhook gets it, in the version that it registered for. Nothing if it is not to be called. */
 export async function viewFor(cluster: Cluster, hook: Hook, context: ValidateContext): Promise<Subjects | undefined> {
-  const { request, object, oldObject, schemas } = context;
+  const { object, oldObject, schemas } = context;
+  const takesOwn = hook.spec.matchPolicy === "Exact" || hook.matcher.version(context.request, schemas);
+  const request = takesOwn ? context.request : inOtherGroup(context.request);
   const version = hook.matcher.version(request, schemas);
   if (!version || (await hook.matcher.mismatch(context))) return undefined;
 
@@ -56,6 +59,14 @@ export async function viewFor(cluster: Cluster, hook: Hook, context: ValidateCon
     oldObject: oldObject && (await convert(cluster, oldObject as KubeObject, apiVersion)),
   };
   return hook.conditions.length === 0 || (await meetsConditions(hook, view, context)) ? view : undefined;
+}
+
+/** Events alone are served in two groups, which are equivalent as versions are. */
+function inOtherGroup(request: RequestInfo): RequestInfo {
+  const { kind, resource } = request;
+  if (storageKeyOf(resource) !== "events") return request;
+  const group = resource.group ? "" : "events.k8s.io";
+  return { ...request, kind: { ...kind, group }, resource: { ...resource, group } };
 }
 
 async function meetsConditions(hook: Hook, view: Subjects, context: ValidateContext): Promise<boolean> {

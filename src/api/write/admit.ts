@@ -11,6 +11,7 @@ import { checkEscalation } from "../access/escalation.ts";
 import { checkSigner } from "../access/signers.ts";
 import type { Call } from "../cluster.ts";
 import { invalid, outdated, Refusal, refusal, unclassified } from "../errors.ts";
+import { withConversions } from "../registry/conversions.ts";
 import { checkPreconditions } from "../registry/stored.ts";
 import { hasTrait } from "../registry/traits.ts";
 import { definitionOf } from "../registry/versions.ts";
@@ -27,11 +28,12 @@ export async function admitWrite(
   options: WriteOptions,
   live?: KubeObject,
 ): Promise<KubeObject> {
-  const sent = propose(call, kind, options, live);
+  const sent = await withConversions(call, () => propose(call, kind, options, live));
   const write = await beginWrite(call, options, sent, live);
   const object = (): KubeObject => write.object as KubeObject;
   checkTarget(call, sent, object(), live);
-  if (!options.isApply) recordOwnership(call, kind, options.manager, { live, object: object(), sent });
+  if (!options.isApply)
+    await withConversions(call, () => recordOwnership(call, kind, options.manager, { live, object: object(), sent }));
   else if (kind.custom) restoreNulls(sent, object() as JsonObject);
   const owners = entriesOf(object() as JsonObject);
 
@@ -69,6 +71,10 @@ export async function admitBody(call: Call, kind: KindSchema): Promise<KubeObjec
   const options = writeOptionsOf(call.request);
   const sent = propose(call, kind, options, undefined);
   const write = await beginWrite(call, options, sent, undefined);
+  // The server keeps no managers for a body that acts on a Pod.
+  if (kind.kind !== "Binding" && kind.kind !== "Eviction") {
+    recordOwnership(call, kind, options.manager, { live: undefined, object: write.object as KubeObject, sent });
+  }
   if ((await write.mutate()) && write.check()) await write.validate();
   const object = conclude(call, write.result());
   const { uid } = (sent as Partial<KubeObject>).metadata ?? {};

@@ -27,7 +27,7 @@ export async function deleteCollection(call: Call): Promise<Answer<List>> {
   const answer = await list(call);
   for (const { metadata } of answer.body.items) {
     const one = { ...call, request: { ...call.request, name: metadata.name ?? "" } };
-    await deleteObject(one, options, (live) => admitDeletion(one, live, options)).catch((error: unknown) => {
+    await deleteObject(one, options, (live) => admitDeletion(call, live, options)).catch((error: unknown) => {
       if (!(error instanceof Refusal && error.status.reason === "NotFound")) throw error;
     });
   }

@@ -11,6 +11,7 @@ import { PatchError } from "../../patch/patch-error.ts";
 import { decode } from "../../schema/decode/decode.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import type { Call, Cluster } from "../cluster.ts";
+import { convertedNow } from "../registry/conversions.ts";
 import { storageKeyOf } from "../registry/traits.ts";
 import { versionOf } from "../registry/versions.ts";
 
@@ -32,7 +33,7 @@ export function fieldScopeOf({ cluster, request: { subresource } }: Destination,
       if (other?.group !== kind.group) return undefined;
       const [unknown] = kind.storedAs || other.storedAs ? decode(other, object).unknownFields : [];
       if (unknown) throw new PatchError(500, `${unknown.path}: a manager uses ${apiVersion}, which lacks this field`);
-      return { schema: other.root, object: converted(object as KubeObject, apiVersion) as JsonObject };
+      return { schema: other.root, object: convertedNow(cluster, object as KubeObject, apiVersion) as JsonObject };
     },
   };
 }

@@ -87,6 +87,10 @@ export class CallContext implements MutateContext {
     return this.#run.environment.standIns;
   }
 
+  get convert(): PluginEnvironment["convert"] {
+    return this.#run.environment.convert;
+  }
+
   get deadline(): number {
     return this.#call.deadline;
   }

@@ -64,6 +64,7 @@ export async function build(
     allowedHosts,
     standIns,
     authorize,
+    convert: cluster?.convert?.bind(cluster),
     now,
     random,
   };

@@ -89,7 +89,9 @@ export function receive(
   }
 
   const { metadata } = decoded.object;
-  const name = input.name || oldObject?.metadata.name || metadata.name || "";
+  // The deletion of a collection names none of its objects.
+  const isNameless = isOldStored && operation === "DELETE" && !input.name;
+  const name = isNameless ? "" : input.name || oldObject?.metadata.name || metadata.name || "";
   const namespace = schema.namespaced
     ? input.namespace || oldObject?.metadata.namespace || metadata.namespace || "default"
     : undefined;

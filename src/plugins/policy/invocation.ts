@@ -1,4 +1,7 @@
-import { authorizerBindings, Evaluation, MATCH_COST_BUDGET, type Replay } from "../../cel/index.ts";
+import { authorizerBindings, awaited, Evaluation, MATCH_COST_BUDGET, type Replay } from "../../cel/index.ts";
+import { apiVersionUnder } from "../../kinds/conversion.ts";
+import { stringifyJson } from "../../kube/json-text.ts";
+import type { KubeObject } from "../../kube/objects.ts";
 import type { ValidateContext } from "../../pipeline/plugin.ts";
 import type { Binding, Param } from "./binding.ts";
 import { describeUnmet, testConditions } from "./parts/conditions.ts";
@@ -23,13 +26,19 @@ export function evaluationOf({ policy, param, context, version, namespace }: Inv
   const authorize = usesAuthorizer && context.authorize;
   const { request } = context;
   const bindings = {
-    object: versioned(context.object, request, version),
-    oldObject: versioned(context.oldObject, request, version),
+    object: seenAs(version, context.object, context),
+    oldObject: seenAs(version, context.oldObject, context),
     params: param,
     namespaceObject: namespace,
     request: usesRequest ? requestFor(request, version) : null,
   };
   return new Evaluation(authorize ? { ...bindings, ...authorizerBindings(authorize, request) } : bindings, budget);
+}
+
+/** A conversion that fails is an error of the expressions that read the object. */
+function seenAs(version: string, object: object | undefined, { request, convert }: ValidateContext): object | null {
+  if (!convert || !object || version === request.resource.version) return versioned(object, request, version);
+  return awaited(stringifyJson(object), () => convert(object as KubeObject, apiVersionUnder(request, version)));
 }
 
 /** Whether every match condition holds. A string tells the failure of one. */
