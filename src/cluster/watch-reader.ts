@@ -18,7 +18,10 @@ export interface WatchReaderOptions extends LiveReadOptions {
  * Keeps what plugins declare in `reads` in memory, by list then watch. Misses, and all else, are read from the API
  * server. For long-lived processes: it keeps one alive until it is closed.
  */
-export function watchReader(connection: Connection, options: WatchReaderOptions = {}): Required<Omit<ClusterReader, "convert">> {
+export function watchReader(
+  connection: Connection,
+  options: WatchReaderOptions = {},
+): Required<Omit<ClusterReader, "convert">> {
   const { watchSeconds = 30, maxBytes = 64 << 20 } = options;
   const client = new ApiClient(connection);
   const rest = restReader(connection, { ...options, shareCalls: true, ttlSeconds: 0 });

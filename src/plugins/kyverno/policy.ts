@@ -12,7 +12,7 @@ import { type Annotation, compileAnnotations } from "../policy/parts/annotations
 import { type Condition, describeUnmet, testConditions } from "../policy/parts/conditions.ts";
 import { Expressions } from "../policy/parts/expressions.ts";
 import { type Matcher, matcherFor } from "../policy/parts/matching.ts";
-import { requestFor, versioned } from "../policy/parts/request-view.ts";
+import { requestFor, seenAs } from "../policy/parts/request-view.ts";
 import type { Generated } from "./autogen.ts";
 import { dialectFor } from "./dialect.ts";
 import { type CompiledException, compileException, type Exception, excusesFrom, NO_ALLOWANCES } from "./exceptions.ts";
@@ -201,8 +201,8 @@ export abstract class KyvernoPolicy<Spec extends CommonSpec, Body> {
   }
 
   #bindings({ context, version, namespaceObject }: Trial<Body>): Evaluation["bindings"] {
-    const object = versioned(context.object, context.request, version);
-    const oldObject = versioned(context.oldObject, context.request, version);
+    const object = seenAs(version, context.object, context);
+    const oldObject = seenAs(version, context.oldObject, context);
     const request = this.#usesRequest ? { ...requestFor(context.request, version), object, oldObject } : null;
     const host: Host = { context, namespace: this.#namespace, entries: this.#surroundings.entries, randomCount: 0 };
     return { object, oldObject, request, namespaceObject, exceptions: NO_ALLOWANCES, [HOST]: host };

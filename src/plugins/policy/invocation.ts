@@ -1,11 +1,8 @@
-import { authorizerBindings, awaited, Evaluation, MATCH_COST_BUDGET, type Replay } from "../../cel/index.ts";
-import { apiVersionUnder } from "../../kinds/conversion.ts";
-import { stringifyJson } from "../../kube/json-text.ts";
-import type { KubeObject } from "../../kube/objects.ts";
+import { authorizerBindings, Evaluation, MATCH_COST_BUDGET, type Replay } from "../../cel/index.ts";
 import type { ValidateContext } from "../../pipeline/plugin.ts";
 import type { Binding, Param } from "./binding.ts";
 import { describeUnmet, testConditions } from "./parts/conditions.ts";
-import { requestFor, versioned } from "./parts/request-view.ts";
+import { requestFor, seenAs } from "./parts/request-view.ts";
 import type { Policy } from "./policy.ts";
 
 /** One policy, under one binding, with one param. */
@@ -33,12 +30,6 @@ export function evaluationOf({ policy, param, context, version, namespace }: Inv
     request: usesRequest ? requestFor(request, version) : null,
   };
   return new Evaluation(authorize ? { ...bindings, ...authorizerBindings(authorize, request) } : bindings, budget);
-}
-
-/** A conversion that fails is an error of the expressions that read the object. */
-function seenAs(version: string, object: object | undefined, { request, convert }: ValidateContext): object | null {
-  if (!convert || !object || version === request.resource.version) return versioned(object, request, version);
-  return awaited(stringifyJson(object), () => convert(object as KubeObject, apiVersionUnder(request, version)));
 }
 
 /** Whether every match condition holds. A string tells the failure of one. */

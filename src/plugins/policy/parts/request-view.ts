@@ -1,13 +1,26 @@
 // A request as an expression sees it, under the version of the resource that its policy asked for.
+import { awaited } from "../../../cel/index.ts";
 import { apiVersionUnder, converted } from "../../../kinds/conversion.ts";
+import { stringifyJson } from "../../../kube/json-text.ts";
 import type { KubeObject } from "../../../kube/objects.ts";
 import type { RequestInfo } from "../../../kube/request.ts";
+import type { ValidateContext } from "../../../pipeline/plugin.ts";
 
 export function versioned(object: object | undefined, request: RequestInfo, version: string): object | null {
   if (!object) return null;
   return version === request.resource.version
     ? object
     : converted(object as KubeObject, apiVersionUnder(request, version));
+}
+
+/** The same through a conversion webhook, so only within a Replay. If that fails, so does what reads the object. */
+export function seenAs(
+  version: string,
+  object: object | undefined,
+  { request, convert }: ValidateContext,
+): object | null {
+  if (!convert || !object || version === request.resource.version) return versioned(object, request, version);
+  return awaited(stringifyJson(object), () => convert(object as KubeObject, apiVersionUnder(request, version)));
 }
 
 /** As the API server serialises it, without the strings that are empty. */
