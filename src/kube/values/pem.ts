@@ -46,13 +46,15 @@ export function isCertificateChain(blocks: readonly PemBlock[]): boolean {
 
 /** When a certificate holds, in milliseconds. NaN for what cannot be read. */
 export function validityOf(der: string): { start: number; end: number } {
-  const [start = Number.NaN, end = Number.NaN] = sequenceIn(certificateFields(der)[3]).map((element) => {
-    const text = contentOf(element);
-    // The shorter form leaves out the century, and runs from 1950.
-    const century = text.length === 13 ? (text < "50" ? "20" : "19") : "";
-    return Date.parse((century + text).replace(/^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)Z$/, "$1-$2-$3T$4:$5:$6Z"));
-  });
-  return { start, end };
+  const [start = "", end = ""] = sequenceIn(certificateFields(der)[3]).map(timeIn);
+  return { start: Date.parse(start), end: Date.parse(end) };
+}
+
+/** In RFC 3339. The shorter form in DER leaves out the century, and runs from 1950. */
+export function timeIn(element: string): string {
+  const digits = contentOf(element);
+  const whole = digits.length === 13 ? `${digits < "50" ? 20 : 19}${digits}` : digits;
+  return whole.replace(/^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)/, "$1-$2-$3T$4:$5:$6");
 }
 
 /** The key that a certificate request is for, or nothing if this is no request. */

@@ -12,6 +12,7 @@ import {
   pemBlocks,
   sequenceIn,
   signedFields,
+  timeIn,
 } from "../../../kube/values/pem.ts";
 
 // Object identifiers, as their bytes.
@@ -81,13 +82,6 @@ function nameIn(der: string | undefined): Value {
     attributes.filter(([name]) => name === id).map(([, value = ""]) => new Bytes(value).text());
   const lists = Object.entries(LISTED_NAME_PARTS).map(([part, id]) => [part, orNull(valuesOf(id))]);
   return { ...Object.fromEntries(lists), CommonName: valuesOf(COMMON_NAME).at(-1) ?? "" };
-}
-
-/** A year of two digits lies between 1950 and 2049. */
-function timeIn(der: string): string {
-  const digits = contentOf(der);
-  const whole = digits.length === 13 ? `${digits < "50" ? 20 : 19}${digits}` : digits;
-  return whole.replace(/^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)/, "$1-$2-$3T$4:$5:$6");
 }
 
 function numberIn(der: string | undefined): bigint {
