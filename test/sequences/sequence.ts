@@ -1,7 +1,9 @@
 // One sequence of calls on both servers.
+
 import { stringifyJson } from "../../src/kube/json-text.ts";
 import { firstDifference } from "../differential/compare.ts";
 import { seededRandom } from "../differential/random.ts";
+import { until } from "../support/processes.ts";
 import { createClient, type Request, type Subject } from "./client.ts";
 import type { Side } from "./side.ts";
 import { createSteadier } from "./steady.ts";
@@ -21,7 +23,10 @@ export async function startSequence(sides: Side[], subject: Subject, seed: numbe
   const [{ path, object }] = seeds;
   const players = [];
   for (const side of sides) {
-    const from = (await side.call("GET", `${path}?limit=1`)).body.metadata.resourceVersion;
+    const from = await until(
+      "a list",
+      async () => (await side.call("GET", `${path}?limit=1`)).body.metadata.resourceVersion,
+    );
     players.push({ side, from, client: createClient(subject, seededRandom(seed)), steadier: createSteadier(names) });
   }
   const calls: Request[] = [];

@@ -24,7 +24,12 @@ export async function commit(
 ): Promise<KubeObject | undefined> {
   const { cluster, kind } = call;
   const resource = storageKeyOf(kind);
-  const next = await toStorage(cluster, kind, object);
+  let next = await toStorage(cluster, kind, object);
+  if (stored && !kind.custom && kind.apiVersion !== stored.apiVersion && kind.subResources.includes("status")) {
+    // The part that this write cannot change must not change on its way through another version either.
+    const kept = call.request.subresource === "status" ? "spec" : "status";
+    next = { ...next, [kept]: stored[kept] };
+  }
 
   // Nothing is awaited from here to the write.
   const quotas = chargedQuotas(call, next, stored);
