@@ -1,11 +1,17 @@
 // Kyverno's Test and the files that it names. An unknown key is an error: it could be an expectation that is not checked.
 import * as v from "valibot";
 import { isObject } from "../../kube/json.ts";
+import type { KubeObject } from "../../kube/objects.ts";
 import { list, text } from "../../plugins/policy/parts/spec.ts";
 
 const anything = v.nullish(v.unknown());
 const path = v.nullish(text);
 const object = v.looseObject({ apiVersion: text, kind: text, metadata: v.looseObject({ name: text }) });
+
+const wholeObject = v.custom<KubeObject>(
+  (value) => isObject(value) && typeof value.apiVersion === "string" && typeof value.kind === "string",
+  "expected an object with apiVersion and kind",
+);
 
 const userInfo = v.strictObject({
   username: v.optional(v.string()),
@@ -97,6 +103,8 @@ export const TEST = v.strictObject({
     }),
   ),
   results: list(v.pipe(v.unknown(), v.transform(withPhase), result)),
+  // Postern's own.
+  files: v.nullish(v.record(v.string(), v.array(wholeObject)), {}),
   ...v.entriesFromList(UNSUPPORTED_KEYS, anything),
 });
 

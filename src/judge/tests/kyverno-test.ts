@@ -1,4 +1,6 @@
+import { equal, getKey } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
+import type { UserInfo } from "../../kube/request.ts";
 import type { ResourceError } from "../../kube/resource-error.ts";
 import { didYouMean, suggest } from "../../kube/suggest.ts";
 import { type Case, failed, type Outcome, outcomeOfError, PASSED, type Workbench } from "./cases.ts";
@@ -37,6 +39,24 @@ export async function runKyvernoTest(document: object, workbench: Workbench): Pr
   return [...cases, ...unnamed, ...others];
 }
 
+/** How an object is sent. */
+type Sending = Pick<Expectation, "operation" | "oldResources" | "subResource"> & { userInfo?: UserInfo | null };
+
+export interface Recording {
+  readonly results: object[];
+  /** The objects that were mutated, which the results expect in the file `patched`. */
+  readonly patched: KubeObject[];
+}
+
+/** The results that a Test would have to expect, in order to pass: one for each policy and resource. */
+export async function recordResults(
+  document: object,
+  workbench: Workbench,
+  sendingOf: (object: KubeObject) => Sending,
+): Promise<Recording> {
+  return (await TestRun.prepare(readAs(TEST, document), workbench)).record(sendingOf);
+}
+
 class TestRun {
   readonly #setting: Setting;
   readonly #rig: Rig;
@@ -44,7 +64,8 @@ class TestRun {
   readonly #resources: readonly KubeObject[];
   readonly #reported = new Set<ResourceError>();
 
-  static async prepare(test: Test, workbench: Workbench): Promise<TestRun> {
+  static async prepare(test: Test, outer: Workbench): Promise<TestRun> {
+    const workbench: Workbench = { ...outer, objects: (path) => getKey(test.files, path) ?? outer.objects(path) };
     const setting = settingOf(test, workbench);
     return new TestRun(test, setting, await Rig.load(setting.options, workbench), workbench);
   }
@@ -77,6 +98,26 @@ class TestRun {
     return outcome;
   }
 
+  async record(sendingOf: (object: KubeObject) => Sending): Promise<Recording> {
+    const { results, patched }: Recording = { results: [], patched: [] };
+    for (const object of this.#resources) {
+      const { kind, metadata } = object;
+      const resources = [[metadata.namespace, metadata.name].filter(Boolean).join("/")];
+      const sending = sendingOf(object);
+      const trial = await this.#rig.run(this.#requestFor(sending, object));
+      const isPatched = trial.object !== undefined && !equal(trial.object, object);
+      if (isPatched) patched.push(trial.object);
+      for (const policy of new Set(this.#rig.names)) {
+        const observation = gravest(trial.observations.filter(({ name }) => isNamed(name, policy)));
+        const result = observation?.conclusion ?? "skip";
+        const message = result === "fail" ? observation?.findings[0]?.message : undefined;
+        const patch = isPatched && observation?.phase === "mutate" && { patchedResources: "patched" };
+        results.push({ policy, kind, resources, ...sending, result, ...(message && { message }), ...patch });
+      }
+    }
+    return { results, patched };
+  }
+
   async #checkObject(expected: Expectation, object: KubeObject): Promise<Outcome> {
     const trial = await this.#rig.run(this.#requestFor(expected, object));
     const own = trial.observations.filter(({ name }) => isNamed(name, expected.policy));
@@ -96,7 +137,7 @@ class TestRun {
   }
 
   /** As in Kyverno's runner, an update without an old object changes nothing. */
-  #requestFor({ oldResources, subResource, ...expected }: Expectation, object: KubeObject): TestRequest {
+  #requestFor({ oldResources, subResource, ...expected }: Sending, object: KubeObject): TestRequest {
     const operation = expected.operation ?? (oldResources ? "UPDATE" : this.#setting.operation) ?? "CREATE";
     const common = {
       operation,
