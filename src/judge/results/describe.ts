@@ -134,7 +134,8 @@ function changesOf({ object, trace }: Judgement, rules: RuleBook, screen: Screen
 function stepsOf({ trace, podTrace = [] }: Judgement, screen: Screen | undefined): Result["steps"] {
   const notesOf = screen?.notes() ?? ((step: TraceEntry) => step.notes);
   return [...trace, ...podTrace].map((step, index) => {
-    const { phase, actor, outcome } = step;
+    const { phase, actor, conclusion } = step;
+    const outcome = conclusion === "skip" && step.outcome === "passed" ? "skipped" : step.outcome;
     return { phase, actor, outcome, notes: notesOf(step), ...(index >= trace.length && { isOfPod: true }) };
   });
 }
