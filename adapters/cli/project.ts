@@ -30,7 +30,7 @@ export interface ProjectFlags extends ServerFlags {
   readonly kubernetesVersion?: string;
 }
 
-const DEFAULT_FILES = ["postern.yaml", "postern.yml"];
+export const DEFAULT_FILES = ["postern.yaml", "postern.yml"];
 const NO_CONFIG: ParsedConfig = { config: { version: 1 }, placeOf: () => "" };
 
 /** Reads and checks the configuration. What it names is read when `options` asks for it. */

@@ -12,9 +12,13 @@ export type InstalledProject = Awaited<ReturnType<typeof projectFrom>>;
 
 /**
  * A copy of a folder of this repository, or an empty project, with Postern installed beside only the dependencies that
- * it declares. `packed` goes through `npm pack` and has type declarations, which takes a few seconds more.
+ * it declares. `packed` goes through `npm pack` and has type declarations, which takes a few seconds more. The
+ * playground is built only for that, or on request.
  */
-export async function projectFrom(source?: string, { packed = false, devDependencies = [] as string[] } = {}) {
+export async function projectFrom(
+  source?: string,
+  { packed = false, playground = false, devDependencies = [] as string[] } = {},
+) {
   const folder = mkdtempSync(join(tmpdir(), "postern-project-"));
   const installed = join(folder, "node_modules/postern");
   if (source) cpSync(join(ROOT, source), folder, { recursive: true, filter: (path) => !path.endsWith("node_modules") });
@@ -22,7 +26,7 @@ export async function projectFrom(source?: string, { packed = false, devDependen
 
   mkdirSync(installed, { recursive: true });
   if (packed) await succeed("tar", ["-xzf", await packInto(folder), "--strip-components=1"], { cwd: installed });
-  else await buildInto(installed);
+  else await buildInto(installed, playground);
   for (const name of [...Object.keys(manifest.dependencies), ...devDependencies]) {
     const link = join(folder, "node_modules", name);
     mkdirSync(dirname(link), { recursive: true });
@@ -44,7 +48,7 @@ export async function projectFrom(source?: string, { packed = false, devDependen
 async function packInto(folder: string): Promise<string> {
   const stage = mkdtempSync(join(tmpdir(), "postern-stage-"));
   try {
-    await buildInto(stage);
+    await buildInto(stage, true);
     // Types are checked elsewhere, and here are only written.
     const tsc = join(ROOT, "node_modules/.bin/tsc");
     await succeed(tsc, ["--noCheck", "--outDir", join(stage, "dist/types")], { cwd: ROOT });
@@ -55,13 +59,15 @@ async function packInto(folder: string): Promise<string> {
   }
 }
 
-async function buildInto(folder: string): Promise<void> {
+async function buildInto(folder: string, playground: boolean): Promise<void> {
   // Without scripts, or `npm pack` would run `prepare` where there are no sources.
   writeFileSync(join(folder, "package.json"), JSON.stringify({ ...manifest, scripts: undefined }));
   for (const file of manifest.files) {
     if (file !== "dist") cpSync(join(ROOT, file), join(folder, file), { recursive: true });
   }
-  await succeed(process.execPath, ["--import=tsx", "scripts/build.ts", join(folder, "dist")], { cwd: ROOT });
+  for (const script of playground ? ["build", "build-playground"] : ["build"]) {
+    await succeed(process.execPath, ["--import=tsx", `scripts/${script}.ts`, join(folder, "dist")], { cwd: ROOT });
+  }
 }
 
 async function succeed(command: string, args: string[], options: object): Promise<string> {
