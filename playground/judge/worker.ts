@@ -7,6 +7,9 @@ import { writeTest } from "./test-file.ts";
 
 const SERVICES: Services = { judge, complete, writeTest };
 
+// A static host gives a worker no security policy, and nothing that is typed may leave the browser.
+globalThis.fetch = () => Promise.reject(new Error("the playground calls no host"));
+
 async function answer({ service, args }: Question): Promise<Answer> {
   try {
     return { value: await Reflect.apply(SERVICES[service], undefined, args) };

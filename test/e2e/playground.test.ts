@@ -51,6 +51,8 @@ const editor = (page, name) => page.getByRole("textbox", { name });
 
 async function retype(page, name, text) {
   await editor(page, name).press("Control+a");
+  // Typed over, coloured text would make Chromium itself try an inline style, which the security policy refuses.
+  await page.keyboard.press("Backspace");
   await page.keyboard.insertText(text);
 }
 
