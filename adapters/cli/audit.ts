@@ -1,9 +1,11 @@
 import { ApiClient } from "../../src/cluster/client.ts";
 import { auditCluster } from "../../src/judge/audit/audit.ts";
+import { REPORT_APIS } from "../../src/judge/audit/policy-reports.ts";
 import { userNamed } from "../../src/judge/judgement.ts";
 import { RuleBook } from "../../src/judge/results/rules.ts";
 import type { KubeObject } from "../../src/kube/objects.ts";
 import { stringifyYaml } from "../../src/yaml/write.ts";
+import { writeReports } from "./audit/reports.ts";
 import { patientReader } from "./check/cluster.ts";
 import { SKIP_PODS_OPTION } from "./check/options.ts";
 import { defineCommand } from "./command.ts";
@@ -16,7 +18,7 @@ import { withClusterVersion } from "./serve/cluster-version.ts";
 export const command = defineCommand({
   description:
     "Shows which of a cluster's objects your policies and plugins would deny or change, were they created now. " +
-    "It only reads, and only the kinds that some rule matches.\n\n" +
+    "It reads only the kinds that some rule matches, and writes nothing but the reports of --store.\n\n" +
     "Exits with 0 if nothing would be denied, 1 if something would, and 2 if it could not read everything.",
   options: {
     ...PROJECT_OPTIONS,
@@ -25,7 +27,8 @@ export const command = defineCommand({
     as: { value: "USER", help: "The user that the rules see" },
     "as-group": { value: "GROUP", multiple: true, help: "A group of that user" },
     ...SKIP_PODS_OPTION,
-    output: OUTPUT_OPTION,
+    output: { ...OUTPUT_OPTION, choices: [...OUTPUT_OPTION.choices, "openreports", "wgpolicyk8s"] },
+    store: { help: "Store the reports of --output openreports or wgpolicyk8s in the cluster" },
     ...CONNECTION_OPTIONS,
   },
   examples: [
@@ -36,6 +39,9 @@ export const command = defineCommand({
     },
   ],
   async run(flags, _operands, io) {
+    const { output, store } = flags;
+    const isReports = output === "openreports" || output === "wgpolicyk8s";
+    if (store && !isReports) throw new Error("--store needs --output openreports or wgpolicyk8s");
     const project = await openProject(flags, io.cwd);
     const options = await project.options(flags.cluster);
     const connection = await connectBy({ ...flags, onlyReads: true }, project, io);
@@ -53,15 +59,18 @@ export const command = defineCommand({
     const { resources = [], plugins = [] } = options;
     const { kubernetesVersion } = pipeline.environment;
     const { namespace = "" } = flags;
+    const client = new ApiClient(connection);
     const results = auditCluster({
-      client: new ApiClient(connection),
+      client,
       admission,
       rules: new RuleBook(kubernetesVersion, resources as KubeObject[], plugins, placeOfResource),
       namespace,
       userInfo: userNamed(flags.as, flags["as-group"]),
       judgesPods: !flags["skip-pods"],
     });
-    const report = new Report(flags.output, io, io.stdout, stringifyYaml);
+    if (isReports) return writeReports(results, REPORT_APIS[output], store ? { client, namespace } : undefined, io);
+
+    const report = new Report(output, io, io.stdout, stringifyYaml);
     for await (const result of results) report.add(result);
     if (report.count === 0) {
       notify(io, `no object${namespace && ` in the namespace "${namespace}"`} is of a kind that the rules match`);

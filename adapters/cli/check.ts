@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { loadPack } from "../../schemas/index.ts";
+import { exemptNamespacesOf } from "../../src/config/registration/exempt.ts";
 import { Checker } from "../../src/judge/check/checker.ts";
 import type { OldUnit } from "../../src/judge/check/history.ts";
 import { userNamed } from "../../src/judge/judgement.ts";
@@ -67,6 +68,7 @@ async function prepare(paths: string[], inputs: Inputs, flags: CheckFlags, proje
     namespace,
     userInfo: userNamed(flags.as, flags["as-group"]),
     via: flags.via,
+    exemptNamespaces: exemptNamespacesOf(project.config.registration),
     old,
     catalogs: catalogs && flags.catalog.map((place) => catalogs.openCatalog(place, io)),
     ignoresMissingSchemas: flags["ignore-missing-schemas"],

@@ -32,6 +32,19 @@ registration:
   exemptNamespaces: []
   annotations: {}
 
+# Runs `postern audit` on a schedule, as a ServiceAccount of its own, and stores a report in each namespace.
+audit:
+  enabled: false
+  schedule: "17 * * * *"
+  # openreports or wgpolicyk8s. Install that API's CustomResourceDefinitions first.
+  reports: openreports
+  # The kinds that it may list: all that your rules match. Nothing here lets it read Secrets.
+  reads:
+    - {apiGroup: "", resources: [pods, replicationcontrollers, services, configmaps, serviceaccounts, persistentvolumeclaims]}
+    - {apiGroup: apps, resources: [daemonsets, deployments, replicasets, statefulsets]}
+    - {apiGroup: batch, resources: [cronjobs, jobs]}
+    - {apiGroup: networking.k8s.io, resources: [ingresses, networkpolicies]}
+
 tls:
   # postern: the replicas issue and renew their own certificate.
   # cert-manager: from `issuerRef`, which must fill in ca.crt.

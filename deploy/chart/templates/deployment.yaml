@@ -1,4 +1,3 @@
-{{- $tag := .Values.image.tag | default .Chart.AppVersion }}
 {{- $mountsTls := ne .Values.tls.source "postern" -}}
 apiVersion: apps/v1
 kind: Deployment
@@ -35,23 +34,17 @@ spec:
         {{- end }}
     spec:
       serviceAccountName: {{ .Release.Name }}
-      enableServiceLinks: false
+      {{- include "postern.podBasics" . | nindent 6 }}
       # The API server waits at most 30 s for an answer.
       terminationGracePeriodSeconds: {{ add .Values.shutdownDelaySeconds 35 }}
       {{- if .Values.hostNetwork }}
       hostNetwork: true
       dnsPolicy: ClusterFirstWithHostNet
       {{- end }}
-      {{- range $key, $value := pick .Values "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
+      {{- range $key, $value := pick .Values "priorityClassName" "affinity" }}
       {{- if $value }}
       {{- dict $key $value | toYaml | nindent 6 }}
       {{- end }}
-      {{- end }}
-      {{- with .Values.image.pullSecrets }}
-      imagePullSecrets:
-        {{- range . }}
-        - name: {{ . | quote }}
-        {{- end }}
       {{- end }}
       topologySpreadConstraints:
         {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
@@ -63,19 +56,10 @@ spec:
             matchLabels:
               {{- include "postern.selector" $ | nindent 14 }}
         {{- end }}
-      securityContext:
-        runAsNonRoot: true
-        seccompProfile: {type: RuntimeDefault}
       containers:
         - name: postern
-          image: {{ print .Values.image.repository (hasPrefix "sha256:" $tag | ternary "@" ":") $tag | quote }}
-          imagePullPolicy: {{ .Values.image.pullPolicy }}
           args: [serve, --config, /etc/postern/config/postern.yaml]
-          env:
-            - {name: NODE_OPTIONS, value: {{ .Values.nodeOptions | quote }}}
-            {{- with .Values.env }}
-            {{- toYaml . | nindent 12 }}
-            {{- end }}
+          {{- include "postern.containerBasics" . | nindent 10 }}
           ports:
             - {name: https, containerPort: {{ .Values.port }}}
             - {name: metrics, containerPort: {{ .Values.metricsPort }}}
@@ -93,34 +77,13 @@ spec:
             httpGet: {path: /healthz, port: metrics}
             timeoutSeconds: 5
             failureThreshold: 6
-          resources:
-            {{- toYaml .Values.resources | nindent 12 }}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
-          terminationMessagePolicy: FallbackToLogsOnError
           volumeMounts:
-            - {name: config, mountPath: /etc/postern/config, readOnly: true}
-            - {name: policies, mountPath: /etc/postern/policies/{{ .Release.Name }}-policies, readOnly: true}
-            {{- range $index, $name := .Values.policyConfigMaps }}
-            - {name: policies-{{ $index }}, mountPath: /etc/postern/policies/{{ $name }}, readOnly: true}
-            {{- end }}
+            {{- include "postern.mounts" . | nindent 12 }}
             {{- if $mountsTls }}
             - {name: tls, mountPath: /etc/postern/tls, readOnly: true}
             {{- end }}
-            {{- with .Values.volumeMounts }}
-            {{- toYaml . | nindent 12 }}
-            {{- end }}
       volumes:
-        - {name: config, configMap: {name: {{ .Release.Name }}-config}}
-        - {name: policies, configMap: {name: {{ .Release.Name }}-policies}}
-        {{- range $index, $name := .Values.policyConfigMaps }}
-        - {name: policies-{{ $index }}, configMap: {name: {{ $name | quote }}}}
-        {{- end }}
+        {{- include "postern.volumes" . | nindent 8 }}
         {{- if $mountsTls }}
         - {name: tls, secret: {secretName: {{ include "postern.tlsSecret" . | quote }}}}
-        {{- end }}
-        {{- with .Values.volumes }}
-        {{- toYaml . | nindent 8 }}
         {{- end }}

@@ -1,10 +1,3 @@
-{{- $builtIn := .Files.Get "plugin-reads.yaml" | fromYaml }}
-{{- $reads := prepend .Values.rbac.reads (dict "apiGroup" "" "resources" (list "namespaces")) }}
-{{- range (include "postern.ownConfig" . | fromYaml).plugins }}
-{{- $name := . }}
-{{- if kindIs "map" . }}{{ $name = .use }}{{ end }}
-{{- $reads = concat $reads (get $builtIn $name | default list) }}
-{{- end -}}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -22,7 +15,7 @@ rules:
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     resourceNames: [{{ .Release.Name }}]
     verbs: [get, update]
-  {{- range uniq $reads }}
+  {{- range include "postern.reads" . | fromYamlArray }}
   - apiGroups: [{{ .apiGroup | quote }}]
     resources: {{ toJson .resources }}
     verbs: [get, list, watch]

@@ -5,6 +5,7 @@ import type { Phase } from "../../pipeline/events.ts";
 import type { Pipeline } from "../../pipeline/pipeline.ts";
 import type { ResourceRule } from "../../pipeline/plugin.ts";
 import type { Config } from "../schema.ts";
+import { exemptNamespacesOf } from "./exempt.ts";
 import { needsOf } from "./needs.ts";
 import { type Part, plan, rulesOf } from "./plan.ts";
 
@@ -55,14 +56,14 @@ export function hostOf({ service, url }: Registration): string {
 }
 
 function webhooksFor(pipeline: Pipeline, phase: Phase, target: Target): MutatingWebhook[] {
-  const { service, exemptNamespaces = [], failurePolicy, timeoutSeconds = 10 } = target;
-  const exempt = new Set(["kube-system", ...(service ? [service.namespace] : []), ...exemptNamespaces]);
+  const { failurePolicy, timeoutSeconds = 10 } = target;
+  const exempt = exemptNamespacesOf(target);
   const reinvoked = pipeline.webhook.mutate.steps.some(
     ({ plugin }) => (plugin.reinvocationPolicy ?? "Never") !== "Never",
   );
   const webhook = (name: string, part: Part, seconds: number): MutatingWebhook => {
     const conditions = Object.entries(part.conditions).map(([name, expression]) => ({ name, expression }));
-    const namespaces = [{ key: NAME_LABEL, operator: "NotIn", values: [...exempt] }, ...part.namespaces];
+    const namespaces = [{ key: NAME_LABEL, operator: "NotIn", values: exempt }, ...part.namespaces];
     return {
       name: `${name}${WEBHOOK_DOMAIN}`,
       admissionReviewVersions: ["v1"],

@@ -21,6 +21,8 @@ export interface CheckSettings extends WorldSettings {
   readonly via?: Via;
   readonly old?: readonly OldUnit[];
   readonly ignoresMissingSchemas?: boolean;
+  /** The webhook's registration leaves these out. */
+  readonly exemptNamespaces?: readonly string[];
   readonly skipsPods?: boolean;
   readonly detail?: Detail;
   /** Asks a cluster, instead of standing in for one. */
@@ -102,6 +104,7 @@ export class Checker {
     let judgement = withFindings(this.remarks.withoutRepeats(outcome), [
       ...(twin ? aboutTwin(object, twin, via) : []),
       ...this.remarks.about(object, outcome, unit),
+      ...this.remarks.aboutReach(outcome, this.#settings.exemptNamespaces),
       ...(otherWay ? [remark("input", "note", `it would pass with --via ${otherWay}`)] : []),
     ]);
     if (key && judgement.verdict !== "denied") {

@@ -15,6 +15,8 @@ import { isEncryptedValue } from "./unknown-values.ts";
 import { isBuiltInRule } from "./world/input-rules.ts";
 import type { World } from "./world/world.ts";
 
+const VITAL_KINDS = ["v1/Node", "coordination.k8s.io/v1/Lease"];
+
 /** Keeps count over a run, and says only once what holds for many objects. */
 export class Remarks {
   /** Objects that were denied only for want of their CRD. */
@@ -43,6 +45,23 @@ export class Remarks {
       );
     }
     return remarks;
+  }
+
+  /** A rule that ran here may never get the object from a cluster. That is said once, and again wherever it matters. */
+  aboutReach(judgement: Judgement, exemptNamespaces: readonly string[] = []): Remark[] {
+    const { object, trace, podTrace = [] } = judgement;
+    const namespace = kindNameOf(object) === "v1/Namespace" ? object.metadata?.name : judgement.namespace;
+    const isExempt = namespace !== undefined && exemptNamespaces.includes(namespace);
+    if (!isExempt && !VITAL_KINDS.includes(kindNameOf(object))) return [];
+    const ran = [...trace, ...podTrace].filter(
+      ({ actor, outcome }) => (actor.type === "policy" || actor.type === "plugin") && outcome !== "skipped",
+    );
+    const message = isExempt
+      ? `as a webhook, Postern is never sent what is in ${namespace}, so its rules would not apply to this`
+      : `as a webhook, Postern is sent a ${object.kind} only for a rule that names its resource, and cannot refuse one while it is down`;
+    if (ran.some(({ outcome }) => outcome !== "passed" && outcome !== "exempt"))
+      return [remark("input", "warning", message)];
+    return ran.length > 0 && this.#isNew(message) ? [remark("input", "note", message)] : [];
   }
 
   withoutRepeats(judgement: Judgement): Judgement {
