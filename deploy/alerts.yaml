@@ -1,4 +1,4 @@
-# Prometheus alerting rules. docs/runbook.md says what to do about each.
+# Prometheus alerting rules. docs/reference/runbook.md says what to do about each.
 groups:
   - name: postern
     rules:

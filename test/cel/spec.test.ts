@@ -7,7 +7,7 @@ const differs = ({ id }) => KUBERNETES_DIFFERS.some((pattern) => pattern.test(id
 const conforming = applying.filter((each) => !differs(each));
 
 describe("CEL's conformance suite", () => {
-  test("is divided as docs/cel.md says", () => {
+  test("is divided as docs/reference/cel.md says", () => {
     expect([CASES.length, applying.length, conforming.length]).toEqual([2344, 1609, 1584]);
   });
 

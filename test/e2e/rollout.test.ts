@@ -203,7 +203,7 @@ test("promtool accepts the metrics and the alerts, which use only metrics that e
 });
 
 test("the runbook covers each alert", () => {
-  const runbook = readFileSync(new URL("../../docs/runbook.md", import.meta.url), "utf8");
+  const runbook = readFileSync(new URL("../../docs/reference/runbook.md", import.meta.url), "utf8");
 
   const alerts = parseYaml(ALERTS).groups[0].rules.map(({ alert }) => alert);
 

@@ -11,7 +11,7 @@ import { deployChart } from "../support/replicas.ts";
 const EXAMPLE = fileURLToPath(new URL("../../examples/webhook", import.meta.url));
 const commandsIn = (file) => readFileSync(`${EXAMPLE}/${file}`, "utf8").match(/(?<=```sh\n)[^`]+/g);
 const [CHECK, INSTALL, TRY] = commandsIn("README.md");
-const PROBE = commandsIn("../../docs/runbook.md").find((command) => command.includes("postern-probe"));
+const PROBE = commandsIn("../../docs/reference/runbook.md").find((command) => command.includes("postern-probe"));
 
 test("the example is checked without a cluster", async () => {
   const project = await projectFrom("examples/webhook");

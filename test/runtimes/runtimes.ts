@@ -1,6 +1,6 @@
 import { program } from "../support/programs.ts";
 
-/** What docs/runtimes.md gives as the least that `postern serve` needs, for a project in the current folder. */
+/** What docs/reference/runtimes.md gives as the least that `postern serve` needs, for a project in the current folder. */
 export function denoPermissions(host: string, variables: string[]): string[] {
   return [`--allow-net=${host}`, "--allow-read=.", `--allow-env=${["LOG_STREAM", "LOG_TOKENS", ...variables]}`];
 }

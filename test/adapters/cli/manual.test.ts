@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { postern } from "../../support/cli.ts";
 import { blocksOf, PAGES } from "../../support/docs.ts";
 
-const inManual = ({ name }) => name.startsWith("docs/cli.md");
+const inManual = ({ name }) => name.startsWith("docs/reference/cli.md");
 
 test.each(blocksOf("console", "$ postern").filter(inManual))("$name shows the real output", async ({ code }) => {
   const [line, ...output] = code.split("\n");
@@ -10,12 +10,12 @@ test.each(blocksOf("console", "$ postern").filter(inManual))("$name shows the re
   expect(stderr + stdout).toBe(output.join("\n"));
 });
 
-test("docs/cli.md names every option of every command, and no other", async () => {
+test("docs/reference/cli.md names every option of every command, and no other", async () => {
   const optionsIn = (text) => [...new Set(text.match(/(?<![\w-])--[a-z][\w-]*/g))].sort();
   const { stdout: overview } = await postern(["--help"]);
   const helps = await Promise.all(overview.match(/(?<=^ {2})[a-z]+/gm).map((name) => postern([name, "--help"])));
   const listed = [overview, ...helps.map(({ stdout }) => stdout.split("Examples:")[0])].join();
-  expect(optionsIn(PAGES.find(({ path }) => path === "docs/cli.md").text)).toEqual(optionsIn(listed));
+  expect(optionsIn(PAGES.find(({ path }) => path === "docs/reference/cli.md").text)).toEqual(optionsIn(listed));
 });
 
 test("the quick start shows one mutation and one denial", async () => {

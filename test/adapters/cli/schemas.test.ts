@@ -13,7 +13,7 @@ import { configMap } from "../../support/objects.ts";
 import { openApiDocument, tool } from "../../support/open-api.ts";
 
 const crd = definitionOf(struct({ spec: { ...INTEGER, maximum: 5 } }));
-const CONFIG = blocksOf("yaml", "# postern.yaml").find(({ name }) => name.startsWith("docs/schemas.md")).code;
+const CONFIG = blocksOf("yaml", "# postern.yaml").find(({ name }) => name.startsWith("docs/reference/schemas.md")).code;
 const FROM_CRDS = ["schemas", "--kubernetes-version", "1.34", "--resources", "crds"];
 const FROM_OPEN_API = ["schemas", "--kubernetes-version", "1.35", "--openapi", "openapi"];
 const packIn = (cwd: string) => readFileSync(join(cwd, "postern.schemas.json"), "utf8");

@@ -249,7 +249,9 @@ describe("a Suite", () => {
 });
 
 test("the example in the manual passes", async () => {
-  const [{ code: policy }] = blocksOf("yaml", "apiVersion:").filter(({ name }) => name.startsWith("docs/policies.md"));
+  const [{ code: policy }] = blocksOf("yaml", "apiVersion:").filter(({ name }) =>
+    name.startsWith("docs/reference/policies.md"),
+  );
   const [{ code: own }] = blocksOf("yaml", "# replica-limit.test.yaml");
   const sized = (name, replicas) => ({ ...workload("Deployment", {}, { name }), spec: { replicas } });
   const files = {
