@@ -98,3 +98,14 @@ test("concurrent creates take no more room than there is, even while a hook wait
 
   expect((await must("GET", `${CORE}/secrets`)).items).toHaveLength(7);
 });
+
+test("what is created while a new quota is being counted is counted too", async () => {
+  const validate = () => call("POST", `${CORE}/secrets`, { metadata: { name: "late" } });
+  const plugins = [{ name: "meddler", match: { kinds: ["v1/ResourceQuota"], subResources: ["status"] }, validate }];
+  const { api, must, call } = await startCluster({ plugins, controllers: true });
+
+  await must("POST", `${CORE}/resourcequotas`, quota({ secrets: "1" }));
+  await api.settle();
+
+  expect((await must("GET", `${CORE}/resourcequotas/q`)).status.used).toEqual({ secrets: "1" });
+});

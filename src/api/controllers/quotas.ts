@@ -1,4 +1,5 @@
 import { equal } from "../../kube/json.ts";
+import type { KubeObject } from "../../kube/objects.ts";
 import type { Cluster } from "../cluster.ts";
 import type { Quota } from "../quota/scopes.ts";
 import { namesLimiting, quotaStatusOf } from "../quota/status.ts";
@@ -14,7 +15,8 @@ export function quotaUsage(cluster: Cluster): Controller<Quota> {
   const quotasIn = (namespace: string): readonly Quota[] => cluster.storage.list(QUOTAS, namespace) as readonly Quota[];
   return {
     affectedBy({ resource, object, previous }) {
-      if (resource === QUOTAS && object) return equal(object.spec, previous?.spec) ? [] : [keyIn(QUOTAS, object)];
+      if (resource === QUOTAS && object)
+        return equal(limitsOf(object), limitsOf(previous)) ? [] : [keyIn(QUOTAS, object)];
       // A quota may count a kind that was not served until now.
       if (resource === DEFINITIONS) return quotasIn("").map((quota) => keyIn(QUOTAS, quota));
       const namespace = previous?.metadata.namespace;
@@ -27,4 +29,9 @@ export function quotaUsage(cluster: Cluster): Controller<Quota> {
       await account.setStatus(quota, quotaStatusOf(cluster, quota));
     },
   };
+}
+
+/** Admission goes by `status.hard`, so what was created on its way there has been neither counted nor charged. */
+function limitsOf(quota: KubeObject | undefined): unknown {
+  return quota && [quota.spec, (quota as Quota).status?.hard];
 }
