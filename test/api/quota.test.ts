@@ -79,7 +79,8 @@ test.each([
 });
 
 test("an update is charged what it adds, and a dry run or a failed write nothing", async () => {
-  const { must, call } = await startCluster({ resources: [quota({ services: "2", "services.nodeports": "0" })] });
+  const resources = [quota({ services: "2", "services.nodeports": "0" })];
+  const { must, call } = await startCluster({ resources, controllers: false });
   await must("POST", `${CORE}/services?dryRun=All`, service("ClusterIP"));
   await must("POST", `${CORE}/services`, service("ClusterIP"));
   await must("PATCH", `${CORE}/services/a`, { metadata: { labels: { a: "b" } } });
