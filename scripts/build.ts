@@ -1,7 +1,8 @@
 // Joins the sources into a few modules: loading hundreds of small ones would double the time to the first answer.
-import { chmodSync, readdirSync, rmSync } from "node:fs";
-import { isAbsolute, resolve } from "node:path";
+import { chmodSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { build, type Plugin } from "rolldown";
+import { chunkOf } from "./build/chunks.ts";
+import { isExternal, licences } from "./build/libraries.ts";
 
 const PACKS = readdirSync("schemas").filter((file) => /^\d/.test(file));
 
@@ -25,9 +26,6 @@ const ENTRIES = {
   ...Object.fromEntries(PACKS.map((file) => [`schemas/${file.slice(0, -3)}`, `schemas/${file}`])),
 };
 
-// Each becomes one file with all that it imports, less what an earlier one took. Left alone, the bundler cuts dozens.
-const CHUNKS = { core: "src/admission.ts", app: "src/http/app.ts" };
-
 // Whoever runs or bundles the package chooses between each of these and its `no-` twin, by the conditions in package.json.
 const conditionalImports: Plugin = {
   name: "conditional-imports",
@@ -43,15 +41,16 @@ if (outdir === "dist") rmSync(outdir, { recursive: true, force: true });
 await build({
   input: ENTRIES,
   platform: "neutral",
-  external: (id, importer) => Boolean(importer) && !id.startsWith(".") && !isAbsolute(id),
+  external: isExternal,
+  resolve: { mainFields: ["module", "main"] },
+  preserveEntrySignatures: "allow-extension",
   plugins: [conditionalImports],
   output: {
     dir: outdir,
     chunkFileNames: "chunks/[name]-[hash].js",
     comments: { jsdoc: false },
-    codeSplitting: {
-      groups: Object.entries(CHUNKS).map(([name, file]) => ({ name, test: (id) => id === resolve(file) })),
-    },
+    codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: chunkOf, debugName: "starts" }] },
   },
 });
 chmodSync(`${outdir}/postern.js`, 0o755);
+writeFileSync(`${outdir}/THIRD-PARTY-LICENSES.txt`, licences());

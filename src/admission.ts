@@ -6,6 +6,7 @@ import { noticeEvent, type Observer, type Phase } from "./pipeline/events.ts";
 import type { RunOptions, Subjects } from "./pipeline/hooks/run.ts";
 import { type Fixtures, Loader } from "./pipeline/load/loader.ts";
 import { type AdmissionOptions, admissionKeys, checkPlugin } from "./pipeline/load/options.ts";
+import { store } from "./pipeline/load/stored-resource.ts";
 import type { Pipeline } from "./pipeline/pipeline.ts";
 import type { AdmitResult, Denied } from "./pipeline/result.ts";
 import { review } from "./pipeline/review.ts";
@@ -63,11 +64,7 @@ export const serverSteps: ServerSteps = {
   beginWrite,
   inTreePlugins,
   release: checkedRelease,
-  async store(resources, ...rest) {
-    if (resources.length === 0) return [];
-    const { stored } = await import("./pipeline/load/stored-resource.ts");
-    return resources.map((resource) => stored(resource, ...rest));
-  },
+  store,
 };
 
 export function allParts(): Parts {

@@ -1,5 +1,6 @@
 import { bareNamespace, fixedReader } from "../cluster/fixed.ts";
 import type { ClusterReader, ReadOptions } from "../cluster/reader.ts";
+import { ALL_KINDS } from "../kinds/tables/all.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { flatten, isDefinition } from "../pipeline/load/resources.ts";
 import { stored } from "../pipeline/load/stored-resource.ts";
@@ -42,7 +43,7 @@ export function fakeCluster(initial: readonly object[] = []): FakeCluster {
     apply(...added) {
       const manifests = flatten(added);
       const schemas = newestSchemas([...objects, ...manifests].filter(isDefinition));
-      store([...objects, ...manifests.map((manifest) => stored(manifest, schemas, newestServer(), []))]);
+      store([...objects, ...manifests.map((manifest) => stored(manifest, ALL_KINDS, schemas, newestServer(), []))]);
     },
     remove(kind, name, namespace = "default") {
       // Every version that was applied, or an earlier one would show again.

@@ -1,4 +1,5 @@
-import { defaultsOf } from "../kinds/table.ts";
+import { ALL_KINDS } from "../kinds/tables/all.ts";
+import { defaultsIn } from "../kinds/tables/table.ts";
 import type { UserInfo } from "../kube/request.ts";
 import type { AdmissionReview } from "../kube/review.ts";
 import { type AdmitRequest, malformed } from "../pipeline/write/admit-request.ts";
@@ -26,6 +27,6 @@ export function reviewOf(manifest: object, { resources, ...options }: ReviewOpti
   const unreadable = malformed(request);
   const received = unreadable ? { status: unreadable } : receive(schemas, server, withoutDates(request));
   if ("status" in received) throw new Error(`an API server would send no review: ${received.status.message}`);
-  if (received.schema) applyDefaults(received, defaultsOf(received.schema), server);
+  if (received.schema) applyDefaults(received, defaultsIn(ALL_KINDS, received.schema), server);
   return toReview(received);
 }

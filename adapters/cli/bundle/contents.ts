@@ -2,6 +2,7 @@ import { loadPack } from "../../../schemas/index.ts";
 import type { Admission } from "../../../src/admission.ts";
 import type { BundledCluster, Contents, Profile } from "../../../src/config/bundle.ts";
 import { clusterNames, profileKey } from "../../../src/config/settings.ts";
+import { ALL_KINDS } from "../../../src/kinds/tables/all.ts";
 import { parseJson, stringifyJson } from "../../../src/kube/json-text.ts";
 import type { KubeObject } from "../../../src/kube/objects.ts";
 import { noticeAbout } from "../../../src/kube/resource-error.ts";
@@ -85,7 +86,9 @@ export async function gatherContents(
 }
 
 function asStored(object: KubeObject, { environment, server }: Pipeline): KubeObject {
-  return isDefinition(object) || isPolicyResource(object) ? object : stored(object, environment.schemas, server, []);
+  return isDefinition(object) || isPolicyResource(object)
+    ? object
+    : stored(object, ALL_KINDS, environment.schemas, server, []);
 }
 
 function refuseSecret(resource: KubeObject): void {

@@ -1,5 +1,6 @@
+import { loadTable } from "../../kinds/index.ts";
 import type { Server } from "../../kinds/strategy.ts";
-import { defaultsOf } from "../../kinds/table.ts";
+import { defaultsIn, type Table } from "../../kinds/tables/table.ts";
 import { deepFreeze, type JsonObject } from "../../kube/json.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
 import { type Notice, noticeAbout, ResourceError } from "../../kube/resource-error.ts";
@@ -13,8 +14,28 @@ interface StoredForm {
   readonly remarks: readonly { readonly field: string; readonly problem: string }[];
 }
 
-/** A resource as a cluster would hold it: decoded, defaulted and frozen, with its status kept. */
-export function stored(resource: KubeObject, schemas: Schemas, server: Server, notices: Notice[]): KubeObject {
+export async function store(
+  resources: readonly KubeObject[],
+  schemas: Schemas,
+  server: Server,
+  notices: Notice[],
+): Promise<KubeObject[]> {
+  const objects: KubeObject[] = [];
+  for (const resource of resources) {
+    const table = await loadTable(schemas.find(resource.apiVersion, resource.kind));
+    objects.push(stored(resource, table, schemas, server, notices));
+  }
+  return objects;
+}
+
+/** A resource as a cluster would hold it: decoded, defaulted by `table` and frozen, with its status kept. */
+export function stored(
+  resource: KubeObject,
+  table: Table,
+  schemas: Schemas,
+  server: Server,
+  notices: Notice[],
+): KubeObject {
   const schema = schemas.find(resource.apiVersion, resource.kind);
   const revision = revisionOf(resource);
   if (!schema) {
@@ -26,13 +47,13 @@ export function stored(resource: KubeObject, schemas: Schemas, server: Server, n
     return revision;
   }
   const { object, remarks } = remember(revision, "stored", [schema, server.gates], () =>
-    decoded(resource, schema, server),
+    decoded(resource, table, schema, server),
   );
   for (const { field, problem } of remarks) notices.push({ ...noticeAbout(resource, "", problem), field });
   return object;
 }
 
-function decoded(resource: KubeObject, schema: KindSchema, server: Server): StoredForm {
+function decoded(resource: KubeObject, table: Table, schema: KindSchema, server: Server): StoredForm {
   const { object, typeErrors, unknownFields } = decode(schema, resource as JsonObject);
   const [typeError] = typeErrors;
   if (typeError) throw new ResourceError(resource, typeError.field ?? "", typeError.message);
@@ -43,7 +64,7 @@ function decoded(resource: KubeObject, schema: KindSchema, server: Server): Stor
 
   if (schema.namespaced) object.metadata.namespace ??= "default";
   else delete object.metadata.namespace;
-  defaultsOf(schema).defaults?.(object, server);
+  defaultsIn(table, schema).defaults?.(object, server);
   if (schema.apiVersion === "v1" && schema.kind === "Namespace") {
     object.spec = { finalizers: ["kubernetes"], ...(object.spec as object) };
     object.status = { phase: "Active", ...(object.status as object) };

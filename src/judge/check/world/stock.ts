@@ -1,5 +1,7 @@
 import type { ClusterReader } from "../../../cluster/reader.ts";
 import { sorted } from "../../../cluster/store.ts";
+import { loadTable } from "../../../kinds/index.ts";
+import type { Table } from "../../../kinds/tables/table.ts";
 import { parseJson, stringifyJson } from "../../../kube/json-text.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../../../kube/objects.ts";
 import { ResourceError } from "../../../kube/resource-error.ts";
@@ -11,6 +13,7 @@ import { detached, type Shelf } from "../../shelf.ts";
 interface Item {
   readonly unit: Unit;
   readonly text: () => string;
+  readonly table: Table;
   /** There once it has been looked up. `null` if no cluster could hold it. */
   object?: KubeObject | null;
 }
@@ -35,7 +38,8 @@ export class Stock {
   }
 
   /** `namespace` is empty for a cluster-scoped object. */
-  add(unit: Unit, written: KubeObject, namespace: string): void {
+  async add(unit: Unit, written: KubeObject, namespace: string): Promise<void> {
+    const table = await loadTable(this.#pipeline().environment.schemas.find(written.apiVersion, written.kind));
     const object = { ...written, metadata: { ...written.metadata, namespace: namespace || undefined } };
     const text = stringifyJson(object);
     const [space, name] = [detached(namespace), detached(object.metadata.name ?? "")];
@@ -43,7 +47,7 @@ export class Stock {
     const kind: Kind = this.#kinds.get(key) ?? { items: new Map(), lists: new Map(), isContested: false };
     const named = kind.items.get(space) ?? new Map<string, Item[]>();
     const others = named.get(name) ?? [];
-    others.push({ unit, text: this.#shelf(text) });
+    others.push({ unit, text: this.#shelf(text), table });
     kind.isContested ||= others.length > 1;
     kind.items.set(space, named.set(name, others));
     this.#kinds.set(key, kind);
@@ -90,7 +94,7 @@ export class Stock {
     if (item.object !== undefined) return item.object ?? undefined;
     const { environment, server } = this.#pipeline();
     try {
-      item.object = stored(parseJson(item.text()) as KubeObject, environment.schemas, server, []);
+      item.object = stored(parseJson(item.text()) as KubeObject, item.table, environment.schemas, server, []);
     } catch (error) {
       // It is denied when its own turn comes.
       if (!(error instanceof ResourceError)) throw error;

@@ -48,7 +48,7 @@ export class World {
   static async of(units: readonly Unit[], settings: WorldSettings): Promise<World> {
     const world = new World(units, settings);
     await world.#load();
-    world.#gatherStock(units);
+    await world.#gatherStock(units);
     return world;
   }
 
@@ -78,7 +78,7 @@ export class World {
     if (isUndefined && (await this.#catalog.lookUp(object))) await this.#load();
   }
 
-  #gatherStock(units: readonly Unit[]): void {
+  async #gatherStock(units: readonly Unit[]): Promise<void> {
     const { admit } = this.#admission.loaded();
     const reads = [...admit.mutate.steps, ...admit.validate.steps].flatMap(({ plugin }) => plugin.reads ?? []);
     // A real cluster refuses a Pod whose account it lacks.
@@ -93,7 +93,7 @@ export class World {
       for (const { object } of search(unit.parts, kinds)) {
         if (!kinds.has(object.kind) || isRule(object)) continue;
         const isPlaced = object.metadata.namespace || this.schemas.find(object.apiVersion, object.kind);
-        this.stock.add(unit, object, isPlaced ? this.namespaceOf(object, unit) : "");
+        await this.stock.add(unit, object, isPlaced ? this.namespaceOf(object, unit) : "");
       }
     }
   }

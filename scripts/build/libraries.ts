@@ -1,0 +1,24 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+
+// Small libraries that most starts need. Joined in, they lose their unused parts and their many files.
+// Hono stays outside, since users extend the app with their own copy of it.
+const JOINED = ["@exodus/bytes", "@hono/node-server", "fast-json-patch", "ignore", "js-yaml", "lru-cache", "valibot"];
+
+export function isExternal(id: string, importer: string | undefined): boolean {
+  const isPackage = Boolean(importer) && !id.startsWith(".") && !isAbsolute(id);
+  return isPackage && !JOINED.some((name) => id === name || id.startsWith(`${name}/`));
+}
+
+/** The notices that must go wherever the joined code does. */
+export function licences(): string {
+  return JOINED.map(licenceOf).join(`\n${"-".repeat(80)}\n\n`);
+}
+
+function licenceOf(name: string): string {
+  const folder = join("node_modules", name);
+  const { version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+  if (!file) throw new Error(`${name} has no licence file to ship with its code`);
+  return `${name} ${version}\n\n${readFileSync(join(folder, file), "utf8").trim()}\n`;
+}
