@@ -14,14 +14,15 @@ import type { Secret } from "../../src/config/schema.ts";
 import { credentialValue, secretValue, type Variables } from "../../src/config/secrets.ts";
 import { type App, assemble, assembleMany } from "../../src/http/app.ts";
 import type { Callers } from "../../src/http/callers.ts";
-import { loadCluster } from "../../src/http/cluster-options.ts";
+import { loadCluster, type SharedOptions } from "../../src/http/cluster-options.ts";
 import { Refusal } from "../../src/http/responses.ts";
 import { type Awaitable, after, isPromise } from "../../src/kube/awaitable.ts";
 import { deepFreeze } from "../../src/kube/json.ts";
-import { parseJson } from "../../src/kube/json-text.ts";
+import { parseJson, stringifyJson } from "../../src/kube/json-text.ts";
 import { messageOf } from "../../src/kube/status.ts";
 import { enginesWith } from "../../src/plugins/engines.ts";
 import { releaseOf } from "../../src/release/release.ts";
+import { rehearse } from "./rehearsal.ts";
 
 /** For the module that `postern bundle` writes. */
 export { serverSteps } from "../../src/admission.ts";
@@ -35,6 +36,9 @@ export interface Worker {
 interface Execution {
   waitUntil(work: Promise<unknown>): void;
 }
+
+// A start that takes too long fails the deployment, so a larger bundle is left for its first request.
+const MOST_REHEARSED = { profiles: 4, characters: 128 * 1024 };
 
 const NOT_LOADED = new Refusal(503, "the configuration could not be loaded: see the Worker's log");
 
@@ -59,6 +63,8 @@ export function createWorker(bundle: Bundle): Worker {
     );
   }
   const site = new Site(bundle);
+  // What fails here fails again in the first request, which reports it.
+  site.rehearse().catch(() => {});
   return {
     fetch(request, variables, execution): Awaitable<Response> {
       const answer = site.fetch(request, variables);
@@ -94,6 +100,14 @@ class Site {
     return after(this.#app ?? this.#assemble(), (app) => app?.fetch(request, {}) ?? NOT_LOADED.toResponse());
   }
 
+  async rehearse(): Promise<void> {
+    const { profiles, resources } = this.#contents;
+    if (stringifyJson(resources).length > MOST_REHEARSED.characters) return;
+    for (const profile of profiles.slice(0, MOST_REHEARSED.profiles)) {
+      await rehearse(this.#parts, { ...this.#optionsOf(profile), allowedHosts: [] });
+    }
+  }
+
   async #assemble(): Promise<App | undefined> {
     const { clusters, allowAnonymous, server } = this.#contents;
     // An isolate's counts are a sliver of the whole, and its address is public.
@@ -113,7 +127,7 @@ class Site {
   }
 
   async #load({ name = "default", profile, reader }: BundledCluster): Promise<Admission> {
-    const { packs, resources, profiles, server } = this.#contents;
+    const { profiles, server } = this.#contents;
     const own = profiles[profile] as Profile;
     const host = { read: (source: Secret): string => secretValue(source, this.#variables) };
     const made = await Promise.all(
@@ -123,14 +137,18 @@ class Site {
       throw error;
     });
     const options = {
-      ...own,
-      schemas: packs[own.pack],
-      resources: own.resources.map((index) => resources[index] as object),
+      ...this.#optionsOf(own),
       plugins: made.flat(),
       cluster: reader && (() => this.#reader(name, reader)),
       observe: eventLog(this.#log, server),
     };
     return loadCluster(name, options, this.#parts);
+  }
+
+  #optionsOf(profile: Profile): SharedOptions {
+    const { packs, resources } = this.#contents;
+    const own = profile.resources.map((index) => resources[index] as object);
+    return { ...profile, schemas: packs[profile.pack], resources: own, plugins: [] };
   }
 
   #reader(cluster: string, { server, token, maxBytes }: NonNullable<BundledCluster["reader"]>): ClusterReader {

@@ -12,6 +12,7 @@ import { stored } from "../../../src/pipeline/load/stored-resource.ts";
 import type { Pipeline } from "../../../src/pipeline/pipeline.ts";
 import { isPolicyResource } from "../../../src/plugins/engines.ts";
 import type { SchemaPack } from "../../../src/schema/pack.ts";
+import { nodesOf } from "../../../src/schema/unpack.ts";
 import { describeNotice, ResourceFiles } from "../project/resources.ts";
 import { loadAdmission, type Project } from "../project.ts";
 
@@ -80,9 +81,15 @@ export async function gatherContents(
   const server = { limits, logAllowed };
   const distinct = resources.items.map((text) => parseJson(text) as object);
   return {
-    contents: { packs: packs.items, resources: distinct, profiles, clusters, allowAnonymous, server },
+    contents: { packs: packs.items.map(forAdmission), resources: distinct, profiles, clusters, allowAnonymous, server },
     uses: uses.items,
   };
+}
+
+/** What only OpenAPI and protobuf need is a third of a pack. */
+function forAdmission(pack: SchemaPack): SchemaPack {
+  const lines = nodesOf(pack).map((node) => stringifyJson({ ...node, struct: undefined }));
+  return { ...pack, nodes: lines.join("\n") };
 }
 
 function asStored(object: KubeObject, { environment, server }: Pipeline): KubeObject {
