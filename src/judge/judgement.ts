@@ -14,6 +14,8 @@ export interface Venue {
   readonly admission: Admission;
   readonly reader: ClusterReader;
   readonly isAudit?: boolean;
+  /** No one will ask for the steps or the changes, which take time to record. */
+  readonly isBrief?: boolean;
 }
 
 /** A write that `check` or `audit` asks about. */
@@ -130,9 +132,9 @@ function judgementOf(write: Write, results: readonly AdmitResult[]): Judgement {
   };
 }
 
-function optionsFor({ admission, reader, isAudit }: Venue, write: Write): RunOptions {
+function optionsFor({ admission, reader, isAudit, isBrief }: Venue, write: Write): RunOptions {
   const { assumesNamespaces } = admission.loaded();
-  return { trace: true, reader: withoutObject(reader, write), assumesNamespaces, isAudit };
+  return { trace: isBrief ? "brief" : true, reader: withoutObject(reader, write), assumesNamespaces, isAudit };
 }
 
 /** The cluster as it is before `object` exists, so that a rule on uniqueness does not find the object itself. */

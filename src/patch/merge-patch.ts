@@ -19,7 +19,8 @@ export function withoutNulls<T extends Json>(value: T): T {
   if (Array.isArray(value)) return value.map(withoutNulls) as T;
   if (!isObject(value)) return value;
   const result: JsonObject = {};
-  for (const [name, field] of Object.entries(value)) {
+  for (const name in value) {
+    const field = value[name];
     if (field !== null && field !== undefined) setKey(result, name, withoutNulls(field));
   }
   return result as T;

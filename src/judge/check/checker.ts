@@ -129,8 +129,9 @@ export class Checker {
   }
 
   #trialOf(manifest: KubeObject, earlier: KubeObject | undefined, namespace: string, unit: Unit, venue: Venue): Trial {
+    const { changes, steps } = this.#settings.detail ?? {};
     return {
-      venue,
+      venue: { ...venue, isBrief: !changes && !steps },
       rules: this.#world.rules,
       manifest,
       earlier,

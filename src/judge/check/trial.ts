@@ -98,7 +98,7 @@ async function send(trial: Trial, skipsRules = false): Promise<Outcome> {
   if (mayGoUnchecked(trial)) return judgeWithoutSchema(venue, writeOf(trial));
 
   const classes = new AssumedClasses(venue.reader, manifest, workloadOf(manifest)?.template);
-  const assuming = { admission: venue.admission, reader: classes };
+  const assuming = { ...venue, reader: classes };
   const outcome = await sendLocally(trial, assuming, skipsRules);
   const judgement = judgesPods ? await withPods(assuming, outcome, skipsRules) : outcome;
   const warnings = await classes.warnings();

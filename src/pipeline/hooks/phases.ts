@@ -45,12 +45,12 @@ export async function validate(run: Run, chain: Chain): Promise<void> {
 
 /** A trace also says why the others were left out. */
 function stepsFor(run: Run, chain: Chain): readonly Step[] {
-  return run.trace ? chain.steps : chain.stepsFor(run.request);
+  return run.tracesAll ? chain.steps : chain.stepsFor(run.request);
 }
 
 function takeTurn(run: Run, chain: Chain, step: Step): Awaitable<Outcome> {
   const { phase } = chain;
-  const mismatch = run.trace && chain.mismatch(step, run.request);
+  const mismatch = run.tracesAll && chain.mismatch(step, run.request);
   if (mismatch) {
     run.traceStep({ phase, actor: step.actor, outcome: "skipped", notes: [mismatch] });
     return "skipped";

@@ -13,8 +13,8 @@ import { carriesSecret } from "./secrets.ts";
 export interface RunOptions {
   /** How long hooks may take in all. 10 seconds unless given, as for a webhook. */
   readonly timeoutMs?: number;
-  /** Whether the result says who did and found what. */
-  readonly trace?: boolean;
+  /** Whether the result says who did and found what. `brief` has every finding, but no patch and no quiet step. */
+  readonly trace?: boolean | "brief";
   /** Gets this request's events. */
   readonly observe?: Observer;
   /** Answers this request's lookups, in place of the admission's own. */
@@ -69,6 +69,7 @@ export class Run implements Subjects {
   readonly warnings: string[] = [];
   auditAnnotations: Map<string, string> | undefined;
   readonly trace: TraceEntry[] | undefined;
+  readonly tracesAll: boolean;
   readonly findings: Finding[] | undefined;
 
   /** The object is a Secret, or was changed by a hook that had read one. */
@@ -94,9 +95,10 @@ export class Run implements Subjects {
     this.observe = options.observe;
     this.deadline = now + timeoutMs;
     this.trace = trace ? [] : undefined;
+    this.tracesAll = trace !== "brief" && Boolean(trace);
     this.findings = trace ? [] : undefined;
     this.holdsSecret = carriesSecret(request);
-    this.noticesEveryChange = trace;
+    this.noticesEveryChange = this.tracesAll;
     this.#turnEnds = now + TURN_MS;
   }
 

@@ -18,10 +18,12 @@ export function runStep(run: Run, step: Step, phase: Phase): Awaitable<Outcome> 
   const started = observe ? performance.now() : 0;
   const warned = run.warnings.length;
 
-  return after(effectOf(run, step, phase), ({ outcome, error, violations = [], ...told }) => {
-    if (run.trace) {
-      const patch = outcome === "mutated" ? diff(before, run.object) : [];
-      run.traceStep({ phase, actor, outcome, ...told, warnings: run.warnings.slice(warned), patch });
+  return after(effectOf(run, step, phase), (effect) => {
+    const { outcome, error, violations = [] } = effect;
+    if (run.tracesAll || (run.trace && outcome !== "passed" && outcome !== "skipped")) {
+      const { error: _error, violations: _violations, ...told } = effect;
+      const patch = run.tracesAll && outcome === "mutated" ? diff(before, run.object) : [];
+      run.traceStep({ phase, actor, ...told, warnings: run.warnings.slice(warned), patch });
     }
     if (observe && outcome !== "skipped") {
       observe({

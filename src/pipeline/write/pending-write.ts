@@ -137,7 +137,7 @@ export class PendingWrite {
 
     if (this.#kind.strategy.isUnstored) return true;
 
-    const before = run.trace && copy(object);
+    const before = run.tracesAll ? copy(object) : undefined;
     this.#dropRepeatedOwners();
     if (oldObject) keepIdentity(metadata, oldObject.metadata);
     else this.#hasGeneratedName = assignIdentity(metadata, this.#pipeline.server);
@@ -226,7 +226,7 @@ export class PendingWrite {
 
   #traceChange(name: string, before: object | undefined): void {
     const run = this.#run;
-    if (!run.trace || !before) return;
+    if (!run.tracesAll || !before) return;
     const patch = diff(before, run.object);
     const outcome = patch.length > 0 ? "mutated" : "passed";
     run.traceStep({ phase: "mutate", actor: { type: "server", name }, outcome, patch });
