@@ -83,8 +83,9 @@ function policiesAmongInputs(folder: string): Figure {
   };
 }
 
-function deploymentOf({ metadata: { name, namespace, labels }, spec }: ReturnType<typeof pod>): object {
-  const template = { metadata: { labels }, spec };
+function deploymentOf({ metadata, spec }: ReturnType<typeof pod>): object {
+  const { name, namespace, labels, annotations } = metadata;
+  const template = { metadata: { labels, annotations }, spec };
   return {
     apiVersion: "apps/v1",
     kind: "Deployment",

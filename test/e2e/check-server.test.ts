@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { LAST_APPLIED } from "../../src/patch/last-applied.ts";
 import {
   ADD_TEAM,
   configMap,
@@ -25,7 +26,7 @@ beforeAll(async () => {
   await server.apply(
     widgetDefinition(),
     priorityClass("live"),
-    service(80),
+    { ...service(80), metadata: { name: "web", annotations: { [LAST_APPLIED]: JSON.stringify(service(80)) } } },
     { ...configMap("frozen", { a: "1" }), immutable: true },
     object("v1", "Namespace", "shop", {}, { labels: { tier: "strict" } }),
     object("v1", "Namespace", "warns", {}, { labels: { "pod-security.kubernetes.io/warn": "restricted" } }),
