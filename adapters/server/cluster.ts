@@ -9,6 +9,8 @@ export const CONTEXT_NAME = "postern-api";
 
 export interface ListeningCluster {
   readonly url: string;
+  /** As PEM. */
+  readonly ca: string;
   /** As JSON, with the CA and the token of `admin`. */
   readonly kubeconfig: string;
   /** Closes the API server too. */
@@ -32,6 +34,7 @@ export async function listenAsCluster(api: ApiServer, port = 0): Promise<Listeni
   };
   return {
     url,
+    ca: caOf(tls),
     kubeconfig: `${JSON.stringify(kubeconfig, null, 2)}\n`,
     async close() {
       // First, as that ends the watches that hold connections open.

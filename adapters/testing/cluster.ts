@@ -10,6 +10,8 @@ import { listenAsCluster } from "../server/cluster.ts";
 
 export interface TestCluster extends ApiServer {
   readonly url: string;
+  /** What a client must trust, as PEM. */
+  readonly ca: string;
   /** The path of a kubeconfig for `admin`. It goes when the cluster is closed. */
   readonly kubeconfig: string;
   as(identity: Identity): Pick<TestCluster, "fetch" | "token" | "kubeconfig">;
@@ -31,6 +33,7 @@ export async function startCluster(options: ApiServerOptions = {}): Promise<Test
   return {
     ...api,
     url: server.url,
+    ca: server.ca,
     kubeconfig: kubeconfigFor(api.token),
     as(identity) {
       const user = api.as(identity);
