@@ -1,4 +1,4 @@
-// Prints what 1,000 API servers leave behind, each of which ran a Deployment and had a watch open when it was closed.
+// Prints the heap that 1,000 API servers leave behind. Each ran a Deployment, and had a watch open when it was closed.
 import { createApiServer } from "postern/api";
 import { heapMb } from "../measure.ts";
 
@@ -21,5 +21,5 @@ async function makeAndClose(count: number): Promise<void> {
 await makeAndClose(1);
 const before = heapMb();
 await makeAndClose(1000);
-const timers = process.getActiveResourcesInfo().filter((type) => type === "Timeout").length;
-console.log(JSON.stringify({ mb: heapMb() - before, timers }));
+if (process.getActiveResourcesInfo().includes("Timeout")) throw new Error("a closed API server left a timer");
+console.log(heapMb() - before);

@@ -40,7 +40,10 @@ let project;
 const inProject = (program, args) => run(resolve("node_modules/.bin", program), args, { cwd: project.folder });
 
 beforeAll(async () => {
-  project = await projectFrom("examples/testing", { packed: true, devDependencies: ["vitest", "@types/node"] });
+  project = await projectFrom("examples/testing", {
+    packed: true,
+    devDependencies: ["vitest", "@types/node", "@kubernetes/client-node"],
+  });
 });
 afterAll(() => project?.remove());
 
