@@ -22,8 +22,15 @@ export interface Diff {
   readonly author: Author;
   /** The server's own doing, such as defaults. */
   readonly isRoutine: boolean;
-  /** The values are YAML. */
-  readonly edits: readonly { readonly field: string; readonly from?: string; readonly to?: string }[];
+  readonly edits: readonly DiffLines[];
+}
+
+/** One field's change, as lines of YAML that start with `-` or `+`. */
+export interface DiffLines {
+  /** The path of the object that holds the field. */
+  readonly parent: string;
+  readonly removed?: string;
+  readonly added?: string;
 }
 
 export interface Stage {

@@ -14,9 +14,11 @@ import {
 import type { Json } from "../../src/kube/json.ts";
 import { stringifyYaml } from "../../src/yaml/write.ts";
 import { PANES } from "../case.ts";
-import type { Author, Diff, ObjectReport, Place, Remark, Report, Stage } from "../protocol.ts";
+import type { Author, Diff, DiffLines, ObjectReport, Place, Remark, Report, Stage } from "../protocol.ts";
 
 const BY_GRAVITY: readonly Verdict[] = ["failed", "denied", "admitted"];
+// A dot in brackets is part of a key, as in labels[example.com/team].
+const LAST_KEY = /^(.*)\.([^.[\]]+(?:\[[^\]]*\])*)$/;
 const STAGES = ["Decode", "Mutate", "Prepare", "Check", "Validate"];
 const STAGE_OF_SERVER_STEP: Record<string, string> = { preparation: "Prepare", rules: "Check" };
 
@@ -62,12 +64,19 @@ function authorOf({ id, description, source = "" }: Rule): Author {
 }
 
 function diffOf({ by, rule, edits }: Change): Diff {
-  const asYaml = (value?: Json): string | undefined => (value === undefined ? value : stringifyYaml(value).trimEnd());
-  return {
-    author: authorOf(rule),
-    isRoutine: by.type !== "policy",
-    edits: edits.map(({ field, from, to }) => ({ field, from: asYaml(from), to: asYaml(to) })),
-  };
+  const lines = edits.map(({ field, from, to }): DiffLines => {
+    const [, parent = "", key = field] = LAST_KEY.exec(field) ?? [];
+    return { parent, removed: linesOf("-", key, from), added: linesOf("+", key, to) };
+  });
+  return { author: authorOf(rule), isRoutine: by.type !== "policy", edits: lines };
+}
+
+function linesOf(mark: string, key: string, value: Json | undefined): string | undefined {
+  if (value === undefined) return undefined;
+  const lines = stringifyYaml({ [key]: value })
+    .trimEnd()
+    .split("\n");
+  return lines.map((line) => `${mark} ${line}`).join("\n");
 }
 
 function stagesOf(steps: readonly Step[]): Stage[] {

@@ -32,7 +32,11 @@ export function messageOf(error: unknown): string {
 }
 
 /** Drawing is on the main thread, so its work has a bound. */
-export function atMost<Item>(most: number, items: readonly Item[], draw: (item: Item) => HTMLElement): Child[] {
+export function atMost<Item>(
+  most: number,
+  items: readonly Item[],
+  draw: (item: Item, index: number) => HTMLElement,
+): Child[] {
   return [
     ...items.slice(0, most).map(draw),
     items.length > most && element("p", "more", `and ${items.length - most} more`),

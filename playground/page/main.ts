@@ -12,8 +12,8 @@ interface Work {
   readonly case: Case;
   /** The title of the example that it started from. */
   readonly origin: string;
-  /** The project's policies as they were served. While they are unedited, a reload takes them anew. */
-  readonly served?: string;
+  /** The project as it was served. A reload takes anew each part of it that has not been edited. */
+  readonly served?: ServedProject | null;
 }
 
 const PROJECT = "This project";
@@ -79,12 +79,16 @@ async function workInLink(): Promise<Work | undefined> {
 }
 
 function workFrom(example: Example | undefined): Work {
-  return { case: caseFrom(example?.case ?? {}), origin: example?.title ?? "", served: project?.policies };
+  return { case: caseFrom(example?.case ?? {}), origin: example?.title ?? "", served: project };
 }
 
 function withFreshProject(work: Work | null): Work | null {
-  if (!project || work?.origin !== PROJECT || work.case.policies !== work.served) return work;
-  return { ...work, case: { ...work.case, policies: project.policies }, served: project.policies };
+  if (!project || work?.origin !== PROJECT) return work;
+  const unedited = (["policies", "settings", "release"] as const).filter(
+    (key) => work.case[key] === work.served?.[key],
+  );
+  const fresh = Object.fromEntries(unedited.map((key) => [key, project[key]]));
+  return { ...work, case: { ...work.case, ...fresh }, served: project };
 }
 
 function fetchProject(): Promise<ServedProject | null> {

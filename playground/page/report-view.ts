@@ -68,12 +68,13 @@ export class ReportView {
   }
 
   #diff({ author, edits }: Diff): HTMLElement {
-    const rows = atMost(MOST_ROWS, edits, ({ field, from, to }) =>
+    const rows = atMost(MOST_ROWS, edits, ({ parent, removed, added }, index) =>
       element(
         "div",
         "",
-        from !== undefined && element("del", "", editText("-", field, from)),
-        to !== undefined && element("ins", "", editText("+", field, to)),
+        parent !== edits[index - 1]?.parent && element("code", "parent", parent),
+        removed && element("del", "", removed),
+        added && element("ins", "", added),
       ),
     );
     return element("div", "diff", element("p", "source", this.#author(author)), ...rows);
@@ -86,14 +87,6 @@ export class ReportView {
   #link(text: string, place: Place): HTMLElement {
     return button("link", () => this.#reveal(place), text);
   }
-}
-
-function editText(mark: string, field: string, yaml: string): string {
-  const isBlock = /^- |^[^\s"']\S*:(\s|$)/.test(yaml);
-  const lines = isBlock
-    ? [`${field}:`, ...yaml.split("\n").map((line) => `  ${line}`)]
-    : `${field}: ${yaml}`.split("\n");
-  return lines.map((line) => `${mark} ${line}`).join("\n");
 }
 
 function sign(verdict: Report["verdict"]): HTMLElement {

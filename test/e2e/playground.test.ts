@@ -156,7 +156,7 @@ test("a costly policy leaves the page alive, and its worker is replaced", async 
   expect(await verdictOf(page)).toContain("stopped after 10 seconds");
   await page.getByLabel("Example").selectOption("A mutation");
   expect(await verdictOf(page)).toContain("Admitted");
-  expect(await page.locator(".diff").first().innerText()).toContain("+ metadata.labels.team: platform");
+  expect(await page.locator(".diff").first().innerText()).toContain("+ team: platform");
 });
 
 test("it fits a phone, with the verdict in sight, and follows the colour scheme", async () => {

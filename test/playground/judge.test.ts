@@ -55,7 +55,10 @@ test.each([
 test("a change names its author, and a skipped step its reason", async () => {
   const [mutated] = (await judge(edited("A mutation"))).objects;
   expect(mutated.diffs.filter(({ isRoutine }) => !isRoutine)).toMatchObject([
-    { author: { name: "policy default-team", place: { line: 4 } }, edits: [{ to: "platform" }] },
+    {
+      author: { name: "policy default-team", place: { line: 4 } },
+      edits: [{ parent: "metadata.labels", added: "+ team: platform" }],
+    },
   ]);
 
   const [skipped] = (await judge(edited("A mutation", { manifests: ["app:", "team:"] }))).objects;
