@@ -9,9 +9,12 @@ import { counted } from "../../src/judge/results/result.ts";
 import { Inputs } from "./check/inputs.ts";
 import { CHECK_OPTIONS, type CheckFlags, refuseConflicts, withConfigured } from "./check/options.ts";
 import { defineCommand, type Io } from "./command.ts";
+import { keepHeapSmall } from "./engine-settings.ts";
 import { describeNotice, placeOfResource, ResourceFiles } from "./project/resources.ts";
 import { openProject, type Project, rethrowWithPlace } from "./project.ts";
 import { notify, Report } from "./report/report.ts";
+
+const SMALL_FILE_BYTES = 64 * 1024;
 
 export const command = defineCommand({
   description:
@@ -59,6 +62,7 @@ async function prepare(paths: string[], inputs: Inputs, flags: CheckFlags, proje
   const { exclude, values, "allow-remote": allowsRemote } = flags;
   const choices = { exclude, values, allowsRemote, namespace, kubernetesVersion };
 
+  if (paths.length !== 1 || !isSmall(resolve(io.cwd, paths[0] as string))) await keepHeapSmall();
   const units = await inputs.open(paths, choices, [...flags.old, ...flags.catalog]);
   const old: OldUnit[] = [];
   for (const path of flags.old) old.push(...(await inputs.openOld(path, paths, choices)));
@@ -108,6 +112,10 @@ async function report(checker: Checker, paths: string[], flags: CheckFlags, io: 
     );
   }
   return report.end() || Number(flags["fail-on-warning"] && report.summary.warnings > 0);
+}
+
+function isSmall(path: string): boolean {
+  return isFilled(path) && statSync(path).size < SMALL_FILE_BYTES;
 }
 
 /** A render that failed leaves an empty file, which is no success. */

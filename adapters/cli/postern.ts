@@ -1,16 +1,13 @@
 #!/usr/bin/env node
-import process from "node:process";
 import { setTimeout } from "node:timers";
+import { keepCompiledCode } from "./engine-settings.ts";
 import { main } from "./main.ts";
 
 const LINGER_MS = 100;
 const isServing = process.argv[2] === "serve";
 
-// A manifest's garbage dies young. Left alone, V8 would let that generation grow by some 50 MB over a long run,
-// and the old one to four times what is in use.
-if (process.argv[2] === "check") {
-  (await import("node:v8")).setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=40");
-}
+// A server starts seldom, and writes nothing.
+if (!isServing) keepCompiledCode(process.env);
 
 // After `| head` has closed the pipe the command runs on unheard, so that its exit code still tells the truth.
 for (const output of [process.stdout, process.stderr]) {

@@ -9,8 +9,18 @@ export function goJson(value: Json): string {
 }
 
 function sortedJson(value: Json): string {
+  if (typeof value === "string") return quoted(value);
   if (Array.isArray(value)) return `[${value.map(sortedJson)}]`;
   if (!isObject(value)) return stringifyJson(value);
-  const names = Object.keys(value).filter((name) => value[name] !== undefined);
-  return `{${names.sort().map((name) => `${JSON.stringify(name)}:${sortedJson(value[name] as Json)}`)}}`;
+  let members = "";
+  for (const name of Object.keys(value).sort()) {
+    const field = value[name];
+    if (field !== undefined) members += `${members && ","}${quoted(name)}:${sortedJson(field)}`;
+  }
+  return `{${members}}`;
+}
+
+/** Most text needs no escape, and finding that out costs far less than a call of `JSON.stringify`. */
+function quoted(text: string): string {
+  return /[^ !#-[\]-~]/.test(text) ? JSON.stringify(text) : `"${text}"`;
 }

@@ -1,0 +1,44 @@
+// What the command asks of V8, where the runtime lets it.
+import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import module from "node:module";
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
+
+/** Node has these from 22.10 on. */
+interface CompileCache {
+  enableCompileCache?(folder: string): unknown;
+  flushCompileCache?(): void;
+}
+
+const MOST_CACHED_FILES = 2000;
+const cache: CompileCache = process.versions.deno || process.versions.bun ? {} : (module as CompileCache);
+
+/** Keeps compiled code for the next run. Code is run from there, so the folder must be this user's alone. */
+export function keepCompiledCode(env: NodeJS.ProcessEnv): void {
+  if (!cache.enableCompileCache || env.NODE_DISABLE_COMPILE_CACHE || env.NODE_COMPILE_CACHE) return;
+  try {
+    const { XDG_CACHE_HOME: chosen = "" } = env;
+    const folder = join(isAbsolute(chosen) ? chosen : join(homedir(), ".cache"), "postern", "compiled");
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const { uid, mode } = statSync(folder);
+    if (uid !== process.getuid?.() || (mode & 0o077) !== 0) return;
+    // Node never removes what older releases left.
+    if (readdirSync(folder, { recursive: true }).length > MOST_CACHED_FILES) {
+      for (const name of readdirSync(folder)) rmSync(join(folder, name), { recursive: true, force: true });
+    }
+    cache.enableCompileCache(folder);
+  } catch {
+    // With no home, or one that is read-only, a start is only slower.
+  }
+}
+
+/**
+ * Garbage dies young. Left alone, V8 would let that generation grow by some 50 MB over a long run, and the old one to
+ * four times what is in use.
+ * Call it once the code is loaded: after any change of flags, V8 refuses the compiled code that it has, Node's own too.
+ */
+export async function keepHeapSmall(): Promise<void> {
+  const { setFlagsFromString } = await import("node:v8");
+  cache.flushCompileCache?.();
+  setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=40");
+}
