@@ -6,8 +6,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createApiServer } from "postern/api";
 import { type ApiServer, requester, startApiServer } from "../test/support/api-server.ts";
 import { startProcess } from "../test/support/processes.ts";
-import type { Figure } from "./figure.ts";
-import { cpuOfBoth, cpuOfProcess, microseconds, residentMb } from "./measure.ts";
+import { type Figure, ratio } from "./figure.ts";
+import { cpuOfBoth, cpuOfProcess, megabytes, microseconds, milliseconds, residentMb } from "./measure.ts";
 import { pod } from "./workload.ts";
 
 const ROUNDS = 5;
@@ -44,7 +44,7 @@ export async function* apiInMemory(scratch: string): AsyncGenerator<Figure> {
     const create = (index: number): Call => ["POST", PODS, named(index)];
     yield await cpuRatio("API: a create, against theirs", both, 200, create);
     const resident = both.map(({ pids }) => sum(pids.map(residentMb)));
-    yield ratio("API: memory with 1,000 Pods, against theirs", 1 / 3, resident, (mb) => `${Math.round(mb)} MB`);
+    yield ratio("API: memory with 1,000 Pods, against theirs", 1 / 3, resident, megabytes);
     const apply = (index: number): Call => [
       "PATCH",
       `${PODS}/pod-${index}?fieldManager=bench`,
@@ -144,19 +144,6 @@ async function writerAmong(count: number): Promise<() => Promise<void>> {
 function named(index: number, labels: Record<string, string> = {}): object {
   const { metadata, ...rest } = pod();
   return { ...rest, metadata: { name: `pod-${index}`, labels: { ...metadata.labels, ...labels } } };
-}
-
-function ratio(
-  name: string,
-  atMost: number,
-  [ours = 0, theirs = 0]: number[],
-  shown: (value: number) => string,
-): Figure {
-  return { name, value: ours / theirs, atMost, unit: "×", detail: `${shown(ours)} against ${shown(theirs)}` };
-}
-
-function milliseconds(value: number): string {
-  return `${Number(value.toPrecision(3)).toLocaleString("en")} ms`;
 }
 
 function sum(values: number[]): number {

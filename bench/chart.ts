@@ -1,24 +1,23 @@
 import { type Figure, formatValue, isMet } from "./figure.ts";
 import type { Curve, Curves } from "./memory.ts";
 
-const WIDTH = 780;
+const WIDTH = 900;
 const ROW = 24;
-const BARS = { left: 340, width: 280 };
+const BARS = { left: 460, width: 280 };
 const PLOT = { left: 70, width: 520, height: 150 };
 const COLOURS = { met: "#1a7f64", missed: "#c2410c", baseline: "#6b7280", line: "#d1d5db" };
 
 /** Each figure as a share of its target, above the heap as requests pass. */
-export function chart(figures: readonly Figure[], curves: Curves): string {
+export function chart(figures: readonly Figure[], curves: Curves | undefined): string {
   const plotTop = (figures.length + 4) * ROW;
-  const height = plotTop + PLOT.height + 2 * ROW;
+  const height = curves ? plotTop + PLOT.height + 2 * ROW : plotTop - 2 * ROW;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${height}" font-family="sans-serif" font-size="12">`,
     "<title>Postern's figures against their targets</title>",
     `<rect width="${WIDTH}" height="${height}" fill="white"/>`,
     text(12, ROW, "Each figure as a share of its target: shorter is better", 'font-weight="bold"'),
     ...figures.flatMap((figure, index) => bar(figure, (index + 2) * ROW)),
-    text(12, plotTop - ROW, "Heap after garbage collection, as requests pass", 'font-weight="bold"'),
-    ...plot(curves, plotTop),
+    ...(curves ? plot(curves, plotTop) : []),
     "</svg>\n",
   ].join("\n");
 }
@@ -49,6 +48,7 @@ function plot({ postern, baseline }: Curves, top: number): string[] {
     text(x(mostRequests) + 8, y(curve.at(-1)?.[1] ?? 0) + 4, label, `fill="${colour}"`),
   ];
   return [
+    text(12, top - ROW, "Heap after garbage collection, as requests pass", 'font-weight="bold"'),
     ...[0, mostMb / 2, mostMb].flatMap((mb) => [
       line(
         [

@@ -83,7 +83,7 @@ function policiesAmongInputs(folder: string): Figure {
   };
 }
 
-function deploymentOf({ metadata, spec }: ReturnType<typeof pod>): object {
+export function deploymentOf({ metadata, spec }: ReturnType<typeof pod>): object {
   const { name, namespace, labels, annotations } = metadata;
   const template = { metadata: { labels, annotations }, spec };
   return {
@@ -95,11 +95,11 @@ function deploymentOf({ metadata, spec }: ReturnType<typeof pod>): object {
 }
 
 /** Copies under different names, in the folder `path` and again in `path.yaml`. One in a hundred has a misspelt field. */
-function writeManifests(path: string, object: object, count: number): void {
+export function writeManifests(path: string, object: object, count: number, { hasFaults = true } = {}): void {
   const sample = stringify(object, { aliasDuplicateObjects: false });
   const texts = Array.from({ length: count }, (_, index) => {
     const text = sample.replace("name: shop", `name: shop-${index}`);
-    return index % 100 === 0 ? `${text}spce: {}\n` : text;
+    return hasFaults && index % 100 === 0 ? `${text}spce: {}\n` : text;
   });
   mkdirSync(path);
   for (const [index, text] of texts.entries()) writeFileSync(join(path, `${index}.yaml`), text);

@@ -3,7 +3,7 @@ export interface Figure {
   readonly name: string;
   readonly value: number;
   readonly atMost: number;
-  readonly unit: "×" | "MB";
+  readonly unit: "×" | "MB" | "kB" | "ms";
   /** The readings behind `value`. */
   readonly detail: string;
 }
@@ -13,7 +13,7 @@ export function isMet({ value, atMost }: Figure): boolean {
 }
 
 export function formatValue(value: number, unit: Figure["unit"]): string {
-  if (unit === "MB") return `${Number(value.toFixed(2))} MB`;
+  if (unit !== "×") return `${Number(value.toPrecision(3))} ${unit}`;
   return value < 0.5 ? `1/${Math.round(1 / value)}` : `${Number(value.toFixed(2))}×`;
 }
 
@@ -25,4 +25,13 @@ export function formatFigure(figure: Figure): string {
     `at most ${formatValue(atMost, unit)}`.padEnd(14),
   ];
   return `${isMet(figure) ? "met   " : "MISSED"} ${cells.join("  ")}  ${detail}`;
+}
+
+export function ratio(
+  name: string,
+  atMost: number,
+  [ours = 0, theirs = 0]: number[],
+  shown: (value: number) => string,
+): Figure {
+  return { name, value: ours / theirs, atMost, unit: "×", detail: `${shown(ours)} against ${shown(theirs)}` };
 }

@@ -1,4 +1,4 @@
-// npm run bench -- [--policies FOLDER] [--chart FILE]. See docs/performance.md.
+// npm run bench -- [--only PART]... [--policies FOLDER] [--chart FILE]. See docs/performance.md.
 
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
@@ -13,44 +13,60 @@ import { engines } from "./engines.ts";
 import { type Figure, formatFigure, isMet } from "./figure.ts";
 import { growth } from "./growth.ts";
 import { images } from "./images.ts";
-import { heapCurves, memory, saveOpenApi } from "./memory.ts";
+import { checkBaselines } from "./kubectl.ts";
+import { type Curves, heapCurves, memory, saveOpenApi } from "./memory.ts";
 import { reload } from "./reload.ts";
+import { floors } from "./webhook/floors.ts";
+import { worker } from "./webhook/worker.ts";
 import { OWN_POLICIES, policiesIn } from "./workload.ts";
 
 const { values: options } = parseArgs({
-  options: { policies: { type: "string", default: OWN_POLICIES }, chart: { type: "string" } },
+  options: {
+    policies: { type: "string", default: OWN_POLICIES },
+    only: { type: "string", multiple: true },
+    chart: { type: "string" },
+  },
 });
 const scratch = mkdtempSync(join(tmpdir(), "postern-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 
 const figures: Figure[] = [];
-async function record(measured: Iterable<Figure> | AsyncIterable<Figure>): Promise<void> {
-  for await (const figure of measured) {
+let curves: Curves | undefined;
+
+const PARTS: Record<string, () => Iterable<Figure> | AsyncIterable<Figure>> = {
+  floors: () => floors(scratch),
+  worker,
+  kubectl: () => checkBaselines(scratch),
+  async *server() {
+    const started = performance.now();
+    const server = await startApiServer();
+    try {
+      yield* againstApiServer(server, performance.now() - started, policiesIn(options.policies));
+    } finally {
+      await server.stop();
+    }
+  },
+  api: () => apiInMemory(scratch),
+  growth,
+  engines,
+  images,
+  reload: () => reload(scratch),
+  check: checkGrowth,
+  async *memory() {
+    const server = await startApiServer();
+    curves = heapCurves(await saveOpenApi(server, scratch).finally(() => server.stop()));
+    yield* memory(curves);
+  },
+};
+
+console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0].model}`);
+for (const name of options.only ?? Object.keys(PARTS)) {
+  if (!(name in PARTS)) throw new Error(`no part "${name}": choose from ${Object.keys(PARTS).join(", ")}`);
+  for await (const figure of PARTS[name]()) {
     console.log(formatFigure(figure));
     figures.push(figure);
   }
 }
-
-console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0].model}`);
-const started = performance.now();
-const server = await startApiServer();
-const startMs = performance.now() - started;
-let openApiFile: string;
-try {
-  openApiFile = await saveOpenApi(server, scratch);
-  await record(againstApiServer(server, startMs, policiesIn(options.policies)));
-} finally {
-  await server.stop();
-}
-
-await record(apiInMemory(scratch));
-await record(growth());
-await record(engines());
-await record(images());
-await record(reload(scratch));
-await record(checkGrowth());
-const curves = heapCurves(openApiFile);
-await record(memory(curves));
 
 if (options.chart) writeFileSync(options.chart, chart(figures, curves));
 process.exitCode = figures.every(isMet) ? 0 : 1;

@@ -59,3 +59,11 @@ export function cpuOfProcess(pid: number): number {
 export function residentMb(pid: number): number {
   return (Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) * 1024) / 1e6;
 }
+
+export function milliseconds(value: number): string {
+  return `${Number(value.toPrecision(3)).toLocaleString("en")} ms`;
+}
+
+export function megabytes(value: number): string {
+  return `${Math.round(value)} MB`;
+}

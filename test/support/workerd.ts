@@ -1,5 +1,7 @@
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { connect } from "node:tls";
 import { build } from "esbuild";
 import { call } from "./https.ts";
 import { freePorts, startProcess, until } from "./processes.ts";
@@ -20,7 +22,10 @@ export async function workerScript(folder: string): Promise<string> {
 }
 
 /** Serves a folder's worker.js over TLS, with none of Node's APIs. Its `fetch` reaches loopback only, and trusts `cas`. */
-export async function startWorkerd(folder: string, { certificate, variables = {}, cas = [], port = 0 }) {
+export async function startWorkerd(
+  folder: string,
+  { certificate, variables = {}, cas = [], port = 0, isCold = false },
+) {
   port ||= (await freePorts(1))[0];
   const quote = JSON.stringify;
   const bindings = Object.entries(variables).map(([name, value]) => `(name = ${quote(name)}, text = ${quote(value)})`);
@@ -41,7 +46,15 @@ export async function startWorkerd(folder: string, { certificate, variables = {}
     );`,
   );
   const workerd = startProcess(program("workerd"), ["serve", "workerd.capnp"], { cwd: folder });
-  await until("workerd", () => !workerd.running() || call(port, "/healthz", { ca: certificate.ca }));
+  const probe = () => (isCold ? handshake(port, certificate.ca) : call(port, "/healthz", { ca: certificate.ca }));
+  await until("workerd", () => !workerd.running() || probe());
   if (!workerd.running()) throw new Error(`workerd exited:\n${workerd.output()}`);
   return { ...workerd, port };
+}
+
+/** Shows that the Worker has started, and leaves its first request still to come. */
+async function handshake(port: number, ca: string) {
+  const socket = connect({ host: "127.0.0.1", port, ca });
+  await once(socket, "secureConnect");
+  return socket.end();
 }
