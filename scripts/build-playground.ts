@@ -4,6 +4,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { join, resolve } from "node:path";
 import { build, type Plugin } from "rolldown";
 import { SECURITY_POLICY } from "../adapters/cli/playground/security-policy.ts";
+import { licences } from "./build/libraries.ts";
 
 const outdir = join(process.argv[2] ?? "dist", "playground");
 const read = (...path: string[]): string => readFileSync(join(...path), "utf8");
@@ -29,15 +30,8 @@ async function bundle(input: string, name: string, format: "esm" | "iife", defin
   return output[0].moduleIds;
 }
 
-function licencesOf(modules: readonly string[]): string {
-  const folders = modules.flatMap((id) => /^.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/.exec(id) ?? []);
-  const texts = [".", ...new Set(folders.sort())].map((folder) => {
-    const { name, version } = JSON.parse(read(folder, "package.json"));
-    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
-    if (!file) throw new Error(`${name} has no licence file`);
-    return `${name} ${version}\n\n${read(folder, file).trim()}\n`;
-  });
-  return texts.join(`\n${"=".repeat(80)}\n\n`);
+function packageFoldersOf(modules: readonly string[]): Set<string> {
+  return new Set(modules.flatMap((id) => /^.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/.exec(id) ?? []).sort());
 }
 
 rmSync(outdir, { recursive: true, force: true });
@@ -47,7 +41,7 @@ const modules = await Promise.all([
   bundle("playground/page/main.ts", "page.js", "esm"),
   bundle("playground/judge/worker.ts", "worker.js", "iife"),
 ]);
-writeFileSync(join(outdir, "licences.txt"), licencesOf(modules.flat()));
+writeFileSync(join(outdir, "licences.txt"), licences([".", ...packageFoldersOf(modules.flat())]));
 
 const names = readdirSync(outdir).sort();
 const version = names.reduce((hash, name) => hash.update(read(outdir, name)), createHash("sha256")).digest("hex");

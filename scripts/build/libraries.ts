@@ -11,13 +11,12 @@ export function isExternal(id: string, importer: string | undefined): boolean {
 }
 
 /** The notices that must go wherever the joined code does. */
-export function licences(): string {
-  return JOINED.map(licenceOf).join(`\n${"-".repeat(80)}\n\n`);
+export function licences(folders = JOINED.map((name) => join("node_modules", name))): string {
+  return folders.map(licenceOf).join(`\n${"-".repeat(80)}\n\n`);
 }
 
-function licenceOf(name: string): string {
-  const folder = join("node_modules", name);
-  const { version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+function licenceOf(folder: string): string {
+  const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
   if (!file) throw new Error(`${name} has no licence file to ship with its code`);
   return `${name} ${version}\n\n${readFileSync(join(folder, file), "utf8").trim()}\n`;
