@@ -28,7 +28,7 @@ function definitionsOf({ apiVersion, kind }) {
         group,
         names: { kind: name, plural },
         scope: name === kind ? "Namespaced" : "Cluster",
-        versions: [versionOf(version, OPEN)],
+        versions: [versionOf(version, OPEN, { storage: true })],
       },
     };
   });
@@ -79,8 +79,10 @@ test.each(Object.entries(REPORT_APIS))("it stores %s reports, and removes one th
 
   expect(await auditAndList()).toEqual([
     ["lab", 1, "pin it"],
+    // The audit's own CronJob.
+    ["postern", 1, expect.stringContaining("pin it")],
     ["shop", 1, expect.stringContaining("pin it")],
   ]);
   await server.kubectl(["delete", "pod", "web", "--namespace=lab"]);
-  expect((await auditAndList()).map(([name]) => name)).toEqual(["shop"]);
+  expect((await auditAndList()).map(([name]) => name)).toEqual(["postern", "shop"]);
 });
