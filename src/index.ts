@@ -5,7 +5,7 @@ export { createApp } from "./http/create-app.ts";
 export type { Kinds, KubeObject } from "./kube/objects.ts";
 export type { Status } from "./kube/status.ts";
 export type { AdmissionEvent } from "./pipeline/events.ts";
-export { definePlugin, type Plugin } from "./pipeline/plugin.ts";
 export type { AdmitResult } from "./pipeline/result.ts";
+export { defineUserPlugin as definePlugin, type UserPlugin as Plugin } from "./pipeline/user-plugin.ts";
 export type { AdmitRequest } from "./pipeline/write/admit-request.ts";
 export type { SchemaPack } from "./schema/pack.ts";

@@ -166,7 +166,12 @@ type Surroundings = PluginEnvironment & EngineTools;
 
 type Subject<T, Op extends Operation> = "DELETE" extends Op ? T | undefined : T;
 
-export interface Plugin<Kind extends string = string, Op extends Operation = Operation> {
+export interface Plugin<
+  Kind extends string = string,
+  Op extends Operation = Operation,
+  Environment = PluginEnvironment,
+  Tools = EngineTools,
+> {
   /** Names the plugin in denials, logs, metrics, modes and exemptions. */
   readonly name: string;
   readonly match?: Match<Kind, Op>;
@@ -186,9 +191,9 @@ export interface Plugin<Kind extends string = string, Op extends Operation = Ope
   /** For engines and the API server's own plugins. */
   readonly traits?: Traits;
   /** Runs once for each admission that loads the plugin, before any request. A throw stops the load. */
-  setup?(environment: PluginEnvironment): Awaitable<void>;
-  mutate?(context: MutateContext<ObjectOf<Kind>>): Awaitable<unknown>;
-  validate?(context: HookContext<Subject<DeepReadonly<ObjectOf<Kind>>, Op>> & Surroundings): Awaitable<unknown>;
+  setup?(environment: Environment): Awaitable<void>;
+  mutate?(context: HookContext<ObjectOf<Kind>> & Mutating & Environment & Tools): Awaitable<unknown>;
+  validate?(context: HookContext<Subject<DeepReadonly<ObjectOf<Kind>>, Op>> & Environment & Tools): Awaitable<unknown>;
 }
 
 /** Types a plugin's hooks from its `match`. */

@@ -9,8 +9,9 @@ import { fields, listOf, text } from "../../options/shapes.ts";
 import type { ServerSettings } from "../../release/release.ts";
 import type { SchemaPack } from "../../schema/pack.ts";
 import type { Observer } from "../events.ts";
-import type { Plugin, StandIns } from "../plugin.ts";
+import type { StandIns } from "../plugin.ts";
 import { type Rollout, rolloutKeys } from "../rollout/shapes.ts";
+import type { UserPlugin } from "../user-plugin.ts";
 
 export interface AdmissionOptions extends Rollout, ServerSettings {
   /** Such as `1.34`. The newest that is shipped, unless this or `schemas` is given. */
@@ -19,7 +20,7 @@ export interface AdmissionOptions extends Rollout, ServerSettings {
   readonly schemas?: SchemaPack;
   /** Plain objects: CRDs, policies, bindings, params, Namespaces and whatever else plugins look up. */
   readonly resources?: readonly object[];
-  readonly plugins?: readonly Plugin[];
+  readonly plugins?: readonly UserPlugin[];
   /** Where lookups go when `resources` has no answer. It is closed with the admission. */
   readonly cluster?: ClusterReader;
   /** Answers a policy's `authorizer` checks, instead of the cluster. */
