@@ -1,5 +1,6 @@
 import type { Pod } from "../../../schemas/types/core-v1.ts";
 import { type Awaitable, after, isPromise } from "../../kube/awaitable.ts";
+import { PlainFailure } from "../../pipeline/hooks/secrets.ts";
 import { definePlugin, type Plugin, type ValidateContext } from "../../pipeline/plugin.ts";
 import { checkOptions, type PluginHost } from "../options.ts";
 import { type TextSource, type VerifyImagesOptions, verifyImagesOptions } from "./options.ts";
@@ -33,16 +34,21 @@ export function verifyImages(given: VerifyImagesOptions, host?: PluginHost): Plu
     async setup() {
       verifier ??= await (await import("./verifier.ts")).loadVerifier(options, read);
     },
-    mutate: (context) =>
-      judgeImages(verifier, context, (place, verdict) => {
+    mutate(context) {
+      const pending = judgeImages(verifier, context, (place, verdict) => {
         // An image that no rule covers is left to `validate`, as a later mutator may point it at a mirror.
         if (verdict.type === "denied") refuse(context, place, verdict.cause);
         else if (verdict.type === "admitted" && verdict.pin) place.pin(verdict.pin);
-      }),
+      });
+      // Failing would undo the other images' pins. `validate` meets the failure again, and tells of it.
+      return failurePolicy === "Ignore" && isPromise(pending) ? pending.catch(() => {}) : pending;
+    },
     validate: (context) =>
       judgeImages(verifier, context, (place, verdict) => {
         if (verdict.type !== "admitted") refuse(context, place, verdict.cause);
         else if (verdict.pin && context.isEnforced) {
+          // The outage that this policy tolerates may be why.
+          if (failurePolicy === "Ignore") throw new PlainFailure(`spec.${place.field} is signed, but was not pinned`);
           refuse(context, place, `it was set after images were pinned, and its tag could move: add @${verdict.pin}`);
         }
       }),

@@ -31,6 +31,9 @@ export function globFault(glob: string): string | undefined {
   if (/[:@]/.test(path))
     return "a rule covers whole repositories: drop the tag or digest, and write a registry as HOST/*";
   if (host === DOCKER_HUB && !glob.includes("/") && glob.includes(".")) return "write a whole registry as HOST/*";
+  // On any other registry, `acme*` would take `acme/app`.
+  const [, stem] = (host === DOCKER_HUB && /^[^/]*\.[^/]*\/([^/*]+)\*+$/.exec(glob)) || [];
+  if (stem) return `write docker.io/${stem}/* for an account, or docker.io/library/${stem}* for official images`;
   return /^[a-z\d_./*?-]+$/.test(path) ? undefined : "expected a name such as registry.example/team/*, in lower case";
 }
 
@@ -38,7 +41,7 @@ export function globFault(glob: string): string | undefined {
 export function compileGlobs(globs: readonly string[]): ImageTest {
   const patterns = globs.map(partsOf);
   return ({ registry, repository }) =>
-    patterns.some(({ host, path }) => matchesHost(host, registry) && matchesGlob(path, repository));
+    patterns.some(({ host, path }) => matchesHost(host, registry) && matchesPath(path, registry, repository));
 }
 
 export function canonicalHost(written: string): string {
@@ -51,6 +54,11 @@ export function canonicalHost(written: string): string {
 
 function matchesHost(pattern: string, registry: string): boolean {
   return matchesGlob(pattern, registry) || (registry === DOCKER_HUB && matchesGlob(pattern, "docker.io"));
+}
+
+/** A glob whose host has a wildcard may turn out to be about Docker Hub. */
+function matchesPath(pattern: string, registry: string, repository: string): boolean {
+  return matchesGlob(pattern, repository) || matchesGlob(inLibrary(registry, pattern), repository);
 }
 
 function partsOf(glob: string): { host: string; path: string } {

@@ -30,6 +30,7 @@ test.each([
     true,
   ],
   ["127.0.0.1:5000/*", ["127.1:5000/a", "127.0.0.1:05000/a"], true],
+  ["*/nginx", ["nginx", "docker.io/nginx", "registry.example/nginx"], true],
   ["*", ["nginx", "registry.example:5000/a/b"], true],
   [
     "registry.example/team/*",

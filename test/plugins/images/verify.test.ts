@@ -202,6 +202,20 @@ describe("the registry", () => {
     expect(await under("Ignore")).toBeAdmitted();
   });
 
+  test("that fails for one image does not keep a signed one out, or from its pin", async () => {
+    registry.intercept = (request, response) => request.url.includes("/other/") && answer(503)(request, response);
+    const result = await judge({}, { failurePolicy: "Ignore" }, podOf(image, `${registry.host}/team/other:1`));
+    expect(result.object?.spec.containers[0].image).toBe(`${image}@${digest}`);
+  });
+
+  test("that recovers between the phases follows the failure policy", async () => {
+    registry.intercept = (request, response) => registry.requests.length === 1 && answer(429)(request, response);
+    expect(await judge({}, { failurePolicy: "Ignore" })).toMatchObject({
+      allowed: true,
+      auditAnnotations: { "verify-images/failed-open": expect.any(String) },
+    });
+  });
+
   test("that fails for one image does not excuse another", async () => {
     registry.push("team/unsigned");
     registry.intercept = (request, response) => request.url.includes("/app/") && answer(503)(request, response);
@@ -270,6 +284,7 @@ test.each([
   [{ publicKeys: ["cosign.pub"] }, {}, "options.rules[0].publicKeys[0]: expected the text of a public key"],
   [{ publicKeys: undefined }, {}, "give publicKeys or identities"],
   [{ images: ["registry.example/app:v1"] }, {}, "drop the tag"],
+  [{ images: ["docker.io/acme*"] }, {}, "docker.io/acme/*"],
   [{ images: ["registry.example*"] }, {}, "HOST/*"],
   [{ identities: [{ issuer: "a", subject: "b" }] }, {}, "identities need a trustedRoot"],
   [{ identities: [{ issuer: "a" }] }, { trustedRoot: "{}" }, "exactly one of subject, subjectRegExp"],

@@ -1,4 +1,4 @@
-import { afterAll, expect, test } from "vitest";
+import { afterAll, afterEach, describe, expect, test } from "vitest";
 import { createAdmission } from "../../../src/index.ts";
 import "../../../src/testing/vitest.ts";
 import { configMap, pod } from "../../support/objects.ts";
@@ -127,6 +127,55 @@ test.each([
   const result = await judge(podOf("tag"), policy({ failurePolicy }));
   registry.intercept = () => false;
   expect(result.allowed).toBe(allowed);
+});
+
+describe("under the failure policy Ignore", () => {
+  afterEach(() => void (registry.intercept = () => false));
+  const tolerant = (spec = {}) => policy({ failurePolicy: "Ignore", ...spec });
+  const podWith = (...images) => pod({ containers: images.map((image, index) => ({ name: `c${index}`, image })) });
+  const failWhen = (isDown) =>
+    (registry.intercept = ({ url }, response) => isDown(url) && response.writeHead(503).end());
+
+  test.each([
+    ["a tag that is not there", imageOf("absent"), "has no 1 in absent"],
+    ["a digest of another sort", `${registry.host}/unsigned@sha512:${"0".repeat(128)}`, "not the name of an image"],
+    ["a registry that may not be asked", "registry.example/app:1", "allowedHosts"],
+  ])("%s is a violation", async (_, image, message) => {
+    const matchImageReferences = [{ glob: `${registry.host}/*` }, { expression: "true" }];
+    expect(await judge(podWith(image), tolerant({ matchImageReferences }))).toBeDenied({ message });
+  });
+
+  test.each([imageOf("down"), `${imageOf("down")}@${digests.tag}`])("an outage excuses only %s", async (down) => {
+    failWhen((url) => url.includes("/down/"));
+    expect(await judge(podWith(down, imageOf("unsigned")), tolerant())).toBeDenied({ message: "not signed" });
+    const { object } = await judge(podWith(imageOf("tag"), down), tolerant());
+    expect(object?.spec.containers[0].image).toBe(`${imageOf("tag")}@${digests.tag}`);
+  });
+
+  test("an outage that ends between the phases is no violation", async () => {
+    let calls = 0;
+    failWhen(() => calls++ === 0);
+    expect(await judge(podOf("tag"), tolerant())).toBeAdmitted();
+  });
+});
+
+test("an outage is named even by a policy that has read credentials", async () => {
+  const data = { ".dockerconfigjson": btoa('{"auths":{}}') };
+  const secret = { apiVersion: "v1", kind: "Secret", metadata: { namespace: "kyverno", name: "pull" }, data };
+  registry.intercept = (_, response) => response.writeHead(503).end();
+  const result = await judge(podOf("tag"), secret, policy({ credentials: { secrets: ["pull"] } }));
+  registry.intercept = () => false;
+  expect(result).toBeDenied({ message: "out of order (503)" });
+});
+
+test.each(["docker.io/library/nginx:1", "index.docker.io/nginx:1"])("the glob nginx* takes %s", async (image) => {
+  const matchImageReferences = [{ glob: "nginx*" }];
+  const spec = {
+    matchImageReferences,
+    validationConfigurations: { mutateDigest: false, verifyDigest: false },
+    validations: [{ expression: "size(images.containers) == 0" }],
+  };
+  expect(await judge(pod({ containers: [{ name: "app", image }] }), policy(spec))).toBeDenied({ by: "signed" });
 });
 
 test.each([

@@ -73,44 +73,73 @@ export class ImagePolicy extends JudgingPolicy<ImagePolicySpec, Body> {
     const inspection = new Inspection(variant.body, variant.body.inspector, evaluation, context);
     const images = inspection.bind();
     if (images instanceof CelError) return failed(images, trial);
-    if (phase === "mutate") return pin(trial, inspection);
+    if (phase === "mutate") return this.#pin(trial, inspection);
 
     const { verifyDigest, required } = this.spec.validationConfigurations;
-    const running = runningImages(trial);
-    const tagged = images.find((image) => !image.includes("@") && !running.includes(image));
-    // If the registry is why it was not pinned, the failure policy decides.
-    const digest = tagged && verifyDigest && inspection.digestOf(tagged);
-    if (digest instanceof CelError) return failed(digest, trial);
-    if (digest && context.isEnforced && !context.isAudit)
-      return { conclusion: "fail", message: `image ${tagged} has no digest` };
+    const unpinned = verifyDigest ? this.#findUnpinned(trial, inspection, images) : undefined;
+    if (unpinned?.conclusion === "fail") return unpinned;
 
     const verdict = super.judge(trial, evaluation);
-    const causes = [...inspection.causes].map(([image, cause]) => `image ${image}: ${cause}`).join("; ");
-    if (verdict.conclusion === "fail" && causes) return { ...verdict, message: `${verdict.message} (${causes})` };
+    const causes = describe(inspection.causes);
+    if (verdict.conclusion === "fail")
+      return causes ? { ...verdict, message: `${verdict.message} (${causes})` } : verdict;
     const unverified =
       verdict.conclusion === "pass" && required && images.find((image) => !inspection.isVerified(image));
-    return unverified
-      ? { conclusion: "fail", message: causes || `no policy has verified the image ${unverified}` }
-      : verdict;
+    if (unverified) return { conclusion: "fail", message: causes || `no policy has verified the image ${unverified}` };
+    return outageOf(inspection) ?? (verdict.conclusion === "pass" && unpinned ? unpinned : verdict);
   }
 
   protected override act(trial: Trial<Body>, verdict: Verdict): void {
     if (verdict.mutated) overwrite(trial.context.object, verdict.mutated);
     else super.act(trial, verdict);
   }
+
+  /** An image that cannot be resolved is left to validation. */
+  #pin(trial: Trial<Body>, inspection: Inspection): Verdict {
+    const running = runningImages(trial);
+    const isDue = (image: string): boolean => isNewTag(image, running) && inspection.matches(image) === true;
+    const mutated = copy(trial.context.object) as KubeObject;
+    const places = containerPlaces(mutated).filter(({ image }) => isDue(image));
+    for (const place of places) {
+      const resolved = inspection.resolve(place.image);
+      if (resolved instanceof CelError) return failed(resolved, trial);
+      if (resolved) place.pin(resolved.digest);
+    }
+    const outage = this.spec.failurePolicy === "Ignore" ? undefined : outageOf(inspection);
+    return outage ?? (places.length > 0 ? { conclusion: "pass", mutated } : { conclusion: "skip" });
+  }
+
+  /** A tag is a violation, unless an outage may be why it was not pinned: then the failure policy decides. */
+  #findUnpinned(trial: Trial<Body>, inspection: Inspection, images: readonly string[]): Verdict | undefined {
+    const { object, isEnforced, isAudit } = trial.context;
+    const isPinningTolerant = this.spec.validationConfigurations.mutateDigest && this.spec.failurePolicy === "Ignore";
+    const excused = isPinningTolerant ? containerPlaces(object).map(({ image }) => image) : [];
+    const running = runningImages(trial);
+    let failure: Verdict | undefined;
+    for (const image of images.filter((each) => isNewTag(each, running))) {
+      const resolved = inspection.resolve(image);
+      if (inspection.causes.size > 0) return { conclusion: "fail", message: describe(inspection.causes) };
+      if (resolved instanceof CelError) failure ??= failed(resolved, trial);
+      else if (resolved && isEnforced && !isAudit) {
+        const message = `image ${image} has no digest`;
+        if (!excused.includes(image)) return { conclusion: "fail", message };
+        failure ??= { conclusion: "error", message };
+      }
+    }
+    return failure;
+  }
 }
 
-function pin(trial: Trial<Body>, inspection: Inspection): Verdict {
-  const isDue = ({ image }: { image: string }): boolean => !image.includes("@") && inspection.matches(image) === true;
-  const running = runningImages(trial);
-  const mutated = copy(trial.context.object) as KubeObject;
-  const places = containerPlaces(mutated).filter((place) => isDue(place) && !running.includes(place.image));
-  for (const place of places) {
-    const digest = inspection.digestOf(place.image);
-    if (digest instanceof CelError) return failed(digest, trial);
-    place.pin(digest);
-  }
-  return places.length > 0 ? { conclusion: "pass", mutated } : { conclusion: "skip" };
+function isNewTag(image: string, running: readonly string[]): boolean {
+  return !image.includes("@") && !running.includes(image);
+}
+
+function describe(byImage: ReadonlyMap<string, string>): string {
+  return [...byImage].map(([image, cause]) => `image ${image}: ${cause}`).join("; ");
+}
+
+function outageOf({ outages }: Inspection): Verdict | undefined {
+  return outages.size > 0 ? { conclusion: "error", message: describe(outages) } : undefined;
 }
 
 /** These keep their tags, since pinning one would restart its container. */

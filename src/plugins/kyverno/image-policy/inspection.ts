@@ -7,7 +7,8 @@ import type { KubeObject } from "../../../kube/objects.ts";
 import type { ValidateContext } from "../../../pipeline/plugin.ts";
 import { imageNamed, repositoryName } from "../../images/names.ts";
 import { type Place, placesIn } from "../../images/places.ts";
-import type { Attestor, Inspector } from "./inspector.ts";
+import type { ImageReference } from "../../outside/image-reference.ts";
+import type { Attestor, Inspector, Miss } from "./inspector.ts";
 import { INSPECTION, type Questions } from "./library.ts";
 import type { AttestorSpec, ImagePolicySpec } from "./spec.ts";
 
@@ -50,6 +51,8 @@ export function containerPlaces(object: unknown): Place[] {
 export class Inspection implements Questions {
   /** Why each image that was not verified was not. */
   readonly causes = new Map<string, string>();
+  /** By image. Such an image counts as verified meanwhile, so that its registry's outage hides no other's fault. */
+  readonly outages = new Map<string, string>();
   readonly #parts: ImageParts;
   readonly #inspector: Inspector;
   readonly #evaluation: Evaluation;
@@ -101,31 +104,35 @@ export class Inspection implements Questions {
     return known;
   }
 
-  digestOf(image: string): string | CelError {
-    return awaited(`digest ${image}`, () => this.#inspector.digestOf(image, this.#context));
+  /** With its digest. If there is none to be had, `causes` or `outages` says why. */
+  resolve(image: string): ImageReference | CelError | undefined {
+    const found = awaited(`digest ${image}`, () => this.#inspector.resolve(image, this.#context));
+    if (!("cause" in found)) return found;
+    this.#note(image, found);
+    return undefined;
   }
 
   isVerified(image: string): boolean {
-    return this.#verified.has(image);
+    return this.#verified.has(image) || this.outages.has(image);
   }
 
   count(image: string, predicateType: string, names: readonly Value[]): number | CelError {
-    const digest = this.matches(image) && this.digestOf(image);
-    if (typeof digest !== "string") return digest || 0;
+    const resolved = this.matches(image) && this.resolve(image);
+    if (resolved instanceof CelError) return resolved;
+    if (!resolved) return this.outages.has(image) ? names.length : 0;
     let count = 0;
     for (const name of names) {
       const attestor = this.#attestor(String(name));
       if (attestor instanceof CelError) return attestor;
       const outcome = awaited(`find ${image} ${predicateType} ${name}`, () =>
-        this.#inspector.find(image, digest, predicateType, attestor, this.#context),
+        this.#inspector.find(resolved, predicateType, attestor, this.#context),
       );
       if (outcome instanceof CelError) return outcome;
-      if (outcome.cause !== undefined) this.causes.set(image, outcome.cause);
-      else {
-        count++;
+      if ("claim" in outcome) {
         this.#verified.add(image);
         this.#statements.set(`${image} ${predicateType}`, outcome.claim.statement);
-      }
+      } else this.#note(image, outcome);
+      if ("claim" in outcome || this.outages.has(image)) count++;
     }
     if (count > 0) this.causes.delete(image);
     return count;
@@ -147,6 +154,10 @@ export class Inspection implements Questions {
 
   get #verified(): Set<string> {
     return this.#context.state(VERIFIED, () => new Set<string>());
+  }
+
+  #note(image: string, { cause, isOutage }: Miss): void {
+    (isOutage ? this.outages : this.causes).set(image, cause);
   }
 
   /** A glob is tried on each spelling, so that none escapes it. */
@@ -173,7 +184,13 @@ function spellingsOf(written: string): string[] {
   const [unpinned = ""] = written.split("@");
   const image = imageNamed(unpinned);
   if (!image) return [written];
-  const names = [repositoryName(image), `${image.registry}/${image.repository}`];
+  const full = repositoryName(image);
+  const names = [
+    full,
+    `${image.registry}/${image.repository}`,
+    full.replace(/^docker\.io\/library\//, "docker.io/"),
+    full.replace(/^docker\.io\/(?:library\/)?/, ""),
+  ];
   const suffixes = ["", `:${image.tag}`, written.slice(unpinned.length)];
   return [written, unpinned, ...names.flatMap((name) => suffixes.map((suffix) => name + suffix))];
 }

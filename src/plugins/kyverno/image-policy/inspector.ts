@@ -11,13 +11,19 @@ import { rootIn } from "../../images/rules.ts";
 import { type Outcome, search } from "../../images/search.ts";
 import { createMemory, Visits } from "../../images/visits.ts";
 import type { ImageReference } from "../../outside/image-reference.ts";
-import { digestOf } from "../../outside/registry.ts";
+import { digestOf, RegistryOutage } from "../../outside/registry.ts";
 import type { AttestorSpec, ImagePolicySpec } from "./spec.ts";
 
 /** An attestor with its key, or its trusted root, which an expression may have given. */
 export interface Attestor {
   readonly spec: AttestorSpec;
   readonly material: string;
+}
+
+/** Why there is no answer about an image. Unless its registry is out of order, that is the image's fault. */
+export interface Miss {
+  readonly cause: string;
+  readonly isOutage?: boolean;
 }
 
 export async function signerOf({ spec: { cosign }, material }: Attestor): Promise<Signer> {
@@ -42,28 +48,35 @@ export class Inspector {
     this.#namespace = namespace;
   }
 
-  async digestOf(name: string, context: ValidateContext): Promise<string> {
+  /** The image, with its digest. */
+  async resolve(name: string, context: ValidateContext): Promise<ImageReference | Miss> {
     const image = this.#reach(name, context);
-    if (image.digest) return image.digest;
+    if ("cause" in image || image.digest) return image;
     const login = await this.#login(image, context);
-    return this.#resolving.make(image, login, "", async (at) => (await at.manifest(image.tag)).digest);
+    try {
+      const digest = await this.#resolving.make(image, login, "", async (at) => (await at.manifest(image.tag)).digest);
+      return { ...image, digest };
+    } catch (error) {
+      if (!(error instanceof PlainFailure)) throw error;
+      return { cause: error.message, isOutage: error instanceof RegistryOutage };
+    }
   }
 
+  /** `image` is one that `resolve` gave. */
   async find(
-    name: string,
-    digest: string,
+    image: ImageReference,
     predicateType: string,
     attestor: Attestor,
     context: ValidateContext,
-  ): Promise<Outcome> {
-    const image = { ...this.#reach(name, context), digest };
+  ): Promise<Outcome | Miss> {
+    const { digest } = image;
     const trust = await digestOf(new TextEncoder().encode(attestor.material));
     const purpose = `${predicateType} ${attestor.spec.name} ${trust}`;
     const key = `${image.registry} ${image.repository} ${digest} ${purpose}`;
     const claim = this.#claims.get(key);
     if (claim) return { claim };
 
-    return this.#searching.make(image, await this.#login(image, context), purpose, async (at) => {
+    const searching = this.#searching.make(image, await this.#login(image, context), purpose, async (at) => {
       const signers = [await signerOf(attestor)];
       const objection = (said: Claim): string | undefined => missingAnnotation(attestor.spec, said);
       const outcome = await search(at, digest, {
@@ -75,14 +88,18 @@ export class Inspector {
       if (outcome.cause === undefined) this.#claims.set(key, outcome.claim);
       return outcome;
     });
+    return searching.catch((error) => {
+      if (error instanceof RegistryOutage) return { cause: error.message, isOutage: true };
+      throw error;
+    });
   }
 
   /** A Pod's author chooses the registry, so one that no glob names has to be allowed. */
-  #reach(name: string, { allowedHosts }: ValidateContext): ImageReference {
+  #reach(name: string, { allowedHosts }: ValidateContext): ImageReference | Miss {
     const image = imageNamed(name);
-    if (!image) throw new PlainFailure("that is not the name of an image");
+    if (!image) return { cause: "that is not the name of an image" };
     if (matchesAnyGlob([...this.#namedHosts, ...allowedHosts.map(canonicalHost)], image.registry)) return image;
-    throw new PlainFailure(`${image.registry} is named neither in matchImageReferences nor under allowedHosts`);
+    return { cause: `${image.registry} is named neither in matchImageReferences nor under allowedHosts` };
   }
 
   async #login({ registry }: ImageReference, { cluster }: ValidateContext): Promise<string | undefined> {
