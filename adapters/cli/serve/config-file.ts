@@ -26,17 +26,30 @@ export class ConfigFile {
     this.#version = project.file && listFiles(project.file, project.cwd)[0]?.version;
   }
 
-  /** Brings the project up to date. Rejects if the file is broken. */
+  /** Brings the project up to date. Rejects if the file is broken, or has modes or exemptions that must wait. */
   async refresh(listing: Listing): Promise<void> {
     const { file, cwd, config } = this.#project;
     const version = file && listing.get(file)?.[0]?.version;
     if (version === this.#version) return;
     const fresh = await openProject({ config: file }, cwd);
-    this.#version = version;
     // Not even in part: a plugin that was removed with its `warn` mode is still loaded, and would be enforced.
     if (equal(fixedPart(fresh.config), fixedPart(config))) this.#project.config = fresh.config;
-    else this.#log("warn", `${file} has changed: restart to use it`);
+    else {
+      this.#log("warn", `${file} has changed: restart to use it`);
+      // Nor may a new policy come into force without the mode that came with it.
+      if (!haveSameRollout(config, fresh.config)) {
+        throw new Error(`${file}: its modes or exemptions have changed along with keys that need a restart`);
+      }
+    }
+    this.#version = version;
   }
+}
+
+/** For the clusters that both have. */
+function haveSameRollout(running: Config, fresh: Config): boolean {
+  const isSame = (a: Rollout, b: Rollout = a): boolean => equal(rolloutOf(a), rolloutOf(b));
+  const clusters = Object.entries(running.clusters ?? {});
+  return isSame(running, fresh) && clusters.every(([name, cluster]) => isSame(cluster, fresh.clusters?.[name]));
 }
 
 function fixedPart({ clusters = {}, ...shared }: Config): unknown {

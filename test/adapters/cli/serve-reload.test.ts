@@ -1,5 +1,5 @@
 import { X509Certificate } from "node:crypto";
-import { mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { listFiles } from "../../../adapters/cli/project/listing.ts";
@@ -94,6 +94,20 @@ test("follows modes in postern.yaml, unless something else in it has changed too
 
   writeFileSync(join(folder, "postern.yaml"), JSON.stringify({ ...config, resources: [] }));
   await server.logged("restart to use it");
+  expect((await server.validate(configMap())).allowed).toBe(true);
+});
+
+test("does not enforce a new policy whose mode has to wait for a restart", async () => {
+  const config = { version: 1, resources: ["a.json"] };
+  const folder = folderWith({ "postern.yaml": config, "a.json": configMap() });
+  const server = await serveIn(folder);
+
+  const changed = { ...config, modes: { rule: "audit" }, allowedHosts: ["registry.example"] };
+  writeFileSync(join(folder, "postern.yaml"), JSON.stringify(changed));
+  const policy = folderWith({ "a.json": denying("first") });
+  copyFileSync(join(policy, "a.json"), join(folder, "a.json"));
+
+  expect((await server.logged("kept the last good resources")).error).toContain("restart");
   expect((await server.validate(configMap())).allowed).toBe(true);
 });
 
