@@ -14,11 +14,24 @@ test.each([
   ["policies.kubewarden.io/v1", "ClusterAdmissionPolicy", "cannot enforce"],
   ["mutations.gatekeeper.sh/v1", "Assign", "cannot enforce"],
   ["kyverno.io/v1", "ClusterPolcy", 'did you mean "ClusterPolicy"'],
+  ["kyverno.io/v1", "ValidatingPolicy", "expected the group policies.kyverno.io"],
+  ["gatekeeper.sh/v1", "ConstraintTemplate", "expected the group templates.gatekeeper.sh"],
+  ["policies.kyverno.io", "MutatingPolicy", "expected the group policies.kyverno.io"],
+  ["constraints.gatekeeper.sh", "RequiredLabels", "expected the group constraints.gatekeeper.sh"],
   ["kyvreno.io/v1", "ClusterPolicy", "expected the group kyverno.io"],
 ])("a policy of %s, %s, that cannot run stops the load by name", async (apiVersion, kind, cause) => {
   const loading = createAdmission({ resources: [{ apiVersion, kind, metadata: { name: "pinned" }, spec: {} }] });
   await expect(loading).rejects.toThrow(`${kind} "pinned"`);
   await expect(loading).rejects.toThrow(cause);
+});
+
+test.each([
+  ["nvidia.com/v1", "ClusterPolicy"],
+  ["syncset.gatekeeper.sh/v1alpha1", "SyncSet"],
+  ["reports.kyverno.io/v1", "EphemeralReport"],
+])("a %s %s is data", async (apiVersion, kind) => {
+  const { loaded } = await createAdmission({ resources: [{ apiVersion, kind, metadata: { name: "a" } }] });
+  expect(await loaded().reader.list(`${apiVersion}/${kind}`, "")).toHaveLength(1);
 });
 
 describe("a webhook that can know no Namespace", () => {

@@ -1,7 +1,8 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { eventLog } from "../../src/config/log.ts";
 import { createAdmission } from "../../src/index.ts";
+import { requestFor } from "../../src/judge/judgement.ts";
 import { matchesGlob } from "../../src/kube/glob.ts";
 import { deterministic } from "../../src/testing/index.ts";
 import { configMap, namespace } from "../support/objects.ts";
@@ -101,4 +102,52 @@ test("a glob matches what its regular expression does", () => {
   const agrees = (pattern, text) =>
     matchesGlob(pattern, text) === new RegExp(`^${pattern.replaceAll("?", ".").replaceAll("*", ".*")}$`).test(text);
   fc.assert(fc.property(textOf("a", "b", "*", "?"), textOf("a", "b", "*"), agrees), { seed: 1, numRuns: 3000 });
+});
+
+test("an exemption for a kind that does not exist is remarked on", async () => {
+  const events = [];
+  const exemptions = [{ reason: "migrating", kinds: ["v1/Deployment"] }];
+  await createAdmission({ exemptions, observe: (event) => events.push(event) });
+  expect(events).toEqual([{ type: "notice", message: expect.stringMatching(/"migrating".*apps\/v1\/Deployment/) }]);
+});
+
+test("an exemption that was decided on an assumed Namespace says so", async () => {
+  const exemptions = [{ reason: "r", namespaceSelector: { matchLabels: { tier: "lab" } } }];
+  const { admit } = await createAdmission({ plugins, exemptions });
+  const { findings } = await admit({ object: configMap() }, { trace: true });
+  expect(findings).toContainEqual(expect.objectContaining({ reason: "AssumedNamespace" }));
+});
+
+describe("what never answers leaves time for the rules that are enforced", () => {
+  const never = () => new Promise<never>(() => {});
+  const names = Array.from({ length: 12 }, (_, index) => `rule-${index}`);
+  const subjects = { object: configMap(), oldObject: undefined };
+  const request = requestFor({ ...subjects, namespace: "default", userInfo: {} }, "configmaps");
+  const judge = async (options) => {
+    const admission = await createAdmission(options);
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
+    onTestFinished(() => void vi.useRealTimers());
+    let result;
+    admission.review("validate", { ...subjects, request }).then((given) => (result = given));
+    await vi.advanceTimersByTimeAsync(10_000);
+    return result;
+  };
+
+  test("the Namespace of an exemption", async () => {
+    const result = await judge({
+      plugins: names.map((name) => ({ name, validate() {} })),
+      cluster: { get: never, list: never },
+      exemptions: [{ reason: "r", namespaceSelector: { matchLabels: { tier: "lab" } } }],
+    });
+    expect(result).toMatchObject({ allowed: true });
+  });
+
+  test("a dozen rules in audit mode", async () => {
+    const enforced = { name: "enforced", validate: () => new Promise((resolve) => setTimeout(resolve, 200)) };
+    const result = await judge({
+      plugins: [...names.map((name) => ({ name, validate: never })), enforced],
+      modes: Object.fromEntries(names.map((name) => [name, "audit"])),
+    });
+    expect(result).toMatchObject({ allowed: true });
+  });
 });

@@ -39,6 +39,10 @@ const LEAKS = {
     resources: [secret],
     plugins: [{ name: "p", validate: async ({ cluster }) => parse(await cluster.get("v1/Secret", "db")) }],
   },
+  "a lookup by the resource's name": {
+    resources: [secret],
+    plugins: [{ name: "p", validate: async ({ cluster }) => parse(await cluster.get("v1/secrets", "db")) }],
+  },
   "a value that an earlier plugin copied in": {
     resources: [secret],
     plugins: [
@@ -87,4 +91,19 @@ test("the errors of a plugin that touched no Secret are told", async () => {
   ];
   const result: any = await (await createAdmission({ resources: [secret], plugins })).admit({ object: configMap() });
   expect(result.status.message).toContain("out of order");
+});
+
+test.each(["warn", "audit"])("in %s mode an author's message stays out of the cluster's audit log", async (mode) => {
+  const plugins = [{ name: "p", validate: ({ object, deny }) => deny(`too weak: ${atob(object.data.p)}`) }];
+  const { admit } = await createAdmission({ plugins, modes: { p: mode as any } });
+  expect((await admit({ object: secret })).auditAnnotations).toEqual({
+    [`p/${mode}`]: "withheld, as it may quote a Secret",
+  });
+});
+
+test("a notice about a loaded Secret quotes no key, which may be a value out of place", async () => {
+  const messages = [];
+  const resources = [{ ...secret, [`password:${VALUE}`]: null }];
+  await createAdmission({ resources, observe: (event: any) => messages.push(event.message) });
+  expect(messages).toEqual(['Secret "db": an unknown field is left out']);
 });

@@ -11,8 +11,11 @@ import { hasReadSecrets, Lookups } from "./lookups.ts";
 import type { Run } from "./run.ts";
 import { errorText, PlainFailure } from "./secrets.ts";
 
-// A hook whose failure is tolerated must leave time for the hooks after it.
+// A hook whose failure is tolerated must leave time for the hooks after it. It gets a share of what is left, and a far
+// smaller one of the last part of the request's time, which is kept for those that must answer.
 const TOLERATED_SHARE = 0.75;
+const RESERVED_PART = 0.1;
+const SHARE_OF_RESERVE = 0.05;
 
 // Enough for an answer to find its way up through a dozen async functions.
 const MICROTASKS_OF_STILLNESS = 36;
@@ -54,7 +57,7 @@ export class Attempt implements HookCall {
 
     const now = performance.now();
     const isTolerated = step.plugin.failurePolicy === "Ignore" || this.mode !== "enforce";
-    this.#timeAllowed = (run.deadline - now) * (isTolerated ? TOLERATED_SHARE : 1);
+    this.#timeAllowed = isTolerated ? toleratedTime(run.deadline - now, run.timeoutMs) : run.deadline - now;
     this.deadline = now + this.#timeAllowed;
   }
 
@@ -197,6 +200,11 @@ export class Attempt implements HookCall {
     this.#stage = "over";
     return this;
   }
+}
+
+function toleratedTime(left: number, total: number): number {
+  const unreserved = Math.max(left - total * RESERVED_PART, left * SHARE_OF_RESERVE);
+  return Math.min(left * TOLERATED_SHARE, unreserved);
 }
 
 /** A copy that the hook has no reference into, so that an edit after it has returned changes nothing. */

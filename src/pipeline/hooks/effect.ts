@@ -1,7 +1,7 @@
 import { describeCause } from "../../kube/status.ts";
 import { diff } from "../../patch/diff.ts";
 import type { Outcome, TraceEntry } from "../events.ts";
-import { ASSUMED_NAMESPACE, type Severity } from "../findings.ts";
+import type { Severity } from "../findings.ts";
 import type { Attempt } from "./attempt.ts";
 import type { Step } from "./chain.ts";
 import type { Remark } from "./context.ts";
@@ -22,7 +22,7 @@ const MOST_PATHS_SHOWN = 5;
 /** Lets an attempt touch the request, as far as the step's failure policy and mode allow. */
 export function takeEffect(run: Run, step: Step, attempt: Attempt): Effect {
   const { conclusion, notes, annotations, error, remarks } = attempt;
-  if (run.findings) noteAssumption(run, step, attempt);
+  if (step.needsNamespace) attempt.lookups.noteAssumption(step.actor);
   if (attempt.skipped) return { outcome: "skipped", notes };
   if (remarks.length === 0 && annotations.length === 0 && error === undefined && !attempt.mutated) {
     return { outcome: "passed", conclusion, notes };
@@ -88,7 +88,8 @@ function holdBack(run: Run, step: Step, attempt: Attempt, refusals: readonly Rem
   if (refusals.length === 0) record(run, step, attempt, "warning", { message: finding });
   for (const refusal of refusals) record(run, step, attempt, "audit", refusal);
   if (mode === "warn") run.warnings.push(oneLine(`${name} ${finding}`));
-  run.annotate(`${name}/${mode}`, finding);
+  // An annotation goes into the cluster's audit log.
+  run.annotate(`${name}/${mode}`, attempt.touchedSecret && refusals.length > 0 ? WITHHELD : finding);
   return mode === "warn" ? "warned" : "audited";
 }
 
@@ -115,12 +116,6 @@ function record(
     ...(remark.source && { source: remark.source }),
     ...(attempt.touchedSecret && { touchedSecret: true }),
   });
-}
-
-function noteAssumption(run: Run, { actor, needsNamespace }: Step, { lookups }: Attempt): void {
-  if (!needsNamespace || lookups.assumedNamespace === undefined) return;
-  const message = `the Namespace "${lookups.assumedNamespace}" is not known, so it was taken to have no labels but its name`;
-  run.findings?.push({ by: actor, severity: "note", reason: ASSUMED_NAMESPACE, message });
 }
 
 /** The API server drops a warning that holds a control character. Postern mends those that it would send as a webhook. */

@@ -3,9 +3,10 @@ import type { Authorizer, ReadOptions } from "../../cluster/reader.ts";
 import { type Awaitable, after, isPromise } from "../../kube/awaitable.ts";
 import { checkKindName, type KubeObject } from "../../kube/objects.ts";
 import { compileSelector, type Selector } from "../../kube/selector.ts";
+import { type Actor, ASSUMED_NAMESPACE } from "../findings.ts";
 import type { Cluster, Plugin } from "../plugin.ts";
 import type { Run } from "./run.ts";
-import { SECRET_KIND } from "./secrets.ts";
+import { namesSecrets } from "./secrets.ts";
 
 // A plugin may keep what it has read, and quote it in a later request.
 const secretReaders = new WeakSet<Plugin>();
@@ -21,7 +22,7 @@ export class Lookups implements Cluster {
   /** How many of the watched ones have not been answered. */
   pending = 0;
   /** The name of a Namespace that was not found, and was taken to exist. */
-  assumedNamespace: string | undefined;
+  #assumedNamespace: string | undefined;
 
   readonly #run: Run;
   readonly #plugin: Plugin;
@@ -63,6 +64,13 @@ export class Lookups implements Cluster {
     };
   }
 
+  /** Leaves a note if a Namespace was taken to exist. */
+  noteAssumption(by: Actor): void {
+    if (this.#assumedNamespace === undefined) return;
+    const message = `the Namespace "${this.#assumedNamespace}" is not known, so it was taken to have no labels but its name`;
+    this.#run.findings?.push({ by, severity: "note", reason: ASSUMED_NAMESPACE, message });
+  }
+
   #watch<T>(answer: Awaitable<T>): Awaitable<T> {
     if (!isPromise(answer)) return answer;
     this.pending++;
@@ -72,12 +80,12 @@ export class Lookups implements Cluster {
   #note(kind: string): void {
     // A malformed kind would find nothing, which looks like an answer.
     if (!kind.includes("/")) checkKindName(kind);
-    if (kind === SECRET_KIND || kind === "*/Secret") secretReaders.add(this.#plugin);
+    if (namesSecrets(kind)) secretReaders.add(this.#plugin);
     this.count++;
   }
 
   #assume(name: string): KubeObject {
-    this.assumedNamespace = name;
+    this.#assumedNamespace = name;
     return bareNamespace(name);
   }
 }

@@ -62,6 +62,7 @@ export class Run implements Subjects {
   readonly isAudit: boolean;
   readonly settler: Settler;
   readonly observe: Observer | undefined;
+  readonly timeoutMs: number;
   /** On the clock of `performance.now()`. */
   readonly deadline: number;
 
@@ -93,6 +94,7 @@ export class Run implements Subjects {
     this.isAudit = options.isAudit ?? false;
     this.settler = settler;
     this.observe = options.observe;
+    this.timeoutMs = timeoutMs;
     this.deadline = now + timeoutMs;
     this.trace = trace ? [] : undefined;
     this.tracesAll = trace !== "brief" && Boolean(trace);

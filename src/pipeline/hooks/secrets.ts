@@ -3,11 +3,15 @@
 import type { RequestInfo } from "../../kube/request.ts";
 import { messageOf } from "../../kube/status.ts";
 
-export const SECRET_KIND = "v1/Secret";
 export const WITHHELD = "withheld, as it may quote a Secret";
 
 /** A failure in Postern's own words, which quote nothing from an object. It is never withheld. */
 export class PlainFailure extends Error {}
+
+/** In each spelling that a lookup takes, which includes the resource's name. */
+export function namesSecrets(kind: string): boolean {
+  return /^\/?(?:v1|\*)\/(?:Secret|secrets)$/.test(kind);
+}
 
 export function carriesSecret({ kind: { group, kind } }: RequestInfo): boolean {
   return (group === "" && kind === "Secret") || (group === "authentication.k8s.io" && kind === "TokenReview");

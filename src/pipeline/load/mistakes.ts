@@ -13,14 +13,18 @@ import type { LoadedRollout } from "./steps.ts";
 /** For a resource that no engine took. Taken for data, a policy would never run, and a reload would lift it. */
 export function refuseMisspeltPolicy(resource: KubeObject, engines: readonly Engine[], schemas: Schemas): void {
   if (schemas.find(resource.apiVersion, resource.kind)) return;
-  const { group, kind } = parseKindName(kindNameOf(resource));
+  const { group: given, version, kind } = parseKindName(kindNameOf(resource));
+  // An apiVersion without its version reads as a version alone.
+  const group = given || (version.includes(".") ? version : "");
   const isKubernetes = group.endsWith(".k8s.io") || !group.includes(".");
   const policyKinds = engines.flatMap(({ kinds }) => kinds).map((name) => name.split("/") as [string, string]);
   for (const [policyGroup, policyKind] of policyKinds) {
     const isNear =
       group === policyGroup || suggest(group, [policyGroup]) || (isKubernetes && policyGroup.endsWith(".k8s.io"));
-    if (isNear && (kind === policyKind || policyKind === "*")) {
-      throw new ResourceError(resource, "apiVersion", `expected the group ${policyGroup}`);
+    const isSameProject = domainOf(group) === domainOf(policyGroup);
+    if (kind === policyKind ? isNear || isSameProject : isNear && policyKind === "*") {
+      const advice = group === policyGroup ? ", with a version" : "";
+      throw new ResourceError(resource, "apiVersion", `expected the group ${policyGroup}${advice}`);
     }
   }
   const siblings = policyKinds.filter(
@@ -31,6 +35,10 @@ export function refuseMisspeltPolicy(resource: KubeObject, engines: readonly Eng
     siblings.map(([, policyKind]) => policyKind),
   );
   if (meant) throw new ResourceError(resource, "kind", `there is no such kind${didYouMean(meant)}`);
+}
+
+function domainOf(group: string): string {
+  return group.split(".").slice(-2).join(".");
 }
 
 /** What is probably a slip, but may be meant for another cluster or a later update. */
@@ -44,7 +52,10 @@ export function likelySlips(
     ...strayNames(steps, rollout),
     ...rollout.exemptions.flatMap((exemption) => exemption.expiryNotice(now()) ?? []),
     ...sharedNames(plugins),
-    ...plugins.flatMap((plugin) => unservedKinds(plugin, schemas)),
+    ...plugins.flatMap(({ name, match }) => unservedKinds(`plugin "${name}"`, match?.kinds, schemas)),
+    ...rollout.exemptions.flatMap(({ given: { reason, kinds } }) =>
+      unservedKinds(`the exemption ${JSON.stringify(reason)}`, kinds, schemas),
+    ),
   ];
   return problems.map((message) => ({ message }));
 }
@@ -69,8 +80,8 @@ function sharedNames(plugins: readonly Plugin[]): string[] {
 }
 
 /** Only in Kubernetes' own groups: a webhook needs no CRD for the kinds that it matches. */
-function unservedKinds({ name, match }: Plugin, schemas: Schemas): string[] {
-  return (match?.kinds ?? []).flatMap((text) => {
+function unservedKinds(subject: string, matched: readonly string[] | undefined, schemas: Schemas): string[] {
+  return (matched ?? []).flatMap((text) => {
     const named = parseKindName(text);
     if (named.group.includes(".") || destinationOf(named)) return [];
     const known = schemas.all();
@@ -79,6 +90,6 @@ function unservedKinds({ name, match }: Plugin, schemas: Schemas): string[] {
     const meant = kinds.includes(named.kind) ? named.kind : suggest(named.kind, kinds);
     const found = known.find(({ kind }) => kind === meant);
     const hint = didYouMean(found && `${found.apiVersion}/${found.kind}`);
-    return `plugin "${name}" matches ${text}, but Kubernetes has no such kind${hint}`;
+    return `${subject} matches ${text}, but Kubernetes has no such kind${hint}`;
   });
 }

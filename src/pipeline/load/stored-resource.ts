@@ -6,6 +6,7 @@ import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.t
 import { type Notice, noticeAbout, ResourceError } from "../../kube/resource-error.ts";
 import { decode } from "../../schema/decode/decode.ts";
 import type { KindSchema, Schemas } from "../../schema/schemas.ts";
+import { namesSecrets } from "../hooks/secrets.ts";
 import { describeUnknown } from "../write/receive.ts";
 import { remember, revisionOf } from "./compile-cache.ts";
 
@@ -57,9 +58,11 @@ function decoded(resource: KubeObject, table: Table, schema: KindSchema, server:
   const { object, typeErrors, unknownFields } = decode(schema, resource as JsonObject);
   const [typeError] = typeErrors;
   if (typeError) throw new ResourceError(resource, typeError.field ?? "", typeError.message);
+  // A slip such as `password:x` turns a Secret's value into a key.
+  const isSecret = namesSecrets(kindNameOf(resource));
   const remarks = unknownFields.map((unknown) => ({
     field: unknown.path,
-    problem: `${describeUnknown(unknown)} is left out`,
+    problem: `${isSecret ? "an unknown field" : describeUnknown(unknown)} is left out`,
   }));
 
   if (schema.namespaced) object.metadata.namespace ??= "default";
