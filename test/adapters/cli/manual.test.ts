@@ -7,7 +7,8 @@ const inManual = ({ name }) => name.startsWith("docs/reference/cli.md");
 test.each(blocksOf("console", "$ postern").filter(inManual))("$name shows the real output", async ({ code }) => {
   const [line, ...output] = code.split("\n");
   const { stdout, stderr } = await postern(line.split(" ").slice(2), { cwd: "examples/quickstart" });
-  expect(stderr + stdout).toBe(output.join("\n"));
+  // On a slow machine, a line of progress comes first.
+  expect(stderr.replace(/.* objects so far\n/g, "") + stdout).toBe(output.join("\n"));
 });
 
 test("docs/reference/cli.md names every option of every command, and no other", async () => {
