@@ -2,21 +2,19 @@ import { chmodSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { parseYaml } from "../../src/yaml/yaml.ts";
-import { startApiServer } from "../support/api-server.ts";
 import { projectFrom } from "../support/built-package.ts";
 import { blocksOf } from "../support/docs.ts";
 import { run } from "../support/processes.ts";
 import { kubeProgram, program } from "../support/programs.ts";
 
-const BLOCKS = blocksOf("sh", "").filter(({ name }) => /^(docs\/ci\.md|examples\/ci\/)/.test(name));
+const BLOCKS = blocksOf("sh", "").filter(({ name }) => name.startsWith("examples/ci/"));
 const readYaml = (path): any => parseYaml(readFileSync(path, "utf8"));
 
 let project;
-let server;
 
 function shell(script) {
   const PATH = [dirname(program("helm")), dirname(kubeProgram("kubectl")), process.env.PATH].join(delimiter);
-  const env = { ...process.env, PATH, KUBECONFIG: server.kubeconfig, npm_config_offline: "true" };
+  const env = { ...process.env, PATH, npm_config_offline: "true" };
   return run("bash", ["-e", "-c", script], { cwd: project.folder, env });
 }
 
@@ -25,27 +23,20 @@ beforeAll(async () => {
   mkdirSync(join(project.folder, "node_modules/.bin"));
   symlinkSync(project.bin, join(project.folder, "node_modules/.bin/postern"));
   chmodSync(project.bin, 0o755);
-  server = await startApiServer();
-  await server.apply(readYaml("examples/ci/cluster/backups.yaml"), readYaml("examples/ci/manifests/namespace.yaml"));
   const prepared = await shell(`
-    kubectl apply --kustomize manifests
     helm create chart
     git init --initial-branch=main && git add manifests
     git -c user.name=test -c user.email=test@example.com commit --no-gpg-sign --message manifests`);
   expect(prepared).toMatchObject({ code: 0 });
 });
 
-afterAll(async () => {
-  await server?.stop();
-  project?.remove();
-});
+afterAll(() => project?.remove());
 
 test.each(BLOCKS)("$name passes", async ({ code: script }) => {
-  // The project has the packed package installed already.
-  const { code, stdout, stderr } = await shell(script.replace(/^npm (?:init|install).*/gm, ""));
+  const { code, stdout, stderr } = await shell(script);
   expect(code, stdout + stderr).toBe(0);
   expect(stderr).not.toContain("postern:");
-  if (!script.includes(">")) expect(stdout).toMatch(/^[1-9]\d* admitted, 0 denied/m);
+  expect(stdout).toMatch(/^[1-9]\d* admitted, 0 denied/m);
 });
 
 test("the guide shows the example's workflow", () => {

@@ -54,7 +54,7 @@ test("examples/testing passes its tests", async () => {
 });
 
 test("the declarations type the plugin contract, and every example in the manual", async () => {
-  const files = [{ name: "contract", code: CONTRACT }, ...blocksOf("ts", "import")].map(({ name, code }) => {
+  const files = [{ name: "contract", code: CONTRACT }, ...blocksOf("ts", "")].map(({ name, code }) => {
     const file = `${name.replace(/\W/g, "-")}.ts`;
     writeFileSync(join(project.folder, file), code);
     return file;

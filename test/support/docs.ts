@@ -5,11 +5,17 @@ export const PAGES = globSync(["README.md", "docs/**/*.md", "examples/**/README.
   .sort()
   .map((path) => ({ path, text: readFileSync(path, "utf8") }));
 
-/** The fenced blocks in one language that start with `opening`, each named by its page and line. */
+/** Every fenced block, named by its page and line. */
+export const BLOCKS = PAGES.flatMap(({ path, text }) =>
+  [...text.matchAll(/^```(\w*)\n(.*?)^```$/gms)].map(({ 1: language, 2: code, index }) => ({
+    name: `${path}:${text.slice(0, index).split("\n").length}`,
+    path,
+    language,
+    code,
+  })),
+);
+
+/** The blocks in one language that start with `opening`. */
 export function blocksOf(language: string, opening: string) {
-  return PAGES.flatMap(({ path, text }) =>
-    [...text.matchAll(/^```(\w*)\n(.*?)^```$/gms)]
-      .filter(([, given, code]) => given === language && code.startsWith(opening))
-      .map((match) => ({ name: `${path}:${text.slice(0, match.index).split("\n").length}`, code: match[2] })),
-  );
+  return BLOCKS.filter((block) => block.language === language && block.code.startsWith(opening));
 }

@@ -6,7 +6,7 @@ import { connect } from "node:tls";
 import { parseYaml } from "../../src/yaml/yaml.ts";
 import type { ApiServer } from "./api-server.ts";
 import { startBalancer } from "./balancer.ts";
-import { projectFrom } from "./built-package.ts";
+import { type InstalledProject, projectFrom } from "./built-package.ts";
 import { environmentOf, installChart } from "./chart.ts";
 import { freePorts, startProcess, until } from "./processes.ts";
 import { program } from "./programs.ts";
@@ -22,10 +22,11 @@ const ENDPOINT_LAG_MS = 500;
 export async function deployChart(
   server: Pick<ApiServer, "kubeconfig" | "request" | "writeKubeconfig">,
   ownValues: object = {},
+  installed?: InstalledProject,
 ) {
   const balancer = await startBalancer();
   const values = { ...ownValues, servicePort: balancer.port };
-  const image = await projectFrom();
+  const image = installed ?? (await projectFrom());
   const root = join(image.folder, "pod");
   const policies = join(root, "policies");
   const running = new Set<Awaited<ReturnType<typeof startReplica>>>();
@@ -85,7 +86,7 @@ export async function deployChart(
     async close() {
       await Promise.all([...running].map((replica) => replica.stop("SIGKILL")));
       balancer.close();
-      image.remove();
+      if (!installed) image.remove();
     },
   };
 }
