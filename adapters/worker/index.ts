@@ -101,7 +101,9 @@ class Site {
   }
 
   async rehearse(): Promise<void> {
-    const { profiles, resources } = this.#contents;
+    const { clusters, profiles, resources } = this.#contents;
+    // An app for many clusters loads none of them, and builds its router on the first match.
+    if (clusters[0]?.name !== undefined) (await this.#assemble())?.router.match("POST", "/clusters/any/validate");
     if (stringifyJson(resources).length > MOST_REHEARSED.characters) return;
     for (const profile of profiles.slice(0, MOST_REHEARSED.profiles)) {
       await rehearse(this.#parts, { ...this.#optionsOf(profile), allowedHosts: [] });

@@ -6,6 +6,7 @@ import { Refusal } from "../../src/http/responses.ts";
 import { readReview } from "../../src/http/review-request.ts";
 import { answerTo } from "../../src/http/review-response.ts";
 import type { AdmissionOptions } from "../../src/pipeline/load/options.ts";
+import type { Plugin } from "../../src/pipeline/plugin.ts";
 
 const POD = {
   apiVersion: "v1",
@@ -14,12 +15,21 @@ const POD = {
   spec: { containers: [{ name: "main", image: "rehearsal:1" }] },
 };
 
+/** Stands in for the user's plugins, which may do what a start must not, such as fetch or draw random numbers. */
+const UNDERSTUDY: Plugin = {
+  name: "understudy",
+  match: { kinds: ["v1/Pod"] },
+  mutate({ object }) {
+    object.metadata.labels = { rehearsed: "yes" };
+  },
+};
+
 /**
  * Loads `options`, whose compiled policies stay cached for the real load, and has them judge a Pod. It must be given
- * no plugin, reader or observer: nothing of the user's may run, and nothing may be heard of it.
+ * no reader or observer: nothing may be heard of it.
  */
 export async function rehearse(parts: Parts, options: AdmissionOptions): Promise<void> {
-  const admission = await admissionWith(parts, options);
+  const admission = await admissionWith(parts, { ...options, plugins: [UNDERSTUDY] });
   const review = readReview({
     apiVersion: "admission.k8s.io/v1",
     kind: "AdmissionReview",
