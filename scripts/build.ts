@@ -49,6 +49,8 @@ await build({
     dir: outdir,
     chunkFileNames: "chunks/[name]-[hash].js",
     comments: { jsdoc: false },
+    // One other character would make V8 keep a whole file in two bytes a character.
+    minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
     codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: chunkOf, debugName: "starts" }] },
   },
 });

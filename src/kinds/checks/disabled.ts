@@ -1,3 +1,4 @@
+import type { JsonObject } from "../../kube/json.ts";
 import type { Gate, Gates } from "../../release/gates.ts";
 
 /** Fields that the server silently drops while their gate is off, unless the old object already has one of them. */
@@ -20,5 +21,8 @@ export function dropDisabled<T>(table: readonly GatedFields<T>[], object: T, old
 }
 
 function hasAny(parts: readonly (object | undefined)[], fields: readonly string[]): boolean {
-  return parts.some((part) => part && fields.some((field) => Reflect.get(part, field) !== undefined));
+  for (const part of parts) {
+    for (const field of fields) if ((part as JsonObject | undefined)?.[field] !== undefined) return true;
+  }
+  return false;
 }

@@ -109,7 +109,12 @@ export function dropDisabledFields(spec: PodSpec | undefined, old: PodSpec | und
 function inContainers(
   partsOf: (container: Container) => (object | undefined)[] | undefined,
 ): GatedFields<PodSpec>["holders"] {
-  return (spec) => containersOf(spec).flatMap((container) => partsOf(container) ?? []);
+  // Every Pod comes through here, and `flatMap` is several times slower.
+  return (spec) => {
+    const parts: (object | undefined)[] = [];
+    for (const container of containersOf(spec)) for (const part of partsOf(container) ?? []) parts.push(part);
+    return parts;
+  };
 }
 
 function projectionsOf({ volumes = [] }: PodSpec): VolumeProjection[] {
