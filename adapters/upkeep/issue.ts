@@ -19,7 +19,7 @@ const ALGORITHM = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };
 
 /** Makes a new CA and signs one certificate with it. The CA's key is dropped, so nobody can steal it to sign another. */
 export async function issue({ hosts, notBefore, notAfter, client }: CertificateRequest): Promise<KeyPair> {
-  // These take 300 ms to load, and most replicas never issue. The second needs the first.
+  // These are large, and most replicas never issue. The second needs the first.
   await import("reflect-metadata");
   const x509 = await import("@peculiar/x509");
   const { KeyUsageFlags, ExtendedKeyUsage } = x509;

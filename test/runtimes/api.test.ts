@@ -19,7 +19,7 @@ const SCRIPT = `set -e
 test.each(RUNTIMES)(
   "postern api serves kubectl and helm on $name, and exits as they do",
   async ({ adapter, command: [binary] }) => {
-    const flags = adapter === "deno" ? ["run", "--no-config", "--allow-all"] : [];
+    const flags = adapter === "deno" ? ["run", "--allow-all"] : [];
     // helm would go by this variable, and not by the kubeconfig.
     const env = {
       ...process.env,

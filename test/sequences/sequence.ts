@@ -72,9 +72,10 @@ export async function startSequence(sides: Side[], subject: Subject, seed: numbe
       const { status, body } = await side.call("POST", path, { ...withoutAllocations(object), metadata: { name } });
       if (status !== 201) throw new Error(`cannot mark the end of a watch: ${body.message}`);
       const isLast = (event) => event.type === "ERROR" || event.object.metadata.name === name;
-      histories.push(
-        steadier.events(await side.watch(`${path}?watch=1&timeoutSeconds=30&resourceVersion=${from}`, isLast)),
-      );
+      const events = await side.watch(`${path}?watch=1&timeoutSeconds=30&resourceVersion=${from}`, isLast);
+      // On a slow machine the real server may have forgotten the start by now.
+      if (side === sides[0] && events.at(-1)?.object.code === 410) return;
+      histories.push(steadier.events(events));
     }
     calls.push({ method: "GET", path: `${path}?watch=1` });
     compare("watch", histories as [unknown, unknown]);

@@ -31,6 +31,8 @@ export function createSteadier(names: string[]) {
     }
     if (/^(nodePort|healthCheckNodePort)$/.test(key)) return "a port";
     if (typeof value !== "string") return value;
+    // The two servers give their admin different uids.
+    if (key === "uid" && (value === "admin" || value === "1")) return "the admin's";
     if (key === "resourceVersion") return versionOf(value);
     if (/^\d{4}-\d\d-\d\dT/.test(value) && Date.parse(value) > CLOCKS_START) return "now";
     const text = value.replace(UID, uidOf).replace(/^10\.96\.\d+\.\d+$/, "an address");

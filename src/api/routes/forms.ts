@@ -5,6 +5,7 @@ import { refusal } from "../errors.ts";
 import type { List } from "../request.ts";
 import type { Format } from "./accept.ts";
 
+const STAND_INS = /^(deprecated\.daemonset\.template\.generation$|autoscaling\.alpha\.kubernetes\.io\/)/;
 const INCLUDED = ["Metadata", "Object", "None"];
 
 const loadTables = lazy(() => import("../tables/table.ts"));
@@ -25,7 +26,11 @@ export async function inForm(
   isBookmark = false,
 ): Promise<object> {
   const objects = isList ? (body as List).items : [body as KubeObject];
-  const partial = ({ metadata }: KubeObject): object => ({ kind: "PartialObjectMetadata", apiVersion, metadata });
+  const partial = (object: KubeObject): object => ({
+    kind: "PartialObjectMetadata",
+    apiVersion,
+    metadata: metadataOf(object),
+  });
   if (as !== "Table")
     return isList
       ? { kind: as, apiVersion, metadata: body.metadata, items: objects.map(partial) }
@@ -40,4 +45,11 @@ export async function inForm(
   }));
   const metadata = isList ? body.metadata : { resourceVersion: body.metadata.resourceVersion };
   return { kind: "Table", apiVersion, metadata, columnDefinitions, rows };
+}
+
+/** Without the annotations that stand in for fields, which the server adds only as it writes a whole object. */
+function metadataOf({ kind, metadata }: KubeObject): object {
+  if (kind !== "DaemonSet" && kind !== "HorizontalPodAutoscaler") return metadata;
+  const kept = Object.entries(metadata.annotations ?? {}).filter(([key]) => !STAND_INS.test(key));
+  return { ...metadata, annotations: kept.length > 0 ? Object.fromEntries(kept) : undefined };
 }

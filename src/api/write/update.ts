@@ -3,7 +3,7 @@ import { authorize } from "../access/authorize.ts";
 import type { Call } from "../cluster.ts";
 import { notFound } from "../errors.ts";
 import { findStored, retrying } from "../registry/stored.ts";
-import { hasTrait } from "../registry/traits.ts";
+import { hasTrait, storageKeyOf } from "../registry/traits.ts";
 import { present } from "../registry/versions.ts";
 import type { Answer } from "../request.ts";
 import { admitWrite, checkBody } from "./admit.ts";
@@ -31,6 +31,10 @@ export function update(call: Call): Promise<Answer<KubeObject>> {
 
 async function createMissing(call: Call, options: WriteOptions): Promise<Answer<KubeObject> | undefined> {
   const { cluster, kind, request } = call;
+  // Of all subresources, only a Service's status takes the missing object for a new one.
+  if (request.subresource && storageKeyOf(kind) === "services" && (options.isApply || request.verb === "update")) {
+    return createMissing({ ...call, request: { ...request, subresource: "" } }, options);
+  }
   const creates = options.isApply || (request.verb === "update" && hasTrait(kind, "createsOnUpdate"));
   if (!creates && request.verb === "update" && !request.subresource) await checkBody(call, options);
   if (!creates || request.subresource) throw notFound(kind, request.name);
