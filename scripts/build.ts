@@ -1,5 +1,6 @@
 // Joins the sources into a few modules: loading hundreds of small ones would double the time to the first answer.
 import { chmodSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { build, type Plugin } from "rolldown";
 import { chunkOf } from "./build/chunks.ts";
 import { isExternal, licences } from "./build/libraries.ts";
@@ -42,7 +43,11 @@ await build({
   input: ENTRIES,
   platform: "neutral",
   external: isExternal,
-  resolve: { mainFields: ["module", "main"] },
+  resolve: {
+    mainFields: ["module", "main"],
+    // Its default build tries to import one of Node's modules, which a Worker's bundler may refuse.
+    alias: { "lru-cache": resolve("node_modules/lru-cache/dist/esm/browser/index.min.js") },
+  },
   preserveEntrySignatures: "allow-extension",
   plugins: [conditionalImports],
   output: {
