@@ -2,6 +2,7 @@
 import { setTimeout } from "node:timers";
 import { keepCompiledCode } from "./engine-settings.ts";
 import { main } from "./main.ts";
+import { originOf } from "./serve/strays.ts";
 
 const LINGER_MS = 100;
 const isServing = process.argv[2] === "serve";
@@ -24,7 +25,8 @@ console.log = console.info = console.debug = console.error;
 // Node would exit with 1, which means "denied", for a promise that a plugin did not await.
 if (!isServing) {
   process.on("uncaughtException", (error) => {
-    console.error("postern: an error that nothing caught:", error);
+    const place = originOf(error) ?? "an unknown place";
+    console.error(`postern: an error that nothing caught, at ${place}: its text may quote a Secret, and is withheld`);
     process.exit(2);
   });
 }

@@ -20,7 +20,7 @@ export function catchStrays(log: Log): () => void {
 }
 
 /** The first frame in a file. The message is cut out first, as its own lines may look like frames. */
-function originOf(error: unknown): string | undefined {
+export function originOf(error: unknown): string | undefined {
   if (!(error instanceof Error) || typeof error.stack !== "string") return undefined;
   const start = error.stack.indexOf(error.message);
   if (start === -1) return undefined;

@@ -69,8 +69,8 @@ test.each([
   { leaves: "a timer", body: "setTimeout(() => process.exit(9), 30_000)", want: { code: 0, stderr: "" } },
   {
     leaves: "a rejected promise",
-    body: 'Promise.reject(new Error("stray"))',
-    want: { code: 2, stderr: expect.stringMatching(/nothing caught: Error: stray\n.*rule.mjs:1/) },
+    body: 'Promise.reject(new Error("hunter2"))',
+    want: { code: 2, stderr: expect.stringMatching(/^(?!.*hunter)postern: an error that nothing caught.*rule.mjs:1/s) },
   },
 ])("the exit code is true when a plugin leaves $leaves behind", async ({ body, want }) => {
   expect(await checkWith("rule.mjs", `export default { name: "rule", validate() { ${body}; } };`)).toMatchObject(want);
