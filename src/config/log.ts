@@ -17,6 +17,7 @@ export interface EventLogOptions {
 
 const MOST_VIOLATIONS = 10;
 const LONGEST_VIOLATION = 500;
+const LONGEST_ERROR = 2000;
 
 /** Logs whom a request concerned and who acted. It gives a rule's words only where no client hears of them. */
 export function eventLog(log: Log, { logAllowed, describe }: EventLogOptions): Observer {
@@ -30,15 +31,24 @@ export function eventLog(log: Log, { logAllowed, describe }: EventLogOptions): O
     } else if (event.error !== undefined || event.violations.length > 0) {
       const { phase, actor, outcome, error } = event;
       const violations =
-        event.violations.length > 0 ? event.violations.slice(0, MOST_VIOLATIONS).map(shortened) : undefined;
-      const fields = { cluster, phase, by: actor.name, error, violations, ...about(event) };
+        event.violations.length > 0
+          ? event.violations.slice(0, MOST_VIOLATIONS).map((text) => shortened(text, LONGEST_VIOLATION))
+          : undefined;
+      const fields = {
+        cluster,
+        phase,
+        by: actor.name,
+        error: error && shortened(error, LONGEST_ERROR),
+        violations,
+        ...about(event),
+      };
       log(error === undefined ? "info" : "error", outcome === "passed" ? "audited" : outcome, fields);
     }
   };
 }
 
-function shortened(text: string): string {
-  return text.length > LONGEST_VIOLATION ? `${text.slice(0, LONGEST_VIOLATION)}…` : text;
+function shortened(text: string, longest: number): string {
+  return text.length > longest ? `${text.slice(0, longest)}…` : text;
 }
 
 function about({ request, seconds }: Exclude<AdmissionEvent, { type: "notice" }>): object {

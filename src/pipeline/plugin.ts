@@ -55,6 +55,7 @@ export interface Cluster {
     kind: Kind,
     name: string,
     namespace?: string,
+    options?: LookupOptions,
   ): Awaitable<DeepReadonly<ObjectOf<Kind>> | undefined>;
   /** Sorted by namespace and name. `namespace` defaults to the request's; "" lists every namespace. */
   list<Kind extends KindName>(
@@ -62,6 +63,11 @@ export interface Cluster {
     namespace?: string,
     selector?: Selector,
   ): Awaitable<readonly DeepReadonly<ObjectOf<Kind>>[]>;
+}
+
+export interface LookupOptions {
+  /** A promise that no part of this Secret will get into a message, an error or the object. Nothing is withheld for it. */
+  readonly isNeverQuoted?: boolean;
 }
 
 export interface DenyOptions {

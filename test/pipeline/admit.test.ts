@@ -32,7 +32,7 @@ describe("requests", () => {
     [{ object: cyclic }, 400, "nests more than 1000"],
     [{ object: configMap({ k: "x".repeat(4e6) }) }, 413, "3 MiB"],
     [{ object: { ...pod(), kind: "Pods" } }, 404, "did you mean Pod?"],
-    [{ object: { apiVersion: "extensions/v1beta1", kind: "Ingress" } }, 404, "served as networking.k8s.io/v1"],
+    [{ object: { apiVersion: "extensions/v1beta1", kind: "Ingress" } }, 404, "use networking.k8s.io/v1"],
     [{ object: { apiVersion: "example.com/v1", kind: "Widget" } }, 404, "load its CustomResourceDefinition"],
   ])("bad input is a denial: %#", async (request, code, message) => {
     expect(await admit(request)).toBeDenied({ code, message });

@@ -160,3 +160,16 @@ test("a write can be taken one step at a time", async () => {
   expect(await write.validate()).toBe(false);
   expect(write.result()).toBeDenied({ by: "no" });
 });
+
+const rule = { apiGroups: [""], apiVersions: ["v1"], operations: ["CREATE"], resources: ["pods"] };
+
+test.each([
+  [{ rules: [{ ...rule, operations: ["create"] }] }, "match.rules[0].operations[0]"],
+  [{ rules: [{ ...rule, resources: ["Pod"] }] }, "match.rules[0].resources[0]"],
+  [{ rules: [{ ...rule, apiGroups: ["apps/v1"] }] }, "match.rules[0].apiGroups[0]"],
+  [{ rules: [{ ...rule, operations: undefined }] }, "match.rules[0].operations"],
+  [{ objectSelector: { app: "web" } }, "match.objectSelector"],
+  [{ namespaceSelector: { matchLabel: { tier: "prod" } } }, "matchLabels"],
+])("a plugin's match that would take nothing, or everything, stops the load: %j", async (match: any, fault) => {
+  await expect(createAdmission({ plugins: [{ name: "p", match, validate() {} }] })).rejects.toThrow(fault);
+});

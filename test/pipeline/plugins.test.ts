@@ -140,7 +140,7 @@ describe("failure", () => {
       seen = signal;
       return never();
     };
-    await admit([{ name: "slow", validate }], {}, {}, { timeoutMs: 5 });
+    await admit([{ name: "slow", validate }], {}, {}, { timeoutMs: 500 });
     expect(seen.aborted).toBe(true);
   });
 });

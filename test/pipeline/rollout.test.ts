@@ -151,3 +151,11 @@ describe("what never answers leaves time for the rules that are enforced", () =>
     expect(result).toMatchObject({ allowed: true });
   });
 });
+
+test("the log cuts an error that quotes a large object", async () => {
+  const lines = [];
+  const observe = eventLog((_level, _message, fields) => lines.push(fields), {});
+  const quoting = { name: "p", validate: ({ object }) => Promise.reject(new Error(object.data.k)) };
+  await (await createAdmission({ plugins: [quoting], observe })).admit({ object: configMap({ k: "a".repeat(1e5) }) });
+  expect(JSON.stringify(lines).length).toBeLessThan(5000);
+});

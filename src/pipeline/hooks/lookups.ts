@@ -4,7 +4,7 @@ import { type Awaitable, after, isPromise } from "../../kube/awaitable.ts";
 import { checkKindName, type KubeObject } from "../../kube/objects.ts";
 import { compileSelector, type Selector } from "../../kube/selector.ts";
 import { type Actor, ASSUMED_NAMESPACE } from "../findings.ts";
-import type { Cluster, Plugin } from "../plugin.ts";
+import type { Cluster, LookupOptions, Plugin } from "../plugin.ts";
 import type { Run } from "./run.ts";
 import { namesSecrets } from "./secrets.ts";
 
@@ -34,8 +34,8 @@ export class Lookups implements Cluster {
     this.#options = options;
   }
 
-  get(kind: string, name: string, namespace: string = this.#run.request.namespace): never {
-    this.#note(kind);
+  get(kind: string, name: string, namespace: string = this.#run.request.namespace, options?: LookupOptions): never {
+    this.#note(kind, options);
     const found = this.#run.reader.get(kind, name, namespace, this.#options);
     if (kind !== "v1/Namespace" || !this.#run.assumesNamespaces) return found as never;
     return after(found, (listed) => listed ?? this.#assume(name)) as never;
@@ -77,10 +77,10 @@ export class Lookups implements Cluster {
     return answer.finally(() => this.pending--);
   }
 
-  #note(kind: string): void {
+  #note(kind: string, options?: LookupOptions): void {
     // A malformed kind would find nothing, which looks like an answer.
     if (!kind.includes("/")) checkKindName(kind);
-    if (namesSecrets(kind)) secretReaders.add(this.#plugin);
+    if (namesSecrets(kind) && !options?.isNeverQuoted) secretReaders.add(this.#plugin);
     this.count++;
   }
 

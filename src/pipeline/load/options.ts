@@ -72,15 +72,27 @@ export function checkPlugin(plugin: unknown): void {
   checkShape(pluginShape(), plugin, `plugin "${plugin.name}"`);
 }
 
+function ruleShape(): v.GenericSchema {
+  return fields({
+    apiGroups: listOf(
+      is.matching(/^[a-z\d*.-]*$/, 'a group without its version, such as apps, or "" for the core group'),
+    ),
+    apiVersions: listOf(is.matching(/^[a-z\d*-]+$/, "a version, such as v1")),
+    resources: listOf(is.matching(/^[a-z\d*-]+(\/[\w*-]*)?$/, "a resource in lower case, such as pods or pods/exec")),
+    operations: listOf(is.oneOf(["CREATE", "UPDATE", "DELETE", "CONNECT", "*"])),
+    scope: v.optional(is.oneOf(["Cluster", "Namespaced", "*"])),
+  });
+}
+
 function pluginShape(): v.GenericSchema {
   const match = fields({
     kinds: v.optional(listOf(kindName())),
     operations: v.optional(listOf(is.oneOf(["CREATE", "UPDATE", "DELETE", "CONNECT"]))),
     subResources: v.optional(listOf(v.string())),
-    rules: v.optional(listOf(v.unknown())),
+    rules: v.optional(listOf(ruleShape())),
     matchPolicy: v.optional(is.oneOf(["Exact", "Equivalent"])),
-    namespaceSelector: checkedLater(),
-    objectSelector: checkedLater(),
+    namespaceSelector: v.optional(labelSelector()),
+    objectSelector: v.optional(labelSelector()),
   });
   const scope = fields({
     kind: kindName(),
@@ -89,7 +101,7 @@ function pluginShape(): v.GenericSchema {
     selector: v.optional(labelSelector()),
   });
   const reach = fields({
-    rules: v.optional(listOf(v.unknown())),
+    rules: v.optional(listOf(ruleShape())),
     namespaceSelectors: v.optional(listOf(labelSelector())),
     objectSelector: v.optional(labelSelector()),
     failurePolicy: v.optional(is.oneOf(["Fail", "Ignore"])),

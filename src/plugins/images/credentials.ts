@@ -22,7 +22,8 @@ export function loginsIn(dockerConfig: string): Logins {
 
 /** From a Secret of the type `kubernetes.io/dockerconfigjson`. */
 export async function loginsInSecret(cluster: Cluster, namespace: string, name: string): Promise<Logins> {
-  const config = (await cluster.get("v1/Secret", name, namespace))?.data?.[".dockerconfigjson"];
+  const secret = await cluster.get("v1/Secret", name, namespace, { isNeverQuoted: true });
+  const config = secret?.data?.[".dockerconfigjson"];
   if (!config) throw new PlainFailure(`there is no Secret ${namespace}/${name} with a .dockerconfigjson`);
   return loginsIn(new TextDecoder().decode(bytesOf(config)));
 }

@@ -270,6 +270,12 @@ describe("the registry", () => {
       };
       const { admit } = await admissionWith({}, { pullSecret }, { resources: [secret] });
       expect(await admit({ object: podOf(image) })).toBeAdmitted();
+
+      // Its causes never quote the Secret, so a trial of the plugin may show them.
+      const more = { resources: [secret], modes: { "verify-images": "audit" } };
+      const trial = await admissionWith({ publicKeys: [stranger.pem] }, { pullSecret }, more);
+      const { auditAnnotations } = await trial.admit({ object: podOf(image) });
+      expect(auditAnnotations["verify-images/audit"]).toContain("not made with a trusted key");
     });
 
     test("says that credentials were refused, and not what they are", async () => {
