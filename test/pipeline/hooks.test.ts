@@ -97,7 +97,7 @@ describe("a request that computes for long", () => {
     name,
     validate({ request }) {
       ran.push(`${request.name} ${name}`);
-      const until = performance.now() + (request.name === "large" ? 40 : 0);
+      const until = performance.now() + (request.name === "large" ? 100 : 0);
       while (performance.now() < until);
     },
   });

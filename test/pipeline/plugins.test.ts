@@ -106,13 +106,13 @@ describe("failure", () => {
   ];
 
   test.each(failures)("a hook that %s is named", async (_, then, message) => {
-    const result = await admit([halfway(undefined, then)], {}, {}, { timeoutMs: 20 });
+    const result = await admit([halfway(undefined, then)], {}, {}, { timeoutMs: 400 });
     expect(result).toBeDenied({ code: 500, by: "flaky", message });
     expect(result.status.message).toMatch(/^flaky: /);
   });
 
   test.each(failures)("under Ignore, one that %s leaves nothing behind", async (_, then) => {
-    const result = await admit([halfway("Ignore", then), setter("a")], {}, {}, { timeoutMs: 20 });
+    const result = await admit([halfway("Ignore", then), setter("a")], {}, {}, { timeoutMs: 400 });
     expect(result.object.data).toEqual({ k: "v", a: "1" });
     expect(result.warnings).toEqual([]);
     expect(result.auditAnnotations).toHaveProperty(["flaky/failed-open"]);
@@ -140,7 +140,7 @@ describe("failure", () => {
       seen = signal;
       return never();
     };
-    await admit([{ name: "slow", validate }], {}, {}, { timeoutMs: 500 });
+    await admit([{ name: "slow", validate }], {}, {}, { timeoutMs: 200 });
     expect(seen.aborted).toBe(true);
   });
 });

@@ -17,6 +17,9 @@ const TOLERATED_SHARE = 0.75;
 const RESERVED_PART = 0.1;
 const SHARE_OF_RESERVE = 0.05;
 
+// A quick hook still gets its turn just after the deadline, so that a late timer or a pause for garbage refuses nothing.
+const GRACE_MS = 50;
+
 // Enough for an answer to find its way up through a dozen async functions.
 const MICROTASKS_OF_STILLNESS = 36;
 
@@ -104,7 +107,7 @@ export class Attempt implements HookCall {
   }
 
   #call(): Awaitable<unknown> {
-    if (this.#timeAllowed <= 0) {
+    if (this.#timeAllowed < -GRACE_MS) {
       this.overran = true;
       throw new PlainFailure("timed out: the deadline had passed before its turn came");
     }
