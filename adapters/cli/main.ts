@@ -14,16 +14,25 @@ interface Entry {
 
 // Each is loaded only when it is run, so that no command pays for another's imports.
 const COMMANDS: Record<string, Entry> = {
-  init: { summary: "Write a first configuration, policy and test", load: () => import("./init.ts") },
-  check: { summary: "Judge manifests as an API server would, with no cluster", load: () => import("./check.ts") },
-  test: { summary: "Run the tests of your policies", load: () => import("./test.ts") },
-  playground: { summary: "Try manifests and policies in a browser", load: () => import("./playground.ts") },
-  serve: { summary: "Run the admission webhook", load: () => import("./serve.ts") },
-  api: { summary: "Run a Kubernetes API server in memory, for tests", load: () => import("./api.ts") },
-  audit: { summary: "Show what the policies would do to a cluster's objects", load: () => import("./audit.ts") },
+  init: { summary: "Write a first configuration, policy and test", load: () => import("./init/command.ts") },
+  check: {
+    summary: "Judge manifests as an API server would, with no cluster",
+    load: () => import("./check/command.ts"),
+  },
+  test: { summary: "Run the tests of your policies", load: () => import("./test/command.ts") },
+  playground: { summary: "Try manifests and policies in a browser", load: () => import("./playground/command.ts") },
+  serve: { summary: "Run the admission webhook", load: () => import("./serve/command.ts") },
+  api: { summary: "Run a Kubernetes API server in memory, for tests", load: () => import("./api/command.ts") },
+  audit: {
+    summary: "Show what the policies would do to a cluster's objects",
+    load: () => import("./audit/command.ts"),
+  },
   webhooks: { summary: "Print the webhook registrations for a cluster", load: () => import("./webhooks.ts") },
-  bundle: { summary: "Build one module for an edge worker", load: () => import("./bundle.ts") },
-  schemas: { summary: "Compile a schema pack from a cluster or from files", load: () => import("./schemas.ts") },
+  bundle: { summary: "Build one module for an edge worker", load: () => import("./bundle/command.ts") },
+  schemas: {
+    summary: "Compile a schema pack from a cluster or from files",
+    load: () => import("./schemas/command.ts"),
+  },
 };
 
 /** Runs a command line, and resolves to its exit code. It never rejects. */

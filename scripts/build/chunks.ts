@@ -5,8 +5,8 @@ import type { ChunkingContext } from "rolldown";
 /** The programs whose start matters most, each with the modules that it is sure to load. */
 const STARTS = {
   cli: ["adapters/cli/postern.ts"],
-  check: ["adapters/cli/postern.ts", "adapters/cli/check.ts", "src/kinds/tables/workloads.ts"],
-  serve: ["adapters/cli/postern.ts", "adapters/cli/serve.ts", "src/plugins/policy/index.ts"],
+  check: ["adapters/cli/postern.ts", "adapters/cli/check/command.ts", "src/kinds/tables/workloads.ts"],
+  serve: ["adapters/cli/postern.ts", "adapters/cli/serve/command.ts", "src/plugins/policy/index.ts"],
   admit: ["src/index.ts", "src/kinds/tables/workloads.ts"],
   worker: ["adapters/worker/index.ts", "src/plugins/policy/index.ts"],
 };

@@ -1,18 +1,18 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { loadPack } from "../../schemas/index.ts";
-import { exemptNamespacesOf } from "../../src/config/registration/exempt.ts";
-import { Checker } from "../../src/judge/check/checker.ts";
-import type { OldUnit } from "../../src/judge/check/history.ts";
-import { userNamed } from "../../src/judge/judgement.ts";
-import { counted } from "../../src/judge/results/result.ts";
-import { Inputs } from "./check/inputs.ts";
-import { CHECK_OPTIONS, type CheckFlags, refuseConflicts, withConfigured } from "./check/options.ts";
-import { defineCommand, type Io } from "./command.ts";
-import { keepHeapSmall } from "./engine-settings.ts";
-import { describeNotice, placeOfResource, ResourceFiles } from "./project/resources.ts";
-import { openProject, type Project, rethrowWithPlace } from "./project.ts";
-import { notify, Report } from "./report/report.ts";
+import { loadPack } from "../../../schemas/index.ts";
+import { exemptNamespacesOf } from "../../../src/config/registration/exempt.ts";
+import { Checker } from "../../../src/judge/check/checker.ts";
+import type { OldUnit } from "../../../src/judge/check/history.ts";
+import { userNamed } from "../../../src/judge/judgement.ts";
+import { counted } from "../../../src/judge/results/result.ts";
+import { defineCommand, type Io } from "../command.ts";
+import { keepHeapSmall } from "../engine-settings.ts";
+import { describeNotice, placeOfResource, ResourceFiles } from "../project/resources.ts";
+import { openProject, type Project, rethrowWithPlace } from "../project.ts";
+import { notify, Report } from "../report/report.ts";
+import { Inputs } from "./inputs.ts";
+import { CHECK_OPTIONS, type CheckFlags, refuseConflicts, withConfigured } from "./options.ts";
 
 const SMALL_FILE_BYTES = 64 * 1024;
 
@@ -55,7 +55,7 @@ async function prepare(paths: string[], inputs: Inputs, flags: CheckFlags, proje
   for (const path of project.settings(flags.cluster).resources) {
     if (files.read([path]).length === 0) notify(io, `${path} holds no objects to load`);
   }
-  const cluster = flags.server ? await (await import("./check/cluster.ts")).openCluster(flags, project, io) : undefined;
+  const cluster = flags.server ? await (await import("./cluster.ts")).openCluster(flags, project, io) : undefined;
   const namespace = cluster?.namespace ?? flags.namespace ?? "default";
   const options = (await cluster?.withItsVersion(configured)) ?? configured;
   const { kubernetesVersion } = options.schemas ?? (await loadPack(options.kubernetesVersion));
@@ -66,7 +66,7 @@ async function prepare(paths: string[], inputs: Inputs, flags: CheckFlags, proje
   const units = await inputs.open(paths, choices, [...flags.old, ...flags.catalog]);
   const old: OldUnit[] = [];
   for (const path of flags.old) old.push(...(await inputs.openOld(path, paths, choices)));
-  const catalogs = flags.catalog.length > 0 ? await import("./repository/catalog.ts") : undefined;
+  const catalogs = flags.catalog.length > 0 ? await import("../repository/catalog.ts") : undefined;
   return Checker.of(units, {
     options: { ...options, cluster: cluster?.reader },
     namespace,
@@ -87,7 +87,7 @@ async function prepare(paths: string[], inputs: Inputs, flags: CheckFlags, proje
 
 async function report(checker: Checker, paths: string[], flags: CheckFlags, io: Io): Promise<number> {
   // A plain check writes no YAML, and so does not load the writer.
-  const writeYaml = flags.print || flags.diff ? (await import("../../src/yaml/write.ts")).stringifyYaml : undefined;
+  const writeYaml = flags.print || flags.diff ? (await import("../../../src/yaml/write.ts")).stringifyYaml : undefined;
   const report = new Report(flags.output, io, flags.print ? io.stderr : io.stdout, writeYaml);
   for await (const { result, printed } of checker.check()) {
     report.add(result);

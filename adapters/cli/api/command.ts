@@ -1,19 +1,19 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { createApiServer } from "../../src/api/index.ts";
-import type { Observer } from "../../src/pipeline/events.ts";
-import { webhookFetch } from "../node/webhook-fetch.ts";
-import { listenAsCluster } from "../server/cluster.ts";
-import { runChild } from "./api/child.ts";
-import { clearKubeconfig, removeKubeconfig, writeKubeconfig } from "./api/kubeconfig-file.ts";
-import { defineCommand, type Io } from "./command.ts";
-import { portNumber, UsageError } from "./flags.ts";
-import { describeNotice } from "./project/resources.ts";
-import { SERVER_OPTIONS } from "./project/server-flags.ts";
-import { CLUSTER_OPTION, openProject, PROJECT_OPTIONS, rethrowWithPlace } from "./project.ts";
-import { stopSignal } from "./signals.ts";
-import { printable } from "./terminal.ts";
+import { createApiServer } from "../../../src/api/index.ts";
+import type { Observer } from "../../../src/pipeline/events.ts";
+import { webhookFetch } from "../../node/webhook-fetch.ts";
+import { listenAsCluster } from "../../server/cluster.ts";
+import { defineCommand, type Io } from "../command.ts";
+import { portNumber, UsageError } from "../flags.ts";
+import { describeNotice } from "../project/resources.ts";
+import { SERVER_OPTIONS } from "../project/server-flags.ts";
+import { CLUSTER_OPTION, openProject, PROJECT_OPTIONS, rethrowWithPlace } from "../project.ts";
+import { stopSignal } from "../signals.ts";
+import { printable } from "../terminal.ts";
+import { runChild } from "./child.ts";
+import { clearKubeconfig, removeKubeconfig, writeKubeconfig } from "./kubeconfig-file.ts";
 
 export const command = defineCommand({
   description:

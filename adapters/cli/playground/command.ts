@@ -1,14 +1,14 @@
-import type { ServedProject } from "../../playground/case.ts";
-import { messageOf } from "../../src/kube/status.ts";
-import { listen } from "../server/listen.ts";
-import { defineCommand, type Io } from "./command.ts";
-import { portNumber, UsageError } from "./flags.ts";
-import { playgroundApp } from "./playground/app.ts";
-import { servedProject } from "./playground/served-project.ts";
-import { readSite, writeSite } from "./playground/site.ts";
-import { CLUSTER_OPTION, openProject, PROJECT_OPTIONS } from "./project.ts";
-import { stopSignal } from "./signals.ts";
-import { printable } from "./terminal.ts";
+import type { ServedProject } from "../../../playground/case.ts";
+import { messageOf } from "../../../src/kube/status.ts";
+import { listen } from "../../server/listen.ts";
+import { defineCommand, type Io } from "../command.ts";
+import { portNumber, UsageError } from "../flags.ts";
+import { CLUSTER_OPTION, openProject, PROJECT_OPTIONS } from "../project.ts";
+import { stopSignal } from "../signals.ts";
+import { printable } from "../terminal.ts";
+import { playgroundApp } from "./app.ts";
+import { servedProject } from "./served-project.ts";
+import { readSite, writeSite } from "./site.ts";
 
 const HOST = "127.0.0.1";
 

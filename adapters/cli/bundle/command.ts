@@ -1,11 +1,11 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { gatherContents } from "./bundle/contents.ts";
-import { moduleText } from "./bundle/module.ts";
-import { refuseWhatNeedsAHost } from "./bundle/portable.ts";
-import { defineCommand } from "./command.ts";
-import { openProject, PROJECT_OPTIONS } from "./project.ts";
-import { printable } from "./terminal.ts";
+import { defineCommand } from "../command.ts";
+import { openProject, PROJECT_OPTIONS } from "../project.ts";
+import { printable } from "../terminal.ts";
+import { gatherContents } from "./contents.ts";
+import { moduleText } from "./module.ts";
+import { refuseWhatNeedsAHost } from "./portable.ts";
 
 export const command = defineCommand({
   description:

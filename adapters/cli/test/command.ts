@@ -1,8 +1,8 @@
-import { summaryOf, TEST_FORMATS } from "../../src/judge/tests/report.ts";
-import { defineCommand } from "./command.ts";
-import { openProject, PROJECT_OPTIONS } from "./project.ts";
-import { paletteFor } from "./terminal.ts";
-import { runTestsIn } from "./test/files.ts";
+import { summaryOf, TEST_FORMATS } from "../../../src/judge/tests/report.ts";
+import { defineCommand } from "../command.ts";
+import { openProject, PROJECT_OPTIONS } from "../project.ts";
+import { paletteFor } from "../terminal.ts";
+import { runTestsIn } from "./files.ts";
 
 export const command = defineCommand({
   description:

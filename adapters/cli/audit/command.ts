@@ -1,19 +1,19 @@
-import { ApiClient } from "../../src/cluster/client.ts";
-import { auditCluster } from "../../src/judge/audit/audit.ts";
-import { REPORT_APIS } from "../../src/judge/audit/policy-reports.ts";
-import { userNamed } from "../../src/judge/judgement.ts";
-import { RuleBook } from "../../src/judge/results/rules.ts";
-import type { KubeObject } from "../../src/kube/objects.ts";
-import { stringifyYaml } from "../../src/yaml/write.ts";
-import { writeReports } from "./audit/reports.ts";
-import { patientReader } from "./check/cluster.ts";
-import { SKIP_PODS_OPTION } from "./check/options.ts";
-import { defineCommand } from "./command.ts";
-import { CONNECTION_OPTIONS, connectBy } from "./connection.ts";
-import { describeNotice, placeOfResource } from "./project/resources.ts";
-import { CLUSTER_OPTION, loadAdmission, openProject, PROJECT_OPTIONS } from "./project.ts";
-import { notify, OUTPUT_OPTION, Report } from "./report/report.ts";
-import { withClusterVersion } from "./serve/cluster-version.ts";
+import { ApiClient } from "../../../src/cluster/client.ts";
+import { auditCluster } from "../../../src/judge/audit/audit.ts";
+import { REPORT_APIS } from "../../../src/judge/audit/policy-reports.ts";
+import { userNamed } from "../../../src/judge/judgement.ts";
+import { RuleBook } from "../../../src/judge/results/rules.ts";
+import type { KubeObject } from "../../../src/kube/objects.ts";
+import { stringifyYaml } from "../../../src/yaml/write.ts";
+import { patientReader } from "../check/cluster.ts";
+import { SKIP_PODS_OPTION } from "../check/options.ts";
+import { defineCommand } from "../command.ts";
+import { CONNECTION_OPTIONS, connectBy } from "../connection.ts";
+import { describeNotice, placeOfResource } from "../project/resources.ts";
+import { CLUSTER_OPTION, loadAdmission, openProject, PROJECT_OPTIONS } from "../project.ts";
+import { notify, OUTPUT_OPTION, Report } from "../report/report.ts";
+import { withClusterVersion } from "../serve/cluster-version.ts";
+import { writeReports } from "./reports.ts";
 
 export const command = defineCommand({
   description:

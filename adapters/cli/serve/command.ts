@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { jsonLog } from "../../src/config/log.ts";
-import { defineCommand } from "./command.ts";
-import { portNumber, UsageError } from "./flags.ts";
-import { openProject, PROJECT_OPTIONS } from "./project.ts";
-import { startService } from "./serve/service.ts";
-import { catchStrays } from "./serve/strays.ts";
-import { stopSignal } from "./signals.ts";
+import { jsonLog } from "../../../src/config/log.ts";
+import { defineCommand } from "../command.ts";
+import { portNumber, UsageError } from "../flags.ts";
+import { openProject, PROJECT_OPTIONS } from "../project.ts";
+import { stopSignal } from "../signals.ts";
+import { startService } from "./service.ts";
+import { catchStrays } from "./strays.ts";
 
 const DEFAULT_DELAY_SECONDS = 5;
 

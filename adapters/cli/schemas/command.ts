@@ -1,22 +1,22 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { loadPack } from "../../schemas/index.ts";
-import type { KubeObject } from "../../src/kube/objects.ts";
-import { createSchemas } from "../../src/schema/catalog.ts";
-import { withDefinitions } from "../../src/schema/compile/compile-pack.ts";
-import { packText } from "../../src/schema/compile/pack-text.ts";
-import type { SchemaPack } from "../../src/schema/pack.ts";
-import { connect } from "../node/connect.ts";
-import { defineCommand, type Flags, type Io } from "./command.ts";
-import { CONNECTION_OPTIONS } from "./connection.ts";
-import { UsageError } from "./flags.ts";
-import { describeReadError } from "./manifests/files.ts";
-import { ResourceFiles } from "./project/resources.ts";
-import { rethrowWithPlace } from "./project.ts";
-import { notify } from "./report/report.ts";
-import { packFromCluster } from "./schemas/from-cluster.ts";
-import { packFromFiles } from "./schemas/from-files.ts";
-import { printable } from "./terminal.ts";
+import { loadPack } from "../../../schemas/index.ts";
+import type { KubeObject } from "../../../src/kube/objects.ts";
+import { createSchemas } from "../../../src/schema/catalog.ts";
+import { withDefinitions } from "../../../src/schema/compile/compile-pack.ts";
+import { packText } from "../../../src/schema/compile/pack-text.ts";
+import type { SchemaPack } from "../../../src/schema/pack.ts";
+import { connect } from "../../node/connect.ts";
+import { defineCommand, type Flags, type Io } from "../command.ts";
+import { CONNECTION_OPTIONS } from "../connection.ts";
+import { UsageError } from "../flags.ts";
+import { describeReadError } from "../manifests/files.ts";
+import { ResourceFiles } from "../project/resources.ts";
+import { rethrowWithPlace } from "../project.ts";
+import { notify } from "../report/report.ts";
+import { printable } from "../terminal.ts";
+import { packFromCluster } from "./from-cluster.ts";
+import { packFromFiles } from "./from-files.ts";
 
 const OPTIONS = {
   "kubernetes-version": { value: "VERSION", help: "Ask no cluster: start from the shipped pack, or from --openapi" },

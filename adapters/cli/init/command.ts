@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync, type Stats, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { defineCommand } from "./command.ts";
-import { STARTER_FILES } from "./init/files.ts";
-import { DEFAULT_FILES } from "./project.ts";
+import { defineCommand } from "../command.ts";
+import { DEFAULT_FILES } from "../project.ts";
+import { STARTER_FILES } from "./files.ts";
 
 const NEXT = `
 Next:
