@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 import { type Admission, type AdmissionOptions, createAdmission } from "../../src/admission.ts";
 import type { ParsedConfig } from "../../src/config/parse.ts";
 import type { Config } from "../../src/config/schema.ts";
-import { type Settings, settingsOf } from "../../src/config/settings.ts";
+import { plainOptions, type Settings, settingsOf } from "../../src/config/settings.ts";
 import { parseJson } from "../../src/kube/json-text.ts";
 import { ResourceError } from "../../src/kube/resource-error.ts";
 import { messageOf } from "../../src/kube/status.ts";
@@ -81,28 +81,13 @@ export class Project {
 
   /** Clusters that are given the same `files` share the objects, and so whatever is compiled from them. */
   async options(cluster?: string, files = new ResourceFiles(this.cwd)): Promise<AdmissionOptions> {
-    const {
-      kubernetesVersion,
-      schemas,
-      resources,
-      plugins,
-      featureGates,
-      runtimeConfig,
-      inTree,
-      modes,
-      exemptions,
-      allowedHosts,
-    } = this.settings(cluster);
+    const settings = this.settings(cluster);
+    const { kubernetesVersion, schemas, resources, plugins } = settings;
     return {
       ...(schemas ? { schemas: this.#pack(schemas) } : { kubernetesVersion }),
       resources: files.read(resources),
       plugins: await this.plugins.load(plugins),
-      featureGates,
-      runtimeConfig,
-      inTree,
-      modes,
-      exemptions,
-      allowedHosts,
+      ...plainOptions(settings),
     };
   }
 

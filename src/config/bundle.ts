@@ -1,7 +1,8 @@
-import type { AdmissionOptions, ServerSteps } from "../admission.ts";
+import type { ServerSteps } from "../admission.ts";
 import type { Engine } from "../pipeline/engine.ts";
 import type { SchemaPack } from "../schema/pack.ts";
 import type { ClusterConfig, Config } from "./schema.ts";
+import type { PlainOptions } from "./settings.ts";
 
 export const BUNDLE_FORMAT = 1;
 
@@ -30,11 +31,7 @@ export interface Contents {
   readonly server: Pick<NonNullable<Config["server"]>, "limits" | "logAllowed">;
 }
 
-export interface Profile
-  extends Pick<
-    AdmissionOptions,
-    "featureGates" | "runtimeConfig" | "inTree" | "modes" | "exemptions" | "allowedHosts"
-  > {
+export interface Profile extends PlainOptions {
   readonly pack: number;
   readonly resources: readonly number[];
   readonly plugins: readonly { readonly module: number; readonly options: object | undefined }[];

@@ -18,6 +18,23 @@ export interface Settings extends Omit<ClusterConfig, "kubernetesVersion" | "plu
   readonly plugins: readonly PluginEntry[];
 }
 
+/** The settings that are options of an admission just as they are written. */
+export type PlainOptions = Pick<
+  Settings,
+  "featureGates" | "runtimeConfig" | "inTree" | "modes" | "exemptions" | "allowedHosts"
+>;
+
+export function plainOptions({
+  featureGates,
+  runtimeConfig,
+  inTree,
+  modes,
+  exemptions,
+  allowedHosts,
+}: Settings): PlainOptions {
+  return { featureGates, runtimeConfig, inTree, modes, exemptions, allowedHosts };
+}
+
 /** Without `name`, the shared keys alone. */
 export function settingsOf(config: Config, name?: string): Settings {
   const own = name === undefined ? {} : clusterNamed(config, name);

@@ -1,7 +1,7 @@
 import { loadPack } from "../../../schemas/index.ts";
 import type { Admission } from "../../../src/admission.ts";
 import type { BundledCluster, Contents, Profile } from "../../../src/config/bundle.ts";
-import { clusterNames, profileKey } from "../../../src/config/settings.ts";
+import { clusterNames, plainOptions, profileKey } from "../../../src/config/settings.ts";
 import { ALL_KINDS } from "../../../src/kinds/tables/all.ts";
 import { parseJson, stringifyJson } from "../../../src/kube/json-text.ts";
 import type { KubeObject } from "../../../src/kube/objects.ts";
@@ -49,7 +49,7 @@ export async function gatherContents(
 
   for (const name of clusterNames(project.config)) {
     const settings = project.settings(name);
-    const { callers, reader, plugins, featureGates, runtimeConfig, inTree, modes, exemptions, allowedHosts } = settings;
+    const { callers, reader, plugins } = settings;
     const profile = keys.indexOf(profileKey(settings));
     clusters.push({ name, profile, callers, reader });
     if (profiles[profile]) {
@@ -68,12 +68,7 @@ export async function gatherContents(
       pack: packs.indexOf(options.schemas ?? (await loadPack(options.kubernetesVersion))),
       resources: objects.map((object) => resources.indexOf(stringifyJson(asStored(object, pipeline)))),
       plugins: plugins.map(({ use, options }) => ({ module: uses.indexOf(use), options })),
-      featureGates,
-      runtimeConfig,
-      inTree,
-      modes,
-      exemptions,
-      allowedHosts,
+      ...plainOptions(settings),
     });
   }
 

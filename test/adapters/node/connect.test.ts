@@ -175,7 +175,11 @@ test("tells a plugin of the cluster, if it asks", async () => {
 
 test.each([
   { name: "a missing file", files: () => ({}), says: /config: there is no such kubeconfig/ },
-  { name: "broken YAML", files: () => ({ config: "users: [\ntoken: hunter2" }), says: /config: .*\(line 1, column 8\)/ },
+  {
+    name: "broken YAML",
+    files: () => ({ config: "users: [\ntoken: hunter2" }),
+    says: /config: .*\(line 1, column 8\)/,
+  },
   {
     name: "a wrong type",
     files: () => ({ config: config({ token: ["hunter2"] }) }),
