@@ -37,7 +37,7 @@ export function roleAggregation(cluster: Cluster): Controller<ClusterRole> {
         .flatMap((other) => other.rules ?? [])
         .filter((rule, index, all) => all.findIndex((each) => equal(each, rule)) === index);
       if (equal(rules, role.rules ?? [])) return;
-      const body = { apiVersion, kind, metadata: { name }, rules };
+      const body = { apiVersion, kind, metadata: { name }, ...(rules.length > 0 && { rules }) };
       await account.send(role, { verb: "patch", patch: "apply", manager: NAME, query: { force: "true" }, body });
     },
   };

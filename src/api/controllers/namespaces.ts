@@ -53,7 +53,8 @@ export function namespaceDeletion(cluster: Cluster): Controller<Namespace> {
 
       const left = contentsOf(name);
       const next = copy(namespace);
-      const counted = waitsForPods ? left.filter(([resource]) => resource === "pods") : left;
+      // A cluster counts nothing while it waits for Pods.
+      const counted = waitsForPods ? [] : left;
       for (const condition of conditionsOf(counted, refusals[0])) setCondition(next, condition, server.now());
       await account.setStatus(namespace, next.status);
       if (refusals[0]) throw new Error(refusals[0]);
@@ -81,9 +82,9 @@ function conditionsOf(left: Contents, refusal: string | undefined): Condition[] 
       : fine("ContentDeleted", "no deletion was refused"),
     NamespaceContentRemaining: resources
       ? stuck("SomeResourcesRemain", `objects remain: ${resources}`)
-      : fine("ContentRemoved", "no object remains"),
+      : fine("ContentRemoved", "no object was counted"),
     NamespaceFinalizersRemaining: finalizers
       ? stuck("SomeFinalizersRemain", `objects are held by finalizers: ${finalizers}`)
-      : fine("ContentHasNoFinalizers", "no object is held by a finalizer"),
+      : fine("ContentHasNoFinalizers", "no finalizer was counted"),
   }).map(([type, condition]) => ({ type, ...condition }) as Condition);
 }
