@@ -27,7 +27,7 @@ const SCRIPT = `
   await cluster.close();`;
 
 test.each([
-  { name: "deno", flags: ["run", "--no-config", "--allow-all"] },
+  { name: "deno", flags: ["run", "--node-modules-dir=manual", "--allow-all"] },
   { name: "bun", flags: [] },
 ])("the fetch of $name writes to a listening cluster, and watches it", async ({ name, flags }) => {
   writeFileSync(join(project.folder, "main.js"), SCRIPT);

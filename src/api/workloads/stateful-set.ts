@@ -26,13 +26,11 @@ export class StatefulSets extends Owner<StatefulSet> {
       if (!areAllReady && podManagementPolicy !== "Parallel") return;
     }
     if (!areAllReady || updateStrategy?.type === "OnDelete") return;
-    for (
-      let ordinal = start + replicas - 1;
-      ordinal >= start + (updateStrategy?.rollingUpdate?.partition ?? 0);
-      ordinal--
-    ) {
+    const revision = updateRevisionOf(set);
+    const partition = updateStrategy?.rollingUpdate?.partition ?? 0;
+    for (let ordinal = start + replicas - 1; ordinal >= start + partition; ordinal--) {
       const pod = pods.get(ordinal) as Pod;
-      if (revisionOf(pod) !== updateRevisionOf(set)) return this.account.delete(pod);
+      if (revisionOf(pod) !== revision) return this.account.delete(pod);
     }
   }
 
@@ -74,6 +72,6 @@ function updateRevisionOf({ metadata, spec }: StatefulSet): string {
   return `${metadata.name}-${revisionHash(spec.template)}`;
 }
 
-function ordinalOf({ metadata }: Pod): number {
-  return Number(metadata.name?.split("-").at(-1));
+function ordinalOf({ metadata: { name = "" } }: Pod): number {
+  return Number(name.slice(name.lastIndexOf("-") + 1));
 }
