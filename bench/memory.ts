@@ -36,12 +36,13 @@ export function* memory({ postern, baseline }: Curves): Generator<Figure> {
     unit: "MB",
     detail: "on 30 shared policies",
   };
+  const [cold, warm] = inOwnProcess<[number, number]>("api-servers.ts");
   yield {
-    name: "Heap left by 1,000 closed API servers",
-    value: inOwnProcess("api-servers.ts"),
+    name: "Heap left by 1,000 closed API servers, once warm",
+    value: warm,
     atMost: 2,
     unit: "MB",
-    detail: "and no timer; each ran a Deployment and a watch",
+    detail: `and no timer; the first 1,000 add ${cold.toFixed(2)} MB, with the compiled code`,
   };
   yield {
     name: "Heap of the 1.34 pack",

@@ -17,9 +17,13 @@ async function makeAndClose(count: number): Promise<void> {
   await new Promise(setImmediate);
 }
 
-// The first loads the modules and the pack.
+// One loads the modules and the pack. The first thousand also have the engine compile the code that they run.
 await makeAndClose(1);
-const before = heapMb();
-await makeAndClose(1000);
+const growth = [];
+for (const _round of ["first", "second"]) {
+  const before = heapMb();
+  await makeAndClose(1000);
+  growth.push(heapMb() - before);
+}
 if (process.getActiveResourcesInfo().includes("Timeout")) throw new Error("a closed API server left a timer");
-console.log(heapMb() - before);
+console.log(JSON.stringify(growth));
