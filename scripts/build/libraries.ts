@@ -9,8 +9,9 @@ const CERTIFICATES = ["@peculiar/x509", "reflect-metadata"];
 const JOINED = [...new Set([...SMALL, ...CERTIFICATES.flatMap(withDependencies)])];
 
 function withDependencies(name: string): string[] {
-  const { dependencies = {} } = JSON.parse(readFileSync(join("node_modules", name, "package.json"), "utf8"));
-  return [name, ...Object.keys(dependencies).flatMap(withDependencies)];
+  const manifest = JSON.parse(readFileSync(join("node_modules", name, "package.json"), "utf8"));
+  const needed = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+  return [name, ...needed.flatMap(withDependencies)];
 }
 
 export function isExternal(id: string, importer: string | undefined): boolean {
