@@ -3,8 +3,8 @@ import { createHash, generateKeyPairSync, sign } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 
-export const SIGNATURE = "https://sigstore.dev/cosign/sign/v1";
-export const IN_TOTO = "application/vnd.in-toto+json";
+const SIGNATURE = "https://sigstore.dev/cosign/sign/v1";
+const IN_TOTO = "application/vnd.in-toto+json";
 const BUNDLE = "application/vnd.dev.sigstore.bundle.v0.3+json";
 
 export const sha256 = (content) => createHash("sha256").update(content).digest("hex");
