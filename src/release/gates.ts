@@ -152,6 +152,14 @@ export type Gates = Readonly<Record<Gate, boolean>>;
 export type FeatureGates = { readonly [name: string]: boolean };
 
 export function gatesOf(minor: number, chosen: FeatureGates): Gates {
+  if (Object.keys(chosen).length > 0) return listGates(minor, chosen);
+  return (defaultGates[minor] ??= listGates(minor, {}));
+}
+
+/** By minor version, so that a thousand clusters share one. */
+const defaultGates: Record<number, Gates> = {};
+
+function listGates(minor: number, chosen: FeatureGates): Gates {
   const entries = Object.entries(FIRST_ON).map(([gate, first]) => [gate, chosen[gate] ?? minor >= first]);
-  return Object.fromEntries(entries) as Gates;
+  return Object.freeze(Object.fromEntries(entries)) as Gates;
 }

@@ -9,7 +9,7 @@ import { type Engine, engineAmong } from "../engine.ts";
 import { Chain, type Step } from "../hooks/chain.ts";
 import type { Pipeline } from "../pipeline.ts";
 import type { Plugin, PluginEnvironment } from "../plugin.ts";
-import { areSame, inheritRevisions, revisionOf } from "./compile-cache.ts";
+import { areSame, inheritRevisions, remember, revisionOf } from "./compile-cache.ts";
 import { type Definitions, loadDefinitions } from "./definitions.ts";
 import { likelySlips, refuseMisspeltPolicy } from "./mistakes.ts";
 import { isDefinition } from "./resources.ts";
@@ -28,8 +28,8 @@ export interface Fixtures extends Pick<PluginEnvironment, "allowedHosts" | "stan
 }
 
 interface Compiled {
-  /** The schemas, and the revisions of the engine's resources. */
-  readonly inputs: readonly unknown[];
+  /** Of the engine's resources. */
+  readonly revisions: readonly KubeObject[];
   readonly plugins: readonly Plugin[];
 }
 
@@ -38,8 +38,6 @@ export interface Build {
   readonly pipeline: Pipeline;
   readonly definitions: Definitions;
   readonly compiled: ReadonlyMap<Engine, Compiled>;
-  /** Of the resources that the engines took. */
-  readonly revisions: readonly KubeObject[];
   /** Whether any Namespace is among the resources, or there is a cluster to ask. */
   readonly knowsNamespaces: boolean;
 }
@@ -74,18 +72,15 @@ export async function build(
   const reader = cluster ? layered(files, cluster) : files;
 
   const compiled = new Map<Engine, Compiled>();
-  const revisions: KubeObject[] = [];
   for (const engine of engines) {
     const own = policies.get(engine);
     if (!own) continue;
-    inheritRevisions(own, earlier?.revisions ?? []);
-    const ownRevisions = own.map(revisionOf);
-    const inputs = [schemas, ...ownRevisions];
     const last = earlier?.compiled.get(engine);
-    const plugins =
-      last && areSame(last.inputs, inputs) ? last.plugins : await engine.compile(own, environment, notices);
-    compiled.set(engine, { inputs, plugins });
-    for (const revision of ownRevisions) revisions.push(revision);
+    inheritRevisions(own, last?.revisions ?? []);
+    const revisions = own.map(revisionOf);
+    const isCurrent = last && earlier?.definitions.schemas === schemas && areSame(last.revisions, revisions);
+    const plugins = isCurrent ? last.plugins : await engine.compile(own, environment, notices);
+    compiled.set(engine, { revisions, plugins });
   }
 
   const rules = [...[...compiled.values()].flatMap(({ plugins }) => plugins), ...fixtures.plugins];
@@ -99,11 +94,11 @@ export async function build(
     server,
     reader,
     assumesNamespaces: !cluster,
-    admit: chainsOf(all),
-    webhook: chainsOf(own),
+    admit: chainsOf(all, "admit"),
+    webhook: chainsOf(own, "webhook"),
   };
   const knowsNamespaces = cluster !== undefined || data.some(({ kind }) => kind === "Namespace");
-  return { pipeline, definitions, compiled, revisions, knowsNamespaces };
+  return { pipeline, definitions, compiled, knowsNamespaces };
 }
 
 function sortOut(
@@ -123,8 +118,14 @@ function sortOut(
   return { crds, policies, data };
 }
 
-function chainsOf(steps: readonly Step[]): Pipeline["admit"] {
-  return { mutate: new Chain("mutate", steps), validate: new Chain("validate", steps) };
+/** Clusters that have the same steps share their chains. */
+function chainsOf(steps: readonly Step[], route: "admit" | "webhook"): Pipeline["admit"] {
+  const make = (): Pipeline["admit"] => ({
+    mutate: new Chain("mutate", steps),
+    validate: new Chain("validate", steps),
+  });
+  const last = steps.at(-1);
+  return last ? remember(last, route, steps, make) : make();
 }
 
 async function setUp({ plugin, actor }: Step, environment: PluginEnvironment): Promise<void> {
