@@ -87,6 +87,25 @@ describe("requests", () => {
   });
 });
 
+test("a brief trace has every finding, but no patch and no quiet step", async () => {
+  const plugins = [
+    { name: "add", mutate: ({ object }) => void (object.data.a = "1") },
+    { name: "pods-only", match: { kinds: ["v1/Pod"] }, validate() {} },
+    { name: "quiet", validate() {} },
+    { name: "loud", validate: ({ deny }) => deny("no") },
+  ];
+  const { admit } = await createAdmission({ plugins });
+  const request = { object: configMap({ k: "v" }) };
+
+  const [brief, full] = [await admit(request, { trace: "brief" }), await admit(request, { trace: true })];
+
+  expect(brief.findings).toEqual(full.findings);
+  expect(brief.trace.filter(({ actor }) => actor.type === "plugin")).toMatchObject([
+    { actor: { name: "add" }, outcome: "mutated", patch: [] },
+    { actor: { name: "loud" }, outcome: "denied" },
+  ]);
+});
+
 test.each([
   [{ plugin: [] }, 'plugin: unknown key (did you mean "plugins"?)'],
   ["1.33", "createAdmission: expected keys and values"],

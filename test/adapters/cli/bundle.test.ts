@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { createWorker } from "../../../adapters/worker/index.ts";
 import { reviewOf } from "../../../src/testing/index.ts";
 import { folderWith, postern } from "../../support/cli.ts";
@@ -45,6 +45,24 @@ test("holds each pack once, a resource once for each form that it is stored in, 
   // 1.31 stores an empty creationTimestamp, and 1.37 does not.
   expect(text.match(/a-marker/g)).toHaveLength(2);
   expect(text).not.toContain("swordfish");
+});
+
+test("a Worker's start makes none of the user's plugins, and logs nothing", async () => {
+  const log = vi.spyOn(console, "log");
+  onTestFinished(() => log.mockRestore());
+  const plugin = 'export default () => { console.log("made"); return { name: "mine", validate() {} }; };';
+  const files = {
+    "a.json": list(...validatingPolicy("a", { validations: [{ expression: "false" }] })),
+    "a.js": plugin,
+  };
+  const post = await workerFor({ callers, resources: ["a.json"], plugins: [{ use: "./a.js" }] }, files);
+
+  await new Promise((resolve) => setTimeout(resolve, 100));
+  // `postern bundle` made it once, to check it.
+  expect(log.mock.calls).toEqual([["made"]]);
+
+  await post("/validate", reviewOf(pod()));
+  expect(log.mock.calls.slice(0, 2)).toEqual([["made"], ["made"]]);
 });
 
 test("a policy sees its parameter with the server's defaults", async () => {
