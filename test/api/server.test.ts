@@ -74,6 +74,12 @@ describe("discovery", () => {
     expect(newer).toContain("apps/v1/deployments/scale");
   });
 
+  test("lists, of the admission policies that a cluster has off, only the newest version", async () => {
+    const { versions } = await (await startCluster()).must("GET", "/apis/admissionregistration.k8s.io");
+
+    expect(versions.map(({ version }) => version)).toEqual(["v1", "v1beta1"]);
+  });
+
   test("and the routes follow runtimeConfig", async () => {
     const { call } = await startCluster({ runtimeConfig: { "apps/v1": false } });
 

@@ -124,6 +124,23 @@ describe("one object is read in any version", () => {
     expect((await must("GET", `${at("v2")}/web`)).spec).toEqual({ ...spec, maxReplicas: 4 });
   });
 
+  test("an autoscaler keeps the order of its metrics, which v1 could not", async () => {
+    const cpu = {
+      type: "Resource",
+      resource: { name: "cpu", target: { type: "Utilization", averageUtilization: 60 } },
+    };
+    const metrics = [cpu, { ...cpu, resource: { ...cpu.resource, name: "memory" } }];
+    const spec = {
+      scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "web" },
+      maxReplicas: 3,
+      metrics,
+    };
+    const { must } = await startCluster();
+
+    const path = "/apis/autoscaling/v2/namespaces/default/horizontalpodautoscalers";
+    expect((await must("POST", path, { metadata: { name: "web" }, spec })).spec.metrics).toEqual(metrics);
+  });
+
   test("an Event is in both of its groups", async () => {
     const { must } = await startCluster();
     await must("POST", `${CORE}/events`, {

@@ -1,5 +1,6 @@
 import type { KindSchema, SubResourceKind } from "../../schema/schemas.ts";
 import type { Cluster } from "../cluster.ts";
+import { newestVersionOf } from "../registry/versions.ts";
 
 /** The kinds of each version of each group, all in the order of preference. */
 type Groups = Map<string, Map<string, KindSchema[]>>;
@@ -15,12 +16,11 @@ function groupsOf(cluster: Cluster): Groups {
   return groups;
 }
 
-export function servedKinds({ schemas, server }: Cluster): KindSchema[] {
+export function servedKinds(cluster: Cluster): KindSchema[] {
+  const { schemas, server } = cluster;
   // Admission policies are taken in every version, but one that a cluster has off is listed only if it is the newest.
   const isSuperseded = (kind: KindSchema): boolean =>
-    kind.group === "admissionregistration.k8s.io" &&
-    !kind.servedByDefault &&
-    schemas.versionsOf(kind.group, kind.resource)[0] !== kind;
+    kind.group === "admissionregistration.k8s.io" && !kind.servedByDefault && newestVersionOf(cluster, kind) !== kind;
   return schemas.all().filter((kind) => server.serves(kind) && !isSuperseded(kind));
 }
 

@@ -8,6 +8,7 @@ import { decode } from "../../schema/decode/decode.ts";
 import { pruned } from "../../schema/decode/prune.ts";
 import { asStored } from "../../schema/decode/stored.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
+import { compareVersions } from "../../schema/versions.ts";
 import type { Cluster } from "../cluster.ts";
 import { refusal } from "../errors.ts";
 import { DEFINITIONS, storageKeyOf } from "./traits.ts";
@@ -54,6 +55,11 @@ export function versionOf({ schemas }: Cluster, kind: KindSchema, apiVersion: st
   return kind.storedAs?.apiVersion === apiVersion ? kind.storedAs : schemas.find(apiVersion, kind.kind);
 }
 
+export function newestVersionOf({ schemas }: Cluster, kind: KindSchema): KindSchema {
+  const versions = schemas.versionsOf(kind.group, kind.resource);
+  return versions.reduce((best, other) => (compareVersions(other.version, best.version) < 0 ? other : best), kind);
+}
+
 export function definitionOf({ storage }: Cluster, kind: KindSchema): KubeObject | undefined {
   return kind.custom ? storage.get(DEFINITIONS, "", storageKeyOf(kind)) : undefined;
 }
@@ -87,7 +93,7 @@ function convertAll(
 function storageVersionOf(cluster: Cluster, kind: KindSchema): string {
   if (!kind.custom) {
     if (kind.resource === "events") return "v1";
-    return (cluster.schemas.versionsOf(kind.group, kind.resource)[0] ?? kind).apiVersion;
+    return newestVersionOf(cluster, kind).apiVersion;
   }
   const spec = definitionOf(cluster, kind)?.spec as CustomResourceDefinitionSpec | undefined;
   const version = spec?.versions.find(({ storage }) => storage)?.name ?? (kind.storedAs ?? kind).version;
