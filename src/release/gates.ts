@@ -108,6 +108,7 @@ const FIRST_ON = {
   deprecatesExternalIps: 36,
   deprecatesMountableSecrets: 32,
   deprecatesPreferClose: 35,
+  offersMutatingPoliciesAsBeta: 34,
   dropsDisabledDeviceFields: 35,
   dropsDisabledPodStatus: 33,
   dropsDisabledRestartPolicy: 34,

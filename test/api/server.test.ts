@@ -74,7 +74,7 @@ describe("discovery", () => {
     expect(newer).toContain("apps/v1/deployments/scale");
   });
 
-  test("lists, of the admission policies that a cluster has off, only the newest version", async () => {
+  test("lists mutating policies in the version that the release has", async () => {
     const { versions } = await (await startCluster()).must("GET", "/apis/admissionregistration.k8s.io");
 
     expect(versions.map(({ version }) => version)).toEqual(["v1", "v1beta1"]);

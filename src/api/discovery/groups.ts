@@ -1,6 +1,5 @@
 import type { KindSchema, SubResourceKind } from "../../schema/schemas.ts";
 import type { Cluster } from "../cluster.ts";
-import { newestVersionOf } from "../registry/versions.ts";
 
 /** The kinds of each version of each group, all in the order of preference. */
 type Groups = Map<string, Map<string, KindSchema[]>>;
@@ -16,12 +15,14 @@ function groupsOf(cluster: Cluster): Groups {
   return groups;
 }
 
-export function servedKinds(cluster: Cluster): KindSchema[] {
-  const { schemas, server } = cluster;
-  // Admission policies are taken in every version, but one that a cluster has off is listed only if it is the newest.
-  const isSuperseded = (kind: KindSchema): boolean =>
-    kind.group === "admissionregistration.k8s.io" && !kind.servedByDefault && newestVersionOf(cluster, kind) !== kind;
-  return schemas.all().filter((kind) => server.serves(kind) && !isSuperseded(kind));
+export function servedKinds({ schemas, server }: Cluster): KindSchema[] {
+  // Admission policies are taken in every version, but listed in the one that this release has.
+  const trial = server.gates.offersMutatingPoliciesAsBeta ? "v1beta1" : "v1alpha1";
+  const isListed = ({ group, version, resource, servedByDefault }: KindSchema): boolean =>
+    group !== "admissionregistration.k8s.io" ||
+    servedByDefault ||
+    (version === trial && !schemas.versionsOf(group, resource).some((other) => other.servedByDefault));
+  return schemas.all().filter((kind) => server.serves(kind) && isListed(kind));
 }
 
 /** `/` */

@@ -55,7 +55,7 @@ export function versionOf({ schemas }: Cluster, kind: KindSchema, apiVersion: st
   return kind.storedAs?.apiVersion === apiVersion ? kind.storedAs : schemas.find(apiVersion, kind.kind);
 }
 
-export function newestVersionOf({ schemas }: Cluster, kind: KindSchema): KindSchema {
+function newestVersionOf({ schemas }: Cluster, kind: KindSchema): KindSchema {
   const versions = schemas.versionsOf(kind.group, kind.resource);
   return versions.reduce((best, other) => (compareVersions(other.version, best.version) < 0 ? other : best), kind);
 }
