@@ -24,6 +24,11 @@ describe("a LimitRange", () => {
     { ".min.cpu": "1", ".max.cpu": "2", ".maxLimitRequestRatio.cpu": "3" },
     ".maxLimitRequestRatio[cpu] Invalid",
   );
+  limit.admits("a ratio past 64 bits, which counts as 0", {
+    ".min.cpu": "1",
+    ".max.cpu": "2",
+    ".maxLimitRequestRatio.cpu": "10E",
+  });
   limit.refuses("a default for Pods", { ".type": "Pod", ".default.cpu": "1" }, ".default Forbidden");
   limit.refuses("claims without a size", { ".type": "PersistentVolumeClaim" }, ".limits Required");
   limit.refuses("one type twice", { "spec.limits[1]": { type: "Container" } }, "spec.limits[1].type Duplicate");

@@ -21,5 +21,8 @@ export const policyStatus = defineStatus<ObjectHeader & ValidatingAdmissionPolic
 /** The server's parser takes nearly anything. It stumbles on a bracket left open, and on a word's first character. */
 function isJsonPath(text: string): boolean {
   const words = text.trim().split(/\s+/);
-  return words.every((word) => /^[\p{L}\w.[$@"'+-]/u.test(word)) && text.lastIndexOf("[") <= text.lastIndexOf("]");
+  return (
+    words.every((word) => /^(?:[\p{L}\w.[$@"']|[+-]\.?\d)/u.test(word)) &&
+    text.lastIndexOf("[") <= text.lastIndexOf("]")
+  );
 }

@@ -92,9 +92,15 @@ function checkBounds(name: string, bounds: Partial<Record<List, Quantity>>, erro
   if (limit && request && !allowsOvercommit(name) && limit.compare(request) !== 0) {
     blame("defaultRequest", `expected ${limit}, as in default: this resource cannot be overcommitted`);
   }
-  const thousandths = (amount: Quantity): number => Number(amount.milliValue());
-  if (ratio && thousandths(ratio) < 1000) blame("maxLimitRequestRatio", "expected 1 or more");
-  else if (ratio && min && max && thousandths(ratio) / 1000 > thousandths(max) / thousandths(min)) {
+  if (ratio && ratio.compare(quantityOf("1")) < 0) blame("maxLimitRequestRatio", "expected 1 or more");
+  if (ratio && min && max && isOutOfReach(ratio, min, max)) {
     blame("maxLimitRequestRatio", `expected at most max (${max}) divided by min (${min})`);
   }
+}
+
+/** The server counts in thousandths if all three fit 64 bits that way, and else in whole units. */
+function isOutOfReach(ratio: Quantity, min: Quantity, max: Quantity): boolean {
+  const isFine = [ratio, min, max].every((amount) => amount.count(0) < 2n ** 63n / 1000n);
+  const count = (amount: Quantity): number => Number(amount.count(isFine ? -3 : 0));
+  return count(ratio) / (isFine ? 1000 : 1) > count(max) / count(min);
 }

@@ -31,6 +31,7 @@ describe("a container's resources", () => {
     `.limits[${GPU}] Invalid`,
     `.requests[${GPU}] Invalid`,
   );
+  resources.admits("huge pages past 64 bits, which count as 0", { ".limits": { cpu: "1", "hugepages-2Mi": "10E" } });
   resources.refuses("huge pages alone", { ".limits.hugepages-2Mi": "2Mi" }, " Forbidden");
   resources.refuses(
     "part of a huge page",

@@ -116,7 +116,7 @@ function checkList(
 function isWholePages(name: string, amount: string): boolean {
   const pageSize = parseQuantity(name.slice("hugepages-".length));
   if (!pageSize || pageSize.sign <= 0 || !pageSize.seemsWhole()) return false;
-  return quantityOf(amount).value() % pageSize.value() === 0n;
+  return quantityOf(amount).count(0) % pageSize.value() === 0n;
 }
 
 function checkAgainstLimit(name: string, request: string, limit: string | undefined, errors: FieldErrors): void {
