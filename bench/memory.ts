@@ -38,11 +38,11 @@ export function* memory({ postern, baseline }: Curves): Generator<Figure> {
   };
   const [cold, warm] = inOwnProcess<[number, number]>("api-servers.ts");
   yield {
-    name: "Heap left by 1,000 closed API servers, once warm",
-    value: warm,
+    name: "Heap left by 1,000 closed API servers",
+    value: cold,
     atMost: 2,
     unit: "MB",
-    detail: `and no timer; the first 1,000 add ${cold.toFixed(2)} MB, with the compiled code`,
+    detail: `and no timer; most is compiled code, as the next 1,000 add ${warm.toFixed(2)} MB`,
   };
   yield {
     name: "Heap of the 1.34 pack",
