@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { APPS, CORE, deployment, startCluster } from "../support/cluster.ts";
+import { APPLY, APPS, CORE, deployment, startCluster } from "../support/cluster.ts";
 import { pod } from "../support/objects.ts";
 
 const WEB = `${APPS}/deployments/web`;
@@ -139,6 +139,25 @@ describe("one object is read in any version", () => {
 
     const path = "/apis/autoscaling/v2/namespaces/default/horizontalpodautoscalers";
     expect((await must("POST", path, { metadata: { name: "web" }, spec })).spec.metrics).toEqual(metrics);
+  });
+
+  test("an apply in v1 can give up all the metadata that it applied in v2", async () => {
+    const spec = { scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "web" }, maxReplicas: 3 };
+    const { must } = await startCluster();
+    const apply = (version, fieldManager, metadata) => {
+      const path = `/apis/autoscaling/${version}/namespaces/default/horizontalpodautoscalers/web?fieldManager=${fieldManager}`;
+      const object = {
+        apiVersion: `autoscaling/${version}`,
+        kind: "HorizontalPodAutoscaler",
+        metadata: { name: "web", ...metadata },
+        spec,
+      };
+      return must("PATCH", path, object, APPLY);
+    };
+    await apply("v1", "two", {});
+    await apply("v2", "one", { labels: { old: "yes" } });
+
+    expect((await apply("v1", "one", {})).metadata.labels).toBeUndefined();
   });
 
   test("an Event is in both of its groups", async () => {

@@ -47,9 +47,8 @@ function updateScale(call: Call): Promise<Answer> {
     if (valueAt(parent as JsonObject, path) === undefined) live.spec = { replicas: UNSET };
 
     // A fault of the server's, but code that meets it there should meet it here too.
-    if (kind.custom && options.isApply && !live.metadata.managedFields) {
-      throw unclassified(`cannot apply a Scale while no manager owns the ${kind.kind}'s ${path}`);
-    }
+    if (kind.custom && options.isApply)
+      throw unclassified("Kubernetes cannot apply the Scale of a custom resource: patch it");
 
     const scale: KubeObject = await admitWrite(call, scaleKind, options, live);
     const replicas = (scale as Scale).spec?.replicas ?? 0;

@@ -31,7 +31,7 @@ export function toAutoscalerV1(object: KubeObject): KubeObject {
       ? { ScaleUp: toGoRules(behavior.scaleUp), ScaleDown: toGoRules(behavior.scaleDown) }
       : [],
   };
-  const annotations = { ...object.metadata.annotations };
+  const annotations = { ...object.metadata?.annotations };
   for (const [name, value] of Object.entries(extras)) {
     if (!Array.isArray(value) || value.length > 0) annotations[V2_ANNOTATIONS + name] = stringifyJson(value);
   }
@@ -47,7 +47,7 @@ export function toAutoscalerV1(object: KubeObject): KubeObject {
 export function toAutoscalerV2(object: KubeObject): KubeObject {
   const { targetCPUUtilizationPercentage: target, ...spec } = objectOr(object.spec);
   const { currentCPUUtilizationPercentage: averageUtilization, ...status } = objectOr(object.status);
-  const annotations = { ...object.metadata.annotations };
+  const annotations = { ...object.metadata?.annotations };
   const take = (name: string): Json | undefined => {
     const text = annotations[V2_ANNOTATIONS + name];
     delete annotations[V2_ANNOTATIONS + name];
