@@ -7,7 +7,7 @@ import { readDocuments } from "./documents.ts";
 /** One request to an API server. A refusal is an answer like any other. */
 export type Call = ApiServer["request"];
 
-export const NAMESPACE = "shop";
+const NAMESPACE = "shop";
 /** A stored object of these kinds would change the answers for its neighbours. */
 const KEPT_APART = ["LimitRange", "PodDisruptionBudget", "ResourceQuota"];
 
