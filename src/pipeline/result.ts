@@ -29,6 +29,25 @@ export interface Denied extends Remarks, Denial {
 
 export type AdmitResult<T = KubeObject> = Allowed<T> | Denied;
 
+interface Change {
+  readonly sent: object | undefined;
+  readonly object: KubeObject;
+  patch: PatchOperation[] | undefined;
+}
+
+const CHANGE = Symbol("change");
+
+// One getter for all results. V8 would keep a closure of each one's own, and its whole request, until a full collection.
+const PATCH: PropertyDescriptor = {
+  enumerable: true,
+  configurable: true,
+  get(this: { [CHANGE]: Change }): PatchOperation[] {
+    const change = this[CHANGE];
+    const { sent, object } = change;
+    return (change.patch ??= sent && sent !== object ? diff(sent, object) : []);
+  },
+};
+
 export function resultOf(run: Run, sent: object | undefined): AdmitResult {
   const { trace, findings } = run;
   const warnings = run.warnings.length > 1 ? [...new Set(run.warnings)] : run.warnings;
@@ -37,16 +56,9 @@ export function resultOf(run: Run, sent: object | undefined): AdmitResult {
   if (run.denial) return { allowed: false, ...run.denial, ...remarks };
 
   const object = (run.object ?? run.oldObject) as KubeObject;
-  let patch: PatchOperation[] | undefined;
-  return {
-    allowed: true,
-    object,
-    get patch() {
-      patch ??= sent && sent !== object ? diff(sent, object) : [];
-      return patch;
-    },
-    ...remarks,
-  };
+  const change: Change = { sent, object, patch: undefined };
+  const result = Object.defineProperty({ allowed: true, object, ...remarks }, CHANGE, { value: change });
+  return Object.defineProperty(result, "patch", PATCH) as Allowed;
 }
 
 /** For a request that was refused before any step ran. */
