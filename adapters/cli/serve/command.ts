@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
+import { setTimeout } from "node:timers";
 import { jsonLog } from "../../../src/config/log.ts";
 import { defineCommand } from "../command.ts";
+import { keepHeapSmall } from "../engine-settings.ts";
 import { portNumber, UsageError } from "../flags.ts";
 import { openProject, PROJECT_OPTIONS } from "../project.ts";
 import { stopSignal } from "../signals.ts";
@@ -8,6 +10,7 @@ import { startService } from "./service.ts";
 import { catchStrays } from "./strays.ts";
 
 const DEFAULT_DELAY_SECONDS = 5;
+const SETTLING_MS = 200;
 
 export const command = defineCommand({
   description:
@@ -52,6 +55,8 @@ export const command = defineCommand({
           tls: cert ? { clientCa: server.tls?.clientCa, cert: absolute(cert), key: absolute(key) } : server.tls,
         },
       });
+      // Only in a process of its own, and once the first calls have loaded what they need.
+      if (!io.signal) setTimeout(keepHeapSmall, SETTLING_MS).unref();
       const signal = await stopSignal(io);
       // Ctrl-C comes from a terminal, with no endpoints to update.
       const delaySeconds = signal === "SIGTERM" ? (server.shutdownDelaySeconds ?? DEFAULT_DELAY_SECONDS) : 0;
