@@ -13,6 +13,7 @@ import { cpuOfProcess, megabytes, microseconds, milliseconds, residentMb } from 
 import { fullReview } from "./review.ts";
 
 const ROUNDS = 5;
+const WARM_UP = { requests: 10_000, mostRounds: 10 };
 const ROUTES = ["validate", "mutate"] as const;
 const RUNTIMES = {
   Node: { command: () => [process.execPath], validate: 1.25, mutate: 1.5, memory: 1.2, start: 1.5 },
@@ -48,13 +49,14 @@ export async function* floors(scratch: string): AsyncGenerator<Figure> {
     try {
       const { json } = await call(servers[0].port, "/mutate", { ca, body });
       if (!json.response.patch) throw new Error(`the benchmark's Pod was not changed: ${JSON.stringify(json)}`);
+      for (const route of ROUTES) await Promise.all(servers.map((server) => warmUp(server, route, script)));
       for (const route of ROUTES) {
-        const cpu = await bestOf(servers, (server) => cpuUnderLoad(server, route, script));
+        const cpu = await bestOf(servers, async (server) => (await load(server, route, script)).cpu);
         yield ratio(`${name}: /${route}, against the floor`, targets[route], cpu, microseconds);
       }
       const resident = [];
       for (const server of servers) {
-        await cpuUnderLoad(server, "mutate", script);
+        await load(server, "mutate", script);
         resident.push(residentMb(server.pid));
       }
       yield ratio(`${name}: memory under load, against the floor`, targets.memory, resident, megabytes);
@@ -92,11 +94,19 @@ async function start(
   throw new Error(child.output());
 }
 
-/** CPU microseconds for one request. */
-async function cpuUnderLoad({ pid, port }: Running, route: string, script: string): Promise<number> {
+/** By count, since code is optimised only after so many calls. */
+async function warmUp(server: Running, route: string, script: string): Promise<void> {
+  for (let round = 0, done = 0; round < WARM_UP.mostRounds && done < WARM_UP.requests; round++) {
+    done += (await load(server, route, script)).requests;
+  }
+}
+
+/** `cpu` is in microseconds for one request. */
+async function load({ pid, port }: Running, route: string, script: string) {
   const args = ["-t1", "-c16", "-d2s", "--timeout=10s", "-s", script, `https://127.0.0.1:${port}/${route}`];
   const before = cpuOfProcess(pid);
   const { stdout } = await promisify(execFile)(program("wrk"), args);
   if (/Non-2xx|Socket errors/.test(stdout)) throw new Error(`requests failed under load:\n${stdout}`);
-  return (cpuOfProcess(pid) - before) / Number(/(\d+) requests in/.exec(stdout)?.[1]);
+  const requests = Number(/(\d+) requests in/.exec(stdout)?.[1]);
+  return { requests, cpu: (cpuOfProcess(pid) - before) / requests };
 }
