@@ -95,7 +95,7 @@ describe.each([
   });
 
   test.each([
-    { ask: east, want: { region: "east", version: "1.34" } },
+    { ask: east, want: { region: "east", version: "1.37" } },
     { ask: west, want: { region: "nowhere", version: "1.31" } },
   ])("mutates by each cluster's own options and pack: $want.region", async ({ ask, want }) => {
     const review = reviewOf(pod());
