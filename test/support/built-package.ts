@@ -8,6 +8,9 @@ import { run } from "./processes.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
+// Deno imports only what a project declares.
+const EMPTY_PROJECT = { private: true, type: "module", dependencies: { postern: manifest.version } };
+
 export type InstalledProject = Awaited<ReturnType<typeof projectFrom>>;
 
 /**
@@ -22,7 +25,7 @@ export async function projectFrom(
   const folder = mkdtempSync(join(tmpdir(), "postern-project-"));
   const installed = join(folder, "node_modules/postern");
   if (source) cpSync(join(ROOT, source), folder, { recursive: true, filter: (path) => !path.endsWith("node_modules") });
-  else writeFileSync(join(folder, "package.json"), '{ "private": true, "type": "module" }');
+  else writeFileSync(join(folder, "package.json"), JSON.stringify(EMPTY_PROJECT));
 
   mkdirSync(installed, { recursive: true });
   if (packed) await succeed("tar", ["-xzf", await packInto(folder), "--strip-components=1"], { cwd: installed });
