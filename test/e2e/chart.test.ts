@@ -43,6 +43,7 @@ const VARIANTS = [
 const REQUIRED_OPTIONS = {
   immutable: { kinds: ["v1/ConfigMap"], paths: ["data"] },
   "pod-security": { level: "baseline" },
+  "verify-images": { rules: [{ images: ["registry.example/*"], publicKeys: [{ file: "cosign.pub" }] }] },
 };
 
 const ofKind = (objects, kind) => objects.find((object) => object.kind === kind);
@@ -94,6 +95,18 @@ test.each(Object.entries(BUILT_IN))("lets %s read what it declares, and no more"
   );
   expect(new Set(granted)).toEqual(new Set(wanted));
   expect(new Set(general.map(({ verbs }) => verbs.join()))).toEqual(new Set(["get,list,watch"]));
+});
+
+test("lets verify-images read its pull secret, and no other Secret of that namespace", async () => {
+  const options = { ...REQUIRED_OPTIONS["verify-images"], pullSecret: { namespace: "shop", name: "registry" } };
+
+  const objects = await renderChart({ config: { plugins: [{ use: "verify-images", options }] } });
+
+  const [role, binding] = objects.filter(({ metadata }) => metadata.namespace === "shop");
+  expect(role.rules).toEqual([
+    { apiGroups: [""], resources: ["secrets"], resourceNames: ["registry"], verbs: ["get", "list", "watch"] },
+  ]);
+  expect(binding).toMatchObject({ roleRef: { name: role.metadata.name }, subjects: [{ name: "postern" }] });
 });
 
 test("replaces the Pods for a change of configuration, but not of policies", async () => {
