@@ -18,16 +18,19 @@ const NOT_BESIDE_STATUS = [
   ),
 ];
 
+/** The first keyword of a root that rules out a status subresource. One that was sent empty counts too. */
+export function keywordAgainstStatus(root: Node, errors: FieldErrors): string | undefined {
+  return NOT_BESIDE_STATUS.find((name) => root[name] !== undefined || errors.isSentEmpty(name));
+}
+
+export function checkBesideStatus(root: Node, keyword: string | undefined, errors: FieldErrors): void {
+  if (root.type && root.type !== "object") errors.invalid("type", root.type, 'expected "object" at the root');
+  else if (keyword) errors.invalid("", undefined, `with a status subresource, the root cannot have ${keyword}`);
+}
+
 /** Checks a version's `openAPIV3Schema`. As on the server, each stage runs only if those that it relies on passed. */
-export function checkRootSchema(
-  root: Node,
-  hasStatus: boolean,
-  objectMeta: Schema,
-  write: ExpressionWrite,
-  errors: FieldErrors,
-): void {
+export function checkRootSchema(root: Node, objectMeta: Schema, write: ExpressionWrite, errors: FieldErrors): void {
   const start = errors.causes.length;
-  if (hasStatus) checkBesideStatus(root, errors);
   if (root.nullable) errors.forbidden("nullable", "the whole object cannot be null");
 
   const isSupported = !hasUnsupportedKeyword(root);
@@ -40,10 +43,4 @@ export function checkRootSchema(
   checkKeywords(root, errors);
   if (schema) checkRuleDefinitions(schema, isSound ? "cost" : "wording", errors, write);
   if (!isSupported && errors.causes.length === start) errors.invalid("", undefined, "a CRD cannot use $schema");
-}
-
-function checkBesideStatus(root: Node, errors: FieldErrors): void {
-  const keyword = NOT_BESIDE_STATUS.find((name) => root[name] !== undefined);
-  if (root.type && root.type !== "object") errors.invalid("type", root.type, 'expected "object" at the root');
-  else if (keyword) errors.invalid("", undefined, `with a status subresource, the root cannot have ${keyword}`);
 }

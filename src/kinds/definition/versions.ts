@@ -8,7 +8,7 @@ import { dns1035LabelFault } from "../../kube/names.ts";
 import type { Schema } from "../../schema/node.ts";
 import type { ExpressionWrite } from "../checks/expressions.ts";
 import { byteLength, checkName } from "../checks/values.ts";
-import { checkRootSchema } from "./root-schema.ts";
+import { checkBesideStatus, checkRootSchema, keywordAgainstStatus } from "./root-schema.ts";
 import type { Node, Version } from "./types.ts";
 
 const COLUMN_TYPES = ["boolean", "date", "integer", "number", "string"];
@@ -44,11 +44,19 @@ export function checkVersions(
     else errors.each("versions", versions, (version) => errors.at(part, version, () => check(version, false)));
   }
 
+  // Found where each was sent, as a shared schema's faults are reported under another path.
+  const keywords = new Map<Version, string | undefined>();
+  errors.each("versions", versions, (version) =>
+    errors.at("schema.openAPIV3Schema", schemaOf(version), (root) =>
+      keywords.set(version, keywordAgainstStatus(root, errors)),
+    ),
+  );
   checkPart("schema", "validation", (version, isShared) => {
     const hasStatus = (isShared ? versions : [version]).some(({ subresources }) => subresources?.status);
-    errors.at("openAPIV3Schema", schemaOf(version), (schema) =>
-      checkRootSchema(schema, hasStatus, objectMeta, write, errors),
-    );
+    errors.at("openAPIV3Schema", schemaOf(version), (schema) => {
+      if (hasStatus) checkBesideStatus(schema, keywords.get(version), errors);
+      checkRootSchema(schema, objectMeta, write, errors);
+    });
   });
   checkPart("subresources", "subresources", ({ subresources }) => errors.at("scale", subresources?.scale, checkScale));
   checkPart("additionalPrinterColumns", "additionalPrinterColumns", ({ additionalPrinterColumns }) => {

@@ -56,6 +56,13 @@ describe("structure", () => {
     { [`${SENT}.anyOf`]: [{}], "spec.versions[0].subresources.status": {} },
     `${REPORTED} Invalid`,
   );
+  for (const keyword of ["allOf", "oneOf", "anyOf", "enum"]) {
+    crd.refuses(
+      `an empty ${keyword} at the root beside a status subresource`,
+      { [`${SENT}.${keyword}`]: [], "spec.versions[0].subresources.status": {} },
+      `${REPORTED} Invalid`,
+    );
+  }
 });
 
 describe("keywords", () => {

@@ -50,6 +50,11 @@ describe("subresources with a kind of their own", async () => {
   test.each([
     { name: "admits scaling to 0", request: scaling(0) },
     { name: "refuses scaling below 0", request: scaling(-1), code: 422 },
+    {
+      name: "refuses a Scale with a negative generation",
+      request: { ...scaling(1), object: { ...scale(1), metadata: { ...metadata, generation: -1 } } },
+      code: 422,
+    },
     { name: "admits a binding to a node", request: binding({ name: "a" }) },
     { name: "refuses a binding to nothing", request: binding({}), code: 422 },
     { name: "refuses a binding to another kind", request: binding({ kind: "Pod", name: "a" }), code: 422 },
