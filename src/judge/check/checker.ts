@@ -10,7 +10,7 @@ import { History, type OldUnit } from "./history.ts";
 import { identityKey } from "./identity.ts";
 import { Ledger } from "./ledger.ts";
 import { printedForm } from "./printed.ts";
-import { aboutTwin, Remarks, reasonNotToJudge } from "./remarks.ts";
+import { aboutTwin, Remarks, reasonNotToJudge, whyOutOfReach } from "./remarks.ts";
 import { isForced, isHook, viaOf } from "./sending.ts";
 import { type Outcome, type Trial, tryOut, waysThatPass } from "./trial.ts";
 import { World, type WorldSettings } from "./world/world.ts";
@@ -130,8 +130,10 @@ export class Checker {
 
   #trialOf(manifest: KubeObject, earlier: KubeObject | undefined, namespace: string, unit: Unit, venue: Venue): Trial {
     const { changes, steps } = this.#settings.detail ?? {};
+    // The remark about reach needs the steps that passed, too.
+    const isBrief = !changes && !steps && !whyOutOfReach(manifest, namespace, this.#settings.exemptNamespaces);
     return {
-      venue: { ...venue, isBrief: !changes && !steps },
+      venue: { ...venue, isBrief },
       rules: this.#world.rules,
       manifest,
       earlier,

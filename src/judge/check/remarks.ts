@@ -48,17 +48,13 @@ export class Remarks {
   }
 
   /** A rule that ran here may never get the object from a cluster. That is said once, and again wherever it matters. */
-  aboutReach(judgement: Judgement, exemptNamespaces: readonly string[] = []): Remark[] {
+  aboutReach(judgement: Judgement, exemptNamespaces?: readonly string[]): Remark[] {
     const { object, trace, podTrace = [] } = judgement;
-    const namespace = kindNameOf(object) === "v1/Namespace" ? object.metadata?.name : judgement.namespace;
-    const isExempt = namespace !== undefined && exemptNamespaces.includes(namespace);
-    if (!isExempt && !VITAL_KINDS.includes(kindNameOf(object))) return [];
+    const message = whyOutOfReach(object, judgement.namespace, exemptNamespaces);
+    if (!message) return [];
     const ran = [...trace, ...podTrace].filter(
       ({ actor, outcome }) => (actor.type === "policy" || actor.type === "plugin") && outcome !== "skipped",
     );
-    const message = isExempt
-      ? `as a webhook, Postern is never sent what is in ${namespace}, so its rules would not apply to this`
-      : `as a webhook, Postern is sent a ${object.kind} only for a rule that names its resource, and cannot refuse one while it is down`;
     if (ran.some(({ outcome }) => outcome !== "passed" && outcome !== "exempt"))
       return [remark("input", "warning", message)];
     return ran.length > 0 && this.#isNew(message) ? [remark("input", "note", message)] : [];
@@ -116,4 +112,18 @@ export function aboutTwin(
   const subject = `${object.kind} ${object.metadata.name} is also in ${twin.file}`;
   if (via === "create") return [remark("input", "error", `${subject}, so it already exists`)];
   return equal(object, twin.object) ? [] : [remark("input", "warning", `${subject}, which this one overrides`)];
+}
+
+export function whyOutOfReach(
+  object: KubeObject,
+  namespace: string | undefined,
+  exemptNamespaces: readonly string[] = [],
+): string | undefined {
+  const kind = kindNameOf(object);
+  const home = kind === "v1/Namespace" ? object.metadata?.name : namespace;
+  if (home !== undefined && exemptNamespaces.includes(home)) {
+    return `as a webhook, Postern is never sent what is in ${home}, so its rules would not apply to this`;
+  }
+  if (!VITAL_KINDS.includes(kind)) return undefined;
+  return `as a webhook, Postern is sent a ${object.kind} only for a rule that names its resource, and cannot refuse one while it is down`;
 }
