@@ -41,6 +41,7 @@ export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefini
     warnings: kind.warnings && ((object, write) => kind.warnings?.(object, new Advice(write), write)),
     refusal: kind.refusal,
     checkDeletion: kind.checkDeletion,
+    takes: kind.takes,
     subresources: kind.subresources,
 
     prepare(object, write) {
@@ -56,8 +57,8 @@ export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefini
       const { old } = write;
       kind.precheck?.(object, errors, write);
       if (errors.causes.length > 0) return;
-      const nameRule: NameRule =
-        old && !kind.checksNameOnUpdate ? pathSegmentFault : (name) => kind.name(name, object, write);
+      const isAnyName = kind.name === pathSegmentFault || (old && !kind.checksNameOnUpdate);
+      const nameRule: NameRule = isAnyName ? pathSegmentFault : (name) => kind.name(name, object, write);
       errors.at("metadata", object.metadata, (metadata) => {
         checkMetadata(metadata, nameRule, errors);
         if (!kind.allowsBareFinalizers) errors.each("finalizers", metadata.finalizers, checkFinalizerDomain);

@@ -45,6 +45,8 @@ export interface Strategy<T = KubeObject> {
   checkDeletion?(old: T, write: Write<T>): Status | undefined;
   /** For a kind that is only a question or an order, such as a review. It is given no uid or name. */
   readonly isUnstored?: boolean;
+  /** For a subresource: the paths that it takes from the request. The rest comes from storage, so none was sent empty. */
+  readonly takes?: RegExp;
   /** By name, such as `status`. A write to one follows that strategy, with this one's defaults. */
   readonly subresources?: Readonly<Record<string, Strategy>>;
 }

@@ -67,6 +67,11 @@ export function pathSegmentFault(name: string): string | undefined {
   return name.includes("/") || name.includes("%") ? 'a name cannot contain "/" or "%"' : undefined;
 }
 
+/** For the kinds that hold a `generateName` to the rule of a whole name. */
+export function wholeSegmentFault(name: string): string | undefined {
+  return pathSegmentFault(name);
+}
+
 /** Checks a `generateName`, to which the server will add letters and digits. */
 export function namePrefixFault(prefix: string, rule: NameRule): string | undefined {
   if (rule === pathSegmentFault) return rule(`${prefix}a`);

@@ -9,7 +9,9 @@ describe("a role", () => {
   const rules = [{ apiGroups: [""], resources: ["pods"], verbs: ["get"] }];
   const urls = { nonResourceURLs: ["/metrics"], verbs: ["get"] };
   const role = writesOfKind(`${RBAC}/v1/Role`, { rules }).at("rules[0]");
+  role.refuses("a dot as the prefix of its name", { "metadata.generateName": "." }, "metadata.generateName Invalid");
   const clusterRole = writesOfKind(`${RBAC}/v1/ClusterRole`, { rules }).at("rules[0]");
+  role.refuses("a dot as the prefix of its name", { "metadata.generateName": "." }, "metadata.generateName Invalid");
   role.admits("a name with a colon", { "metadata.name": "Example:reader" });
   role.refuses("an empty rule", { "": {} }, ".verbs Required", ".apiGroups Required", ".resources Required");
   role.refuses("URLs in a namespace", { "": urls }, ".nonResourceURLs Invalid");
@@ -35,6 +37,7 @@ describe("a binding", () => {
   );
   binding.updating().refuses("another role", { "roleRef.name": "edit" }, "roleRef Invalid");
   clusterBinding.refuses("an account of no namespace", { ".kind": "ServiceAccount" }, ".namespace Required");
+  binding.refuses("a dot as the prefix of its name", { "metadata.generateName": "." }, "metadata.generateName Invalid");
   clusterBinding.refuses("a Role for the cluster", { "roleRef.kind": "Role" }, "roleRef.kind NotSupported");
 });
 

@@ -54,6 +54,7 @@ describe("a ResourceQuota", () => {
 describe("a PodDisruptionBudget", () => {
   const spec = writesOfKind("policy/v1/PodDisruptionBudget", { spec: { minAvailable: 1 } }).at("spec");
   spec.admits("the least one", {}, { "status.disruptionsAllowed": 0, "metadata.generation": 1 });
+  spec.admits("a dot as the prefix of its name", { "metadata.generateName": "." });
   spec.refuses("both bounds", { ".maxUnavailable": 1 }, " Invalid");
   spec.refuses("over 100%", { ".minAvailable": "101%" }, ".minAvailable Invalid");
   spec.refuses(

@@ -1,6 +1,6 @@
 import type { Subject } from "../../../schemas/types/rbac-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { dnsSubdomainFault, pathSegmentFault } from "../../kube/names.ts";
+import { dnsSubdomainFault, pathSegmentFault, wholeSegmentFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { checkEnum, checkName, checkRequiredName } from "../checks/values.ts";
@@ -16,7 +16,7 @@ export const clusterRoleBinding = defineKind(binding(false));
 
 function binding(isNamespaced: boolean): KindDefinition<Binding> {
   return {
-    name: pathSegmentFault,
+    name: wholeSegmentFault,
 
     defaults({ roleRef, subjects = [] }) {
       roleRef.apiGroup ||= RBAC_GROUP;

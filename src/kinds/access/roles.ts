@@ -1,12 +1,12 @@
 import type { AggregationRule, PolicyRule } from "../../../schemas/types/rbac-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { pathSegmentFault } from "../../kube/names.ts";
+import { wholeSegmentFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { labelSelectorCheck } from "../checks/old-selectors.ts";
 import { defineKind } from "../define-kind.ts";
 
 export const role = defineKind<Kinds["rbac.authorization.k8s.io/v1/Role"]>({
-  name: pathSegmentFault,
+  name: wholeSegmentFault,
 
   check({ rules }, errors) {
     errors.each("rules", rules, (rule) => {
@@ -17,7 +17,7 @@ export const role = defineKind<Kinds["rbac.authorization.k8s.io/v1/Role"]>({
 });
 
 export const clusterRole = defineKind<Kinds["rbac.authorization.k8s.io/v1/ClusterRole"]>({
-  name: pathSegmentFault,
+  name: wholeSegmentFault,
 
   check({ rules, aggregationRule }, errors, { old }) {
     errors.each("rules", rules, checkRule);

@@ -18,11 +18,12 @@ export const policyStatus = defineStatus<ObjectHeader & ValidatingAdmissionPolic
   },
 });
 
-/** The server's parser takes nearly anything. It stumbles on a bracket left open, and on a word's first character. */
+/** The server's parser takes nearly anything. It stumbles on a bracket left open, a loose comma, and a word's first character. */
 function isJsonPath(text: string): boolean {
   const words = text.trim().split(/\s+/);
   return (
     words.every((word) => /^(?:[\p{L}\w.[$@"']|[+-]\.?\d)/u.test(word)) &&
-    text.lastIndexOf("[") <= text.lastIndexOf("]")
+    text.lastIndexOf("[") <= text.lastIndexOf("]") &&
+    !/^[^["'\\]*,/.test(text)
   );
 }

@@ -167,7 +167,9 @@ export class PendingWrite {
     if (!object) return true;
 
     const warned = run.warnings.length;
-    const errors = new FieldErrors(this.#settler.isSentEmpty);
+    const { isSentEmpty } = this.#settler;
+    const { takes } = strategy;
+    const errors = new FieldErrors(takes ? (path) => takes.test(path) && isSentEmpty(path) : isSentEmpty);
     strategy.check(object, errors, write);
 
     const { causes } = errors;

@@ -18,6 +18,18 @@ describe("pods/ephemeralcontainers", () => {
     { "": debug, "spec.hostPID": true, "metadata.labels.a": "b" },
     { "spec.hostPID": undefined, "metadata.labels": undefined },
   );
+  added
+    .since(34)
+    .off("ContainerRestartRules")
+    .admits("an empty list that a gate drops", { "": { ...debug, restartPolicyRules: [] } });
+  const spec = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } };
+  added
+    .with({ "spec.volumes[0]": { name: "a", ephemeral: { volumeClaimTemplate: { spec } } } })
+    .admits("an empty list in a part that it ignores", {
+      "": debug,
+      "spec.volumes[0].ephemeral.volumeClaimTemplate.metadata.ownerReferences": [],
+    });
+  added.refuses("an empty list of ports", { "": { ...debug, ports: [] } }, ".ports Forbidden");
   added.refuses("a name in use", { "": { ...debug, name: "web" } }, ".name Duplicate");
   added.refuses("an unknown target", { "": debug, ".targetContainerName": "db" }, ".targetContainerName NotFound");
   added.refuses("ports", { "": debug, ".ports": [{ containerPort: 80 }] }, ".ports Forbidden");

@@ -151,6 +151,9 @@ describe("other kinds", () => {
   through("status", "ValidatingAdmissionPolicy")
     .at(".conditions")
     .refuses("a type twice", { "": [condition, condition] }, "[1].type Duplicate");
+  through("status", "ValidatingAdmissionPolicy")
+    .at(".typeChecking.expressionWarnings[0]")
+    .refuses("a comma in a path", { "": { warning: "a", fieldRef: "a,b" } }, ".fieldRef Invalid");
   through("status", "CustomResourceDefinition").refuses(
     "a bad accepted name",
     { ".acceptedNames.plural": "A" },

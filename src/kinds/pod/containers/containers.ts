@@ -55,7 +55,7 @@ export function checkContainers(errors: FieldErrors, scope: PodScope): void {
   const targets = new Set(names);
   errors.each("ephemeralContainers", ephemeralContainers, (container) => {
     checkContainer(container, errors, scope);
-    checkEphemeralContainer(container, targets, errors);
+    checkEphemeralContainer(container, targets, errors, scope);
     if (isRepeat(names, container.name)) errors.duplicate("name", container.name);
   });
 }
@@ -99,12 +99,23 @@ function checkInitContainer(container: Container, errors: FieldErrors, scope: Po
   });
 }
 
-function checkEphemeralContainer(container: EphemeralContainer, targets: Set<string>, errors: FieldErrors): void {
+function checkEphemeralContainer(
+  container: EphemeralContainer,
+  targets: Set<string>,
+  errors: FieldErrors,
+  { server: { gates } }: PodScope,
+): void {
   const unsupported = "an ephemeral container cannot have this";
   const { targetContainerName: target, resources } = container;
   if (target && !targets.has(target)) errors.notFound("targetContainerName", target, "the Pod has no such container");
+  // A field whose gate is off was dropped, even if it was empty.
+  const isKept: Record<string, boolean> = {
+    restartPolicyRules: gates.ContainerRestartRules,
+    resizePolicy: gates.InPlacePodVerticalScaling,
+  };
   for (const field of NOT_FOR_EPHEMERAL) {
-    if (container[field] !== undefined || errors.isSentEmpty(field)) errors.forbidden(field, unsupported);
+    const isEmpty = (isKept[field] ?? true) && errors.isSentEmpty(field);
+    if (container[field] !== undefined || isEmpty) errors.forbidden(field, unsupported);
   }
   if (RESOURCE_FIELDS.some((field) => resources?.[field] || errors.isSentEmpty(`resources.${field}`))) {
     errors.forbidden("resources", unsupported);

@@ -9,6 +9,7 @@ import { dropDisabledStatusLate } from "./disabled-status.ts";
 /** The subresource that `kubectl debug` writes. All else that the request changes is ignored. */
 export const podEphemeralContainers = defineKind<Pod>({
   ...podBasics,
+  takes: /^spec\.ephemeralContainers/,
 
   prepare(pod, { old, server }) {
     if (!old) return;

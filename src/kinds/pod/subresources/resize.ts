@@ -19,6 +19,7 @@ const SIDES = ["requests", "limits"] as const;
 /** The subresource that changes containers' cpu and memory in place. All else that the request changes is ignored. */
 export const podResize = defineKind<Pod>({
   ...podBasics,
+  takes: /^spec\.(?:(?:containers|initContainers)\[\d+\]\.)?(?:resources|resizePolicy)/,
 
   prepare(pod, { old, server }) {
     if (!old) return;
