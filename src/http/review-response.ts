@@ -1,5 +1,5 @@
 import { stringifyJson } from "../kube/json-text.ts";
-import type { ReviewResponse } from "../kube/review.ts";
+import type { ReviewResponse } from "../kube/request.ts";
 import type { AdmitResult } from "../pipeline/result.ts";
 import type { Review } from "./review-request.ts";
 

@@ -1,5 +1,6 @@
 import type { JsonObject } from "./json.ts";
-import type { GroupVersionKind, GroupVersionResource } from "./objects.ts";
+import type { GroupVersionKind, GroupVersionResource, KubeObject } from "./objects.ts";
+import type { Status } from "./status.ts";
 
 export type Operation = "CREATE" | "UPDATE" | "DELETE" | "CONNECT";
 
@@ -31,4 +32,21 @@ export interface RequestInfo {
   readonly userInfo: UserInfo;
   readonly dryRun: boolean;
   readonly options: JsonObject | undefined;
+}
+
+/** What an API server posts to a webhook. */
+export interface AdmissionReview {
+  apiVersion: "admission.k8s.io/v1";
+  kind: "AdmissionReview";
+  request: Partial<RequestInfo> & { uid: string; object: KubeObject | null; oldObject: KubeObject | null };
+}
+
+export interface ReviewResponse {
+  uid: string;
+  allowed: boolean;
+  status?: Status;
+  patchType?: "JSONPatch";
+  patch?: string;
+  warnings?: string[];
+  auditAnnotations?: Record<string, string>;
 }

@@ -1,7 +1,6 @@
 import { ALL_KINDS } from "../kinds/tables/all.ts";
 import { defaultsIn } from "../kinds/tables/table.ts";
-import type { UserInfo } from "../kube/request.ts";
-import type { AdmissionReview } from "../kube/review.ts";
+import type { AdmissionReview, UserInfo } from "../kube/request.ts";
 import { type AdmitRequest, malformed } from "../pipeline/write/admit-request.ts";
 import { withoutDates } from "../pipeline/write/dates.ts";
 import { applyDefaults, receive } from "../pipeline/write/receive.ts";

@@ -1,5 +1,5 @@
 import { isObject, type Json } from "../../kube/json.ts";
-import type { ReviewResponse } from "../../kube/review.ts";
+import type { ReviewResponse } from "../../kube/request.ts";
 import { messageOf, type Status } from "../../kube/status.ts";
 import type { Phase } from "../../pipeline/events.ts";
 import type { Subjects } from "../../pipeline/hooks/run.ts";

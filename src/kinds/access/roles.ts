@@ -2,7 +2,7 @@ import type { AggregationRule, PolicyRule } from "../../../schemas/types/rbac-v1
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { wholeSegmentFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
-import { labelSelectorCheck } from "../checks/old-selectors.ts";
+import { labelSelectorCheck } from "../checks/labels.ts";
 import { defineKind } from "../define-kind.ts";
 
 export const role = defineKind<Kinds["rbac.authorization.k8s.io/v1/Role"]>({

@@ -3,8 +3,7 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { pathSegmentFault } from "../../kube/names.ts";
 import { checkLabelSelector } from "../checks/labels.ts";
 import { checkDistinct } from "../checks/repeats.ts";
-import { checkEnum, checkName } from "../checks/values.ts";
-import { checkWildcardList } from "../checks/wildcards.ts";
+import { checkEnum, checkName, checkWildcardList } from "../checks/values.ts";
 
 /** The published type lacks these two fields. */
 export type Rule = NamedRuleWithOperations & { resources?: string[]; scope?: string };

@@ -3,7 +3,7 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dns1035LabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
 import { checkClientConfig } from "../checks/client-config.ts";
-import { labelSelectorCheck } from "../checks/old-selectors.ts";
+import { labelSelectorCheck } from "../checks/labels.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName, checkRange, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";

@@ -65,3 +65,8 @@ export function checkValueCount({ operator, values }: LabelSelectorRequirement, 
 function checkLabelValue(value: string, errors: FieldErrors): void {
   checkName("", value, labelValueFault, errors);
 }
+
+/** The check for an object's selectors, given its old ones: a value stored before the rule existed blocks no update. */
+export function labelSelectorCheck(...old: (LabelSelector | undefined)[]): typeof checkLabelSelector {
+  return old.some(hasInvalidLabelValue) ? checkLegacyLabelSelector : checkLabelSelector;
+}

@@ -4,7 +4,7 @@ import { dnsLabelFault } from "../../kube/names.ts";
 import type { Gates } from "../../release/gates.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkName, checkRequiredName } from "../checks/values.ts";
-import { shortened } from "./keys.ts";
+import { shortened } from "./parts.ts";
 import type { Counters, SliceSpec } from "./types.ts";
 
 const MAX_SETS = 8;

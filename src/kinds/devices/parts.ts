@@ -56,3 +56,9 @@ export function checkPoolName(step: string, name: string, errors: FieldErrors): 
   checkRequiredName(step, name, () => name.split("/").map(dnsSubdomainFault).find(Boolean), errors);
   if (byteLength(name) > MAX_POOL_BYTES) errors.tooLong(step, MAX_POOL_BYTES);
 }
+
+/** As the server writes a key that is too long into a path. */
+export function shortened(key: string, max: number): string {
+  const kept = max - "...".length;
+  return key.length > max ? `${key.slice(0, Math.ceil(kept / 2))}...${key.slice(-Math.floor(kept / 2))}` : key;
+}

@@ -2,7 +2,7 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { pathSegmentFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { checkConditions } from "../checks/conditions.ts";
-import { labelSelectorCheck } from "../checks/old-selectors.ts";
+import { labelSelectorCheck } from "../checks/labels.ts";
 import { checkAtMost100Percent, checkCountOrPercent, checkEnum, checkNonNegative } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { defineStatus } from "../define-status.ts";

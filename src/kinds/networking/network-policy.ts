@@ -12,7 +12,7 @@ import { cidrContains, parseLegacyCidr } from "../../kube/values/ip.ts";
 import { warnOfCidr } from "../advice/addresses.ts";
 import type { Advice } from "../advice/advice.ts";
 import { cidrRule } from "../checks/addresses.ts";
-import { labelSelectorCheck } from "../checks/old-selectors.ts";
+import { labelSelectorCheck } from "../checks/labels.ts";
 import { checkEnum, checkName, checkPort, checkRange, checkRequiredName, PROTOCOLS } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { countEmpties } from "../generation.ts";

@@ -2,7 +2,7 @@ import type { PersistentVolumeClaimSpec, TypedObjectReference } from "../../../s
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import { quantityOf } from "../../kube/values/quantity.ts";
-import { labelSelectorCheck } from "../checks/old-selectors.ts";
+import { labelSelectorCheck } from "../checks/labels.ts";
 import { roundResources } from "../checks/resources.ts";
 import { checkEnum, checkName } from "../checks/values.ts";
 

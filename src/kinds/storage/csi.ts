@@ -5,7 +5,7 @@ import type { ObjectHeader } from "../../kube/objects.ts";
 import { quantityOf } from "../../kube/values/quantity.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
-import { labelSelectorCheck } from "../checks/old-selectors.ts";
+import { labelSelectorCheck } from "../checks/labels.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName, checkNonNegative, checkRange, isRepeat } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { isObject, type Json, type JsonObject } from "../../kube/json.ts";
 import { parseJson, stringifyJson } from "../../kube/json-text.ts";
-import type { AdmissionReview, ReviewResponse } from "../../kube/review.ts";
+import type { AdmissionReview, ReviewResponse } from "../../kube/request.ts";
 import { messageOf } from "../../kube/status.ts";
 import { checkShape } from "../../options/check.ts";
 import { jsonPatch } from "../../patch/json-patch.ts";
