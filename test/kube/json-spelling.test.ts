@@ -69,4 +69,21 @@ describe("a request's text", async () => {
     expect([await create('"leaseTransitions":1.0'), await create('"leaseTransitions":1')]).toEqual([400, 201]);
     await api.close();
   });
+
+  const replace = (path: string, value: string) => `{"op":"replace","path":"${path}","value":${value}}`;
+  const count = "/spec/leaseTransitions";
+  test.each([
+    { type: "merge-patch", body: '{"spec":{"leaseTransitions":1.0}}', code: 422 },
+    { type: "strategic-merge-patch", body: '{"spec":{"leaseTransitions":1.0}}', code: 200 },
+    { type: "json-patch", body: `[${replace(count, "1e2")}]`, code: 422 },
+    { type: "json-patch", body: `[${replace("/spec", '{"leaseTransitions":1.0}')}]`, code: 422 },
+    { type: "json-patch", body: `[${replace(count, "1.0")},${replace(count, "1")}]`, code: 200 },
+  ])("the API answers $code to the $type $body", async ({ type, body, code }) => {
+    const api = await createApiServer({});
+    const url = "https://cluster.example/apis/coordination.k8s.io/v1/namespaces/default/leases";
+    const { metadata } = await (await api.fetch(new Request(url, post(lease('"leaseTransitions":2'))))).json();
+    const patch = { method: "PATCH", headers: { "content-type": `application/${type}+json` }, body };
+    expect((await api.fetch(new Request(`${url}/${metadata.name}`, patch))).status).toBe(code);
+    await api.close();
+  });
 });

@@ -1,4 +1,4 @@
-import { FieldErrors } from "../../kube/field-errors.ts";
+import { FieldErrors, type PathStep } from "../../kube/field-errors.ts";
 import { getKey, isObject, type Json, type JsonObject, setKey } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { describeCause } from "../../kube/status.ts";
@@ -10,14 +10,14 @@ import { describeDuplicate, fractionFaults } from "../../schema/decode/spelling.
 import type { KindSchema } from "../../schema/schemas.ts";
 import type { Call } from "../cluster.ts";
 import { invalid, type Refusal, refusal } from "../errors.ts";
-import { PATCH_TYPES } from "../request.ts";
+import { type Body, PATCH_TYPES } from "../request.ts";
 import { fieldScopeOf, writerOf } from "./managers.ts";
 import type { WriteOptions } from "./options.ts";
 
 /** The object that a request asks for, yet to be decoded: its body, or `live` with its patch. */
 export function propose(call: Call, kind: KindSchema, options: WriteOptions, live: KubeObject | undefined): JsonObject {
   const { verb, body, warnings } = call.request;
-  const [fraction] = verb === "patch" ? [] : fractionFaults(kind, body.fractions ?? []);
+  const [fraction] = fractionFaults(kind, fractionsInObject(body));
   if (fraction) throw unreadable(call, options, describeCause(fraction));
   const duplicates = options.fieldValidation === "Ignore" ? [] : (body.duplicates ?? []);
   for (const path of duplicates) {
@@ -33,6 +33,25 @@ export function propose(call: Call, kind: KindSchema, options: WriteOptions, liv
         : body.value;
   if (!isObject(object)) throw unreadable(call, options, `expected a ${kind.kind}`);
   return withType(call, kind, options, object);
+}
+
+/** Where the object will have a number spelt like `1.0`. The server writes the other two kinds of patch out anew. */
+function fractionsInObject({ mediaType, value, fractions = [] }: Body): readonly PathStep[][] {
+  if (mediaType === PATCH_TYPES.strategic || mediaType === PATCH_TYPES.apply) return [];
+  if (mediaType !== PATCH_TYPES.json) return fractions;
+  const operations = Array.isArray(value) ? value.map((each) => (isObject(each) ? each : {})) : [];
+  return fractions.flatMap(([index, key, ...inside]) => {
+    const [{ op, path } = {}, ...later] = operations.slice(Number(index));
+    if (key !== "value" || (op !== "add" && op !== "replace") || typeof path !== "string") return [];
+    const target = [path, ...inside].join("/");
+    if (later.some((each) => each.op !== "test" && `${target}/`.startsWith(`${each.path}/`))) return [];
+    return [
+      target
+        .split("/")
+        .slice(1)
+        .map((step) => (/^(?:-|-?\d+)$/.test(step) ? Number(step) || 0 : step)),
+    ];
+  });
 }
 
 /** What cannot be decoded is the body's fault, unless a patch made it. */
