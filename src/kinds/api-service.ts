@@ -1,5 +1,5 @@
 import type { FieldErrors } from "../kube/field-errors.ts";
-import { dns1035LabelFault, dnsSubdomainFault, wholeSegmentFault } from "../kube/names.ts";
+import { dns1035LabelFault, dnsSubdomainFault, pathSegmentFault } from "../kube/names.ts";
 import type { ObjectHeader } from "../kube/objects.ts";
 import { CONDITION_STATUSES } from "./checks/conditions.ts";
 import { checkEnum, checkName, checkPort, checkRange } from "./checks/values.ts";
@@ -26,7 +26,7 @@ const status = defineStatus<ObjectHeader & { status?: { conditions?: { status: s
 });
 
 export const apiService = defineKind<ObjectHeader & { spec: Spec; status?: object }>({
-  name: wholeSegmentFault,
+  name: pathSegmentFault,
   allowsBareFinalizers: true,
   status: {},
   subresources: { status },

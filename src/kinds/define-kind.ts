@@ -1,6 +1,6 @@
 import type { FieldErrors } from "../kube/field-errors.ts";
 import { copy, type JsonObject } from "../kube/json.ts";
-import { type NameRule, pathSegmentFault } from "../kube/names.ts";
+import { pathSegmentFault } from "../kube/names.ts";
 import type { KubeObject, ObjectHeader } from "../kube/objects.ts";
 import type { Gate } from "../release/gates.ts";
 import { Advice } from "./advice/advice.ts";
@@ -11,8 +11,8 @@ import type { Strategy, Write } from "./strategy.ts";
 
 /** What sets one built-in kind apart. `defineKind` adds the handling of metadata, status and generation. */
 export interface KindDefinition<T> extends Omit<Strategy<T>, "check" | "warnings" | "isUnstored"> {
-  /** Says what is wrong with a name, if anything. */
-  name(name: string, object: T, write: Write<T>): string | undefined;
+  /** Says what is wrong with a name or, if `isPrefix`, with a `generateName`. */
+  name(name: string, isPrefix: boolean, object: T, write: Write<T>): string | undefined;
   /** Most kinds hold an update's `generateName` only to the rule for path segments. */
   readonly checksNameOnUpdate?: boolean;
   /** A finalizer needs no domain. */
@@ -57,10 +57,9 @@ export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefini
       const { old } = write;
       kind.precheck?.(object, errors, write);
       if (errors.causes.length > 0) return;
-      const isAnyName = kind.name === pathSegmentFault || (old && !kind.checksNameOnUpdate);
-      const nameRule: NameRule = isAnyName ? pathSegmentFault : (name) => kind.name(name, object, write);
+      const nameFault = old && !kind.checksNameOnUpdate ? pathSegmentFault : kind.name;
       errors.at("metadata", object.metadata, (metadata) => {
-        checkMetadata(metadata, nameRule, errors);
+        checkMetadata(metadata, (name, isPrefix = false) => nameFault(name, isPrefix, object, write), errors);
         if (!kind.allowsBareFinalizers) errors.each("finalizers", metadata.finalizers, checkFinalizerDomain);
         if (old) checkMetadataUpdate(metadata, old.metadata, errors);
       });

@@ -4,7 +4,7 @@ import type { Event } from "../../schemas/types/events-v1.ts";
 import type { FieldErrors } from "../kube/field-errors.ts";
 import { dnsSubdomainFault, pathSegmentFault, qualifiedNameFault } from "../kube/names.ts";
 import type { ObjectHeader } from "../kube/objects.ts";
-import { changedFields, checkImmutable, isUnchanged } from "./checks/changes.ts";
+import { changedFields, checkImmutable, isUnchanged, withFraction } from "./checks/changes.ts";
 import { byteLength, checkName } from "./checks/values.ts";
 import { defineKind } from "./define-kind.ts";
 import { toCoreEvent } from "./event-versions.ts";
@@ -34,8 +34,11 @@ export const event = defineKind<ObjectHeader & Event>({
     if (!isUnchanged(object.series, old?.series)) errors.at("series", object.series, checkSeries);
   },
 
-  checkUpdate(object, old, errors) {
+  checkUpdate(object, old, errors, { sent, isRewritten }) {
     const [now, before] = [coreForm(object), coreForm(old)];
+    const given = isRewritten ? undefined : (sent as Event | undefined);
+    now.firstTimestamp = withFraction(now.firstTimestamp, given?.deprecatedFirstTimestamp);
+    now.lastTimestamp = withFraction(now.lastTimestamp, given?.deprecatedLastTimestamp);
     for (const field of changedFields(now, before) as (keyof CoreEvent)[]) {
       const step = field === "reportingComponent" ? "reportingController" : field;
       if (field !== "metadata" && field !== "series") checkImmutable(step, now[field], before[field], errors);

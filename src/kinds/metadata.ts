@@ -1,6 +1,6 @@
 import type { ObjectMeta, OwnerReference } from "../../schemas/types/meta-v1.ts";
 import type { FieldErrors } from "../kube/field-errors.ts";
-import { dnsLabelFault, type NameRule, namePrefixFault, qualifiedNameFault } from "../kube/names.ts";
+import { dnsLabelFault, maskFinalHyphen, pathSegmentFault, qualifiedNameFault } from "../kube/names.ts";
 import { checkImmutable } from "./checks/changes.ts";
 import { checkAnnotations, checkLabels } from "./checks/labels.ts";
 import { checkName, checkNonNegative } from "./checks/values.ts";
@@ -15,10 +15,14 @@ const IMMUTABLE_FIELDS = [
   "deletionGracePeriodSeconds",
 ] as const;
 
+/** Says what is wrong with an object's name or, if `isPrefix`, with its `generateName`. */
+type ObjectNameRule = (name: string, isPrefix?: boolean) => string | undefined;
+
 /** What holds for every object, built-in or custom. Paths start inside `metadata`. */
-export function checkMetadata(metadata: ObjectMeta, nameRule: NameRule, errors: FieldErrors): void {
+export function checkMetadata(metadata: ObjectMeta, nameRule: ObjectNameRule, errors: FieldErrors): void {
   const { name, generateName, namespace } = metadata;
-  const prefixFault = generateName && namePrefixFault(generateName, nameRule);
+  const prefixFault =
+    generateName && (nameRule(maskFinalHyphen(generateName), true) ?? pathSegmentFault(generateName, true));
   if (prefixFault) errors.invalid("generateName", generateName, prefixFault);
   if (name) checkName("name", name, nameRule, errors);
   else errors.required("name", "set name or generateName");

@@ -49,16 +49,17 @@ export class FieldWalk {
 /** Collects an object's faults. */
 export class FieldErrors extends FieldWalk {
   readonly causes: Cause[] = [];
-  readonly #isSentEmpty: ((path: string) => boolean) | undefined;
+  /** As `isSentEmpty`, by a path from the object's root. */
+  readonly isSentEmptyAt: (path: string) => boolean;
 
-  constructor(isSentEmpty?: (path: string) => boolean) {
+  constructor(isSentEmptyAt: (path: string) => boolean = () => false) {
     super();
-    this.#isSentEmpty = isSentEmpty;
+    this.isSentEmptyAt = isSentEmptyAt;
   }
 
   /** Decoding drops an empty list or map, but a few of the server's rules tell one from none. */
   isSentEmpty(step: PathStep): boolean {
-    return this.#isSentEmpty?.(this.path(step)) ?? false;
+    return this.isSentEmptyAt(this.path(step));
   }
 
   required(step: PathStep, detail?: string): void {

@@ -62,21 +62,14 @@ export function configKeyFault(key: string): string | undefined {
 }
 
 /** The least that any object's name must satisfy, as it is part of a URL. */
-export function pathSegmentFault(name: string): string | undefined {
-  if (name === "." || name === "..") return 'a name cannot be "." or ".."';
+export function pathSegmentFault(name: string, isPrefix = false): string | undefined {
+  if (!isPrefix && (name === "." || name === "..")) return 'a name cannot be "." or ".."';
   return name.includes("/") || name.includes("%") ? 'a name cannot contain "/" or "%"' : undefined;
 }
 
-/** For the kinds that hold a `generateName` to the rule of a whole name. */
-export function wholeSegmentFault(name: string): string | undefined {
-  return pathSegmentFault(name);
-}
-
-/** Checks a `generateName`, to which the server will add letters and digits. */
-export function namePrefixFault(prefix: string, rule: NameRule): string | undefined {
-  if (rule === pathSegmentFault) return rule(`${prefix}a`);
-  // The server overlooks the character before a final hyphen too.
-  return rule(prefix.length > 1 && prefix.endsWith("-") ? `${prefix.slice(0, -2)}a` : prefix);
+/** What the server checks in place of a prefix: it overlooks a final hyphen, and the character before that too. */
+export function maskFinalHyphen(prefix: string): string {
+  return prefix.length > 1 && prefix.endsWith("-") ? `${prefix.slice(0, -2)}a` : prefix;
 }
 
 // No vowels, so that no word appears.

@@ -1,10 +1,11 @@
 import type { Subject } from "../../../schemas/types/rbac-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { dnsSubdomainFault, pathSegmentFault, wholeSegmentFault } from "../../kube/names.ts";
+import { dnsSubdomainFault, pathSegmentFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { checkImmutable } from "../checks/changes.ts";
 import { checkEnum, checkName, checkRequiredName } from "../checks/values.ts";
 import { defineKind, type KindDefinition } from "../define-kind.ts";
+import { rbacNameFault } from "./roles.ts";
 
 type Binding = Kinds["rbac.authorization.k8s.io/v1/RoleBinding"];
 
@@ -16,7 +17,7 @@ export const clusterRoleBinding = defineKind(binding(false));
 
 function binding(isNamespaced: boolean): KindDefinition<Binding> {
   return {
-    name: wholeSegmentFault,
+    name: rbacNameFault,
 
     defaults({ roleRef, subjects = [] }) {
       roleRef.apiGroup ||= RBAC_GROUP;

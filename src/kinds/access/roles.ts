@@ -1,12 +1,12 @@
 import type { AggregationRule, PolicyRule } from "../../../schemas/types/rbac-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { wholeSegmentFault } from "../../kube/names.ts";
+import { pathSegmentFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { labelSelectorCheck } from "../checks/labels.ts";
 import { defineKind } from "../define-kind.ts";
 
 export const role = defineKind<Kinds["rbac.authorization.k8s.io/v1/Role"]>({
-  name: wholeSegmentFault,
+  name: rbacNameFault,
 
   check({ rules }, errors) {
     errors.each("rules", rules, (rule) => {
@@ -17,13 +17,18 @@ export const role = defineKind<Kinds["rbac.authorization.k8s.io/v1/Role"]>({
 });
 
 export const clusterRole = defineKind<Kinds["rbac.authorization.k8s.io/v1/ClusterRole"]>({
-  name: wholeSegmentFault,
+  name: rbacNameFault,
 
   check({ rules, aggregationRule }, errors, { old }) {
     errors.each("rules", rules, checkRule);
     errors.at("aggregationRule", aggregationRule, (rule) => checkAggregation(rule, old?.aggregationRule, errors));
   },
 });
+
+/** These kinds hold a `generateName` to the rule of a whole name. */
+export function rbacNameFault(name: string): string | undefined {
+  return pathSegmentFault(name);
+}
 
 function checkRule(rule: PolicyRule, errors: FieldErrors): void {
   const { verbs, apiGroups, resources, resourceNames, nonResourceURLs } = rule;

@@ -17,7 +17,9 @@ const BUILT_IN_PATHS = { specReplicasPath: ".spec.replicas", statusReplicasPath:
 
 /** For a built-in parent. A custom resource's Scale is held only to the rules of its parent. */
 export const scale: Strategy = {
-  check(object, errors) {
+  check(object, errors, { sent }) {
+    // The server resets only the generation of what it stores, so a Scale's is checked as it was sent.
+    checkNonNegative("metadata.generation", (sent as Partial<Scale> | undefined)?.metadata?.generation, errors);
     errors.at("metadata", object.metadata, (metadata) => checkMetadata(metadata, dnsSubdomainFault, errors));
     checkNonNegative("spec.replicas", replicasIn(object), errors);
   },

@@ -2,7 +2,7 @@ import type { JobSpec, JobStatus } from "../../../schemas/types/batch-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import type { Gates } from "../../release/gates.ts";
-import { isUnchanged } from "../checks/changes.ts";
+import { isUnchanged, withFraction } from "../checks/changes.ts";
 import { checkNonNegative, isRepeat } from "../checks/values.ts";
 import { defineStatus } from "../define-status.ts";
 import { indexesFault, shareAnIndex } from "./indexes.ts";
@@ -26,8 +26,11 @@ interface Step {
 }
 
 export const jobStatus = defineStatus<Kinds["batch/v1/Job"]>({
-  checkUpdate({ spec, status = {} }, { status: oldStatus = {} }, errors, { server: { gates } }) {
-    const [now, old] = [progressOf(status), progressOf(oldStatus)];
+  checkUpdate({ spec, status = {} }, { status: oldStatus = {} }, errors, { server: { gates }, sent, isRewritten }) {
+    const given = isRewritten ? undefined : (sent as { status?: JobStatus } | undefined)?.status;
+    const startTime = withFraction(status.startTime, given?.startTime);
+    const completionTime = withFraction(status.completionTime, given?.completionTime);
+    const [now, old] = [progressOf({ ...status, startTime, completionTime }), progressOf(oldStatus)];
     const step: Step = {
       spec,
       now,
@@ -124,7 +127,8 @@ function checkTimes({ spec, now, old, changes }: Step, errors: FieldErrors, gate
     if (end && !now.isComplete) refuseEnd("needs the condition Complete");
     if (!end && now.isComplete) errors.required("completionTime", "the Job is Complete");
   }
-  if (start && end && end < start && changes("startTime", "completionTime")) refuseEnd("it is before startTime");
+  if (start && end && Date.parse(end) < Date.parse(start) && changes("startTime", "completionTime"))
+    refuseEnd("it is before startTime");
   if (end && old.completionTime && end !== old.completionTime) refuseEnd("field is immutable once it is set");
 
   const neverRuns = spec.suspend && spec.completions === 0;

@@ -11,7 +11,7 @@ const MAX_BUNDLE_BYTES = 1024 * 1024;
 const IS_AUTHORITY = /\x06\x03\x55\x1d\x13(?:\x01\x01.)?\x04.\x30.\x01\x01\xff/s;
 
 export const clusterTrustBundle = defineKind<ObjectHeader & { spec: { signerName?: string; trustBundle: string } }>({
-  name: (name, { spec }) => bundleNameFault(name, spec.signerName),
+  name: (name, _, { spec }) => bundleNameFault(name, spec.signerName),
   checksNameOnUpdate: true,
 
   check({ spec: { signerName, trustBundle } }, errors, { old }) {

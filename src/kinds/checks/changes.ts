@@ -39,3 +39,9 @@ function meansTheSame(a: unknown, b: unknown, isQuantity: boolean): boolean {
 function isNothing(value: unknown): boolean {
   return value === undefined || value === null || (Array.isArray(value) && value.length === 0);
 }
+
+/** Decoding cuts a time to the second, as storage will. The server's rules still see the fraction that was `sent`. */
+export function withFraction(time: string | undefined, sent: unknown): string | undefined {
+  const fraction = typeof sent === "string" && /[.,](\d{0,8}[1-9])/.exec(sent)?.[1];
+  return fraction ? time?.replace("Z", `.${fraction}Z`) : time;
+}

@@ -18,12 +18,11 @@ const NOT_BESIDE_STATUS = [
   ),
 ];
 
-/** The first keyword of a root that rules out a status subresource. One that was sent empty counts too. */
-export function keywordAgainstStatus(root: Node, errors: FieldErrors): string | undefined {
-  return NOT_BESIDE_STATUS.find((name) => root[name] !== undefined || errors.isSentEmpty(name));
-}
-
-export function checkBesideStatus(root: Node, keyword: string | undefined, errors: FieldErrors): void {
+/** A keyword that was sent empty, under the path `sentAt`, counts too. */
+export function checkBesideStatus(root: Node, sentAt: string, errors: FieldErrors): void {
+  const keyword = NOT_BESIDE_STATUS.find(
+    (name) => root[name] !== undefined || errors.isSentEmptyAt(`${sentAt}.${name}`),
+  );
   if (root.type && root.type !== "object") errors.invalid("type", root.type, 'expected "object" at the root');
   else if (keyword) errors.invalid("", undefined, `with a status subresource, the root cannot have ${keyword}`);
 }

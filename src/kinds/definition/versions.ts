@@ -8,7 +8,7 @@ import { dns1035LabelFault } from "../../kube/names.ts";
 import type { Schema } from "../../schema/node.ts";
 import type { ExpressionWrite } from "../checks/expressions.ts";
 import { byteLength, checkName } from "../checks/values.ts";
-import { checkBesideStatus, checkRootSchema, keywordAgainstStatus } from "./root-schema.ts";
+import { checkBesideStatus, checkRootSchema } from "./root-schema.ts";
 import type { Node, Version } from "./types.ts";
 
 const COLUMN_TYPES = ["boolean", "date", "integer", "number", "string"];
@@ -44,17 +44,12 @@ export function checkVersions(
     else errors.each("versions", versions, (version) => errors.at(part, version, () => check(version, false)));
   }
 
-  // Found where each was sent, as a shared schema's faults are reported under another path.
-  const keywords = new Map<Version, string | undefined>();
-  errors.each("versions", versions, (version) =>
-    errors.at("schema.openAPIV3Schema", schemaOf(version), (root) =>
-      keywords.set(version, keywordAgainstStatus(root, errors)),
-    ),
-  );
   checkPart("schema", "validation", (version, isShared) => {
     const hasStatus = (isShared ? versions : [version]).some(({ subresources }) => subresources?.status);
     errors.at("openAPIV3Schema", schemaOf(version), (schema) => {
-      if (hasStatus) checkBesideStatus(schema, keywords.get(version), errors);
+      // A shared schema was not sent at the path under which its faults are reported.
+      const sentAt = `spec.versions[${versions.indexOf(version)}].schema.openAPIV3Schema`;
+      if (hasStatus) checkBesideStatus(schema, sentAt, errors);
       checkRootSchema(schema, objectMeta, write, errors);
     });
   });

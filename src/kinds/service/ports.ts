@@ -3,7 +3,7 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, qualifiedNameFault } from "../../kube/names.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkEnum, checkName, checkPort, PROTOCOLS } from "../checks/values.ts";
-import { allocatesNodePorts, hasNodePorts, isHeadless } from "./traits.ts";
+import { allocatesNodePorts, hasHealthCheck, hasNodePorts, isHeadless } from "./traits.ts";
 
 type NamedPort = Partial<Pick<ServicePort, "name" | "protocol" | "appProtocol">>;
 
@@ -43,6 +43,24 @@ export function checkNodePortsAreFree(spec: ServiceSpec, errors: FieldErrors): v
       return;
     }
     served.set(nodePort, port);
+  }
+}
+
+/** Whatever a cluster's range is, it holds only real ports. A dry run takes any number without asking the range. */
+export function checkNodePortsExist(spec: ServiceSpec, isDryRun: boolean, errors: FieldErrors): void {
+  if (!hasNodePorts(spec)) return;
+  if (!isDryRun) {
+    errors.each("ports", spec.ports, ({ nodePort }) => nodePort && checkPort("nodePort", nodePort, errors));
+  } else if (
+    hasHealthCheck(spec) &&
+    !spec.healthCheckNodePort &&
+    spec.ports?.some(({ nodePort = 0 }) => nodePort >= 65_535)
+  ) {
+    errors.invalid(
+      "healthCheckNodePort",
+      undefined,
+      "a dry run gives it the number after the highest node port, which is no port",
+    );
   }
 }
 

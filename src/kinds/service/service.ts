@@ -10,7 +10,7 @@ import { defineKind } from "../define-kind.ts";
 import { checkAddressChanges, checkAddresses, defaultFamilies } from "./cluster-ips.ts";
 import { checkLoadBalancer, checkLoadBalancerChanges } from "./load-balancer.ts";
 import { serviceNameRule } from "./names.ts";
-import { checkNodePortsAreFree, checkPorts, warnOfNodePorts } from "./ports.ts";
+import { checkNodePortsAreFree, checkNodePortsExist, checkPorts, warnOfNodePorts } from "./ports.ts";
 import { serviceStatus } from "./status.ts";
 import { isExposed, isHeadless, TOPOLOGY_HINTS, TOPOLOGY_MODE } from "./traits.ts";
 import { dropFieldsOfOldType, keepAllocations } from "./updates.ts";
@@ -24,7 +24,7 @@ const DEFAULT_AFFINITY_SECONDS = 10_800;
 const MAX_AFFINITY_SECONDS = 86_400;
 
 export const service = defineKind<Service>({
-  name: (name, _, { server }) => serviceNameRule(server.gates)(name),
+  name: (name, _isPrefix, _service, { server }) => serviceNameRule(server.gates)(name),
 
   status: { loadBalancer: {} },
   subresources: { status: serviceStatus },
@@ -70,12 +70,13 @@ export const service = defineKind<Service>({
   },
 
   check(object, errors, write) {
-    const { old, server } = write;
+    const { old, server, request } = write;
     checkTopologyAnnotations(object, errors);
     checkLoadBalancer(object, write, errors);
     errors.at("spec", object.spec, (spec) => {
       checkType(spec, errors);
       checkPorts(spec, !old, errors);
+      checkNodePortsExist(spec, request.dryRun, errors);
       errors.at("selector", spec.selector, checkLabels);
       const addressRule = ipRule(server.gates, old?.spec.externalIPs);
       errors.each("externalIPs", spec.externalIPs, (ip) => checkRoutableIp("", ip, addressRule, errors));

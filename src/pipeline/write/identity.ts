@@ -48,13 +48,6 @@ export function keepIdentity(metadata: ObjectMeta, old: Readonly<ObjectMeta>): v
   }
 }
 
-/** The server resets only the generation of what it stores, so a Scale's negative one is left to be refused. */
-export function keepViewIdentity(metadata: ObjectMeta, old: Readonly<ObjectMeta>): void {
-  const { generation = 0 } = metadata;
-  keepIdentity(metadata, old);
-  if (generation < 0) metadata.generation = generation;
-}
-
 /** A version 4 UUID from the admission's own source, so that a test can make it repeat. */
 export function randomUid({ random }: Pick<Server, "random">): string {
   const hex = (digits: number): string =>

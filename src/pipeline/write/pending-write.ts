@@ -24,7 +24,7 @@ import {
 } from "../result.ts";
 import type { AdmitRequest } from "./admit-request.ts";
 import { raiseNegativeGrace } from "./delete-options.ts";
-import { assignIdentity, dropIdentity, keepIdentity, keepViewIdentity } from "./identity.ts";
+import { assignIdentity, dropIdentity, keepIdentity } from "./identity.ts";
 import { dropRepeatedOwners } from "./owners.ts";
 import { type Reading, type Received, receive } from "./receive.ts";
 import { type Kind, Redecoder } from "./redecoder.ts";
@@ -140,7 +140,6 @@ export class PendingWrite {
     const before = run.tracesAll ? copy(object) : undefined;
     this.#dropRepeatedOwners();
     if (!oldObject) this.#hasGeneratedName = assignIdentity(metadata, this.#pipeline.server);
-    else if (request.subResource === "scale") keepViewIdentity(metadata, oldObject.metadata);
     else keepIdentity(metadata, oldObject.metadata);
     this.#kind.strategy.prepare?.(object, this.#forStrategy(this.#kind));
     this.#traceChange("preparation", before);

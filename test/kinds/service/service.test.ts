@@ -1,4 +1,5 @@
-import { describe } from "vitest";
+import { describe, expect, test } from "vitest";
+import { createAdmission } from "../../../src/admission.ts";
 import { writesOfKind } from "../support/manifest.ts";
 
 const spec = writesOfKind("v1/Service", { spec: { selector: { app: "web" }, ports: [{ port: 80 }] } }).at("spec");
@@ -156,4 +157,28 @@ describe("an update of a Service", () => {
   });
   shadowed.since(33).updating().admits("a bad annotation that it already had", { ".loadBalancerSourceRanges": [] });
   exposed.refuses("another class", { ".loadBalancerClass": "b" }, ".loadBalancerClass Invalid");
+});
+
+describe("a node port that no range can hold", () => {
+  const checked = { type: "LoadBalancer", externalTrafficPolicy: "Local" };
+
+  test.each([
+    { name: "is refused above 65535", nodePort: 65_536, field: "spec.ports[0].nodePort" },
+    { name: "is refused below 0", nodePort: -1, field: "spec.ports[0].nodePort" },
+    { name: "passes a dry run", nodePort: 65_536, dryRun: true },
+    {
+      name: "leaves a dry run no port for the health check",
+      nodePort: 65_536,
+      dryRun: true,
+      more: checked,
+      field: "spec.healthCheckNodePort",
+    },
+  ])("$name", async ({ nodePort, dryRun, more, field }) => {
+    const spec = { type: "NodePort", ports: [{ port: 80, nodePort }], ...more };
+    const object = { apiVersion: "v1", kind: "Service", metadata: { name: "web" }, spec };
+
+    const result = await (await createAdmission()).admit({ object, dryRun });
+
+    expect(result).toMatchObject(field ? { status: { details: { causes: [{ field }] } } } : { allowed: true });
+  });
 });

@@ -43,6 +43,14 @@ describe("a Job's status", () => {
   statusOf({}, { "": complete }).refuses("taking completion back", { "": { startTime: START } }, ".conditions Invalid");
   statusOf({}, { ".failed": 2 }).refuses("fewer failures", { ".failed": 1 }, ".failed Invalid");
   statusOf({}, { ".startTime": START }).until(35).refuses("a new start", { ".startTime": END }, ".startTime Required");
+  const started = statusOf({}, { ".startTime": START }).until(35);
+  started.refuses("a start half a second later", { ".startTime": START.replace("Z", ".5Z") }, ".startTime Required");
+  started.admits("the same start with a fraction of 0", { ".startTime": START.replace("Z", ".000Z") });
+  statusOf({}, { "": complete }).refuses(
+    "an end half a second later",
+    { ".completionTime": END.replace("Z", ".5Z") },
+    ".completionTime Invalid",
+  );
   statusOf({ suspend: true }, { ".startTime": START }).admits("a new start while suspended", { ".startTime": END });
 
   const indexed = statusOf({ completionMode: "Indexed", completions: 5, backoffLimitPerIndex: 1 });

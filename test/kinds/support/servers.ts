@@ -77,6 +77,11 @@ async function realServer(kubeconfig: string): Promise<Server> {
     return `${root}${namespaced ? `/namespaces/${namespace}` : ""}/${name}`;
   }
 
+  /** No controller runs, so a deleted Namespace would stay for ever. */
+  async function finalize(path: string): Promise<void> {
+    await write("PUT", `${path}/finalize`, { ...(await get(path)), spec: {} });
+  }
+
   const minor = Number((await get("/version")).gitVersion.split(".")[1]);
   return {
     ...identityOf(minor, process.env.REPLAY_ALL_GATES ? allGatesOn(minor) : {}),
@@ -92,6 +97,7 @@ async function realServer(kubeconfig: string): Promise<Server> {
       // The next row may store an object of the same name, or claim the same address.
       await write("PUT", path, { ...old, metadata: { ...old.metadata, finalizers: [] } });
       await write("DELETE", path, undefined);
+      if (manifest.kind === "Namespace") await finalize(path);
       return answer;
     },
   };

@@ -3,8 +3,8 @@ import {
   dnsLabelFault,
   dnsSubdomainFault,
   labelValueFault,
+  maskFinalHyphen,
   type NameRule,
-  namePrefixFault,
   qualifiedNameFault,
 } from "../../../kube/names.ts";
 import { isRequestUri } from "../../../kube/values/url.ts";
@@ -86,7 +86,7 @@ function abridged(name: string): string {
 }
 
 function asPrefix(faults: (text: string) => string[]): (text: string) => string[] {
-  return (prefix) => faults(namePrefixFault(prefix, (name) => name) ?? prefix);
+  return (prefix) => faults(maskFinalHyphen(prefix));
 }
 
 function qualifiedNameFaults(key: string): string[] {

@@ -6,7 +6,7 @@ import type {
   LocalObjectReference,
 } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
-import { configKeyFault, dnsLabelFault, dnsSubdomainFault, namePrefixFault } from "../../../kube/names.ts";
+import { configKeyFault, dnsLabelFault, dnsSubdomainFault, maskFinalHyphen } from "../../../kube/names.ts";
 import { backstepFault } from "../../checks/paths.ts";
 import { checkName, checkRequiredName } from "../../checks/values.ts";
 import type { PodScope } from "../scope.ts";
@@ -81,5 +81,5 @@ function checkSourceName({ name }: LocalObjectReference, errors: FieldErrors): v
 
 /** The server checks this name as if it were a prefix, and so lets it end in a hyphen. */
 function sourceNameFault(name: string): string | undefined {
-  return namePrefixFault(name, dnsSubdomainFault);
+  return dnsSubdomainFault(maskFinalHyphen(name));
 }
