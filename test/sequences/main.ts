@@ -9,9 +9,11 @@ const { values } = parseArgs({
   options: {
     version: { type: "string", default: "1.34" },
     calls: { type: "string", default: "5000" },
-    // The number of the first sequence. With `--calls 1`, it runs that one alone.
+    // The number of the first sequence.
     seed: { type: "string", default: String(Date.now() % 1_000_000) },
     kinds: { type: "string" },
+    // Plays just these sequences, such as `58,131`.
+    only: { type: "string" },
     // How many of the calls that led to a disagreement are printed.
     context: { type: "string", default: "1" },
   },
@@ -38,6 +40,7 @@ try {
     seed: Number(values.seed),
     calls: Number(values.calls),
     kinds: values.kinds?.split(","),
+    numbers: values.only?.split(",").map(Number),
     observe: printNews,
   });
   console.log(summarize(report));

@@ -28,11 +28,13 @@ export interface Options {
   seed: number;
   calls: number;
   kinds?: string[];
+  /** Plays just these sequences. */
+  numbers?: number[];
   /** Told of the report so far, now and then. */
   observe?(report: Report): void;
 }
 
-export async function runSequences({ server, seed, calls, kinds, observe }: Options): Promise<Report> {
+export async function runSequences({ server, seed, calls, kinds, numbers, observe }: Options): Promise<Report> {
   const postern = await posternSide(server.version);
   const sides = [realSide(server), postern];
   for (const { call } of sides) await installCluster(call);
@@ -49,18 +51,22 @@ export async function runSequences({ server, seed, calls, kinds, observe }: Opti
     if (disagreement) report.disagreements.push({ ...disagreement, sequence: number });
   }
 
-  for (let first = seed; report.calls < calls; first += BATCH) {
-    const length = Math.min(BATCH, Math.ceil((calls - report.calls) / LENGTH));
-    const batch = Array.from({ length }, (_, index) => {
-      const number = first + index;
+  async function playAll(batch: number[]): Promise<void> {
+    const sequences = batch.map((number) => {
       const { kind } = seededRandom(-number).pick(chosen).object;
       return { number, seeds: all.filter(({ object }) => object.kind === (hasDefinition(number) ? "Pool" : kind)) };
     });
     // Node ports and cluster-scoped objects reach beyond a sequence's namespace.
     const isApart = ({ seeds: [{ namespace, object }] }) => namespace && object.kind !== "Service";
-    await Promise.all(batch.filter(isApart).map(play));
-    for (const each of batch) if (!isApart(each)) await play(each);
+    await Promise.all(sequences.filter(isApart).map(play));
+    for (const each of sequences) if (!isApart(each)) await play(each);
     observe?.(report);
+  }
+
+  if (numbers) await playAll(numbers);
+  for (let first = seed; !numbers && report.calls < calls; first += BATCH) {
+    const length = Math.min(BATCH, Math.ceil((calls - report.calls) / LENGTH));
+    await playAll(Array.from({ length }, (_, index) => first + index));
   }
   await postern.close();
   return report;
