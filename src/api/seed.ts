@@ -72,7 +72,8 @@ async function prepared(cluster: Cluster, kind: KindSchema, given: KubeObject, m
   });
   write.prepare();
   const { name = "", namespace = "" } = object.metadata;
-  if (storageKeyOf(kind) === "services") allocate(cluster, object, cluster.storage.get("services", namespace, name));
+  if (storageKeyOf(kind) === "services")
+    allocate(cluster, object, { sent: given, old: cluster.storage.get("services", namespace, name) });
   if (!write.check()) throw new Refusal(write.denial?.status as Status);
 
   const { uid, creationTimestamp } = given.metadata;

@@ -37,6 +37,7 @@ function mergeObject(schema: Schema | undefined, live: JsonObject, patch: JsonOb
       const name = key.slice(SET_ORDER.length);
       update(name, (field, value) => mergeInOrder(field, value, getKey(changes, name), change, [...path, name]));
     } else if (!key.startsWith(DELETE_FROM) && !Object.hasOwn(changes, SET_ORDER + key)) {
+      if (schema?.type === "any") checkOpaque(getKey(result, key), change, [...path, key]);
       update(key, (field, value) => mergeValue(field, value, change, [...path, key]));
     }
   }
@@ -44,6 +45,13 @@ function mergeObject(schema: Schema | undefined, live: JsonObject, patch: JsonOb
     if (key.startsWith(DELETE_FROM)) update(key.slice(DELETE_FROM.length), (_, value) => deleteFrom(value, items));
   }
   return result;
+}
+
+/** The server looks for the Go field of two maps or two lists that it must merge, and free-form JSON has none. */
+function checkOpaque(live: Json | undefined, change: Json, path: PathStep[]): void {
+  if ((isObject(live) && isObject(change)) || (Array.isArray(live) && Array.isArray(change))) {
+    throw faultAt(path, "a strategic merge patch cannot merge into free-form data: use a merge patch");
+  }
 }
 
 function retain(live: JsonObject, changes: JsonObject, names: Json, path: PathStep[]): JsonObject {

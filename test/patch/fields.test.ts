@@ -117,8 +117,8 @@ describe("an update", () => {
   test.each([
     [undefined, { "f:spec": { "f:nodeName": {} } }],
     ["status", { "f:status": { ".": {}, "f:phase": {} } }],
-    ["resize", undefined],
-  ])("owns only what the subresource %s can write", (subresource, fields) => {
+    ["resize", { "f:spec": { "f:nodeName": {} }, "f:status": { ".": {}, "f:phase": {} } }],
+  ])("owns what the subresource %s does not reset", (subresource, fields) => {
     const patch = { spec: { nodeName: "n" }, status: { phase: "Running" } };
     expect(owners(update(live, "two", patch, scopeOf(subresource))).two).toEqual(fields);
   });

@@ -48,7 +48,7 @@ export function createSteadier(names: string[]) {
       return { status: body.status, reason: body.reason, fields: [...new Set(fields)].sort() };
     }
     const { items, rows, metadata } = body;
-    if (!items && !rows) return steady(body);
+    if (!items && body.kind !== "Table") return steady(body);
     const page = { continues: Boolean(metadata.continue), remaining: metadata.remainingItemCount };
     return steady({
       ...body,

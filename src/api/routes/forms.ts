@@ -38,13 +38,13 @@ export async function inForm(
 
   const included = call.request.query.get("includeObject") || "Metadata";
   if (!INCLUDED.includes(included)) throw refusal(400, `includeObject: expected one of ${INCLUDED.join(", ")}`);
-  const { columnDefinitions, rowOf } = (await loadTables()).tableFor(call);
+  const { columnDefinitions, noRows, rowOf } = (await loadTables()).tableFor(call);
   const rows = (isBookmark ? [] : objects).map((object) => ({
     ...rowOf(object),
     object: included === "None" ? null : included === "Object" ? object : partial(object),
   }));
   const metadata = isList ? body.metadata : { resourceVersion: body.metadata.resourceVersion };
-  return { kind: "Table", apiVersion, metadata, columnDefinitions, rows };
+  return { kind: "Table", apiVersion, metadata, columnDefinitions, rows: rows.length > 0 ? rows : noRows };
 }
 
 /** Without the annotations that stand in for fields, which the server adds only as it writes a whole object. */

@@ -1,4 +1,4 @@
-import type { ServiceSpec } from "../../../schemas/types/core-v1.ts";
+import type { Service, ServiceSpec } from "../../../schemas/types/core-v1.ts";
 import { familyOf } from "../../kinds/checks/addresses.ts";
 import { checkAddresses } from "../../kinds/service/cluster-ips.ts";
 import { allocatesNodePorts, hasHealthCheck, hasNodePorts } from "../../kinds/service/traits.ts";
@@ -8,19 +8,25 @@ import type { Cluster } from "../cluster.ts";
 import { invalid, refusal } from "../errors.ts";
 import { addressAt, offsetOf, portsOf, SERVICE_CIDR } from "./allocations.ts";
 
+interface Allocating {
+  /** The Service before it was prepared. */
+  readonly sent: object;
+  readonly old: KubeObject | undefined;
+  readonly isDry?: boolean;
+}
+
 /** Gives a prepared Service the address and the ports that it lacks. They are taken only once it is stored. */
 export function allocate(
   cluster: Cluster,
   service: KubeObject,
-  oldService: KubeObject | undefined,
-  isDry = false,
+  { sent, old: oldService, isDry = false }: Allocating,
 ): void {
   const [spec, old] = [service.spec as ServiceSpec, oldService?.spec as ServiceSpec | undefined];
   if (spec.type === "ExternalName") return;
   const errors = new FieldErrors();
   errors.at("spec", spec, () => {
     checkAddresses(spec, old, cluster.server.gates, errors);
-    if (errors.causes.length === 0) checkFamilies(spec, errors);
+    if (errors.causes.length === 0) checkFamilies(spec, (sent as Service).spec?.ipFamilies?.length ?? 0, errors);
     if (errors.causes.length === 0 && !old?.clusterIP) allocateAddress(cluster, spec, isDry, errors);
     if (errors.causes.length === 0 && hasNodePorts(spec)) allocatePorts(cluster, spec, old, errors);
   });
@@ -28,15 +34,20 @@ export function allocate(
     throw invalid({ group: "", kind: "Service" }, service.metadata.name ?? "", errors.causes);
 }
 
-function checkFamilies(spec: ServiceSpec, errors: FieldErrors): void {
+/** The first `named` families are the client's. Preparation took the others from the addresses and the policy. */
+function checkFamilies(spec: ServiceSpec, named: number, errors: FieldErrors): void {
   const { clusterIP, clusterIPs = [], selector, ipFamilies = [], ipFamilyPolicy } = spec;
   // Its endpoints are managed elsewhere, and may be of either family.
   if (clusterIP === "None" && !selector) return;
   const fault = "this cluster has only IPv4";
-  const foreign = clusterIPs.findIndex((address) => familyOf(address) === "IPv6");
-  if (foreign !== -1) errors.invalid(`clusterIPs[${foreign}]`, clusterIPs[foreign], fault);
-  else if (ipFamilyPolicy === "RequireDualStack") errors.invalid("ipFamilyPolicy", ipFamilyPolicy, fault);
-  else if (ipFamilies.includes("IPv6")) errors.invalid(`ipFamilies[${ipFamilies.indexOf("IPv6")}]`, "IPv6", fault);
+  const address = clusterIPs.findIndex((each) => familyOf(each) === "IPv6");
+  if (address >= named) {
+    errors.invalid(`clusterIPs[${address}]`, clusterIPs[address], fault);
+    return;
+  }
+  if (ipFamilyPolicy === "RequireDualStack") errors.invalid("ipFamilyPolicy", ipFamilyPolicy, fault);
+  const family = ipFamilies.slice(0, named).indexOf("IPv6");
+  if (family !== -1) errors.invalid(`ipFamilies[${family}]`, "IPv6", fault);
 }
 
 function allocateAddress(

@@ -1,7 +1,8 @@
 import { replicasPathOf, type Scale, scaleOf, valueAt, withReplicas } from "../../kinds/autoscaling/scale.ts";
-import type { JsonObject } from "../../kube/json.ts";
+import { equal, type JsonObject } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { entriesOf } from "../../patch/fields/entries.ts";
+import { withEntries } from "../../patch/fields/ownership.ts";
 import { entriesFromScale, entriesOfScale } from "../../patch/fields/scale.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import type { Call } from "../cluster.ts";
@@ -13,7 +14,8 @@ import type { Answer } from "../request.ts";
 import { admitWrite, checkChange } from "../write/admit.ts";
 import { commit } from "../write/commit.ts";
 import { setEntries } from "../write/managers.ts";
-import { writeOptionsOf } from "../write/options.ts";
+import { type WriteOptions, writeOptionsOf } from "../write/options.ts";
+import { propose } from "../write/proposal.ts";
 
 /** What the server patches when a custom resource has no count yet. */
 const UNSET = -(2 ** 31);
@@ -46,10 +48,7 @@ function updateScale(call: Call): Promise<Answer> {
     setEntries(live, entriesOfScale(owners, path));
     if (valueAt(parent as JsonObject, path) === undefined) live.spec = { replicas: UNSET };
 
-    // A fault of the server's, but code that meets it there should meet it here too.
-    if (kind.custom && options.isApply)
-      throw unclassified("Kubernetes cannot apply the Scale of a custom resource: patch it");
-
+    if (kind.custom && options.isApply) checkCustomApply(call, scaleKind, options, live);
     const scale: KubeObject = await admitWrite(call, scaleKind, options, live);
     const replicas = (scale as Scale).spec?.replicas ?? 0;
     if (replicas === UNSET)
@@ -59,4 +58,11 @@ function updateScale(call: Call): Promise<Answer> {
     const updated = await commit(call, stored, changed, options.dryRun);
     return updated && { code: 200, body: scaleOf(updated, kind) };
   });
+}
+
+/** A fault of the server's, which code that meets it there should meet here too: only sharing the count works. */
+function checkCustomApply(call: Call, scaleKind: KindSchema, options: WriteOptions, live: KubeObject): void {
+  const content = (scale: object): JsonObject => withEntries(scale as JsonObject, undefined);
+  if (live.metadata.managedFields && equal(content(propose(call, scaleKind, options, live)), content(live))) return;
+  throw unclassified("Kubernetes cannot change the Scale of a custom resource by an apply: patch it");
 }

@@ -3,7 +3,9 @@ import { getKey, type Json } from "../../kube/json.ts";
 import { stringifyJson } from "../../kube/json-text.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { DefinitionVersion } from "../../schema/definition.ts";
-import type { Call } from "../cluster.ts";
+import type { KindSchema } from "../../schema/schemas.ts";
+import type { Call, Cluster } from "../cluster.ts";
+import { storageKeyOf } from "../registry/traits.ts";
 import { AGE, type Cell, type Column, type Columns, NAME, since } from "./column.ts";
 import { CONTROL_COLUMNS } from "./control.ts";
 import { CORE_COLUMNS } from "./core.ts";
@@ -30,6 +32,8 @@ const VERSIONS: Record<string, string> = { events: "v1", horizontalpodautoscaler
 
 export interface Table {
   readonly columnDefinitions: readonly object[];
+  /** The server's fallback for a kind without columns writes no rows as null. */
+  readonly noRows: [] | null;
   rowOf(object: KubeObject): { cells: Cell[]; conditions?: object[] };
 }
 
@@ -51,12 +55,20 @@ export function tableFor({ cluster, kind, request }: Call): Table {
       description,
       priority,
     })),
+    noRows: own.includes(CREATED_AT) ? null : [],
     rowOf(object) {
-      const shown = version ? converted(object, version) : object;
+      const shown = version ? converted(storedFormOf(cluster, kind, object), version) : object;
       const cells = columns.map(({ cell }) => cell(shown, now));
       return { cells, conditions: !isCustom && resource === "pods" ? rowConditionsOf(object) : undefined };
     },
   };
+}
+
+/** A trip through an older version would put an autoscaler's metrics in another order. */
+function storedFormOf({ storage }: Cluster, kind: KindSchema, object: KubeObject): KubeObject {
+  const { namespace = "", name = "", resourceVersion } = object.metadata;
+  const stored = storage.get(storageKeyOf(kind), namespace, name);
+  return stored && stored.metadata.resourceVersion === resourceVersion ? stored : object;
 }
 
 function printerColumns({ additionalPrinterColumns }: DefinitionVersion): Column<object>[] {

@@ -17,9 +17,11 @@ import { hasTrait } from "../registry/traits.ts";
 import { definitionOf } from "../registry/versions.ts";
 import { allocate } from "../services/allocate.ts";
 import { LONGEST_WRITE_MS } from "../storage/races.ts";
+import { withSentReadings } from "./autoscaler.ts";
 import { recordOwnership, setEntries } from "./managers.ts";
 import { type WriteOptions, writeOptionsOf } from "./options.ts";
 import { propose, restoreNulls, unreadable } from "./proposal.ts";
+import { asPatched, residueAfter, setResidue } from "./residue.ts";
 
 /** Takes a create, or a change to `live`, through the pipeline. `kind` is that of the body, such as a Scale. */
 export async function admitWrite(
@@ -28,12 +30,15 @@ export async function admitWrite(
   options: WriteOptions,
   live?: KubeObject,
 ): Promise<KubeObject> {
-  const sent = await withConversions(call, () => propose(call, kind, options, live));
+  const base = asPatched(live);
+  const sent = await withConversions(call, () => propose(call, kind, options, base));
   const write = await beginWrite(call, options, sent, live);
   const object = (): KubeObject => write.object as KubeObject;
   checkTarget(call, sent, object(), live);
   if (!options.isApply)
-    await withConversions(call, () => recordOwnership(call, kind, options.manager, { live, object: object(), sent }));
+    await withConversions(call, () =>
+      recordOwnership(call, kind, options.manager, { live: base, object: object(), sent }),
+    );
   else if (kind.custom) restoreNulls(sent, object() as JsonObject);
   const owners = entriesOf(object() as JsonObject);
 
@@ -43,20 +48,23 @@ export async function admitWrite(
   checkEscalation(call, object(), live);
   if (live) checkVersion(call, kind, object(), live);
 
+  const residue = residueAfter(call, { sent, object: object(), live, isApply: options.isApply });
   if (write.prepare()) {
     // The rules of a subresource may have put the old metadata back.
     setEntries(object(), entries);
     if (kind.apiVersion === "v1" && kind.kind === "Service" && !call.request.subresource)
-      allocate(call.cluster, object(), live, options.dryRun);
-    if (live) setEntries(object(), keepTimesIfUnchanged(live as JsonObject, object() as JsonObject));
+      allocate(call.cluster, object(), { sent, old: live, isDry: options.dryRun });
+    if (live && !residue?.metadata)
+      setEntries(object(), keepTimesIfUnchanged(live as JsonObject, object() as JsonObject));
     if (write.check()) {
       checkSigner(call, object(), live);
       await write.validate();
     }
   }
   // The result has the form that storage gives it, but an object that loses its last finalizer is answered as it is.
-  const admitted = object();
+  const admitted = call.request.subresource === "status" ? withSentReadings(object(), sent) : object();
   conclude(call, write.result());
+  setResidue(admitted, residue);
   return admitted;
 }
 

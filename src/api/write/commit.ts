@@ -8,6 +8,7 @@ import { findStored } from "../registry/stored.ts";
 import { DEFINITIONS, storageKeyOf } from "../registry/traits.ts";
 import { present, toStorage } from "../registry/versions.ts";
 import { putAsServer } from "./managers.ts";
+import { residueOf, setResidue } from "./residue.ts";
 
 /** etcd's limit. A built-in object is stored as protobuf, which can take half of what its JSON does. */
 const MOST_STORED_BYTES = 1.5 * 1024 * 1024;
@@ -38,10 +39,12 @@ export async function commit(
   const [spec, oldSpec] = [next.spec as ServiceSpec, stored?.spec as ServiceSpec | undefined];
   if (resource === "services" && !dryRun && !cluster.allocations.canGrant(spec, oldSpec)) return undefined;
 
-  if (stored && equal(next, stored)) return present(cluster, kind, stored);
+  const residue = residueOf(object);
+  if (stored && equal(next, stored) && equal(residue, residueOf(stored))) return present(cluster, kind, stored);
   const mostBytes = kind.custom || resource === DEFINITIONS ? MOST_STORED_BYTES : 2 * MOST_STORED_BYTES;
   if (dryRun) return present(cluster, kind, next);
   const written = cluster.storage.put(resource, next, mostBytes);
+  setResidue(written, residue);
   for (const quota of quotas) putAsServer(cluster, quota, "status");
   return present(cluster, kind, written);
 }

@@ -1,10 +1,10 @@
 import type { KubeObject } from "../../kube/objects.ts";
 import type { Call } from "../cluster.ts";
-import { detailsOf, Refusal } from "../errors.ts";
+import { conflict, detailsOf, Refusal } from "../errors.ts";
 import { atVersion } from "../read/events.ts";
 import { list } from "../read/list.ts";
 import { checkPreconditions, getStored, retrying } from "../registry/stored.ts";
-import { hasTrait } from "../registry/traits.ts";
+import { hasTrait, storageKeyOf } from "../registry/traits.ts";
 import { present } from "../registry/versions.ts";
 import { type Answer, type List, success } from "../request.ts";
 import { admitDeletion } from "./admit.ts";
@@ -25,6 +25,11 @@ export async function deleteOne(call: Call): Promise<Answer> {
 export async function deleteCollection(call: Call): Promise<Answer<List>> {
   const options = deleteOptionsOf(call);
   const answer = await list(call);
+  // A Job's own rules warn of this, but only once there is one to delete.
+  const hasPolicy = (options.propagationPolicy ?? options.orphanDependents) !== undefined;
+  if (storageKeyOf(call.kind) === "jobs.batch" && !hasPolicy && answer.body.items.length === 0) {
+    call.request.warnings.add("propagationPolicy: it is not set, so the Pods of the deleted Jobs stay");
+  }
   for (const { metadata } of answer.body.items) {
     const one = { ...call, request: { ...call.request, name: metadata.name ?? "" } };
     await deleteObject(one, options, (live) => admitDeletion(call, live, options)).catch((error: unknown) => {
@@ -49,6 +54,10 @@ export function deleteObject(
     const { marked, removes } = planDeletion(kind, live, options, cluster.server.now());
     if (!marked && !removes) return { object: live, isGone: false };
     await admit?.(live);
+    // A fault of the server's: having dropped the last finalizer, it compares the version with an empty one.
+    if (!marked && live.metadata.finalizers && options.preconditions?.resourceVersion !== undefined) {
+      throw conflict(kind, call.request.name, "a delete that drops the last finalizer cannot name a resourceVersion");
+    }
 
     const object = marked ? await commit(call, stored, marked, dryRun) : live;
     if (!object || !removes) return object && { object, isGone: false };

@@ -1,4 +1,3 @@
-import { converted } from "../../kinds/conversion.ts";
 import { equal, type JsonObject } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { timestampOf } from "../../kube/values/timestamp.ts";
@@ -14,6 +13,7 @@ import type { Call, Cluster } from "../cluster.ts";
 import { convertedNow } from "../registry/conversions.ts";
 import { storageKeyOf } from "../registry/traits.ts";
 import { versionOf } from "../registry/versions.ts";
+import { withStandIns } from "./autoscaler.ts";
 
 /** As much of a call as tells where a write goes. */
 interface Destination {
@@ -54,7 +54,7 @@ export function recordOwnership(
   const scope = fieldScopeOf(to, kind);
   setEntries(
     object,
-    recordUpdate(scope, live as JsonObject | undefined, asCompared(object) as JsonObject, writerOf(to, { manager })),
+    recordUpdate(scope, live as JsonObject | undefined, withStandIns(object) as JsonObject, writerOf(to, { manager })),
   );
 }
 
@@ -71,10 +71,4 @@ export function putAsServer(cluster: Cluster, given: KubeObject, subresource = "
   const live = cluster.storage.get(resource, object.metadata.namespace ?? "", object.metadata.name ?? "");
   recordOwnership({ cluster, request: { subresource } }, kind, "kube-apiserver", { live, object });
   return cluster.storage.put(resource, object);
-}
-
-/** The server reads an older autoscaler into the newer version first, which fills the annotations that stand in for fields. */
-function asCompared(object: KubeObject): KubeObject {
-  const isOlder = object.apiVersion === "autoscaling/v1" && object.kind === "HorizontalPodAutoscaler";
-  return isOlder ? converted(converted(object, "autoscaling/v2"), object.apiVersion) : object;
 }

@@ -62,10 +62,6 @@ export function toAutoscalerV2(object: KubeObject): KubeObject {
   if (behavior.scaleUp || behavior.scaleDown) spec.behavior = behavior;
 
   const readings = objectsIn(take("current-metrics")).map((each) => fromFlatMetric(each, METRIC_STATUS));
-  for (const { current } of readings.map(({ resource }) => objectOr(resource))) {
-    // v1 has to write a value beside a percentage, even where none was measured.
-    if (isObject(current) && current.averageValue === "0" && current.averageUtilization) delete current.averageValue;
-  }
   if (readings.length === 0 && averageUtilization !== undefined) {
     readings.push({ type: "Resource", resource: { name: "cpu", current: { averageUtilization } } });
   }

@@ -49,7 +49,7 @@ export const persistentVolumeClaim = defineKind<Claim>({
     mirrorDataSources(allowed);
     allowClassChange(allowed, claim, old, errors);
     allowed.volumeName ||= claim.spec.volumeName;
-    if (old.status?.phase === "Bound") allowBoundChanges(allowed, claim.spec);
+    if (old.status?.phase === "Bound") allowBoundChanges(allowed, claim.spec, errors);
     if (!isUnchanged(claim.spec, allowed)) {
       errors.forbidden("spec", "spec is immutable, but for the size and volumeAttributesClassName of a bound claim");
     }
@@ -93,9 +93,17 @@ function allowClassChange(allowed: PersistentVolumeClaimSpec, claim: Claim, old:
   checkImmutable(`metadata.annotations.${CLASS_ANNOTATION}`, annotated ?? "", wasAnnotated ?? "", errors);
 }
 
-function allowBoundChanges(allowed: PersistentVolumeClaimSpec, spec: PersistentVolumeClaimSpec): void {
-  const size = spec.resources?.requests?.storage;
-  if (size && allowed.resources?.requests) allowed.resources.requests.storage = size;
+function allowBoundChanges(
+  allowed: PersistentVolumeClaimSpec,
+  spec: PersistentVolumeClaimSpec,
+  errors: FieldErrors,
+): void {
+  const requests = spec.resources?.requests;
+  if (allowed.resources?.requests && (requests || errors.isSentEmpty("spec.resources.requests"))) {
+    const { storage: _, ...others } = allowed.resources.requests;
+    const resized = requests?.storage ? { ...others, storage: requests.storage } : others;
+    allowed.resources.requests = Object.keys(resized).length > 0 ? resized : undefined;
+  }
   allowed.volumeAttributesClassName = spec.volumeAttributesClassName;
 }
 

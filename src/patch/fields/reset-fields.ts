@@ -26,28 +26,13 @@ const RESET: Record<string, string[]> = {
   "volumeattachments/status": SPEC_AND_METADATA,
 };
 
-/** The endpoints that reset all but these fields. `*` is any item. */
-const KEPT: Record<string, string[]> = {
-  "pods/ephemeralcontainers": ["spec.ephemeralContainers"],
-  "pods/resize": [
-    "spec.containers.*.resources",
-    "spec.containers.*.resizePolicy",
-    "spec.initContainers.*.resources",
-    "spec.initContainers.*.resizePolicy",
-  ],
-};
-
 export function resetFieldsOf(
   kind: KindSchema,
   subresource: string | undefined,
   gates: Gates,
 ): ResetFields | undefined {
   const endpoint = subresource ? `${kind.resource}/${subresource}` : kind.resource;
-  const [kept, listed] = kind.custom ? [] : [KEPT[endpoint], RESET[endpoint]];
-  if (kept) {
-    const pattern = setOf(...kept);
-    return (fields) => within(fields, pattern);
-  }
+  const listed = kind.custom ? undefined : RESET[endpoint];
   const ofStatus = statusResetsMetadata(kind, gates) ? SPEC_AND_METADATA : ["spec"];
   const ofObject = !subresource && kind.subResources.includes("status") ? ["status"] : [];
   const reset = setOf(...(listed ?? (subresource === "status" ? ofStatus : ofObject)));
@@ -62,10 +47,4 @@ function statusResetsMetadata({ custom, resource }: KindSchema, gates: Gates): b
 function outside(fields: FieldSet, reset: FieldSet): FieldSet {
   if (!fields || !reset) return fields;
   return isLeaf(reset) ? undefined : rebuild(fields, isMember(fields), (child, step) => outside(child, reset[step]));
-}
-
-function within(fields: FieldSet, pattern: FieldSet): FieldSet {
-  if (!fields || !pattern) return undefined;
-  if (isLeaf(pattern)) return fields;
-  return rebuild(fields, isMember(fields), (child, step) => within(child, pattern[step] ?? pattern["f:*"]));
 }
