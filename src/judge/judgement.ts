@@ -56,12 +56,12 @@ export async function judgeFully(venue: Venue, write: Write, leniency: Leniency 
   const { fieldValidation = "Strict", skipsRules } = leniency;
   const request = { ...write, operation: write.oldObject ? "UPDATE" : "CREATE", fieldValidation } as const;
   const options = optionsFor(venue, write);
-  if (!skipsRules) return judgementOf(write, [await admission.admit(request, options)]);
+  if (!skipsRules) return judgementOf(write, await admission.admit(request, options));
 
   const pending = await admission.begin(request, options);
-  if ("allowed" in pending) return judgementOf(write, [pending]);
+  if ("allowed" in pending) return judgementOf(write, pending);
   if ((await pending.mutate()) && pending.prepare()) await pending.validate();
-  return judgementOf(write, [pending.result()]);
+  return judgementOf(write, pending.result());
 }
 
 /** Runs only the policies and plugins, as a webhook would. That needs no schema. */
@@ -69,10 +69,14 @@ export async function judgeByHooks(venue: Venue, write: Write, resource: string)
   const { admission } = venue;
   const subjects = { request: requestFor(write, resource), object: write.object, oldObject: write.oldObject };
   const options = optionsFor(venue, write);
-  const mutated = await admission.review("mutate", subjects, options);
-  if (!mutated.allowed) return judgementOf(write, [mutated]);
-  const validated = await admission.review("validate", { ...subjects, object: mutated.object }, options);
-  return judgementOf(write, [mutated, validated]);
+  const mutated = judgementOf(write, await admission.review("mutate", subjects, options));
+  if (!mutated.stored) return mutated;
+  const validated = judgementOf(write, await admission.review("validate", { ...subjects, object: mutated.stored }, options));
+  return {
+    ...validated,
+    findings: [...mutated.findings, ...validated.findings],
+    trace: [...mutated.trace, ...validated.trace],
+  };
 }
 
 /** For a write that no step judged. */
@@ -121,14 +125,14 @@ export function userNamed(username = "postern", groups: readonly string[] = []):
   return { username, groups: [...new Set([...groups, ...implied, "system:authenticated"])] };
 }
 
-function judgementOf(write: Write, results: readonly AdmitResult[]): Judgement {
-  const last = results.at(-1) as AdmitResult;
+function judgementOf(write: Write, result: AdmitResult): Judgement {
+  const { findings = [], trace = [] } = result;
   return {
     ...write,
-    verdict: last.allowed ? "admitted" : "denied",
-    findings: results.flatMap(({ findings }) => findings ?? []),
-    trace: results.flatMap(({ trace }) => trace ?? []),
-    stored: last.allowed ? last.object : undefined,
+    verdict: result.allowed ? "admitted" : "denied",
+    findings,
+    trace,
+    stored: result.allowed ? result.object : undefined,
   };
 }
 

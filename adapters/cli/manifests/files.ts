@@ -1,4 +1,4 @@
-import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
+import { closeSync, type Dirent, openSync, readdirSync, readSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
@@ -23,25 +23,26 @@ export function findFiles(
 ): Input[] {
   const inputs: Input[] = [];
 
-  const visit = (name: string, isInFolder: boolean): void => {
+  // The entry of a folder tells its type and, unless it is a link, its real path. That saves two calls for each file.
+  const visit = (name: string, entry?: Dirent, realFolder = ""): void => {
     const path = resolve(cwd, name);
+    const isInFolder = entry !== undefined;
     const isWanted = !isInFolder || MANIFEST_NAME.test(name);
     try {
-      const stats = statSync(path);
-      if (!stats.isDirectory() && (!isWanted || (isInFolder && !stats.isFile()))) return;
-      if (isInFolder && isLeftOut?.(path, stats.isDirectory())) return;
-      // A pipe, such as the shell's <(command), has no real path.
-      const identity = stats.isFile() || stats.isDirectory() ? realpathSync(path) : path;
-      if (seen.has(identity)) return;
-      seen.add(identity);
-      if (!stats.isDirectory()) inputs.push(fileInput(name, path, isInFolder));
-      else for (const entry of readdirSync(path).filter(isSearched).sort()) visit(join(name, entry), true);
+      const type = entry && !entry.isSymbolicLink() ? entry : statSync(path);
+      if (!type.isDirectory() && (!isWanted || (isInFolder && !type.isFile()))) return;
+      if (isInFolder && isLeftOut?.(path, type.isDirectory())) return;
+      const realPath = type === entry ? join(realFolder, entry.name) : realPathOf(path, type);
+      if (seen.has(realPath)) return;
+      seen.add(realPath);
+      if (!type.isDirectory()) inputs.push(fileInput(name, path, isInFolder));
+      else for (const child of entriesIn(path)) visit(join(name, child.name), child, realPath);
     } catch (error) {
       if (isWanted || seen.has(path)) inputs.push(unreadable(name, error));
     }
   };
 
-  for (const path of paths) visit(path, false);
+  for (const path of paths) visit(path);
   return inputs;
 }
 
@@ -49,9 +50,16 @@ export function fileInput(name: string, path: string, isInFolder: boolean): Inpu
   return { name, isInFolder, read: () => decoded(readFile(path)) };
 }
 
+/** A pipe, such as the shell's <(command), has no real path. */
+function realPathOf(path: string, type: Dirent | Stats): string {
+  return type.isFile() || type.isDirectory() ? realpathSync(path) : path;
+}
+
 /** Hidden entries include `.git`, and the `..data` folders behind the files of a mounted ConfigMap. */
-function isSearched(entry: string): boolean {
-  return !entry.startsWith(".") && entry !== "node_modules";
+function entriesIn(folder: string): Dirent[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 function unreadable(name: string, error: unknown): Input {
