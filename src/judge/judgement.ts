@@ -71,7 +71,10 @@ export async function judgeByHooks(venue: Venue, write: Write, resource: string)
   const options = optionsFor(venue, write);
   const mutated = judgementOf(write, await admission.review("mutate", subjects, options));
   if (!mutated.stored) return mutated;
-  const validated = judgementOf(write, await admission.review("validate", { ...subjects, object: mutated.stored }, options));
+  const validated = judgementOf(
+    write,
+    await admission.review("validate", { ...subjects, object: mutated.stored }, options),
+  );
   return {
     ...validated,
     findings: [...mutated.findings, ...validated.findings],

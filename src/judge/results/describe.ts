@@ -33,7 +33,7 @@ const LEADING_FIELD = /^((?:spec|metadata|data)[.[]\S*): /;
 /** What to report of a judgement. */
 export function describe({ judgement, decoy, manifest }: Case, rules: RuleBook, detail: Detail): Result {
   const { verdict, object, oldObject } = judgement;
-  const screen = decoy && new Screen(decoy, (finding) => rules.isLiteral(finding));
+  const screen = decoy && new Screen(decoy, rules);
   const screened = screen?.findings(judgement.findings);
   const findings = judgement.findings.map((remark, index): Finding => {
     const place = manifest && locate(manifest, fieldToPointAt(withField(remark), rules));

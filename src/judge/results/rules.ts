@@ -2,6 +2,7 @@ import { getKey, isObject, type JsonObject } from "../../kube/json.ts";
 import { stringifyJson } from "../../kube/json-text.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
 import type { Finding } from "../../pipeline/findings.ts";
+import { hasReadSecrets } from "../../pipeline/hooks/lookups.ts";
 import { isDefinition } from "../../pipeline/load/resources.ts";
 import type { Plugin } from "../../pipeline/plugin.ts";
 import { isPolicyResource } from "../../plugins/engines.ts";
@@ -85,6 +86,11 @@ export class RuleBook {
     const spec = this.#policyOf(cited)?.spec;
     const text = spec ? stringifyJson(this.#partOf(cited) ?? spec) : "";
     return text.includes("variables.") ? text + stringifyJson(childOf(spec, "variables") ?? null) : text;
+  }
+
+  /** The plugins that have looked up a Secret so far. */
+  secretReaders(): Plugin[] {
+    return this.#plugins.filter(hasReadSecrets);
   }
 
   /** Whether a message is written out in its rule, and so is the same for every object. */

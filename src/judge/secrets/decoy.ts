@@ -12,8 +12,8 @@ const PUBLIC_FIELDS = new Set(["apiVersion", "kind", "metadata", "type", "immuta
 const PLAIN_KEY = /^[\w./-]{1,253}$/;
 const JSON_VALUE = /("(?:[^"\\]|\\.)*")(\s*:)?|\d+/g;
 
-export function touchesSecret({ object, findings, trace }: Judgement): boolean {
-  return isSecret(object) || [...findings, ...trace].some(({ touchedSecret }) => touchedSecret);
+export function touchesSecret({ object, findings, trace, podTrace = [] }: Judgement): boolean {
+  return isSecret(object) || [...findings, ...trace, ...podTrace].some(({ touchedSecret }) => touchedSecret);
 }
 
 /** A Secret of the same form with other contents. Any other object is left as it is. */
@@ -35,7 +35,7 @@ export function decoyVenue({ reader, ...venue }: Venue): Venue {
     get: (...args) => after(reader.get(...args), (found) => found && decoyOf(found)),
     list: (...args) => after(reader.list(...args), (all) => all.map(decoyOf)),
   };
-  return { ...venue, reader: decoys };
+  return { ...venue, reader: decoys, isBrief: false };
 }
 
 /** A slip such as `{password:x}` turns a value into a key, which then has no value or is no proper key. */

@@ -1,9 +1,12 @@
 import type { Json } from "../../kube/json.ts";
 import { stringifyJson } from "../../kube/json-text.ts";
 import type { TraceEntry } from "../../pipeline/events.ts";
+import type { Actor } from "../../pipeline/findings.ts";
 import type { Judgement, Remark } from "../judgement.ts";
 import { replay } from "../results/changes.ts";
 import type { Edit } from "../results/result.ts";
+import type { RuleBook } from "../results/rules.ts";
+import { KeptSecrets } from "./kept.ts";
 
 const HIDDEN = "(hidden)";
 const WITHHELD = "its message is withheld, as it may quote a Secret";
@@ -14,12 +17,13 @@ export class Screen {
   readonly #byStep = new Map<string, Remark[]>();
   readonly #messages: Set<string>;
   readonly #fields: Set<string | undefined>;
-  readonly #isLiteral: (finding: Remark) => boolean;
+  readonly #rules: RuleBook;
+  readonly #kept: KeptSecrets;
 
-  /** `isLiteral` says whether a message is written out in its rule. */
-  constructor(decoy: Judgement, isLiteral: (finding: Remark) => boolean) {
+  constructor(decoy: Judgement, rules: RuleBook) {
     this.#decoy = decoy;
-    this.#isLiteral = isLiteral;
+    this.#rules = rules;
+    this.#kept = new KeptSecrets(decoy, rules);
     this.#messages = new Set(decoy.findings.map(({ message }) => message));
     this.#fields = new Set(decoy.findings.map(({ field }) => field));
     for (const finding of decoy.findings) {
@@ -37,10 +41,13 @@ export class Screen {
       const index = counts.get(stepOf(finding)) ?? 0;
       counts.set(stepOf(finding), index + 1);
       const counterpart = this.#byStep.get(stepOf(finding))?.[index];
-      const isSafe = this.#messages.has(message) || this.#isLiteral(finding);
+      const isSame = this.#messages.has(message) || this.#rules.isLiteral(finding);
+      const common = isSame ? message : commonWords(message, counterpart?.message);
+      const author = finding.touchedSecret ? finding.by : undefined;
+      const isFieldShown = field === undefined || (this.#fields.has(field) && !this.#kept.mayBeIn(field, author));
       return {
-        message: isSafe ? message : (commonWords(message, counterpart?.message) ?? WITHHELD),
-        field: field === undefined || this.#fields.has(field) ? field : firstStep(field),
+        message: common === undefined ? WITHHELD : this.#withoutKept(common, author),
+        field: isFieldShown ? field : firstStep(field),
       };
     });
   }
@@ -48,9 +55,10 @@ export class Screen {
   edits(): (edit: Edit) => Edit {
     const { object, trace } = this.#decoy;
     const edits = replay(object, trace).steps.flatMap((step) => step.edits);
-    const fields = new Set(edits.map(({ field }) => field));
+    const isClean = (text: string): boolean => !this.#kept.mayBeIn(text);
+    const fields = new Set(edits.map(({ field }) => field).filter(isClean));
     const key = (field: string, value: Json | undefined): string => stringifyJson([field, value ?? null]);
-    const values = new Set(edits.flatMap(({ field, from, to }) => [key(field, from), key(field, to)]));
+    const values = new Set(edits.flatMap(({ field, from, to }) => [key(field, from), key(field, to)]).filter(isClean));
     return ({ field, from, to }) => {
       const shown = (value: Json | undefined): Json | undefined =>
         value === undefined || (values.has(key(field, value)) && !firstStep(field)) ? value : HIDDEN;
@@ -61,7 +69,15 @@ export class Screen {
   notes(): (step: TraceEntry) => string[] {
     const { trace, podTrace = [] } = this.#decoy;
     const said = new Set([...trace, ...podTrace].flatMap(({ notes }) => notes));
-    return ({ notes }) => notes.map((note) => (said.has(note) ? note : HIDDEN));
+    return ({ notes, actor, outcome }) =>
+      notes.map((note) =>
+        said.has(note) ? this.#withoutKept(note, outcome === "skipped" ? undefined : actor) : HIDDEN,
+      );
+  }
+
+  #withoutKept(text: string, author: Actor | undefined): string {
+    const words = text.split(" ").map((word) => (this.#kept.mayBeIn(word, author) ? HIDDEN : word));
+    return words.every((word) => word === HIDDEN) ? WITHHELD : words.join(" ");
   }
 }
 

@@ -13,6 +13,8 @@ import { errorText } from "./secrets.ts";
 export interface Remark extends ReportOptions {
   readonly severity: Severity;
   readonly message: string;
+  /** The pipeline worded it, and has withheld what could quote a Secret. */
+  readonly isScreened?: boolean;
 }
 
 /** The call that a context belongs to, where the hook's words go. */

@@ -25,7 +25,12 @@ export function takeEffect(run: Run, step: Step, attempt: Attempt): Effect {
   if (step.needsNamespace) attempt.lookups.noteAssumption(step.actor);
   if (attempt.skipped) return { outcome: "skipped", notes };
   if (remarks.length === 0 && annotations.length === 0 && error === undefined && !attempt.mutated) {
-    return { outcome: "passed", conclusion, notes };
+    return {
+      outcome: "passed",
+      conclusion,
+      notes,
+      touchedSecret: (notes.length > 0 && attempt.touchedSecret) || undefined,
+    };
   }
 
   // A denial stands even if the hook went on to fail.
@@ -49,7 +54,10 @@ export function takeEffect(run: Run, step: Step, attempt: Attempt): Effect {
 
 function failOpen(run: Run, step: Step, attempt: Attempt): Outcome {
   run.annotate(`${step.actor.name}/failed-open`, "the hook failed, and its failure policy is Ignore");
-  record(run, step, attempt, "warning", { message: `failed, which its failure policy allows: ${attempt.error}` });
+  record(run, step, attempt, "warning", {
+    message: `failed, which its failure policy allows: ${attempt.error}`,
+    isScreened: true,
+  });
   return "ignored";
 }
 
@@ -114,7 +122,7 @@ function record(
     severity,
     ...causeOf(remark),
     ...(remark.source && { source: remark.source }),
-    ...(attempt.touchedSecret && { touchedSecret: true }),
+    ...(attempt.touchedSecret && !remark.isScreened && { touchedSecret: true }),
   });
 }
 
@@ -136,5 +144,5 @@ function describeChange(run: Run, { mutated }: Attempt): string {
 
 function failureOf({ actor, traits }: Step, error: string): Remark {
   const culprit = traits.needsSignature ? "the plugin" : `"${actor.name}"`;
-  return { severity: "error", code: 500, message: `${culprit} failed: ${error}` };
+  return { severity: "error", code: 500, message: `${culprit} failed: ${error}`, isScreened: true };
 }

@@ -9,6 +9,14 @@ const withPlugin = (hook, reads = []) => ({
   "postern.yaml": "version: 1\nplugins: [./plugin.mjs]",
   "plugin.mjs": `export default { name: "mine", reads: ${JSON.stringify(reads)}, async validate({ object, cluster, deny, warn }) { ${hook} } };`,
 });
+/** A plugin that looks the Secret up only once, and so is never given a decoy. */
+const keeping = (phase, hook) => ({
+  "postern.yaml": "version: 1\nplugins: [./plugin.mjs]",
+  "plugin.mjs": `let kept; export default { name: "mine", reads: ["v1/Secret"], match: { kinds: ["v1/ConfigMap"] },
+    async ${phase}({ object, cluster, deny, explain }) {
+      kept ??= atob((await cluster.get("v1/Secret", "db")).data.password); ${hook} } };`,
+});
+const twoMaps = yaml(secret, configMap("a"), configMap("b"));
 const asParam = policy(
   "p",
   "configmaps",
@@ -39,6 +47,10 @@ test.each([
     yaml(secret, configMap("a")),
     withPlugin("warn(JSON.stringify(await cluster.list('v1/Secret')))", ["v1/Secret"]),
   ],
+  ["a value that a plugin kept", twoMaps, keeping("validate", "deny('bad ' + kept.slice(0, 7).toUpperCase())")],
+  ["a kept value as a field", twoMaps, keeping("validate", "deny('bad', { field: 'data.' + kept })")],
+  ["a kept value in a change", twoMaps, keeping("mutate", "object.data = { [kept]: btoa(kept) }")],
+  ["a kept value that the server refuses", twoMaps, keeping("mutate", "object.metadata.labels = { a: kept + '!' }")],
   ["a policy's param", yaml(secret, configMap("a"), asParam)],
   [
     "a mutator's key",
@@ -65,6 +77,22 @@ test.each([
   expect((await reportOf(["check"], { stdin: yaml(secret), files: withPlugin(hook) })).findings).toMatchObject([
     { message },
   ]);
+});
+
+test("--explain does not show a value that a plugin kept", async () => {
+  const files = keeping("validate", "explain('compared it with ' + kept)");
+  const { stdout } = await postern(["check", "--explain"], { stdin: twoMaps, files });
+  expect(stdout).toContain("compared it with (hidden)");
+  expect(stdout).not.toContain("hunter2");
+});
+
+test.each([
+  ["names the object", "deny('label the ' + object.kind + ' ' + object.metadata.name)", "label the ConfigMap a"],
+  ["quotes the value", "deny('do not use ' + kept + ' here')", "do not use (hidden) here"],
+  ["fails", "JSON.parse(kept)", "the plugin failed: the error is withheld, as it may quote a Secret"],
+])("what can be kept of the words of a plugin that holds a Secret and %s is", async (_name, hook, message) => {
+  const given = { stdin: yaml(secret, configMap("a")), files: keeping("validate", hook) };
+  expect((await reportOf(["check"], given)).findings).toMatchObject([{ message }]);
 });
 
 test("each of thousands of faulty keys has its line", async () => {
