@@ -1,20 +1,24 @@
 import { placeOf } from "../../../src/judge/manifests/locate.ts";
 import type { Input, Manifest } from "../../../src/judge/manifests/manifest.ts";
 import { readManifests } from "../../../src/judge/manifests/read.ts";
+import type { Json } from "../../../src/kube/json.ts";
 import type { Notice } from "../../../src/kube/resource-error.ts";
+import type { DocumentText } from "../../../src/yaml/documents.ts";
+import { parseDocument } from "../../../src/yaml/yaml.ts";
 import { describeReadError, findFiles } from "../manifests/files.ts";
 import { type ListedFile, type Listing, listFiles } from "./listing.ts";
 
 interface Parsed {
   readonly version: string;
-  readonly text: string;
+  /** Of each document, by its text. */
+  readonly values: ReadonlyMap<string, Json>;
   readonly manifests: readonly Manifest[];
 }
 
 const sources = new WeakMap<object, Manifest>();
 
 /**
- * Reads resource files. One that has not changed gives the very objects that it gave before, so that clusters share
+ * Reads resource files. A document that has not changed gives the very objects that it gave before, so that clusters share
  * them and a reload compiles nothing for it.
  */
 export class ResourceFiles {
@@ -52,19 +56,25 @@ export class ResourceFiles {
     const known = this.#parsed.get(path);
     if (known?.version === version) return known.manifests;
     this.opened.push(file);
-    const text = wholeText(input);
-    // The kubelet writes all of a ConfigMap's files anew when one of them changes.
-    const manifests = known?.text === text ? known.manifests : parse(input, text, known);
-    this.#parsed.set(path, { version, text, manifests });
-    return manifests;
+    const parsed = { version, ...parse(input, known) };
+    this.#parsed.set(path, parsed);
+    return parsed.manifests;
   }
 }
 
 /** A failed export or a full disk leaves a file without objects, which would lift its policies without a word. */
-function parse(input: Input, text: string, before: Parsed | undefined): Manifest[] {
+function parse(input: Input, before: Parsed | undefined): Omit<Parsed, "version"> {
+  const text = wholeText(input);
+  const values = new Map<string, Json>();
+  const parseIfNew = (document: DocumentText): Json => {
+    const value = before?.values.get(document.text) ?? parseDocument(document);
+    values.set(document.text, value);
+    return value;
+  };
+
   const manifests: Manifest[] = [];
   let isOtherData = false;
-  for (const entry of readManifests({ ...input, read: () => [text] })) {
+  for (const entry of readManifests({ ...input, read: () => [text] }, undefined, parseIfNew)) {
     if (entry.type === "manifest") manifests.push(entry);
     else if (entry.type === "skipped") isOtherData = !isBlank(text) && !before?.manifests.length;
     else if (entry.type === "unreadable") throw new Error(`${entry.file}: ${entry.problem}`);
@@ -74,7 +84,7 @@ function parse(input: Input, text: string, before: Parsed | undefined): Manifest
     throw new Error(`${input.name}: the file holds no objects: to lift a policy, remove its binding or the whole file`);
   }
   for (const manifest of manifests) sources.set(manifest.object, manifest);
-  return manifests;
+  return { values, manifests };
 }
 
 function isBlank(text: string): boolean {

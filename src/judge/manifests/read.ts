@@ -15,7 +15,11 @@ const MENTIONS_HEADER = /\bapiVersion["']?\s*:/;
  * What an input holds, one document at a time, with Lists flattened. A file in a folder is skipped when none of its
  * documents resembles a manifest. Documents that `wanted` refuses are not even parsed.
  */
-export function* readManifests(input: Input, wanted?: (text: string) => boolean): Generator<Entry> {
+export function* readManifests(
+  input: Input,
+  wanted?: (text: string) => boolean,
+  parse = parseDocument,
+): Generator<Entry> {
   const file = input.name;
   // Beside a manifest, anything else is a mistake: often the half of one that a stray `---` cut off.
   let doubtful: Entry[] | undefined = input.isInFolder || input.mayBeOther ? [] : undefined;
@@ -23,7 +27,7 @@ export function* readManifests(input: Input, wanted?: (text: string) => boolean)
   try {
     for (const document of splitDocuments(input.read())) {
       if (wanted && !wanted(document.text)) continue;
-      const { entries, isManifest, value } = readDocument(file, document);
+      const { entries, isManifest, value } = readDocument(file, document, parse);
       hasValues ||= typeof value === "object" && value !== null;
       if (doubtful && !isManifest) {
         if (doubtful.length === 0) doubtful.push(...entries);
@@ -44,10 +48,11 @@ export function* readManifests(input: Input, wanted?: (text: string) => boolean)
 function readDocument(
   file: string,
   document: DocumentText,
+  parse: typeof parseDocument,
 ): { entries: Iterable<Entry>; isManifest: boolean; value?: Json } {
   const duplicates: { key: string; position: Position }[] = [];
   try {
-    const value = parseDocument(document, (key, position) => duplicates.push({ key, position }));
+    const value = parse(document, (key, position) => duplicates.push({ key, position }));
     const entries = value === null ? [] : flatten(value, { file, document, path: [] }, duplicates);
     return { entries, isManifest: resemblesManifest(value), value };
   } catch (error) {

@@ -3,7 +3,7 @@ import { copyFileSync, mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSy
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { listFiles } from "../../../adapters/cli/project/listing.ts";
-import { ResourceFiles } from "../../../adapters/cli/project/resources.ts";
+import { placeOfResource, ResourceFiles } from "../../../adapters/cli/project/resources.ts";
 import { reviewOf } from "../../../src/testing/index.ts";
 import { makeCertificate, writeCertificate } from "../../support/certificates.ts";
 import { folderWith } from "../../support/cli.ts";
@@ -142,6 +142,19 @@ test("parses only the files whose text has changed", () => {
 
   expect(files.read(["."]).map((object) => before.includes(object))).toEqual([false, false, true, true, true, true]);
   expect(files.opened.map(({ input }) => input.name)).not.toContain("c.json");
+});
+
+test("parses only the documents that have changed, and knows where the others have moved", () => {
+  const named = (name) => `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: ${name} }\n`;
+  const folder = folderWith({ "all.yaml": ["a", "b"].map(named).join("---\n") });
+  const files = new ResourceFiles(folder);
+  const before = files.read(["."]);
+
+  writeFileSync(join(folder, "all.yaml"), ["new", "a", "changed"].map(named).join("---\n"));
+  files.refresh(new Map([[".", listFiles(".", folder)]]));
+
+  expect(files.read(["."]).map((object) => before.includes(object))).toEqual([false, true, false]);
+  expect(placeOfResource(before[0])).toBe("all.yaml:5:1");
 });
 
 test("with many clusters, names a policy whose binding is removed", async () => {
