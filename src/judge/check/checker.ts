@@ -1,6 +1,7 @@
 import type { KubeObject } from "../../kube/objects.ts";
 import type { UserInfo } from "../../kube/request.ts";
-import { type Judgement, remark, ruled, type Venue, withFindings } from "../judgement.ts";
+import { type Judgement, type Remark, remark, ruled, type Venue, withFindings } from "../judgement.ts";
+import { namesOwnSchema } from "../manifests/comments.ts";
 import type { Manifest } from "../manifests/manifest.ts";
 import { entriesOf, type Unit, type Via } from "../repository/unit.ts";
 import { type Detail, describe, describeFailure, describeMalformed } from "../results/describe.ts";
@@ -13,6 +14,7 @@ import { printedForm } from "./printed.ts";
 import { aboutTwin, Remarks, reasonNotToJudge, whyOutOfReach } from "./remarks.ts";
 import { isForced, isHook, viaOf } from "./sending.ts";
 import { type Outcome, type Trial, tryOut, waysThatPass } from "./trial.ts";
+import { withoutNewerFields } from "./world/newer-fields.ts";
 import { World, type WorldSettings } from "./world/world.ts";
 
 export interface CheckSettings extends WorldSettings {
@@ -83,7 +85,7 @@ export class Checker {
 
   async #check(manifest: Manifest, unit: Unit, venue: Venue, ledger: Ledger): Promise<Checked> {
     const { detail = {}, userInfo, via } = this.#settings;
-    const object = withoutVersion(manifest.object);
+    const { object, warnings } = this.#toSend(manifest);
     const namespace = this.#world.namespaceOf(object, unit);
     const resultOf = (judgement: Judgement, decoy?: Judgement): Result => ({
       ...describe({ judgement, decoy, manifest }, this.#world.rules, detail),
@@ -99,12 +101,19 @@ export class Checker {
     const key = typeof object.metadata?.name === "string" && !isHook(object) && identityKey(object, namespace);
     const twin = key ? ledger.find(key) : undefined;
     const earlier = twin?.object ?? (key ? this.#earlier(object, unit, namespace) : undefined);
-    const { trial, outcome } = await deploy(this.#trialOf(object, earlier, namespace, unit, venue), unit);
+    const outOfReach = whyOutOfReach(object, namespace, this.#settings.exemptNamespaces);
+    // The remark about reach needs the steps that passed, too.
+    const isBrief = !detail.changes && !detail.steps && !outOfReach;
+    const { trial, outcome } = await deploy(
+      this.#trialOf(object, earlier, namespace, unit, { ...venue, isBrief }),
+      unit,
+    );
     const [otherWay] = await waysThatPass(trial, outcome);
     let judgement = withFindings(this.remarks.withoutRepeats(outcome), [
+      ...warnings,
       ...(twin ? aboutTwin(object, twin, via) : []),
       ...this.remarks.about(object, outcome, unit),
-      ...this.remarks.aboutReach(outcome, this.#settings.exemptNamespaces),
+      ...(outOfReach ? this.remarks.aboutReach(outcome, outOfReach) : []),
       ...(otherWay ? [remark("input", "note", `it would pass with --via ${otherWay}`)] : []),
     ]);
     if (key && judgement.verdict !== "denied") {
@@ -115,11 +124,19 @@ export class Checker {
     const decoy = isShown && touchesSecret(outcome) ? await decoyFor(trial, judgement) : undefined;
     const lacksSchema = judgement.verdict === "unchecked";
     const printed = (keepsNamespace: boolean): KubeObject =>
-      printedForm(outcome, manifest.object, keepsNamespace || unit.namespace !== undefined);
+      warnings.length > 0
+        ? manifest.object
+        : printedForm(outcome, manifest.object, keepsNamespace || unit.namespace !== undefined);
     return {
       result: { ...resultOf(judgement, decoy), lacksSchema },
       printed: judgement.verdict === "admitted" || lacksSchema ? printed : undefined,
     };
+  }
+
+  #toSend(manifest: Manifest): { object: KubeObject; warnings: Remark[] } {
+    const object = withoutVersion(manifest.object);
+    const schema = this.#world.catalogSchemaOf(object);
+    return schema && namesOwnSchema(manifest) ? withoutNewerFields(object, schema) : { object, warnings: [] };
   }
 
   #earlier(object: KubeObject, unit: Unit, namespace: string): KubeObject | undefined {
@@ -129,11 +146,8 @@ export class Checker {
   }
 
   #trialOf(manifest: KubeObject, earlier: KubeObject | undefined, namespace: string, unit: Unit, venue: Venue): Trial {
-    const { changes, steps } = this.#settings.detail ?? {};
-    // The remark about reach needs the steps that passed, too.
-    const isBrief = !changes && !steps && !whyOutOfReach(manifest, namespace, this.#settings.exemptNamespaces);
     return {
-      venue: { ...venue, isBrief },
+      venue,
       rules: this.#world.rules,
       manifest,
       earlier,

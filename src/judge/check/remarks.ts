@@ -4,8 +4,8 @@ import { configKeyFault } from "../../kube/names.ts";
 import { type KubeObject, kindNameOf } from "../../kube/objects.ts";
 import { ASSUMED_NAMESPACE } from "../../pipeline/findings.ts";
 import { type Judgement, type Remark, remark } from "../judgement.ts";
+import { skipReasonOf } from "../manifests/comments.ts";
 import type { Manifest } from "../manifests/manifest.ts";
-import { skipReasonOf } from "../manifests/skip-comment.ts";
 import type { Unit, Via } from "../repository/unit.ts";
 import { isSecret } from "../secrets/recognise.ts";
 import { ASSUMED_CLASS } from "./classes.ts";
@@ -48,10 +48,7 @@ export class Remarks {
   }
 
   /** A rule that ran here may never get the object from a cluster. That is said once, and again wherever it matters. */
-  aboutReach(judgement: Judgement, exemptNamespaces?: readonly string[]): Remark[] {
-    const { object, trace, podTrace = [] } = judgement;
-    const message = whyOutOfReach(object, judgement.namespace, exemptNamespaces);
-    if (!message) return [];
+  aboutReach({ trace, podTrace = [] }: Judgement, message: string): Remark[] {
     const ran = [...trace, ...podTrace].filter(
       ({ actor, outcome }) => (actor.type === "policy" || actor.type === "plugin") && outcome !== "skipped",
     );

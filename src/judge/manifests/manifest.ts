@@ -44,8 +44,8 @@ export interface Place {
 export interface Origin {
   /** `steps` is a path that the object has. */
   locate(steps: readonly PathStep[]): Place;
-  /** The text that the object came from, if the tool drops comments and that text has one for Postern. */
-  commentedText?(): string | undefined;
+  /** The text that the object came from, if the tool drops comments and its file has this one. */
+  commentedText?(comment: RegExp): string | undefined;
 }
 
 /** A document that kubectl would refuse to send. */

@@ -5,20 +5,23 @@ import { childOf } from "../manifests/field-path.ts";
 import { locateSteps } from "../manifests/locate.ts";
 import type { Manifest, Origin, Place } from "../manifests/manifest.ts";
 import { readManifests } from "../manifests/read.ts";
-import { SKIP_COMMENT } from "../manifests/skip-comment.ts";
 import { isSecret, mayHoldSecret } from "../secrets/recognise.ts";
 
 /** A file that went into a build. It is parsed only if there is something to point at in it. */
 export class SourceFile {
   readonly name: string;
   readonly text: string;
-  readonly hasSkipComment: boolean;
+  readonly #comments = new Map<RegExp, boolean>();
   #byKind: Map<string, Manifest[]> | undefined;
 
   constructor(name: string, text: string) {
     this.name = name;
     this.text = text;
-    this.hasSkipComment = SKIP_COMMENT.test(this.text);
+  }
+
+  has(comment: RegExp): boolean {
+    if (!this.#comments.has(comment)) this.#comments.set(comment, comment.test(this.text));
+    return this.#comments.get(comment) as boolean;
   }
 
   /** The manifests that `built` may have come from, likeliest first. An overlay may have added to its name. */
@@ -50,7 +53,7 @@ export function kustomizeOrigin(built: KubeObject, base: () => SourceFile, edits
     return named[0] ?? ofKind[0];
   };
   return {
-    commentedText: () => (base().hasSkipComment ? original()?.document.text : undefined),
+    commentedText: (comment) => (base().has(comment) ? original()?.document.text : undefined),
     locate(steps) {
       const source = original();
       const inBase = source && follow(built, source.object, steps);

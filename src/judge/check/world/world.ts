@@ -3,7 +3,7 @@ import { layered } from "../../../cluster/fixed.ts";
 import { type KubeObject, parseKindName } from "../../../kube/objects.ts";
 import type { Notice, ResourceError } from "../../../kube/resource-error.ts";
 import { isPolicyResource } from "../../../plugins/engines.ts";
-import type { Schemas } from "../../../schema/schemas.ts";
+import type { KindSchema, Schemas } from "../../../schema/schemas.ts";
 import type { Venue } from "../../judgement.ts";
 import { placeOf } from "../../manifests/locate.ts";
 import { search, type Unit } from "../../repository/unit.ts";
@@ -76,6 +76,11 @@ export class World {
     if (!this.#settings.catalogs?.length || this.schemas.find(object.apiVersion, object.kind)) return;
     const isUndefined = this.#catalog.has(object) || lacksDefinition(this.schemas, object);
     if (isUndefined && (await this.#catalog.lookUp(object))) await this.#load();
+  }
+
+  /** The schema of the object's kind, if a catalogue gave it. */
+  catalogSchemaOf(object: KubeObject): KindSchema | undefined {
+    return this.#catalog.has(object) ? this.schemas.find(object.apiVersion, object.kind) : undefined;
   }
 
   async #gatherStock(units: readonly Unit[]): Promise<void> {

@@ -170,6 +170,20 @@ describe("--catalog", () => {
     expect((await reportOf(["check", "--catalog", "catalog", "."], { files })).verdicts).toEqual([`a: ${verdict}`]);
   });
 
+  const OWN_SCHEMA = "# yaml-language-server: $schema=https://schemas.example/widget_v1.json\n";
+  test.each([
+    ["a field that the catalogue lacks", OWN_SCHEMA, widget("a", { colour: "red" }), "admitted", 1],
+    ["that field and a fault", OWN_SCHEMA, widget("a", { colour: "red", size: 6 }), "denied", 1],
+    ["a misspelt field", OWN_SCHEMA, widget("a", { sise: 1 }), "denied", 0],
+    ["a misplaced field", OWN_SCHEMA, widget("a", { spec: {} }), "denied", 0],
+    ["a field beside the spec", OWN_SCHEMA, { ...widget("a"), colour: "red" }, "denied", 0],
+    ["no such comment after all", "", widget("a", { colour: "red" }), "denied", 0],
+  ])("a file that names its own schema, with %s", async (_name, comment, input, verdict, warnings) => {
+    const files = { "catalog/example.com/widget_v1.json": schema, "a.yaml": comment + yaml(input) };
+    const { verdicts, summary } = await reportOf(["check", "--catalog", "catalog", "."], { files });
+    expect([verdicts, summary.warnings]).toEqual([[`a: ${verdict}`], warnings]);
+  });
+
   async function serve(answer) {
     const asked: unknown[] = [];
     const server = createServer((request, response) => {
