@@ -21,8 +21,10 @@ export function overDefaults<Own extends SharedOptions>(defaults: SharedOptions,
   const isShared = new Set(sharedPlugins.map(({ name }) => name));
   const choosesVersion = own.schemas !== undefined || own.kubernetesVersion !== undefined;
   const { schemas, kubernetesVersion } = choosesVersion ? own : defaults;
+  const given = Object.entries(own).filter(([, value]) => value !== undefined);
   return {
-    ...own,
+    ...defaults,
+    ...(Object.fromEntries(given) as Own),
     schemas,
     kubernetesVersion,
     resources: [...(defaults.resources ?? []), ...(own.resources ?? [])],
@@ -32,12 +34,6 @@ export function overDefaults<Own extends SharedOptions>(defaults: SharedOptions,
     ],
     modes: { ...defaults.modes, ...own.modes },
     exemptions: [...(defaults.exemptions ?? []), ...(own.exemptions ?? [])],
-    featureGates: own.featureGates ?? defaults.featureGates,
-    runtimeConfig: own.runtimeConfig ?? defaults.runtimeConfig,
-    inTree: own.inTree ?? defaults.inTree,
-    observe: own.observe ?? defaults.observe,
-    now: own.now ?? defaults.now,
-    random: own.random ?? defaults.random,
   };
 }
 

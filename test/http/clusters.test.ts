@@ -115,6 +115,14 @@ describe("many clusters", () => {
     expect((await validate(app, "b")).response.warnings).toEqual(["own 1.31"]);
   });
 
+  test("each has the shared options that it does not set itself", async () => {
+    const plugins = [{ name: "hosts", validate: ({ allowedHosts, deny }) => deny(allowedHosts.join()) }];
+    const clusters = { a: { allowedHosts: undefined }, b: { allowedHosts: ["own.example"] } };
+    const app = open(clusters, { defaults: { plugins, allowedHosts: ["shared.example"] } });
+    expect(JSON.stringify(await validate(app, "a"))).toContain("hosts: shared.example");
+    expect(JSON.stringify(await validate(app, "b"))).toContain("hosts: own.example");
+  });
+
   test("one that is broken or never loads affects no other", async () => {
     const events = [];
     const clusters = {
