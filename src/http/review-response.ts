@@ -1,4 +1,4 @@
-import { stringifyJson } from "../kube/json-text.ts";
+import { stringifyJson, unicodeEscape } from "../kube/json-text.ts";
 import type { ReviewResponse } from "../kube/request.ts";
 import type { AdmitResult } from "../pipeline/result.ts";
 import type { Review } from "./review-request.ts";
@@ -25,7 +25,7 @@ export function answerTo(
 
 /** `btoa` takes only bytes, and JSON can spell every other character in ASCII. */
 function base64(json: string): string {
-  return btoa(json.replace(/[^ -~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`));
+  return btoa(json.replace(/[^ -~]/g, unicodeEscape));
 }
 
 /** The API server puts the webhook's name before a key, and drops a key that is then no qualified name. */

@@ -104,6 +104,13 @@ export class FieldErrors extends FieldWalk {
   }
 }
 
+/** A key that is no plain word goes in brackets: `metadata.labels[example.com/team]`. */
+export function printPath(steps: readonly PathStep[]): string {
+  return joinPath(
+    steps.map((step) => (typeof step === "number" || /^[A-Za-z_][\w-]*$/.test(step) ? step : `[${step}]`)),
+  );
+}
+
 export function joinPath(steps: readonly PathStep[]): string {
   let path = "";
   for (const step of steps) {

@@ -22,6 +22,11 @@ export function stringifyJson(value: unknown): string {
   }
 }
 
+/** One UTF-16 unit as JSON escapes it, such as `\u001b`. */
+export function unicodeEscape(char: string): string {
+  return `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
 function stringifyExactly(value: unknown): string {
   if (typeof value === "bigint") return String(value);
   if (Array.isArray(value)) return `[${value.map((item) => stringifyExactly(item ?? null)).join(",")}]`;

@@ -93,8 +93,10 @@ export function kindNameOf({ apiVersion, kind }: { readonly apiVersion: string; 
 }
 
 export function parseKindName(name: string): GroupVersionKind {
-  const [kind = "", version = "", group = ""] = name.split("/").reverse();
-  return { group, version, kind };
+  const last = name.lastIndexOf("/");
+  const apiVersion = name.slice(0, Math.max(0, last));
+  const first = apiVersion.lastIndexOf("/");
+  return { group: name.slice(0, Math.max(0, first)), version: apiVersion.slice(first + 1), kind: name.slice(last + 1) };
 }
 
 /** A guess at the resource's name, for a kind whose CRD is not at hand. */

@@ -1,11 +1,11 @@
 import { isObject, type Json } from "../kube/json.ts";
-import { stringifyJson } from "../kube/json-text.ts";
+import { stringifyJson, unicodeEscape } from "../kube/json-text.ts";
 
 const ESCAPED = /[<>&\u2028\u2029]/g;
 
 /** JSON as Go writes it, for text that is compared or stored as it is: keys are sorted, and HTML is escaped. */
 export function goJson(value: Json): string {
-  return sortedJson(value).replace(ESCAPED, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return sortedJson(value).replace(ESCAPED, unicodeEscape);
 }
 
 function sortedJson(value: Json): string {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { joinPath, type PathStep } from "../kube/field-errors.ts";
+import type { PathStep } from "../kube/field-errors.ts";
 import { getKey, isObject } from "../kube/json.ts";
 
 /** Stands for every item of a list, and every value of a map. */
@@ -47,10 +47,4 @@ export function expandPath(path: FieldPath, ...roots: unknown[]): PathStep[][] {
     });
   }
   return places;
-}
-
-export function printPlace(place: readonly PathStep[]): string {
-  return joinPath(
-    place.map((step) => (typeof step === "string" && !/^[A-Za-z_][\w-]*$/.test(step) ? `[${step}]` : step)),
-  );
 }

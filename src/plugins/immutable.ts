@@ -1,21 +1,11 @@
 import * as v from "valibot";
-import type { PathStep } from "../kube/field-errors.ts";
+import { type PathStep, printPath } from "../kube/field-errors.ts";
 import { copy, equal, getKey, isObject } from "../kube/json.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { kindName } from "../options/kube-shapes.ts";
 import { fields, nonEmptyList } from "../options/shapes.ts";
 import { definePlugin, type Plugin, type ValidateContext } from "../pipeline/plugin.ts";
-import {
-  childOf,
-  EACH,
-  expandPath,
-  type FieldPath,
-  fieldPath,
-  parsePath,
-  printPlace,
-  stepsInto,
-  valueAt,
-} from "./field-path.ts";
+import { childOf, EACH, expandPath, type FieldPath, fieldPath, parsePath, stepsInto, valueAt } from "./field-path.ts";
 import { checkOptions } from "./options.ts";
 
 /** What may not change in an object. */
@@ -71,7 +61,7 @@ export function refuseChanges(fields: ImmutableFields): (context: ValidateContex
     for (const place of paths.flatMap((path) => expandPath(path, object, oldObject))) {
       for (const found of differences(valueAt(object, place), valueAt(oldObject, place), place, exceptions)) {
         if (changed.size === MOST_REPORTED) break;
-        changed.add(printPlace(found));
+        changed.add(printPath(found));
       }
     }
     for (const field of changed) {

@@ -3,7 +3,7 @@ import { defaultsIn } from "../kinds/tables/table.ts";
 import type { AdmissionReview, UserInfo } from "../kube/request.ts";
 import { type AdmitRequest, malformed } from "../pipeline/write/admit-request.ts";
 import { withoutDates } from "../pipeline/write/dates.ts";
-import { applyDefaults, receive } from "../pipeline/write/receive.ts";
+import { receive } from "../pipeline/write/receive.ts";
 import { toReview } from "../plugins/webhooks/call.ts";
 import { newestSchemas, newestServer, withDefinitionFor } from "./stand-in.ts";
 import { forSubResource } from "./sub-resources.ts";
@@ -26,6 +26,7 @@ export function reviewOf(manifest: object, { resources, ...options }: ReviewOpti
   const unreadable = malformed(request);
   const received = unreadable ? { status: unreadable } : receive(schemas, server, withoutDates(request));
   if ("status" in received) throw new Error(`an API server would send no review: ${received.status.message}`);
-  if (received.schema) applyDefaults(received, defaultsIn(ALL_KINDS, received.schema), server);
+  const { defaults } = received.schema ? defaultsIn(ALL_KINDS, received.schema) : {};
+  for (const each of [received.object, received.oldObject]) if (each) defaults?.(each, server);
   return toReview(received);
 }

@@ -1,5 +1,7 @@
 // Apart from reading, so that only what writes loads the large `yaml` package.
+
 import { Document, visit } from "yaml";
+import { unicodeEscape } from "../kube/json-text.ts";
 import { readPlain } from "./scalars.ts";
 
 // kubectl refuses these, or takes them for line breaks, unless they are escaped.
@@ -13,9 +15,7 @@ export function stringifyYaml(value: unknown): string {
       if (typeof node.value === "string" && needsQuotes(node.value)) node.type = "QUOTE_DOUBLE";
     },
   });
-  return document
-    .toString({ lineWidth: 0, doubleQuotedAsJSON: true })
-    .replace(NEEDS_ESCAPE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }).replace(NEEDS_ESCAPE, unicodeEscape);
 }
 
 function needsQuotes(text: string): boolean {

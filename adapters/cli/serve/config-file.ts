@@ -1,11 +1,9 @@
-import type { AdmissionOptions } from "../../../src/admission.ts";
 import type { Log } from "../../../src/config/log.ts";
 import type { ClusterConfig, Config } from "../../../src/config/schema.ts";
 import { equal } from "../../../src/kube/json.ts";
+import type { Rollout } from "../../../src/pipeline/rollout/shapes.ts";
 import { type Listing, listFiles } from "../project/listing.ts";
 import { openProject, type Project } from "../project.ts";
-
-export type Rollout = Pick<AdmissionOptions, "modes" | "exemptions">;
 
 export function rolloutOf({ modes, exemptions }: Rollout): Rollout {
   return { modes: modes ?? {}, exemptions: exemptions ?? [] };

@@ -31,8 +31,8 @@ export class Ticket {
 
 /**
  * Shares the limits among requests. An upload that has not finished never keeps out another request: it gives way,
- * oldest first. A cluster among many may take more only while it holds less than is still free, so any number of slow
- * clusters leave room for the others.
+ * oldest first. With many clusters, each may take at most half of the room that the others have left, so slow ones
+ * cannot fill it.
  */
 export class Room {
   readonly limits: Limits;

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
+import { timestampOf } from "../../kube/values/timestamp.ts";
 import { clientSideApply } from "../../patch/client-side-apply.ts";
 import { serverSideApply } from "../../patch/fields/apply.ts";
 import { resetFieldsOf } from "../../patch/fields/reset-fields.ts";
@@ -30,7 +31,7 @@ export function sentAs(via: Via, manifest: KubeObject, live: Live | undefined, p
     if (!schema) return manifest;
     const scope = { apiVersion, schema: schema.root, resetFields: resetFieldsOf(schema, "", server.gates) };
     // Who else manages a field cannot be known, and Flux and Argo CD take it from them.
-    const applier = { manager: "kubectl", time: `${server.now().toISOString().slice(0, 19)}Z`, force: true };
+    const applier = { manager: "kubectl", time: timestampOf(server.now()), force: true };
     return serverSideApply(scope, current, wanted, applier) as KubeObject;
   }
   const applied = clientSideApply(schema, current, wanted, live?.manifest as JsonObject | undefined);

@@ -1,3 +1,5 @@
+import { unicodeEscape } from "../../kube/json-text.ts";
+
 // Control characters, and those that break a line or reverse its direction.
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
 const SHORT_ESCAPES = new Map([
@@ -8,10 +10,7 @@ const SHORT_ESCAPES = new Map([
 
 /** Users' text as one line that cannot steer a terminal. */
 export function printable(text: string): string {
-  return text.replace(
-    UNPRINTABLE,
-    (char) => SHORT_ESCAPES.get(char) ?? `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return text.replace(UNPRINTABLE, (char) => SHORT_ESCAPES.get(char) ?? unicodeEscape(char));
 }
 
 /** Like `printable`, but line breaks stay. */

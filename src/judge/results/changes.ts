@@ -1,4 +1,4 @@
-import { joinPath, type PathStep } from "../../kube/field-errors.ts";
+import { type PathStep, printPath } from "../../kube/field-errors.ts";
 import { copy, getKey, isObject, type Json, type JsonObject, setKey } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { PatchOperation } from "../../patch/diff.ts";
@@ -45,8 +45,7 @@ function apply(root: JsonObject, operation: PatchOperation): Edit[] {
 function editsAt(steps: readonly PathStep[], from: Json | undefined, to: Json | undefined): Edit[] {
   const entries = isObject(to) && from === undefined && typeof steps.at(-1) === "string" ? Object.entries(to) : [];
   if (entries.length > 0) return entries.flatMap(([key, value]) => editsAt([...steps, key], undefined, value));
-  const field = joinPath(steps.map((step) => (typeof step === "number" || /^[\w-]+$/.test(step) ? step : `[${step}]`)));
-  return [{ field, from, to }];
+  return [{ field: printPath(steps), from, to }];
 }
 
 /** Decoding adds empty structs and drops zero values, which tells a reader nothing. */

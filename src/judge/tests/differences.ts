@@ -1,4 +1,4 @@
-import { joinPath, type PathStep } from "../../kube/field-errors.ts";
+import { type PathStep, printPath } from "../../kube/field-errors.ts";
 import { equal, getKey, isObject, type Json, type JsonObject } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { Difference } from "./cases.ts";
@@ -27,8 +27,7 @@ function compare(path: readonly PathStep[], expected: Json | undefined, actual: 
     const longer = expected.length > actual.length ? expected : actual;
     return longer.flatMap((_, index) => compare([...path, index], expected[index], actual[index]));
   }
-  const steps = path.map((step) => (typeof step === "number" || /^[\w-]+$/.test(step) ? step : `[${step}]`));
-  return [{ field: joinPath(steps), expected, actual }];
+  return [{ field: printPath(path), expected, actual }];
 }
 
 function tidied(value: Json | undefined): Json | undefined {

@@ -7,6 +7,7 @@ import type { Finding } from "../../pipeline/findings.ts";
 import type { Subjects } from "../../pipeline/hooks/run.ts";
 import { destinationOf } from "../../pipeline/match/subresources.ts";
 import type { AdmitResult } from "../../pipeline/result.ts";
+import { requestFor } from "../judgement.ts";
 import type { Outcome, Workbench } from "./cases.ts";
 import { type Rule, rulesOf } from "./coverage.ts";
 
@@ -127,14 +128,17 @@ export class Rig {
     const kind = parseKindName(kindNameOf(subject));
     const schema = this.#admission.loaded().environment.schemas.find(subject.apiVersion, subject.kind);
     const destination = destinationOf(kind);
-    const { group, version } = kind;
-    const resource = destination?.parent ?? { group, version, resource: schema?.resource ?? likelyPlural(kind.kind) };
+    const { metadata = {} } = subject;
+    const write = {
+      object: { ...subject, metadata },
+      namespace: given.namespace ?? metadata.namespace ?? "",
+      userInfo,
+    };
+    const plain = requestFor(write, schema?.resource ?? likelyPlural(kind.kind));
+    const resource = destination?.parent ?? plain.resource;
     const subResource = given.subResource ?? destination?.subResource ?? "";
-    const { name = "", namespace = "" } = subject.metadata ?? {};
-    const asSent = { requestKind: kind, requestResource: resource, requestSubResource: subResource };
-    const place = { name, namespace: kindNameOf(subject) === "v1/Namespace" ? name : (given.namespace ?? namespace) };
-    const request = { uid: "test", operation, kind, resource, subResource, ...asSent, ...place, userInfo };
-    return { object, oldObject, request: { ...request, dryRun: false, options: undefined } };
+    const route = { resource, subResource, requestResource: resource, requestSubResource: subResource };
+    return { object, oldObject, request: { ...plain, ...route, uid: "test", operation, options: undefined } };
   }
 }
 

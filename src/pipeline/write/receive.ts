@@ -1,4 +1,4 @@
-import type { Server, Strategy } from "../../kinds/strategy.ts";
+import type { Server } from "../../kinds/strategy.ts";
 import type { Cause } from "../../kube/field-errors.ts";
 import { copy, type JsonObject } from "../../kube/json.ts";
 import type { Spelling } from "../../kube/json-spelling.ts";
@@ -112,15 +112,6 @@ export function receive(
   }
   const request = requestOf(server, input, sent, resource, name, namespace ?? (isNamespaces(schema) ? name : ""));
   return { request, object, oldObject, schema, strays };
-}
-
-export function applyDefaults(
-  { object, oldObject }: Subjects,
-  rules: Pick<Strategy, "defaults">,
-  server: Server,
-): void {
-  if (object) rules.defaults?.(object, server);
-  if (oldObject) rules.defaults?.(oldObject, server);
 }
 
 /** The options of a CONNECT are not decoded, and only their kind tells what is connected to. */

@@ -1,12 +1,12 @@
 import * as v from "valibot";
 import { checkAnnotations, checkLabels } from "../../kinds/checks/labels.ts";
-import { FieldErrors } from "../../kube/field-errors.ts";
+import { FieldErrors, printPath } from "../../kube/field-errors.ts";
 import { equal, isObject } from "../../kube/json.ts";
 import type { Labels } from "../../kube/selector.ts";
 import { kindName } from "../../options/kube-shapes.ts";
 import { fields, nonEmptyList } from "../../options/shapes.ts";
 import { definePlugin, type Plugin, type ValidateContext } from "../../pipeline/plugin.ts";
-import { childOf, fieldPath, printPlace, valueAt } from "../field-path.ts";
+import { childOf, fieldPath, valueAt } from "../field-path.ts";
 import { isMarkedDryRun, refuseChanges } from "../immutable.ts";
 import { checkOptions, entryFor } from "../options.ts";
 import { templateSpecOf } from "./defaults.ts";
@@ -73,7 +73,7 @@ function checkTemplateMetadata({ object, oldObject, deny }: ValidateContext, { k
     ["labels", checkLabels],
     ["annotations", checkAnnotations],
   ] as const) {
-    const field = printPlace([...place, key]);
+    const field = printPath([...place, key]);
     const map = childOf(metadata, key) ?? {};
     if (isObject(map) && Object.values(map).every((value) => typeof value === "string")) {
       errors.at(field, map as Labels, check);
@@ -87,5 +87,5 @@ function checkSorted({ object, deny }: ValidateContext, steps: readonly string[]
   const domains = valueAt(object, place);
   if (!Array.isArray(domains)) return;
   const names = domains.map((domain) => String(childOf(domain, "name") ?? ""));
-  if (!equal(names, names.toSorted())) deny("must be sorted by name", { code: 422, field: printPlace(place) });
+  if (!equal(names, names.toSorted())) deny("must be sorted by name", { code: 422, field: printPath(place) });
 }

@@ -1,9 +1,10 @@
 import * as v from "valibot";
+import { printPath } from "../../kube/field-errors.ts";
 import { kindNameOf } from "../../kube/objects.ts";
 import { kindName } from "../../options/kube-shapes.ts";
 import { fields, nonEmptyList } from "../../options/shapes.ts";
 import { definePlugin, type Plugin } from "../../pipeline/plugin.ts";
-import { expandPath, fieldPath, parsePath, printPlace, valueAt } from "../field-path.ts";
+import { expandPath, fieldPath, parsePath, valueAt } from "../field-path.ts";
 import { checkOptions, entryFor } from "../options.ts";
 import { API_VERSION, checkConfigurationPolicy, checkPolicy } from "./configuration-policy.ts";
 import { DefinitionChecker } from "./definition.ts";
@@ -51,7 +52,7 @@ export function configPolicy(options?: ConfigPolicyOptions): Plugin {
       const checker = new DefinitionChecker(context, { hasTemplates: holder.templates ?? false });
       for (const place of holder.paths.flatMap((path) => expandPath(path, object))) {
         const definition = valueAt(object, place);
-        if (definition !== undefined && definition !== null) checker.check(printPlace(place), definition);
+        if (definition !== undefined && definition !== null) checker.check(printPath(place), definition);
       }
     },
   });
