@@ -4,13 +4,12 @@ import { PlainFailure } from "../../pipeline/hooks/secrets.ts";
 import { definePlugin, type Plugin, type ValidateContext } from "../../pipeline/plugin.ts";
 import { checkOptions, type PluginHost } from "../options.ts";
 import { type TextSource, type VerifyImagesOptions, verifyImagesOptions } from "./options.ts";
-import { newPlaces, type Place } from "./places.ts";
+import { MOST_IMAGES, newPlaces, type Place } from "./places.ts";
 import type { Verdict, Verifier } from "./verifier.ts";
 
 export type { VerifyImagesOptions };
 
 const NAME = "verify-images";
-const MOST_IMAGES = 100;
 
 /** Admits only Pods whose images are signed as the rules say, and pins each to the digest that was verified. */
 export function verifyImages(given: VerifyImagesOptions, host?: PluginHost): Plugin {
@@ -58,13 +57,14 @@ export function verifyImages(given: VerifyImagesOptions, host?: PluginHost): Plu
 /** Each verdict is acted on as it arrives, so that one registry's outage cannot hide another image's refusal. */
 function judgeImages(
   verifier: Verifier,
-  { object, oldObject, cluster, deny }: ValidateContext<Pod>,
+  context: ValidateContext<Pod>,
   act: (place: Place, verdict: Verdict) => void,
 ): Awaitable<void> {
+  const { object, oldObject, deny } = context;
   const places = newPlaces(object.spec, oldObject?.spec);
   if (places.length > MOST_IMAGES) return deny(`a Pod may have at most ${MOST_IMAGES} images to verify`);
   const pending = places
-    .map((place) => after(verifier.judge(place.image, cluster), (verdict) => act(place, verdict)))
+    .map((place) => after(verifier.judge(place.image, context), (verdict) => act(place, verdict)))
     .filter(isPromise);
   if (pending.length === 0) return;
   return Promise.allSettled(pending).then((results) => {

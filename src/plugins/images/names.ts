@@ -44,6 +44,11 @@ export function compileGlobs(globs: readonly string[]): ImageTest {
     patterns.some(({ host, path }) => matchesHost(host, registry) && matchesPath(path, registry, repository));
 }
 
+/** The host of a glob, which may itself have a wildcard. */
+export function registryIn(glob: string): string {
+  return partsOf(glob).host;
+}
+
 export function canonicalHost(written: string): string {
   const host = written
     .toLowerCase()

@@ -13,6 +13,8 @@ export interface Place {
   pin(digest: string): void;
 }
 
+export const MOST_IMAGES = 100;
+
 const CONTAINER_LISTS = ["containers", "initContainers", "ephemeralContainers"] as const;
 
 export function placesIn(given: DeepReadonly<PodSpec> | undefined): Place[] {

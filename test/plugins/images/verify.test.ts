@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { afterAll, afterEach, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { createAdmission } from "../../../src/index.ts";
 import { verifyImages } from "../../../src/plugins/index.ts";
 import "../../../src/testing/vitest.ts";
@@ -221,6 +221,40 @@ describe("the registry", () => {
     registry.intercept = (request, response) => request.url.includes("/app/") && answer(503)(request, response);
     expect(await judge({}, { failurePolicy: "Ignore" }, podOf(image, `${registry.host}/team/unsigned:1`))).toBeDenied({
       message: "not signed",
+    });
+  });
+
+  test("on loopback is not asked under a wildcard", async () => {
+    expect(await judge({ images: ["*"] })).toBeDenied({ message: "without a wildcard" });
+    expect(registry.requests).toEqual([]);
+  });
+
+  describe("that only a wildcard names", () => {
+    afterEach(() => void vi.unstubAllGlobals());
+    const fails = async () => new Response("", { status: 503 });
+    const hangs = () => new Promise(() => {});
+
+    test.each([
+      ["fails", fails, ["*"], false],
+      ["hangs", hangs, ["*.example/*"], false],
+      ["fails, but is also named outright", fails, ["*", "registry.example/*"], true],
+    ])("and that %s", async (_, fetch, images, allowed) => {
+      vi.stubGlobal("fetch", fetch);
+      const { admit } = await admissionWith({ images }, { failurePolicy: "Ignore" });
+      expect(await admit({ object: podOf("registry.example/app:1") }, { timeoutMs: 2000 })).toMatchObject({ allowed });
+    });
+
+    test("cannot crowd out a named one, whose unsigned image would then be excused", async () => {
+      const real = fetch;
+      vi.stubGlobal("fetch", (url, init) => (url.includes(registry.host) ? real(url, init) : hangs()));
+      const { admit } = await admissionWith({ images: ["*", `${registry.host}/*`] }, { failurePolicy: "Ignore" });
+      for (const team of ["a", "b", "c"]) {
+        const images = Array.from({ length: 100 }, (_, index) => `registry.example/${team}/app:${index}`);
+        await admit({ object: podOf(...images) }, { timeoutMs: 200 });
+      }
+      registry.push("team/unsigned");
+      const object = podOf(`${registry.host}/team/unsigned:1`);
+      expect(await admit({ object })).toBeDenied({ message: "not signed" });
     });
   });
 

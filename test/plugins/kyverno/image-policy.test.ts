@@ -1,4 +1,4 @@
-import { afterAll, afterEach, describe, expect, test } from "vitest";
+import { afterAll, afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { createAdmission } from "../../../src/index.ts";
 import "../../../src/testing/vitest.ts";
 import { configMap, pod } from "../../support/objects.ts";
@@ -150,6 +150,32 @@ describe("under the failure policy Ignore", () => {
     expect(await judge(podWith(down, imageOf("unsigned")), tolerant())).toBeDenied({ message: "not signed" });
     const { object } = await judge(podWith(imageOf("tag"), down), tolerant());
     expect(object?.spec.containers[0].image).toBe(`${imageOf("tag")}@${digests.tag}`);
+  });
+
+  test("a registry that hangs excuses only its own images, however many", async () => {
+    const slow = await startRegistry();
+    onTestFinished(slow.close);
+    slow.intercept = () => true;
+    const matchImageReferences = [registry, slow].map(({ host }) => ({ glob: `${host}/*` }));
+    const { admit } = await createAdmission({ resources: [tolerant({ matchImageReferences })] });
+    const waiting = Array.from({ length: 20 }, (_, index) => `${slow.host}/app:${index}`);
+    const result = await admit({ object: podWith(...waiting, imageOf("unsigned")) }, { timeoutMs: 3000 });
+    expect(result).toBeDenied({ message: "not signed" });
+  });
+
+  test.each(["app:1", `app@${digests.tag}`])(
+    "the outage of a registry under a wildcard does not excuse %s",
+    async (name) => {
+      vi.stubGlobal("fetch", async () => new Response("", { status: 503 }));
+      onTestFinished(() => void vi.unstubAllGlobals());
+      const anyHost = tolerant({ matchImageReferences: [{ glob: "*.example/*" }] });
+      expect(await judge(podWith(`registry.example/${name}`), anyHost)).toBeDenied({ message: "without a wildcard" });
+    },
+  );
+
+  test("more images than can be asked about at once are a violation", async () => {
+    const images = Array.from({ length: 101 }, (_, index) => `${registry.host}/tag:${index}@${digests.tag}`);
+    expect(await judge(podWith(...images), tolerant())).toBeDenied({ message: "at most 100" });
   });
 
   test("an outage that ends between the phases is no violation", async () => {

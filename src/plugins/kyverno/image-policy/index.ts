@@ -1,10 +1,12 @@
 // Kyverno's ImageValidatingPolicy, for cosign, on the verifier of the plugin verify-images.
+
 import { CelError, type Dialect, type Evaluation } from "../../../cel/index.ts";
 import { copy, overwrite } from "../../../kube/json.ts";
 import type { KubeObject } from "../../../kube/objects.ts";
 import { ResourceError } from "../../../kube/resource-error.ts";
 import { messageOf } from "../../../kube/status.ts";
 import type { Plugin } from "../../../pipeline/plugin.ts";
+import { MOST_IMAGES } from "../../images/places.ts";
 import type { Expressions } from "../../policy/parts/expressions.ts";
 import { compileValidations } from "../../policy/parts/validations.ts";
 import type { Generated } from "../autogen.ts";
@@ -73,6 +75,8 @@ export class ImagePolicy extends JudgingPolicy<ImagePolicySpec, Body> {
     const inspection = new Inspection(variant.body, variant.body.inspector, evaluation, context);
     const images = inspection.bind();
     if (images instanceof CelError) return failed(images, trial);
+    if (images.length > MOST_IMAGES)
+      return { conclusion: "fail", message: `at most ${MOST_IMAGES} images are verified` };
     if (phase === "mutate") return this.#pin(trial, inspection);
 
     const { verifyDigest, required } = this.spec.validationConfigurations;

@@ -59,6 +59,8 @@ export class Inspection implements Questions {
   readonly #context: ValidateContext;
   readonly #statements = new Map<string, JsonObject>();
   readonly #matched = new Map<string, boolean | CelError>();
+  readonly #unanswered = new Map<string, Miss>();
+  #images: string[] = [];
 
   constructor(parts: ImageParts, inspector: Inspector, evaluation: Evaluation, context: ValidateContext) {
     this.#parts = parts;
@@ -95,7 +97,8 @@ export class Inspection implements Questions {
       attestations: byName(attestations),
       [INSPECTION]: this,
     };
-    return [...new Set(matched.flatMap(([, images]) => images))];
+    this.#images = [...new Set(matched.flatMap(([, images]) => images))];
+    return this.#images;
   }
 
   matches(image: string): boolean | CelError {
@@ -106,7 +109,7 @@ export class Inspection implements Questions {
 
   /** With its digest. If there is none to be had, `causes` or `outages` says why. */
   resolve(image: string): ImageReference | CelError | undefined {
-    const found = awaited(`digest ${image}`, () => this.#inspector.resolve(image, this.#context));
+    const found = this.#lookUp(image);
     if (!("cause" in found)) return found;
     this.#note(image, found);
     return undefined;
@@ -124,9 +127,11 @@ export class Inspection implements Questions {
     for (const name of names) {
       const attestor = this.#attestor(String(name));
       if (attestor instanceof CelError) return attestor;
-      const outcome = awaited(`find ${image} ${predicateType} ${name}`, () =>
-        this.#inspector.find(resolved, predicateType, attestor, this.#context),
-      );
+      const outcome = this.#ask(`find ${predicateType} ${name}`, image, async (each) => {
+        const found = this.#lookUp(each);
+        if (found instanceof CelError || "cause" in found) return found;
+        return this.#inspector.find(found, predicateType, attestor, this.#context);
+      });
       if (outcome instanceof CelError) return outcome;
       if ("claim" in outcome) {
         this.#verified.add(image);
@@ -156,8 +161,34 @@ export class Inspection implements Questions {
     return this.#context.state(VERIFIED, () => new Set<string>());
   }
 
-  #note(image: string, { cause, isOutage }: Miss): void {
-    (isOutage ? this.outages : this.causes).set(image, cause);
+  #lookUp(image: string): ImageReference | Miss | CelError {
+    return this.#ask("digest", image, (each) => this.#inspector.resolve(each, this.#context));
+  }
+
+  /**
+   * Under `Ignore`, running out of time is an excuse, so no image may wait behind another: the question is asked of all
+   * at once, and not again of one whose registry gave no answer.
+   */
+  #ask<T extends object>(
+    question: string,
+    image: string,
+    ask: (image: string) => Promise<T | Miss>,
+  ): T | Miss | CelError {
+    if (this.#parts.spec.failurePolicy !== "Ignore" || !this.#images.includes(image)) {
+      return awaited(`${question} ${image}`, () => ask(image));
+    }
+    const answers = awaited(question, () =>
+      Promise.all(this.#images.map((each) => this.#unanswered.get(each) ?? ask(each))),
+    );
+    if (answers instanceof CelError) return answers;
+    for (const [index, answer] of answers.entries()) {
+      if ("isOutage" in answer) this.#unanswered.set(this.#images[index] as string, answer);
+    }
+    return answers[this.#images.indexOf(image)] as T | Miss;
+  }
+
+  #note(image: string, { cause, isExcusable }: Miss): void {
+    (isExcusable ? this.outages : this.causes).set(image, cause);
   }
 
   /** A glob is tried on each spelling, so that none escapes it. */

@@ -9,7 +9,7 @@ import { keyHolder, type Signer } from "../../images/keys.ts";
 import { canonicalHost, imageNamed } from "../../images/names.ts";
 import { rootIn } from "../../images/rules.ts";
 import { type Outcome, search } from "../../images/search.ts";
-import { createMemory, Visits } from "../../images/visits.ts";
+import { createMemory, type Errand, unexcused, Visits } from "../../images/visits.ts";
 import type { ImageReference } from "../../outside/image-reference.ts";
 import { digestOf, RegistryOutage } from "../../outside/registry.ts";
 import type { AttestorSpec, ImagePolicySpec } from "./spec.ts";
@@ -20,10 +20,12 @@ export interface Attestor {
   readonly material: string;
 }
 
-/** Why there is no answer about an image. Unless its registry is out of order, that is the image's fault. */
+/** Why there is no answer about an image. */
 export interface Miss {
   readonly cause: string;
   readonly isOutage?: boolean;
+  /** The failure policy decides, and the image is not held against the request. */
+  readonly isExcusable?: boolean;
 }
 
 export async function signerOf({ spec: { cosign }, material }: Attestor): Promise<Signer> {
@@ -34,6 +36,7 @@ export async function signerOf({ spec: { cosign }, material }: Attestor): Promis
 /** Asks registries on behalf of one policy. */
 export class Inspector {
   readonly #namedHosts: readonly string[];
+  readonly #ignoresOutages: boolean;
   readonly #secrets: readonly string[];
   readonly #namespace: string;
   readonly #resolving = new Visits<string>();
@@ -41,9 +44,10 @@ export class Inspector {
   readonly #claims = createMemory<Claim>((claim) => 2 * stringifyJson(claim.statement).length);
 
   /** `namespace` is where its Secrets are. */
-  constructor({ matchImageReferences, credentials }: ImagePolicySpec, namespace: string) {
+  constructor({ matchImageReferences, credentials, failurePolicy }: ImagePolicySpec, namespace: string) {
     const hosts = matchImageReferences.map(({ glob }) => (glob.split("/")[0] as string).replace(/\*+$/, ""));
     this.#namedHosts = hosts.filter(Boolean).map(canonicalHost);
+    this.#ignoresOutages = failurePolicy === "Ignore";
     this.#secrets = credentials.secrets;
     this.#namespace = namespace;
   }
@@ -52,13 +56,14 @@ export class Inspector {
   async resolve(name: string, context: ValidateContext): Promise<ImageReference | Miss> {
     const image = this.#reach(name, context);
     if ("cause" in image || image.digest) return image;
-    const login = await this.#login(image, context);
+    const errand = await this.#errand(image, context);
     try {
-      const digest = await this.#resolving.make(image, login, "", async (at) => (await at.manifest(image.tag)).digest);
+      const digest = await this.#resolving.make(image, errand, async (at) => (await at.manifest(image.tag)).digest);
       return { ...image, digest };
     } catch (error) {
-      if (!(error instanceof PlainFailure)) throw error;
-      return { cause: error.message, isOutage: error instanceof RegistryOutage };
+      if (error instanceof RegistryOutage) return this.#missFor(error, errand);
+      if (error instanceof PlainFailure) return { cause: error.message };
+      throw error;
     }
   }
 
@@ -76,7 +81,8 @@ export class Inspector {
     const claim = this.#claims.get(key);
     if (claim) return { claim };
 
-    const searching = this.#searching.make(image, await this.#login(image, context), purpose, async (at) => {
+    const errand = await this.#errand(image, context, purpose);
+    const searching = this.#searching.make(image, errand, async (at) => {
       const signers = [await signerOf(attestor)];
       const objection = (said: Claim): string | undefined => missingAnnotation(attestor.spec, said);
       const outcome = await search(at, digest, {
@@ -89,17 +95,35 @@ export class Inspector {
       return outcome;
     });
     return searching.catch((error) => {
-      if (error instanceof RegistryOutage) return { cause: error.message, isOutage: true };
+      if (error instanceof RegistryOutage) return this.#missFor(error, errand);
       throw error;
     });
   }
 
   /** A Pod's author chooses the registry, so one that no glob names has to be allowed. */
-  #reach(name: string, { allowedHosts }: ValidateContext): ImageReference | Miss {
+  #reach(name: string, context: ValidateContext): ImageReference | Miss {
     const image = imageNamed(name);
     if (!image) return { cause: "that is not the name of an image" };
-    if (matchesAnyGlob([...this.#namedHosts, ...allowedHosts.map(canonicalHost)], image.registry)) return image;
+    if (matchesAnyGlob(this.#hosts(context), image.registry)) return image;
     return { cause: `${image.registry} is named neither in matchImageReferences nor under allowedHosts` };
+  }
+
+  #hosts({ allowedHosts }: ValidateContext): string[] {
+    return [...this.#namedHosts, ...allowedHosts.map(canonicalHost)];
+  }
+
+  async #errand(image: ImageReference, context: ValidateContext, purpose?: string): Promise<Errand> {
+    return {
+      purpose,
+      login: await this.#login(image, context),
+      isNamed: this.#hosts(context).includes(image.registry),
+      deadline: this.#ignoresOutages ? context.deadline : undefined,
+    };
+  }
+
+  #missFor(outage: RegistryOutage, { isNamed }: Errand): Miss {
+    const isExcusable = isNamed || !this.#ignoresOutages;
+    return { cause: isExcusable ? outage.message : unexcused(outage), isOutage: true, isExcusable };
   }
 
   async #login({ registry }: ImageReference, { cluster }: ValidateContext): Promise<string | undefined> {
