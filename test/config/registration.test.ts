@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { webhookConfigurations } from "../../src/config/registration/configurations.ts";
 import { createAdmission } from "../../src/index.ts";
 import { fluid } from "../../src/plugins/index.ts";
+import { constraint, template } from "../support/foreign-policies.ts";
 import { resourceRule, validatingPolicy } from "../support/objects.ts";
 
 const NAME = "kubernetes.io/metadata.name";
@@ -87,6 +88,16 @@ test("carries over a binding's rules, selectors and actions", async () => {
   const resources = policy("p", { match }, { matchResources, validationActions: ["Warn"] });
 
   expect(await registered({ resources })).toEqual([hook("Ignore", { namespaces: [is("a", "1"), is("b", "2")] })]);
+});
+
+test.each([
+  [["shop"], [is(NAME, "shop")]],
+  [["shop", "team-*"], []],
+])("carries over a constraint's namespaces %j, unless one is a glob", async (names, namespaces) => {
+  const match = { kinds: [{ apiGroups: [""], kinds: ["Pod"] }], namespaces: names };
+  const resources = [template({ validations: [{ expression: "false" }] }), constraint({ match })];
+
+  expect(await registered({ resources })).toMatchObject([{ namespaces }]);
 });
 
 test("failurePolicy: Ignore in the registration holds for every rule", async () => {

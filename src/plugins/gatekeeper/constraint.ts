@@ -1,8 +1,9 @@
 import { Evaluation, Replay } from "../../cel/index.ts";
 import { type Awaitable, after } from "../../kube/awaitable.ts";
+import { dnsLabelFault } from "../../kube/names.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { ResourceError } from "../../kube/resource-error.ts";
-import { compileSelector, NAME_LABEL } from "../../kube/selector.ts";
+import { compileSelector, NAME_LABEL, type Requirement } from "../../kube/selector.ts";
 import { messageOf } from "../../kube/status.ts";
 import type { Severity } from "../../pipeline/findings.ts";
 import { isClusterScoped } from "../../pipeline/match/match.ts";
@@ -70,16 +71,13 @@ export class Constraint {
   }
 
   #outerBound(schemas: Schemas): Match {
-    const { labelSelector, namespaceSelector, excludedNamespaces } = this.#match;
-    // With this in the registration, an excluded namespace does not depend on the webhook's being up.
-    const values = excludedNamespaces.filter((name) => !name.includes("*"));
-    const excluded = values.length > 0 ? [{ key: NAME_LABEL, operator: "NotIn", values }] : [];
+    const { labelSelector, namespaceSelector } = this.#match;
     return {
       rules: rulesFor(this.#match, this.#template.operations, schemas),
       objectSelector: labelSelector,
       namespaceSelector: {
         ...namespaceSelector,
-        matchExpressions: [...namespaceSelector.matchExpressions, ...excluded],
+        matchExpressions: [...namespaceSelector.matchExpressions, ...byName(this.#match)],
       },
     };
   }
@@ -115,6 +113,15 @@ export class Constraint {
     context.report(this.#severity, message, { source, preamble: `[${this.#name}] ` });
     if (this.#severity === "audit") context.audit("violation", message);
   }
+}
+
+/** With these in the registration, the namespaces that a constraint leaves out do not depend on the webhook's being up. */
+function byName({ namespaces, excludedNamespaces }: ConstraintMatch): Requirement[] {
+  const isName = (glob: string): boolean => !dnsLabelFault(glob);
+  return [
+    { key: NAME_LABEL, operator: "In", values: namespaces.every(isName) ? namespaces : [] },
+    { key: NAME_LABEL, operator: "NotIn", values: excludedNamespaces.filter(isName) },
+  ].filter(({ values }) => values.length > 0);
 }
 
 /** None if the constraint is scoped to other points, such as Gatekeeper's audit. Its violations are then only recorded. */

@@ -40,7 +40,9 @@ export abstract class JudgingPolicy<Spec extends ValidatingSpec, Body extends Va
   }
 
   protected act({ variant, context }: Trial<Body>, { conclusion, message = "", field }: Verdict): void {
-    if (conclusion === "error" && this.spec.failurePolicy === "Ignore") {
+    // In Kyverno a validation's error counts under any failure policy, unless the caller has stopped waiting for it.
+    const isTolerable = field === undefined || performance.now() >= context.deadline;
+    if (conclusion === "error" && this.spec.failurePolicy === "Ignore" && isTolerable) {
       ignore(context, message);
       return;
     }

@@ -65,6 +65,14 @@ test("a namespaced policy looks only into its own namespace", async () => {
   expect(await verdictOf(expression, {}, { namespace: "default" })).toBe("admitted");
 });
 
+test.each([
+  ["resource.Get('v1', 'namespaces', 'ops') == null", "admitted"],
+  ["resource.List('v1', 'namespaces').items.size() >= 0", "cannot list"],
+])("a namespaced policy sees no cluster-scoped object: %s", async (expression, want) => {
+  const namespace = { apiVersion: "v1", kind: "Namespace", metadata: { name: "ops" } };
+  expect(await verdictUnder([requiring(expression, {}, { namespace: "default" }), namespace], pod())).toMatch(want);
+});
+
 test("a cluster is asked once for each object, and told what to watch", async () => {
   const [asked, followed] = [[], []];
   const get = async (...args) => void asked.push(args.slice(0, 3));

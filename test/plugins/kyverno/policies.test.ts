@@ -34,7 +34,16 @@ describe("a ValidatingPolicy", () => {
     ["passes over what a condition leaves out", requiring("false", when("false")), "admitted"],
     ["fails on a condition's error", requiring("true", when("object.absent == 1")), FAILED],
     ["fails on a result that is no bool", requiring("object.kind"), FAILED],
-    ["tolerates an error under Ignore", requiring("object.absent == 1", { failurePolicy: "Ignore" }), "admitted"],
+    [
+      "fails on a validation's error even under Ignore",
+      requiring("object.absent == 1", { failurePolicy: "Ignore" }),
+      FAILED,
+    ],
+    [
+      "tolerates a condition's error under Ignore",
+      requiring("false", { ...when("object.absent == 1"), failurePolicy: "Ignore" }),
+      "admitted",
+    ],
     [
       "cannot deny by an error under Audit",
       requiring("object.absent == 1", { validationActions: ["Audit"] }),

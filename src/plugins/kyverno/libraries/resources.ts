@@ -73,16 +73,27 @@ function byNames(lookUp: Lookup): (host: Host, apiVersion: string, resource: str
 }
 
 /** An object that is not there is null. */
-function get({ context }: Host, apiVersion: string, resource: string, namespace: string, name: string): Value {
+function get(host: Host, apiVersion: string, resource: string, namespace: string, name: string): Value {
+  const { context } = host;
   if (resource.includes("/")) return new CelError(`resource.Get() cannot read the subresource ${resource}`);
   const kind = kindNameFor(context.schemas, apiVersion, resource);
   const key = JSON.stringify(["get", kind, namespace, name]);
-  return (awaited(key, () => context.cluster.get(kind, name, namespace)) ?? null) as Value;
+  const found = awaited(key, () => context.cluster.get(kind, name, namespace));
+  if (found instanceof CelError) return found;
+  return found && maySee(host, found) ? (found as Value) : null;
+}
+
+/** A reader ignores the namespace for a cluster-scoped kind, where Kyverno's call finds nothing. */
+function maySee({ namespace }: Host, { metadata }: { readonly metadata: { readonly namespace?: string } }): boolean {
+  return !namespace || Boolean(metadata.namespace);
 }
 
 function list(host: Host, apiVersion: string, resource: string, namespace: string, labels: Value): Value {
   const objects = listed(host, kindNameFor(host.context.schemas, apiVersion, resource), namespace);
   if (objects instanceof CelError) return objects;
+  if (objects[0] && !maySee(host, objects[0])) {
+    return new CelError(`a namespaced policy cannot list ${resource}, which are cluster-scoped`);
+  }
   if (labels === null) return { items: objects } as Value;
   const matchLabels = toPlainJson(labels);
   if (matchLabels instanceof CelError) return matchLabels;
