@@ -18,7 +18,9 @@ const onKey = (key, name, expression) =>
 
 async function validate(data, timeout) {
   const body = JSON.stringify(reviewOf(configMap(data)));
-  const init = { method: "POST", headers: { "content-type": "application/json" }, body };
+  // A verdict that comes long after the API server would have hung up is none.
+  const signal = AbortSignal.timeout(5000 * Number.parseInt(timeout, 10));
+  const init = { method: "POST", headers: { "content-type": "application/json" }, body, signal };
   const { response } = await (await fetch(`${url}/validate?timeout=${timeout}`, init)).json();
   return response.allowed ? "admitted" : response.status.message;
 }

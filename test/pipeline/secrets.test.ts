@@ -6,18 +6,20 @@ const VALUE = "hunter2-and-a-good-deal-more";
 const secret = { apiVersion: "v1", kind: "Secret", metadata: { name: "db" }, stringData: { p: VALUE } };
 const match = { resourceRules: [resourceRule(["secrets"])] };
 const parse = ({ data }) => JSON.parse(atob(data.p));
+// Searching an error for the whole value would not find this.
+const part = (variable) => `${variable}.data.p.substring(0, 12)`;
 const asParam = [{ paramKind: { apiVersion: "v1", kind: "Secret" } }, { paramRef: { name: "db" } }];
 
 const LEAKS = {
   "a validation": {
     object: secret,
-    resources: validatingPolicy("p", { match, validations: [{ expression: "int(object.data.p) > 0" }] }),
+    resources: validatingPolicy("p", { match, validations: [{ expression: `int(${part("object")}) > 0` }] }),
   },
   "a match condition": {
     object: secret,
     resources: validatingPolicy("p", {
       match,
-      matchConditions: [{ name: "c", expression: "int(object.data.p) > 0" }],
+      matchConditions: [{ name: "c", expression: `int(${part("object")}) > 0` }],
       validations: [{ expression: "true" }],
     }),
   },
@@ -25,13 +27,17 @@ const LEAKS = {
     object: secret,
     resources: mutatingPolicy("p", {
       match,
-      mutations: [jsonPatch("[JSONPatch{op: 'remove', path: '/a/' + object.data.p}]")],
+      mutations: [jsonPatch(`[JSONPatch{op: 'remove', path: '/a/' + ${part("object")}}]`)],
     }),
   },
   "a param": {
     resources: [
       secret,
-      ...validatingPolicy("p", { ...asParam[0], validations: [{ expression: "int(params.data.p) > 0" }] }, asParam[1]),
+      ...validatingPolicy(
+        "p",
+        { ...asParam[0], validations: [{ expression: `int(${part("params")}) > 0` }] },
+        asParam[1],
+      ),
     ],
   },
   "a plugin's throw": { object: secret, plugins: [{ name: "p", validate: ({ object }) => parse(object) }] },
@@ -63,8 +69,8 @@ test.each(Object.keys(LEAKS).flatMap((name) => ["enforce", "warn", "audit"].map(
     const admission = await createAdmission({ ...options, modes: { p: mode }, observe: (event) => events.push(event) });
     const { object: _, patch: __, trace, ...result }: any = await admission.admit({ object }, { trace: true });
     const told = JSON.stringify([result, events, trace.map(({ patch: _, ...entry }) => entry)]);
-    expect(told).toContain("withheld");
     expect(told).not.toMatch(/hunter|aHVudGVy/);
+    expect(told).toContain("withheld");
   },
 );
 
