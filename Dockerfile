@@ -4,10 +4,11 @@ ARG RUNTIME_IMAGE=node:24-slim
 
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /postern
-COPY package.json package-lock.json ./
-RUN npm ci --ignore-scripts --no-audit --no-fund
+ENV npm_config_ignore_scripts=true npm_config_audit=false npm_config_fund=false
 COPY . .
-RUN npx tsx scripts/build.ts && npm prune --omit=dev --ignore-scripts --no-audit --no-fund
+# A checkout has sources to build. The installed package lacks only its dependencies, for this platform.
+RUN if [ -d src ]; then npm ci && npx tsx scripts/build.ts && npm prune --omit=dev; \
+    else cp dist/lock.json package-lock.json && npm ci --omit=dev; fi
 
 FROM ${RUNTIME_IMAGE}
 # From here a plugin in any folder can import "postern".

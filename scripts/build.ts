@@ -1,5 +1,5 @@
 // Joins the sources into a few modules: loading hundreds of small ones would double the time to the first answer.
-import { chmodSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build, type Plugin } from "rolldown";
 import { chunkOf } from "./build/chunks.ts";
@@ -62,3 +62,5 @@ await build({
 });
 chmodSync(`${outdir}/postern.js`, 0o755);
 writeFileSync(`${outdir}/THIRD-PARTY-LICENSES.txt`, licences());
+// For the Dockerfile, as npm leaves a lockfile out of a package.
+copyFileSync("package-lock.json", `${outdir}/lock.json`);

@@ -48,7 +48,7 @@ export async function projectFrom(
 }
 
 /** Writes the tarball that `npm pack` would into `folder`, and resolves to its path. */
-async function packInto(folder: string): Promise<string> {
+export async function packInto(folder: string): Promise<string> {
   const stage = mkdtempSync(join(tmpdir(), "postern-stage-"));
   try {
     await buildInto(stage, true);
@@ -65,7 +65,7 @@ async function packInto(folder: string): Promise<string> {
 async function buildInto(folder: string, playground: boolean): Promise<void> {
   // Without scripts, or `npm pack` would run `prepare` where there are no sources.
   writeFileSync(join(folder, "package.json"), JSON.stringify({ ...manifest, scripts: undefined }));
-  for (const file of manifest.files) {
+  for (const file of [...manifest.files, "LICENSE"]) {
     if (file !== "dist") cpSync(join(ROOT, file), join(folder, file), { recursive: true });
   }
   for (const script of playground ? ["build", "build-playground"] : ["build"]) {

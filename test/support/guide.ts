@@ -1,20 +1,18 @@
 // Follows a guide as a reader would: from an empty folder, block by block.
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { expect, onTestFinished } from "vitest";
-import type { InstalledProject } from "./built-package.ts";
 import { BLOCKS } from "./docs.ts";
 import { run, startProcess } from "./processes.ts";
 import { kubeProgram, program } from "./programs.ts";
 
 const FILE_NAME = /^(?:#|\/\/) ([\w./-]+\.\w+)\n/;
-const INSTALL = /npm install (?:--save-dev )?"\$POSTERN"(.*)/;
 
 interface Reader {
-  /** Where the packed tarball is installed. */
-  project: InstalledProject;
+  /** The packed package, which the guides call `$POSTERN`. */
+  tarball: string;
   /** Changes a block before it is followed, such as to choose a free port. */
   edit?: (code: string) => string;
   /** Does what the guide asks for in prose, after the block that it is given. */
@@ -27,16 +25,20 @@ interface Reader {
  * A block that starts with a file's name is saved. An `sh` block must succeed, and is left running if it ends in `&`.
  * In a `console` block, each command must print the lines below it, among others.
  */
-export async function followGuide(page: string, { project, edit = (code) => code, after, env = {} }: Reader) {
+export async function followGuide(page: string, { tarball, edit = (code) => code, after, env = {} }: Reader) {
   const home = mkdtempSync(join(tmpdir(), "postern-guide-"));
   const folder = join(home, "project");
   mkdirSync(folder);
   onTestFinished(() => rmSync(home, { recursive: true, force: true }));
 
-  const PATH = [dirname(program("helm")), dirname(kubeProgram("kubectl")), process.env.PATH].join(delimiter);
-  const options = () => ({ cwd: folder, env: { PATH, HOME: home, npm_config_offline: "true", ...env } });
+  const terminal = { ...(await terminalIn(home)), POSTERN: tarball };
+  const options = () => ({ cwd: folder, env: { ...terminal, ...env } });
   // What one block exports, the next has, as in a terminal.
-  const inShell = (script) => ["-ec", `set -o pipefail; . ~/exports\n${script}\nexport -p > ~/exports`];
+  // `-e` overlooks a failure before `&&`, so each command gets a line of its own.
+  const inShell = (script) => [
+    "-ec",
+    `set -o pipefail; . ~/exports\n${script.replaceAll(" && ", "\n")}\nexport -p > ~/exports`,
+  ];
   writeFileSync(join(home, "exports"), "");
   async function shell(script: string) {
     const { code, stdout, stderr } = await run("bash", inShell(script), options());
@@ -49,9 +51,7 @@ export async function followGuide(page: string, { project, edit = (code) => code
       onTestFinished(() => void process.kill(-pid, "SIGKILL"));
       return;
     }
-    const [line, others] = INSTALL.exec(script) ?? [];
-    if (line) install(folder, project, others.replace(/@\d+/g, "").split(" ").filter(Boolean));
-    const { code, output } = await shell(script.replace(INSTALL, "true"));
+    const { code, output } = await shell(script);
     expect(code, `${script}\n${output}`).toBe(0);
   }
 
@@ -79,18 +79,22 @@ export async function followGuide(page: string, { project, edit = (code) => code
   }
 }
 
-/** Stands in for `npm install`, which would need the registry. scripts/check-install.sh runs the real one. */
-function install(folder: string, project: InstalledProject, others: string[]): void {
-  const link = (target: string, path: string) => {
-    mkdirSync(dirname(join(folder, "node_modules", path)), { recursive: true });
-    symlinkSync(target, join(folder, "node_modules", path));
+/** The variables of a reader who has Helm, kubectl and Docker, and this machine's npm registry and cache. */
+async function terminalIn(home: string): Promise<Record<string, string>> {
+  const bin = join(home, "bin");
+  mkdirSync(bin);
+  symlinkSync(resolve("scripts/docker-stand-in.sh"), join(bin, "docker"));
+  // `npm run` adds this checkout's programs, which would hide any that a guide forgot to install.
+  const outsideCheckout = process.env.PATH.split(delimiter).filter((folder) => !folder.endsWith("node_modules/.bin"));
+  const npm = JSON.parse((await run("npm", ["config", "list", "--json"])).stdout);
+  return {
+    HOME: home,
+    PATH: [bin, dirname(program("helm")), dirname(kubeProgram("kubectl")), ...outsideCheckout].join(delimiter),
+    IMAGE_STORE: join(home, "images"),
+    npm_config_userconfig: npm.userconfig,
+    npm_config_registry: npm.registry,
+    npm_config_cache: npm.cache,
+    npm_config_prefer_offline: "true",
+    npm_config_audit: "false",
   };
-  for (const name of ["postern", ...others]) {
-    const places = [project.folder, ".", "test/runtimes"].map((root) => resolve(root, "node_modules", name));
-    const place = places.find((path) => existsSync(path));
-    if (!place) throw new Error(`${name} is not installed here`);
-    link(place, name);
-    const { bin = {} } = JSON.parse(readFileSync(join(place, "package.json"), "utf8"));
-    for (const [command, path] of Object.entries<string>(bin)) link(join(place, path), `.bin/${command}`);
-  }
 }

@@ -22,11 +22,12 @@ const ENDPOINT_LAG_MS = 500;
 export async function deployChart(
   server: Pick<ApiServer, "kubeconfig" | "request" | "writeKubeconfig">,
   ownValues: object = {},
-  installed?: InstalledProject,
+  installed?: Pick<InstalledProject, "folder" | "bin">,
 ) {
   const balancer = await startBalancer();
   const values = { ...ownValues, servicePort: balancer.port };
-  const image = installed ?? (await projectFrom());
+  const built = installed ? undefined : await projectFrom();
+  const image = installed ?? built;
   const root = join(image.folder, "pod");
   const policies = join(root, "policies");
   const running = new Set<Awaited<ReturnType<typeof startReplica>>>();
@@ -86,7 +87,7 @@ export async function deployChart(
     async close() {
       await Promise.all([...running].map((replica) => replica.stop("SIGKILL")));
       balancer.close();
-      if (!installed) image.remove();
+      built?.remove();
     },
   };
 }
