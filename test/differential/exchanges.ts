@@ -15,7 +15,9 @@ export interface RunOptions {
   /** Rounded up to whole series. */
   cases: number;
   kinds?: string[];
-  /** Those that the server was started with. The seeds then come from gated/. */
+  /** Of the seeds, if it is not seeds/. */
+  folder?: string;
+  /** Those that the server was started with. */
   featureGates?: Record<string, boolean>;
 }
 
@@ -48,11 +50,11 @@ export async function setUp({ server, seed, featureGates }: RunOptions): Promise
 
 /** Draws the cases and asks the server. A case's old object is still stored while `take` runs. */
 export async function eachExchange(
-  { server, seed, cases, kinds, featureGates }: RunOptions,
+  { server, seed, cases, kinds, folder }: RunOptions,
   take: (exchange: Exchange, example: Case) => unknown,
 ): Promise<void> {
   const call = server.request;
-  const seeds = await loadSeeds(call, kinds, featureGates && "gated");
+  const seeds = await loadSeeds(call, kinds, folder);
   const varierFor = createVarier(lendersOf(seeds));
   const draw = seededRandom(seed);
   let started = 0;

@@ -12,6 +12,7 @@ const { values } = parseArgs({
   options: {
     version: { type: "string", default: "1.34" },
     "all-gates": { type: "boolean" },
+    gates: { type: "string" },
     kinds: { type: "string" },
     cases: { type: "string", default: "2000" },
     seed: { type: "string", default: String(Date.now() % 1_000_000) },
@@ -30,9 +31,14 @@ const [cases, seed, show] = ["cases", "seed", "show"].map(wholeNumber);
 const kinds = values.kinds?.split(",");
 
 async function withServer<T>(use: (options: RunOptions) => Promise<T>): Promise<T> {
-  const featureGates = values["all-gates"] ? allGatesOn(34) : undefined;
-  const server = await startApiServer({ version: values.version, flags: featureGates && gateFlags(featureGates) });
-  return use({ server, seed, cases, kinds, featureGates }).finally(() => server.stop());
+  const given = values.gates?.split(",").map((gate) => [gate.split("=")[0], gate.endsWith("=true")]);
+  const featureGates = values["all-gates"] ? allGatesOn(34) : given && Object.fromEntries(given);
+  const folder = values["all-gates"] ? "gated" : "seeds";
+  const server = await startApiServer({
+    version: values.version,
+    flags: featureGates && gateFlags(featureGates, values.version),
+  });
+  return use({ server, seed, cases, kinds, folder, featureGates }).finally(() => server.stop());
 }
 
 if (values.record) await withServer((options) => record(values.record, options));

@@ -18,6 +18,10 @@ export function defaultFailurePolicy({ podFailurePolicy }: JobSpec): void {
   }
 }
 
+export function dropIndexRules({ podFailurePolicy: policy }: JobSpec): void {
+  if (policy?.rules) policy.rules = policy.rules.filter(({ action }) => action !== "FailIndex");
+}
+
 export function checkFailurePolicy(spec: JobSpec, errors: FieldErrors): void {
   const rules = spec.podFailurePolicy?.rules;
   if (!rules) return;

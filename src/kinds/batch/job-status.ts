@@ -39,7 +39,7 @@ export const jobStatus = defineStatus<Kinds["batch/v1/Job"]>({
     };
     errors.at("status", status, () => {
       checkCounts(status, errors);
-      checkSuccess(step, errors);
+      checkSuccess(step, errors, gates);
       // Once any controller may manage a Job, the server holds it to what its own would do.
       if (!gates.JobManagedBy) return;
       checkOutcome(step, errors);
@@ -75,11 +75,13 @@ function checkCounts(status: JobStatus, errors: FieldErrors): void {
   }
 }
 
-function checkSuccess({ spec, now, old }: Step, errors: FieldErrors): void {
+function checkSuccess({ spec, now, old }: Step, errors: FieldErrors, gates: Gates): void {
   const refuse = (why: string): void => errors.invalid("conditions", undefined, why);
   if (now.willSucceed && (now.isFailed || now.willFail)) refuse("SuccessCriteriaMet excludes Failed and FailureTarget");
   if (spec.successPolicy && now.isComplete && !now.willSucceed)
     refuse("a successPolicy needs SuccessCriteriaMet first");
+  const mayAlwaysSucceed = gates.JobManagedBy || gates.JobPodReplacementPolicy || old.willSucceed;
+  if (now.willSucceed && !spec.successPolicy && !mayAlwaysSucceed) refuse("SuccessCriteriaMet needs a successPolicy");
   if (old.willSucceed && !now.willSucceed) refuse("SuccessCriteriaMet cannot be taken back");
   if (old.isComplete && !old.willSucceed && now.willSucceed) refuse("SuccessCriteriaMet cannot follow Complete");
 }

@@ -3,10 +3,11 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { checkImmutable } from "../checks/changes.ts";
+import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
 import { defineKind } from "../define-kind.ts";
 import { defaultTemplate } from "../pod/defaults.ts";
 import { checkSelectsTemplate, prepareTemplate } from "../workloads/controller.ts";
-import { defaultFailurePolicy } from "./failure-policy.ts";
+import { defaultFailurePolicy, dropIndexRules } from "./failure-policy.ts";
 import { checkGeneratedSelector, generateSelector, inheritLabels } from "./job-selector.ts";
 import { checkJobSpec } from "./job-spec.ts";
 import { jobStatus } from "./job-status.ts";
@@ -21,6 +22,15 @@ const IMMUTABLE_FIELDS = [
   "managedBy",
   "successPolicy",
 ] as const;
+
+const itself = (spec: JobSpec): JobSpec[] => [spec];
+
+const GATED_FIELDS: readonly GatedFields<JobSpec>[] = [
+  { gate: "JobBackoffLimitPerIndex", fields: ["backoffLimitPerIndex", "maxFailedIndexes"], holders: itself },
+  { gate: "JobPodReplacementPolicy", fields: ["podReplacementPolicy"], holders: itself },
+  { gate: "JobSuccessPolicy", fields: ["successPolicy"], holders: itself },
+  { gate: "WorkloadWithJob", fields: ["scheduling"], holders: itself },
+];
 
 export const job = defineKind<Kinds["batch/v1/Job"]>({
   name: dnsSubdomainFault,
@@ -39,7 +49,8 @@ export const job = defineKind<Kinds["batch/v1/Job"]>({
     spec.manualSelector ??= false;
     spec.completionMode ??= "NonIndexed";
     spec.suspend ??= false;
-    spec.podReplacementPolicy ??= spec.podFailurePolicy ? "Failed" : "TerminatingOrFailed";
+    if (server.gates.JobPodReplacementPolicy)
+      spec.podReplacementPolicy ??= spec.podFailurePolicy ? "Failed" : "TerminatingOrFailed";
     defaultFailurePolicy(spec);
     defaultTemplate(spec.template, server);
     inheritLabels(job);
@@ -49,7 +60,8 @@ export const job = defineKind<Kinds["batch/v1/Job"]>({
     const { old, server } = write;
     if (!old && !job.spec.manualSelector) generateSelector(job, write);
     if (!old && !server.gates.JobManagedBy) delete job.spec.managedBy;
-    if (!server.gates.WorkloadWithJob && !old?.spec.scheduling) delete job.spec.scheduling;
+    if (!old && !server.gates.JobBackoffLimitPerIndex) dropIndexRules(job.spec);
+    dropDisabled(GATED_FIELDS, job.spec, old?.spec, server.gates);
     prepareTemplate(job, write);
   },
 

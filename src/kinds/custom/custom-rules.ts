@@ -40,10 +40,10 @@ function compile(kind: KindSchema): Strategies {
 
   function checkContent(object: JsonObject, errors: FieldErrors, write: Write<KubeObject>, isStatus: boolean): void {
     const old = write.old as JsonObject | undefined;
-    let correlation: Correlation | undefined;
+    const correlation =
+      old && write.server.gates.CRDValidationRatcheting ? new Correlation(root, object, old) : undefined;
     for (const { path, ownerDepth, report } of faultsOf(object, write.server.gates)) {
       if (isStatus && (path[0] !== "status" || ownerDepth === 0)) continue;
-      correlation ??= old && new Correlation(root, object, old);
       // The old object was converted to this version, so its type only seems unchanged.
       const top = isStatus ? 1 : 0;
       const depth = path[top] === "apiVersion" || path[top] === "kind" ? top : ownerDepth;
@@ -59,7 +59,7 @@ function compile(kind: KindSchema): Strategies {
     const oldErrors = new FieldErrors();
     if (old) checkLists?.(old, oldErrors);
     if (oldErrors.causes.length === 0) checkLists?.(object, errors);
-    checkRules?.(object, old, errors, (message) => write.warn(message));
+    checkRules?.(object, old, correlation, errors, (message) => write.warn(message));
   }
 
   const rulesFor = (isStatus: boolean): Strategy => ({

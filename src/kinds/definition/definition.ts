@@ -5,6 +5,7 @@ import { dns1035LabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import { isRequestUri, parseUrl } from "../../kube/values/url.ts";
 import { fieldOf, type Schema } from "../../schema/node.ts";
 import { checkImmutable } from "../checks/changes.ts";
+import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
 import type { ExpressionWrite } from "../checks/expressions.ts";
 import { checkName, checkPresent, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
 import { checkKindName } from "../custom/embedded.ts";
@@ -12,11 +13,20 @@ import { defineKind } from "../define-kind.ts";
 import { defineStatus } from "../define-status.ts";
 import { checkBundleUpdate, checkConversion } from "./conversion.ts";
 import { recordStorageVersion } from "./defaults.ts";
-import type { Crd } from "./types.ts";
+import { type Crd, type Node, rulesIn, type Version } from "./types.ts";
 import { checkVersions } from "./versions.ts";
 import { warnOfFormats } from "./warnings.ts";
 
 const APPROVAL = "api-approved.kubernetes.io";
+
+const GATED_FIELDS: readonly GatedFields<Version[]>[] = [
+  { gate: "CustomResourceFieldSelectors", fields: ["selectableFields"], holders: (versions) => versions },
+  {
+    gate: "CRDValidationRatcheting",
+    fields: ["optionalOldSelf"],
+    holders: (versions) => versions.flatMap(({ schema }) => rulesIn((schema?.openAPIV3Schema ?? {}) as Node)),
+  },
+];
 
 const status = defineStatus<Crd>({
   allowsBareFinalizers: true,
@@ -31,7 +41,10 @@ export const customResourceDefinition = defineKind<Crd>({
   subresources: { status },
   warnings: warnOfFormats,
 
-  prepare: recordStorageVersion,
+  prepare(crd, { old, server }) {
+    recordStorageVersion(crd);
+    dropDisabled(GATED_FIELDS, crd.spec.versions ?? [], old?.spec.versions ?? undefined, server.gates);
+  },
 
   check(crd, errors, write) {
     const { old, schema } = write;

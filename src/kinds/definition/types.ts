@@ -24,6 +24,11 @@ export function partsOf({ properties, additionalProperties, items }: Node): Chil
   return schemasAmong([...fields, ["additionalProperties", additionalProperties], ["items", items]]);
 }
 
+/** The CEL rules at and below a node. */
+export function rulesIn(node: Node): object[] {
+  return [...(node["x-kubernetes-validations"] ?? []), ...partsOf(node).flatMap(([, part]) => rulesIn(part))];
+}
+
 /** The nodes that further constrain the value itself. */
 export function branchesOf(node: Node): Child[] {
   const branches = (["allOf", "anyOf", "oneOf"] as const).flatMap((junctor) =>

@@ -1,8 +1,10 @@
 // Annotations that have a meaning on a Pod.
+
 import type { PodTemplateSpec, Toleration } from "../../../schemas/types/core-v1.ts";
 import type { ObjectMeta } from "../../../schemas/types/meta-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { allContainers, MIRROR_ANNOTATION } from "../../kube/pods.ts";
+import type { Gates } from "../../release/gates.ts";
 import { jsonIn, listIn } from "../checks/annotated-json.ts";
 import { checkName } from "../checks/values.ts";
 import { checkToleration } from "./placement/tolerations.ts";
@@ -35,14 +37,19 @@ export function dropRetiredAnnotations(metadata: ObjectMeta | undefined): void {
 }
 
 /** Paths start inside the annotations. */
-export function checkPodAnnotations(pod: PodTemplateSpec, old: PodTemplateSpec | undefined, errors: FieldErrors): void {
+export function checkPodAnnotations(
+  pod: PodTemplateSpec,
+  old: PodTemplateSpec | undefined,
+  gates: Gates,
+  errors: FieldErrors,
+): void {
   const annotations = pod.metadata?.annotations;
   let containers: Set<string> | undefined;
   for (const key in annotations) {
     const value = annotations[key] as string;
     if (key === MIRROR_ANNOTATION) {
       if (!pod.spec?.nodeName) errors.invalid(`[${key}]`, value, "a mirror Pod needs spec.nodeName");
-    } else if (key === DELETION_COST) {
+    } else if (key === DELETION_COST && gates.PodDeletionCost) {
       if (!isDeletionCost(value) && isDeletionCost(old?.metadata?.annotations?.[key] ?? "0")) {
         errors.invalid(`[${key}]`, value, "expected a 32-bit whole number, without a plus or leading zeros");
       }

@@ -28,7 +28,7 @@ export const podBasics: KindDefinition<Pod> = {
 
 function checkPod(pod: Pod, errors: FieldErrors, { old, server }: Write<Pod>): void {
   const { metadata } = pod;
-  errors.at("metadata.annotations", metadata.annotations, () => checkPodAnnotations(pod, old, errors));
+  errors.at("metadata.annotations", metadata.annotations, () => checkPodAnnotations(pod, old, server.gates, errors));
   errors.at("spec", pod.spec, (spec) => {
     checkPodSpec(spec, old?.spec, metadata, errors, server);
     if (!spec.serviceAccountName) errors.each("volumes", spec.volumes, checkHasNoToken);

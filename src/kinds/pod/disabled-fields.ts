@@ -1,18 +1,24 @@
 // The server silently drops a field whose feature gate is off, unless the old object already used it.
+
 import type { Container, PodSpec, Volume, VolumeProjection } from "../../../schemas/types/core-v1.ts";
 import { allContainers, isSidecar } from "../../kube/pods.ts";
 import type { Gates } from "../../release/gates.ts";
 import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
 import type { Server } from "../strategy.ts";
 import { httpActionsOf } from "./containers/probes.ts";
+import { podAffinityTermsOf } from "./placement/label-keys.ts";
 
 /** A feature that takes more to drop than to delete its fields. */
 interface GatedFeature {
   isDropped(gates: Gates): boolean;
+  /** Asked of the old object, which keeps the feature alive. */
   isUsed(spec: PodSpec, containers: Container[]): boolean;
   drop(spec: PodSpec, containers: Container[]): void;
 }
 
+const HOOKS = ["postStart", "preStop"] as const;
+
+const spreadsOf = (spec: PodSpec): object[] => spec.topologySpreadConstraints ?? [];
 const itself = (spec: PodSpec): PodSpec[] => [spec];
 const containersOf = (spec: PodSpec): Container[] => allContainers({ spec });
 
@@ -24,11 +30,10 @@ const GATED_FIELDS: readonly GatedFields<PodSpec>[] = [
   { gate: "UserNamespacesSupport", fields: ["hostUsers"], holders: itself },
   { gate: "SELinuxChangePolicy", fields: ["seLinuxChangePolicy"], holders: (spec) => [spec.securityContext] },
   { gate: "SupplementalGroupsPolicy", fields: ["supplementalGroupsPolicy"], holders: (spec) => [spec.securityContext] },
-  {
-    gate: "MatchLabelKeysInPodTopologySpread",
-    fields: ["matchLabelKeys"],
-    holders: (spec) => spec.topologySpreadConstraints ?? [],
-  },
+  { gate: "MatchLabelKeysInPodTopologySpread", fields: ["matchLabelKeys"], holders: spreadsOf },
+  { gate: "NodeInclusionPolicyInPodTopologySpread", fields: ["nodeAffinityPolicy"], holders: spreadsOf },
+  { gate: "NodeInclusionPolicyInPodTopologySpread", fields: ["nodeTaintsPolicy"], holders: spreadsOf },
+  { gate: "MatchLabelKeysInPodAffinity", fields: ["matchLabelKeys", "mismatchLabelKeys"], holders: podAffinityTermsOf },
 
   {
     gate: "AtomicWriteVolumeUserFields",
@@ -52,6 +57,11 @@ const GATED_FIELDS: readonly GatedFields<PodSpec>[] = [
   {
     gate: "VolumeBindMountOptions",
     fields: ["bindMountOptions"],
+    holders: inContainers(({ volumeMounts }) => volumeMounts),
+  },
+  {
+    gate: "RecursiveReadOnlyMounts",
+    fields: ["recursiveReadOnly"],
     holders: inContainers(({ volumeMounts }) => volumeMounts),
   },
   { gate: "H2CContainerProbe", fields: ["protocol"], holders: inContainers(httpActionsOf) },
@@ -84,6 +94,18 @@ const GATED_FEATURES: readonly GatedFeature[] = [
     drop: (_, containers) => containers.forEach(dropStopSignal),
   },
   {
+    isDropped: (gates) => !gates.PodLifecycleSleepAction,
+    isUsed: (_, containers) => containers.some(({ lifecycle }) => HOOKS.some((hook) => lifecycle?.[hook]?.sleep)),
+    drop: (_, containers) => containers.forEach(dropSleep),
+  },
+  {
+    isDropped: (gates) => !gates.SidecarContainers,
+    isUsed: ({ initContainers }) => initContainers?.some(isSidecar) ?? false,
+    drop({ initContainers = [] }) {
+      for (const container of initContainers) delete container.restartPolicy;
+    },
+  },
+  {
     isDropped: (gates) => !gates.ImageVolume,
     isUsed: ({ volumes }) => volumes?.some(({ image }) => image) ?? false,
     drop: dropImageVolumes,
@@ -101,8 +123,7 @@ export function dropDisabledFields(spec: PodSpec | undefined, old: PodSpec | und
   dropDisabled(GATED_FIELDS, spec, old, gates);
   const containers = containersOf(spec);
   for (const { isDropped, isUsed, drop } of GATED_FEATURES) {
-    if (isDropped(gates) && isUsed(spec, containers) && !(old && isUsed(old, containersOf(old))))
-      drop(spec, containers);
+    if (isDropped(gates) && !(old && isUsed(old, containersOf(old)))) drop(spec, containers);
   }
 }
 
@@ -133,7 +154,20 @@ function dropStopSignal(container: Container): void {
   if (Object.keys(container.lifecycle).length === 0) delete container.lifecycle;
 }
 
+function dropSleep(container: Container): void {
+  const { lifecycle } = container;
+  if (!lifecycle) return;
+  for (const hook of HOOKS) {
+    const handler = lifecycle[hook];
+    if (!handler?.sleep) continue;
+    delete handler.sleep;
+    if (Object.keys(handler).length === 0) delete lifecycle[hook];
+  }
+  if (Object.keys(lifecycle).length === 0) delete container.lifecycle;
+}
+
 function dropRestartRules(spec: PodSpec, containers: Container[]): void {
+  if (!usesRestartRules(spec, containers)) return;
   const sidecars = new Set(spec.initContainers?.filter(isSidecar));
   for (const container of containers) {
     delete container.restartPolicyRules;
@@ -152,6 +186,7 @@ function usesRestartRules({ initContainers = [] }: PodSpec, containers: Containe
 
 function dropImageVolumes(spec: PodSpec, containers: Container[]): void {
   const names = new Set(spec.volumes?.filter(({ image }) => image).map(({ name }) => name));
+  if (names.size === 0) return;
   spec.volumes = spec.volumes?.filter(({ image }) => !image);
   if (!spec.volumes?.length) delete spec.volumes;
   for (const container of containers) {

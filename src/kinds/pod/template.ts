@@ -31,7 +31,7 @@ export function checkTemplate(
   errors: FieldErrors,
   server: Server,
 ): void {
-  checkTemplateMetadata(template, old, errors);
+  checkTemplateMetadata(template, old, errors, server);
   errors.at("template.spec", template.spec, (spec) => {
     checkPodSpec(spec, old?.spec, undefined, errors, server);
     const annotations = template.metadata?.annotations;
@@ -45,10 +45,11 @@ export function checkTemplateMetadata(
   template: PodTemplateSpec,
   old: PodTemplateSpec | undefined,
   errors: FieldErrors,
+  { gates }: Server,
 ): void {
   errors.at("template.labels", template.metadata?.labels, checkLabels);
   errors.at("template.annotations", template.metadata?.annotations, (annotations) => {
     checkAnnotations(annotations, errors);
-    checkPodAnnotations(template, old, errors);
+    checkPodAnnotations(template, old, gates, errors);
   });
 }

@@ -7,6 +7,7 @@ import { formatIp, parseLegacyIp } from "../../kube/values/ip.ts";
 import type { Gates } from "../../release/gates.ts";
 import { checkRoutableIp, familyOf, ipRule } from "../checks/addresses.ts";
 import { checkImmutable } from "../checks/changes.ts";
+import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
 import { domainNameFault } from "../checks/domains.ts";
 import { checkDistinct } from "../checks/repeats.ts";
 import { checkName, checkRequiredEnum, checkRequiredName } from "../checks/values.ts";
@@ -15,12 +16,18 @@ import { countChange } from "../generation.ts";
 import { checkNamedPort } from "./ports.ts";
 import { warnOfSlice } from "./warnings.ts";
 
-type Hint = { name: string };
-type Hints = { forZones?: Hint[]; forNodes?: Hint[] };
-
 const MAX_ENDPOINTS = 1000;
 const MAX_ADDRESSES = 100;
 const MAX_HINTS = 8;
+
+const GATED_FIELDS: readonly GatedFields<Endpoint[]>[] = [
+  { gate: "TopologyAwareHints", fields: ["hints"], holders: (endpoints) => endpoints },
+  {
+    gate: "PreferSameTrafficDistribution",
+    fields: ["forNodes"],
+    holders: (endpoints) => endpoints.map(({ hints }) => hints),
+  },
+];
 
 export const endpointSlice = defineKind<EndpointSlice & ObjectHeader>({
   name: dnsSubdomainFault,
@@ -37,10 +44,8 @@ export const endpointSlice = defineKind<EndpointSlice & ObjectHeader>({
 
   prepare(object, { old, server }) {
     countChange(object, old, "endpoints");
-    const endpoints = object.endpoints ?? [];
-    if (!server.gates.PreferSameTrafficDistribution)
-      for (const { hints } of endpoints) delete (hints as Hints | undefined)?.forNodes;
-    for (const endpoint of endpoints) delete endpoint.deprecatedTopology;
+    dropDisabled(GATED_FIELDS, object.endpoints ?? [], old?.endpoints ?? undefined, server.gates);
+    for (const endpoint of object.endpoints ?? []) delete endpoint.deprecatedTopology;
   },
 
   check({ addressType, endpoints, ports }, errors, { old, server }) {
@@ -85,13 +90,13 @@ function checkEndpoint(
   }
   if (nodeName !== undefined) checkName("nodeName", nodeName, dnsSubdomainFault, errors);
   if (hostname !== undefined) checkName("hostname", hostname, dnsLabelFault, errors);
-  errors.at<Hints>("hints", hints, ({ forZones, forNodes }) => {
+  errors.at("hints", hints, ({ forZones, forNodes }) => {
     checkHints("forZones", forZones, labelValueFault, errors);
     checkHints("forNodes", forNodes, dnsSubdomainFault, errors);
   });
 }
 
-function checkHints(field: string, hints: Hint[] | undefined, rule: NameRule, errors: FieldErrors): void {
+function checkHints(field: string, hints: { name: string }[] | undefined, rule: NameRule, errors: FieldErrors): void {
   if (hints && hints.length > MAX_HINTS) errors.tooMany(field, hints.length, MAX_HINTS);
   errors.each(field, hints, ({ name }) => checkName("name", name, rule, errors));
   checkDistinct(field, hints, "name", ({ name }) => name, errors);

@@ -30,7 +30,7 @@ export const service = defineKind<Service>({
   subresources: { status: serviceStatus },
   warnings: warnOfService,
 
-  defaults({ spec, status }) {
+  defaults({ spec, status }, { gates }) {
     spec.type ||= "ClusterIP";
     spec.sessionAffinity ||= "None";
     if (spec.sessionAffinity === "None") delete spec.sessionAffinityConfig;
@@ -45,7 +45,8 @@ export const service = defineKind<Service>({
     if (spec.type !== "ExternalName" && TYPES.includes(spec.type)) spec.internalTrafficPolicy ??= "Cluster";
     if (spec.type === "LoadBalancer") {
       spec.allocateLoadBalancerNodePorts ??= true;
-      for (const point of status?.loadBalancer?.ingress ?? []) if (point.ip) point.ipMode ??= "VIP";
+      for (const point of status?.loadBalancer?.ingress ?? [])
+        if (point.ip && gates.LoadBalancerIPMode) point.ipMode ??= "VIP";
     }
   },
 
@@ -54,6 +55,7 @@ export const service = defineKind<Service>({
     if (old) keepAllocations(spec, old);
     if (spec.clusterIP) spec.clusterIPs ??= [spec.clusterIP];
     if (spec.type !== "ExternalName") defaultFamilies(spec, old);
+    if (!write.server.gates.ServiceTrafficDistribution && !old?.trafficDistribution) delete spec.trafficDistribution;
     if (old) dropFieldsOfOldType(spec, old);
     if (status && spec.type !== "LoadBalancer") status.loadBalancer = {};
     // The server clears this as it answers, so a value that it would refuse must survive until the check.

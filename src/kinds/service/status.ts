@@ -1,4 +1,5 @@
 // Where a Service's or an Ingress's load balancer can be reached.
+
 import type { LoadBalancerIngress, ServiceStatus } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
@@ -7,6 +8,7 @@ import { parseLegacyIp } from "../../kube/values/ip.ts";
 import { warnOfIp } from "../advice/addresses.ts";
 import type { Advice } from "../advice/advice.ts";
 import { ipRule } from "../checks/addresses.ts";
+import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
 import { checkEnum, checkName } from "../checks/values.ts";
 import { defineStatus } from "../define-status.ts";
 import type { Write } from "../strategy.ts";
@@ -15,13 +17,20 @@ type Balanced = ObjectHeader & { status?: ServiceStatus };
 
 const PATH = "status.loadBalancer.ingress";
 
+const GATED_FIELDS: readonly GatedFields<Balanced>[] = [
+  { gate: "LoadBalancerIPMode", fields: ["ipMode"], holders: (service) => pointsOf(service) ?? [] },
+];
+
 export const serviceStatus = defineStatus<Kinds["v1/Service"]>({
+  prepare: (service, old, { server }) => dropDisabled(GATED_FIELDS, service, old, server.gates),
+
   checkUpdate(service, old, errors, write) {
     const points = pointsOf(service);
-    if (points && service.spec.type !== "LoadBalancer") errors.forbidden(PATH, "needs type: LoadBalancer");
+    const mayHavePoints = service.spec.type === "LoadBalancer" || write.server.gates.AllowServiceLBStatusOnNonLB;
+    if (points && !mayHavePoints) errors.forbidden(PATH, "needs type: LoadBalancer");
     else {
       checkPoints(service, old, errors, write);
-      errors.each(PATH, points, checkIpMode);
+      if (write.server.gates.LoadBalancerIPMode) errors.each(PATH, points, checkIpMode);
     }
   },
   warnings: warnOfPoints,

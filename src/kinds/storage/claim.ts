@@ -33,11 +33,11 @@ export const persistentVolumeClaim = defineKind<Claim>({
   prepare({ spec }, { old, server }) {
     if (!server.gates.VolumeAttributesClass && old?.spec.volumeAttributesClassName === undefined)
       delete spec.volumeAttributesClassName;
-    if (!server.gates.CrossNamespaceVolumeDataSource && spec.dataSourceRef?.namespace && !old?.spec.dataSourceRef)
-      delete spec.dataSourceRef;
+    const isInReach = server.gates.CrossNamespaceVolumeDataSource || !spec.dataSourceRef?.namespace;
+    if (!(server.gates.AnyVolumeDataSource && isInReach) && !old?.spec.dataSourceRef) delete spec.dataSourceRef;
     const hadSource = old?.spec.dataSource ?? old?.spec.dataSourceRef;
     if (!hadSource && !spec.dataSourceRef && !isClaimOrSnapshot(spec.dataSource)) delete spec.dataSource;
-    mirrorDataSources(spec);
+    if (server.gates.AnyVolumeDataSource) mirrorDataSources(spec);
   },
 
   check({ spec }, errors, { old }) {
@@ -46,7 +46,7 @@ export const persistentVolumeClaim = defineKind<Claim>({
 
   checkUpdate(claim, old, errors, { server }) {
     const allowed = copy(old.spec);
-    mirrorDataSources(allowed);
+    if (server.gates.AnyVolumeDataSource) mirrorDataSources(allowed);
     allowClassChange(allowed, claim, old, errors);
     allowed.volumeName ||= claim.spec.volumeName;
     if (old.status?.phase === "Bound") allowBoundChanges(allowed, claim.spec, errors);

@@ -9,6 +9,7 @@ import { dnsLabelFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { warnOfClaimSize } from "../advice/amounts.ts";
 import { isUnchanged } from "../checks/changes.ts";
+import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
 import {
   checkAtMost100Percent,
   checkCountOrPercent,
@@ -29,6 +30,15 @@ import { statefulSetStatus } from "./status.ts";
 const RETENTION_POLICIES = ["Retain", "Delete"];
 const IMMUTABLE_FIELDS = ["selector", "serviceName", "podManagementPolicy", "volumeClaimTemplates"] as const;
 
+const GATED_FIELDS: readonly GatedFields<StatefulSetSpec>[] = [
+  {
+    gate: "MaxUnavailableStatefulSet",
+    fields: ["maxUnavailable"],
+    holders: (spec) => [spec.updateStrategy?.rollingUpdate],
+  },
+  { gate: "StatefulSetAutoDeletePVC", fields: ["persistentVolumeClaimRetentionPolicy"], holders: (spec) => [spec] },
+];
+
 export const statefulSet = defineKind<Kinds["apps/v1/StatefulSet"]>({
   // The name starts each Pod's hostname.
   name: dnsLabelFault,
@@ -45,18 +55,18 @@ export const statefulSet = defineKind<Kinds["apps/v1/StatefulSet"]>({
     if (strategy.rollingUpdate) strategy.rollingUpdate.partition ??= 0;
     if (strategy.rollingUpdate && server.gates.MaxUnavailableStatefulSet) strategy.rollingUpdate.maxUnavailable ??= 1;
     spec.revisionHistoryLimit ??= 10;
-    const retention = (spec.persistentVolumeClaimRetentionPolicy ??= {});
-    retention.whenDeleted ??= "Retain";
-    retention.whenScaled ??= "Retain";
+    if (server.gates.StatefulSetAutoDeletePVC) {
+      const retention = (spec.persistentVolumeClaimRetentionPolicy ??= {});
+      retention.whenDeleted ??= "Retain";
+      retention.whenScaled ??= "Retain";
+    }
     spec.volumeClaimTemplates?.forEach(defaultClaimTemplate);
     defaultTemplate(spec.template, server);
   },
 
   prepare(statefulSet, write) {
     prepareTemplate(statefulSet, write);
-    const wasUsed = write.old?.spec.updateStrategy?.rollingUpdate?.maxUnavailable !== undefined;
-    if (write.server.gates.MaxUnavailableStatefulSet || wasUsed) return;
-    delete statefulSet.spec.updateStrategy?.rollingUpdate?.maxUnavailable;
+    dropDisabled(GATED_FIELDS, statefulSet.spec, write.old?.spec, write.server.gates);
   },
 
   check(statefulSet, errors, { old, server }) {
@@ -147,7 +157,7 @@ function checkPods(spec: StatefulSetSpec, old: StatefulSetSpec | undefined, erro
   const checkOld = (pods: PodTemplateSpec, oldErrors: FieldErrors): void =>
     checkTemplate(pods, pods, oldErrors, server);
   if (!server.gates.checksStatefulSetTemplates || (old && fails(asCreated(old), checkOld))) {
-    checkTemplateMetadata(spec.template, old?.template, errors);
+    checkTemplateMetadata(spec.template, old?.template, errors, server);
   } else checkTemplate(asCreated(spec), old?.template, errors, server);
 }
 

@@ -1,5 +1,6 @@
 import type { Container, PodSecurityContext, PodSpec, SecurityContext } from "../../../schemas/types/core-v1.ts";
 import type { DeepReadonly } from "../../kube/json.ts";
+import type { Gates } from "../../release/gates.ts";
 
 /** A Pod or a pod template, as the checks see it. */
 export interface Subject {
@@ -9,6 +10,7 @@ export interface Subject {
   readonly containers: readonly DeepReadonly<Container>[];
   /** The version of the standard: 34 for v1.34. */
   readonly minor: number;
+  readonly gates: Gates;
 }
 
 export interface Violation {
@@ -49,7 +51,7 @@ export function isExemptAsWindows({ spec, minor }: Subject): boolean {
   return minor >= 25 && spec.os?.name === "windows";
 }
 
-/** From v1.35, root in a user namespace does not count as root. */
-export function isExemptByUserNamespace({ spec, minor }: Subject): boolean {
-  return minor >= 35 && spec.hostUsers === false;
+/** From v1.35, and before that behind a gate, root in a user namespace does not count as root. */
+export function isExemptByUserNamespace({ spec, minor, gates }: Subject): boolean {
+  return (minor >= 35 || gates.UserNamespacesPodSecurityStandards) && spec.hostUsers === false;
 }

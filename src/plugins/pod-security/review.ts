@@ -43,14 +43,14 @@ export function podIn(holder: DeepReadonly<PodHolder>): Pod | undefined {
 
 /** Only a Pod is ever refused. A controller gets a warning, and its Pods are refused when it creates them. */
 export function reviewPod(context: ValidateContext<PodHolder>, { enforce, warn, audit }: Modes): void {
-  const { object, oldObject } = context;
+  const { object, oldObject, gates } = context;
   const pod = podIn(object);
   const isPod = object.kind === "Pod";
   if (!pod || (isPod && oldObject && runsSameImages(pod, oldObject as Pod))) return;
 
-  const refusal = isPod ? describeViolations(pod, enforce) : undefined;
+  const refusal = isPod ? describeViolations(pod, enforce, gates) : undefined;
   const unlessEnforced = (standard: Standard): string | undefined =>
-    isPod && isSame(standard, enforce) ? refusal : describeViolations(pod, standard);
+    isPod && isSame(standard, enforce) ? refusal : describeViolations(pod, standard, gates);
 
   if (isPod) context.audit("pod-security.kubernetes.io/enforce-policy", `${enforce.level}:${enforce.version}`);
   const finding = unlessEnforced(audit);

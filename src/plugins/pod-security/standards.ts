@@ -1,6 +1,7 @@
 import type { PodTemplateSpec } from "../../../schemas/types/core-v1.ts";
 import type { DeepReadonly } from "../../kube/json.ts";
 import { allContainers } from "../../kube/pods.ts";
+import type { Gates } from "../../release/gates.ts";
 import { type Check, isExemptByUserNamespace } from "./check.ts";
 import { baselineCapabilities, restrictedCapabilities } from "./checks/capabilities.ts";
 import { hostNamespaces, hostPorts, hostProcess, probeHosts } from "./checks/host.ts";
@@ -65,10 +66,20 @@ export function minorOf(version: string): number {
 }
 
 /** Names the standard and each of its checks that `pod` fails, or gives nothing if it fails none. */
-export function describeViolations(pod: DeepReadonly<PodTemplateSpec>, standard: Standard): string | undefined {
+export function describeViolations(
+  pod: DeepReadonly<PodTemplateSpec>,
+  standard: Standard,
+  gates: Gates,
+): string | undefined {
   const { level, version, minor } = standard;
   if (level === "privileged" || !pod.spec) return undefined;
-  const subject = { annotations: pod.metadata?.annotations, spec: pod.spec, containers: allContainers(pod), minor };
+  const subject = {
+    annotations: pod.metadata?.annotations,
+    spec: pod.spec,
+    containers: allContainers(pod),
+    minor,
+    gates,
+  };
   const failed: string[] = [];
   for (const run of checksOf(standard)) {
     const violation = run(subject);

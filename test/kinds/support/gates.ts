@@ -16,10 +16,11 @@ export function allGatesOn(minor: number): Record<string, boolean> {
   return Object.fromEntries(OFF_BY_DEFAULT[minor].split(/\s+/).map((name) => [name, true]));
 }
 
-export function gateFlags(gates: Record<string, boolean>): string[] {
+export function gateFlags(gates: Record<string, boolean>, version = "1.34"): string[] {
+  const leases = { "1.31": "v1alpha1", "1.32": "v1alpha2" }[version] ?? "v1beta1";
   return [
     `--feature-gates=${Object.entries(gates).map((gate) => gate.join("="))}`,
     // With CoordinatedLeaderElection, a server is not ready until it can list LeaseCandidates.
-    "--runtime-config=coordination.k8s.io/v1beta1=true",
+    `--runtime-config=coordination.k8s.io/${leases}=true`,
   ];
 }

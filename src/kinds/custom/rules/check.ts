@@ -9,11 +9,17 @@ import { getKey, isObject, type Json, type JsonObject } from "../../../kube/json
 import { itemKey } from "../../../schema/list-keys.ts";
 import type { Schema } from "../../../schema/node.ts";
 import { byteLength } from "../../checks/values.ts";
-import { Correlation } from "../ratchet.ts";
+import type { Correlation } from "../ratchet.ts";
 import type { Rule } from "./rule.ts";
 import { type RuleNode, ruleTree } from "./rule-tree.ts";
 
-export type RuleCheck = (object: JsonObject, old: JsonObject | undefined, errors: FieldErrors, warn: Warn) => void;
+export type RuleCheck = (
+  object: JsonObject,
+  old: JsonObject | undefined,
+  correlation: Correlation | undefined,
+  errors: FieldErrors,
+  warn: Warn,
+) => void;
 
 type Warn = (message: string) => void;
 
@@ -26,10 +32,10 @@ const BLOCKING_REASONS = /^FieldValue(?:NotSupported|Required|TooLong|TooMany|Ty
 export function compileRules(root: Schema): RuleCheck | undefined {
   const tree = ruleTree(root);
   if (!tree) return undefined;
-  return (object, old, errors, warn) => {
+  return (object, old, correlation, errors, warn) => {
     if (errors.causes.some(({ reason }) => BLOCKING_REASONS.test(reason ?? ""))) {
       errors.causes.push({ reason: "FieldValueInvalid", message: "the CRD's rules run once these faults are mended" });
-    } else new RuleWalk(errors, warn, old && new Correlation(root, object, old)).visit(tree, object, old);
+    } else new RuleWalk(errors, warn, correlation).visit(tree, object, old);
   };
 }
 

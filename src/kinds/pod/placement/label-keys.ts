@@ -1,5 +1,5 @@
 // matchLabelKeys and mismatchLabelKeys, which narrow a selector by the values of the Pod's own labels.
-import type { PodAffinityTerm, PodTemplateSpec } from "../../../../schemas/types/core-v1.ts";
+import type { PodAffinityTerm, PodSpec, PodTemplateSpec } from "../../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../../kube/field-errors.ts";
 import { getKey } from "../../../kube/json.ts";
 import { qualifiedNameFault } from "../../../kube/names.ts";
@@ -14,14 +14,17 @@ const IN_SELECTOR = "the labelSelector already has this key";
 
 /** A new Pod's keys become requirements of their selectors. */
 export function mergeLabelKeys({ metadata, spec }: Required<PodTemplateSpec>, { gates }: Server): void {
-  for (const rules of [spec.affinity?.podAffinity, spec.affinity?.podAntiAffinity]) {
-    for (const term of rules?.requiredDuringSchedulingIgnoredDuringExecution ?? []) merge(term, metadata.labels);
-    for (const { podAffinityTerm } of rules?.preferredDuringSchedulingIgnoredDuringExecution ?? []) {
-      merge(podAffinityTerm, metadata.labels);
-    }
-  }
+  for (const term of podAffinityTermsOf(spec)) merge(term, metadata.labels);
   if (!gates.MatchLabelKeysInPodTopologySpreadSelectorMerge) return;
   for (const constraint of spec.topologySpreadConstraints ?? []) merge(constraint, metadata.labels);
+}
+
+export function podAffinityTermsOf({ affinity }: PodSpec): PodAffinityTerm[] {
+  if (!affinity) return [];
+  return [affinity.podAffinity, affinity.podAntiAffinity].flatMap((rules) => [
+    ...(rules?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
+    ...(rules?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(({ podAffinityTerm }) => podAffinityTerm),
+  ]);
 }
 
 /** For keys that are merged, so that the selector may hold each once. */

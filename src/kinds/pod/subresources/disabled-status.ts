@@ -23,6 +23,7 @@ const GATED: GatedFields<PodStatus>[] = [
     holders: (status) => [status, ...(status.conditions ?? [])],
   },
   { gate: "InPlacePodVerticalScaling", fields: ["resources", "allocatedResources"], holders: allContainerStatuses },
+  { gate: "RecursiveReadOnlyMounts", fields: ["volumeMounts"], holders: allContainerStatuses },
   { gate: "SupplementalGroupsPolicy", fields: ["user"], holders: allContainerStatuses },
   { gate: "ResourceHealthStatus", fields: ["allocatedResourcesStatus"], holders: allContainerStatuses },
   {

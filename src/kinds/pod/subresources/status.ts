@@ -34,7 +34,7 @@ export const podStatus = defineStatus<Pod>({
 
   checkUpdate(pod, old, errors, { server: { gates } }) {
     checkFixedAnnotations(pod.metadata, old.metadata, errors);
-    errors.at("metadata.annotations", pod.metadata.annotations, () => checkPodAnnotations(pod, old, errors));
+    errors.at("metadata.annotations", pod.metadata.annotations, () => checkPodAnnotations(pod, old, gates, errors));
     // Older servers report these under the wrong field.
     const parent = gates.reportsConditionsUnderStatus ? "status" : "metadata";
     errors.each(`${parent}.conditions`, pod.status?.conditions, checkCondition);
