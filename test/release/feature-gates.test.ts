@@ -9,11 +9,20 @@ const load = (kubernetesVersion, featureGates) => createAdmission({ kubernetesVe
 const withImage = { ...pod, spec: { ...pod.spec, volumes: [{ name: "data", image: { reference: "data:1" } }] } };
 
 describe("featureGates", () => {
+  // ImageVolume is alpha in 1.31, beta in 1.33, on by default in 1.35, and stable in 1.36.
   test.each([
-    { version: "1.34", isOn: true },
-    { version: "1.35", isOn: false },
-  ])("sets ImageVolume to $isOn on $version", async ({ version, isOn }) => {
-    const { object } = await (await load(version, { ImageVolume: isOn })).admit({ object: withImage });
+    { version: "1.34", gates: { ImageVolume: true }, isOn: true },
+    { version: "1.35", gates: { ImageVolume: false }, isOn: false },
+    { version: "1.32", gates: { AllAlpha: true }, isOn: true },
+    { version: "1.32", gates: { AllBeta: true }, isOn: false },
+    { version: "1.32", gates: { AllAlpha: true, ImageVolume: false }, isOn: false },
+    { version: "1.33", gates: { AllAlpha: true }, isOn: false },
+    { version: "1.33", gates: { AllBeta: true }, isOn: true },
+    { version: "1.35", gates: { AllAlpha: false }, isOn: true },
+    { version: "1.35", gates: { AllBeta: false }, isOn: false },
+    { version: "1.36", gates: { AllBeta: false }, isOn: true },
+  ])("$gates on $version: ImageVolume is $isOn", async ({ version, gates, isOn }) => {
+    const { object } = await (await load(version, gates)).admit({ object: withImage });
 
     expect("volumes" in object.spec).toBe(isOn);
   });
@@ -21,7 +30,13 @@ describe("featureGates", () => {
   test.each([
     { name: "a gate of the kubelet", version: "1.34", gates: { MemoryQoS: true } },
     { name: "a locked gate at its value", version: "1.36", gates: { ImageVolume: true } },
-    { name: "a gate without rules at its default", version: "1.32", gates: { SidecarContainers: true } },
+    { name: "a gate without rules at its default", version: "1.36", gates: { WorkloadWithJob: false } },
+    { name: "AllAlpha at its default", version: "1.37", gates: { AllAlpha: false } },
+    {
+      name: "AllAlpha less the gates without rules",
+      version: "1.36",
+      gates: { AllAlpha: true, WorkloadWithJob: false, DRANodeAllocatableResources: false },
+    },
   ])("takes $name", async ({ version, gates }) => {
     await expect(load(version, gates)).resolves.toBeDefined();
   });
@@ -35,10 +50,11 @@ describe("featureGates", () => {
     { gates: { HPAGeneration: true }, error: /came in 1.37/ },
     { gates: { PodHostIPs: true }, error: /removed in 1.32/ },
     { gates: { WorkloadWithJob: true }, error: /Postern lacks the rules/ },
-    { gates: { AllBeta: true }, error: /name each gate/ },
+    { gates: { AllAlpha: true }, error: /turns on DRANodeAllocatableResources and WorkloadWithJob/ },
+    { version: "1.37", gates: { AllBeta: true }, error: /name each gate/ },
     { gates: ["ImageVolume"], error: /expected names and booleans/ },
-  ])("refuses $gates", async ({ gates, error }) => {
-    await expect(load("1.36", gates)).rejects.toThrow(error);
+  ])("refuses $gates", async ({ version = "1.36", gates, error }) => {
+    await expect(load(version, gates)).rejects.toThrow(error);
   });
 
   test("a gate that a rule asks is one of Kubernetes' own, or starts in lower case", () => {

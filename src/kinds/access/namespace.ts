@@ -50,7 +50,8 @@ export const namespace = defineKind<Namespace>({
   },
 
   check({ spec }, errors, { old }) {
-    for (const finalizer of (!old && spec?.finalizers) || []) errors.at("spec.finalizers", finalizer, checkFinalizer);
+    if (old) return;
+    for (const finalizer of spec?.finalizers ?? []) errors.at("spec.finalizers", finalizer, checkFinalizer);
   },
 });
 

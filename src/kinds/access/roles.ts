@@ -43,7 +43,7 @@ function checkRule(rule: PolicyRule, errors: FieldErrors): void {
 
 function checkAggregation(rule: AggregationRule, old: AggregationRule | undefined, errors: FieldErrors): void {
   if (!rule.clusterRoleSelectors) errors.required("clusterRoleSelectors", "expected at least one selector");
-  const checkSelector = labelSelectorCheck(...(old?.clusterRoleSelectors ?? []));
+  const checkSelector = labelSelectorCheck(old?.clusterRoleSelectors ?? []);
   errors.each("clusterRoleSelectors", rule.clusterRoleSelectors, (selector) => {
     const faults = errors.causes.length;
     checkSelector(selector, errors);

@@ -30,7 +30,9 @@ export const signingApproval = defineStatus<Request>({
 export const signingStatus = defineStatus<Request>({
   prepare(request, old, write) {
     for (const type of DECISIONS) {
-      const [[sent, repeat], [stored]] = [ofType(request, type), ofType(old, type)];
+      // A signer cannot edit a decision.
+      const [sent, repeat] = ofType(request, type);
+      const [stored] = ofType(old, type);
       if (sent && stored && !repeat) conditionsOf(request)[conditionsOf(request).indexOf(sent)] = copy(stored);
     }
     fillTimes(request, old, write);

@@ -1,11 +1,11 @@
 import type { MutatingWebhook } from "../../../schemas/types/admissionregistration-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { dns1035LabelFault, dnsSubdomainFault } from "../../kube/names.ts";
+import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { ObjectHeader } from "../../kube/objects.ts";
-import { checkClientConfig } from "../checks/client-config.ts";
+import { checkClientConfig, checkReviewVersions } from "../checks/client-config.ts";
 import { labelSelectorCheck } from "../checks/labels.ts";
 import { checkDistinct } from "../checks/repeats.ts";
-import { checkEnum, checkName, checkRange, checkRequiredName } from "../checks/values.ts";
+import { checkEnum, checkRange, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { countEmpties } from "../generation.ts";
 import { checkConditions } from "./expressions.ts";
@@ -15,7 +15,6 @@ import { configurationNameFault, warnOfStaticName } from "./names.ts";
 type Configuration = ObjectHeader & { webhooks?: MutatingWebhook[] };
 
 const SIDE_EFFECTS = ["None", "NoneOnDryRun"];
-const REVIEW_VERSIONS = ["v1", "v1beta1"];
 
 /** Mutating and validating configurations differ only in their defaults. */
 export const webhookConfiguration = defineKind<Configuration>({
@@ -29,9 +28,7 @@ export const webhookConfiguration = defineKind<Configuration>({
   // What v1beta1 allowed stays allowed in a configuration that already has it.
   check({ webhooks }, errors, write) {
     const oldHooks = write.old?.webhooks ?? [];
-    const checkSelector = labelSelectorCheck(
-      ...oldHooks.flatMap((hook) => [hook.namespaceSelector, hook.objectSelector]),
-    );
+    const checkSelector = labelSelectorCheck(oldHooks.flatMap((hook) => [hook.namespaceSelector, hook.objectSelector]));
     const hadSideEffects = oldHooks.some(({ sideEffects }) => !SIDE_EFFECTS.includes(sideEffects));
     errors.each("webhooks", webhooks, (webhook) => {
       checkWebhook(webhook, hadSideEffects ? [...SIDE_EFFECTS, "Some", "Unknown"] : SIDE_EFFECTS, errors);
@@ -62,16 +59,4 @@ function checkWebhook(webhook: MutatingWebhook, sideEffects: string[], errors: F
   checkRange("timeoutSeconds", webhook.timeoutSeconds, 1, 30, errors);
   errors.at("clientConfig", webhook.clientConfig, checkClientConfig);
   errors.at("admissionReviewVersions", webhook.admissionReviewVersions ?? [], checkReviewVersions);
-}
-
-function checkReviewVersions(versions: string[], errors: FieldErrors): void {
-  const remedy = `expected ${REVIEW_VERSIONS.join(" or ")} among the versions`;
-  if (versions.length === 0) errors.required("", remedy);
-  else if (!versions.some((version) => REVIEW_VERSIONS.includes(version))) errors.invalid("", undefined, remedy);
-  const seen = new Set<string>();
-  errors.each("", versions, (version) => {
-    if (seen.has(version)) errors.invalid("", version, "the version is listed twice");
-    else checkName("", version, dns1035LabelFault, errors);
-    seen.add(version);
-  });
 }

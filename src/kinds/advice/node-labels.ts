@@ -3,13 +3,17 @@ import type { LabelSelector } from "../../../schemas/types/meta-v1.ts";
 import type { PathStep } from "../../kube/field-errors.ts";
 import type { Advice } from "./advice.ts";
 
-/** The deprecated labels of nodes, each with what replaces it. */
-const SUCCESSORS = new Map([
+export const RENAMED_LABELS: ReadonlyMap<string, string> = new Map([
   ["beta.kubernetes.io/arch", "kubernetes.io/arch"],
   ["beta.kubernetes.io/os", "kubernetes.io/os"],
   ["beta.kubernetes.io/instance-type", "node.kubernetes.io/instance-type"],
   ["failure-domain.beta.kubernetes.io/region", "topology.kubernetes.io/region"],
   ["failure-domain.beta.kubernetes.io/zone", "topology.kubernetes.io/zone"],
+]);
+
+/** The deprecated labels of nodes, each with what replaces it. */
+const SUCCESSORS = new Map([
+  ...RENAMED_LABELS,
   ["node-role.kubernetes.io/master", "node-role.kubernetes.io/control-plane"],
   ["scheduler.alpha.kubernetes.io/preferAvoidPods", "taints and tolerations"],
   ["app.kubernetes.io/created-by", "another label"],

@@ -23,13 +23,11 @@ const IMMUTABLE_FIELDS = [
   "successPolicy",
 ] as const;
 
-const itself = (spec: JobSpec): JobSpec[] => [spec];
-
 const GATED_FIELDS: readonly GatedFields<JobSpec>[] = [
-  { gate: "JobBackoffLimitPerIndex", fields: ["backoffLimitPerIndex", "maxFailedIndexes"], holders: itself },
-  { gate: "JobPodReplacementPolicy", fields: ["podReplacementPolicy"], holders: itself },
-  { gate: "JobSuccessPolicy", fields: ["successPolicy"], holders: itself },
-  { gate: "WorkloadWithJob", fields: ["scheduling"], holders: itself },
+  { gate: "JobBackoffLimitPerIndex", fields: ["backoffLimitPerIndex", "maxFailedIndexes"] },
+  { gate: "JobPodReplacementPolicy", fields: ["podReplacementPolicy"] },
+  { gate: "JobSuccessPolicy", fields: ["successPolicy"] },
+  { gate: "WorkloadWithJob", fields: ["scheduling"] },
 ];
 
 export const job = defineKind<Kinds["batch/v1/Job"]>({

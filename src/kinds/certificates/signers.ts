@@ -3,7 +3,7 @@ import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Labels } from "../../kube/selector.ts";
 import { domainKeyFault, domainNameFault } from "../checks/domains.ts";
-import { byteLength, checkName, checkRange } from "../checks/values.ts";
+import { checkName, checkRange, mapByteLength } from "../checks/values.ts";
 
 const HOUR = 3600;
 export const DAY = 24 * HOUR;
@@ -32,6 +32,5 @@ export function checkMaxExpiration(seconds: number | undefined, signerName: stri
 /** What a Pod tells its signer. Paths start at the annotations. */
 export function checkUserAnnotations(annotations: Labels, errors: FieldErrors): void {
   for (const key in annotations) checkName("", key.toLowerCase(), domainKeyFault, errors);
-  if (byteLength(Object.entries(annotations).flat().join("")) > MAX_ANNOTATION_BYTES)
-    errors.tooLong("", MAX_ANNOTATION_BYTES);
+  if (mapByteLength(annotations) > MAX_ANNOTATION_BYTES) errors.tooLong("", MAX_ANNOTATION_BYTES);
 }

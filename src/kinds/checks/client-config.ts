@@ -1,14 +1,26 @@
 import type { ServiceReference, WebhookClientConfig } from "../../../schemas/types/admissionregistration-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { dnsSubdomainFault } from "../../kube/names.ts";
+import { dns1035LabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import { parseUrl } from "../../kube/values/url.ts";
-import { checkRange } from "./values.ts";
+import { checkName, checkRange, isRepeat } from "./values.ts";
 
 /** Where the API server finds a webhook. */
 export function checkClientConfig({ url, service }: WebhookClientConfig, errors: FieldErrors): void {
   if ((url === undefined) === (service === undefined)) errors.required("", "set either url or service");
   else if (url === undefined) errors.at("service", service, checkService);
   else checkUrl(url, errors);
+}
+
+/** The versions of the review that a webhook understands. */
+export function checkReviewVersions(versions: string[], errors: FieldErrors): void {
+  const remedy = "expected v1 or v1beta1 among the review versions";
+  if (versions.length === 0) errors.required("", remedy);
+  else if (!versions.includes("v1") && !versions.includes("v1beta1")) errors.invalid("", undefined, remedy);
+  const seen = new Set<string>();
+  errors.each("", versions, (version) => {
+    if (isRepeat(seen, version)) errors.invalid("", version, "the version is listed twice");
+    else checkName("", version, dns1035LabelFault, errors);
+  });
 }
 
 // The URL is not shown: its path may be a secret.

@@ -5,12 +5,17 @@ import type { Gate, Gates } from "../../release/gates.ts";
 export interface GatedFields<T> {
   readonly gate: Gate;
   readonly fields: readonly string[];
-  /** The parts of the object that may have these fields. */
-  holders(object: T): readonly (object | undefined)[];
+  /** The parts of the object that may have these fields, if it does not hold them itself. */
+  holders?(object: T): readonly (object | undefined)[];
 }
 
-export function dropDisabled<T>(table: readonly GatedFields<T>[], object: T, old: T | undefined, gates: Gates): void {
-  for (const { gate, fields, holders } of table) {
+export function dropDisabled<T extends object | undefined>(
+  table: readonly GatedFields<T>[],
+  object: T,
+  old: T | undefined,
+  gates: Gates,
+): void {
+  for (const { gate, fields, holders = itself } of table) {
     if (gates[gate]) continue;
     const parts = holders(object);
     if (!hasAny(parts, fields) || (old && hasAny(holders(old), fields))) continue;
@@ -20,9 +25,13 @@ export function dropDisabled<T>(table: readonly GatedFields<T>[], object: T, old
   }
 }
 
+function itself(object: object | undefined): (object | undefined)[] {
+  return [object];
+}
+
 function hasAny(parts: readonly (object | undefined)[], fields: readonly string[]): boolean {
   for (const part of parts) {
-    for (const field of fields) if ((part as JsonObject | undefined)?.[field] !== undefined) return true;
+    if (part) for (const field of fields) if ((part as JsonObject)[field] !== undefined) return true;
   }
   return false;
 }

@@ -2,7 +2,7 @@ import type { LabelSelector, LabelSelectorRequirement } from "../../../schemas/t
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { labelValueFault, qualifiedNameFault } from "../../kube/names.ts";
 import type { Labels } from "../../kube/selector.ts";
-import { byteLength, checkName } from "./values.ts";
+import { checkName, mapByteLength } from "./values.ts";
 
 const OPERATORS = ["In", "NotIn", "Exists", "DoesNotExist"];
 const MAX_ANNOTATION_BYTES = 256 * 1024;
@@ -23,7 +23,7 @@ export function checkAnnotations(annotations: Labels, errors: FieldErrors): void
   }
   // No UTF-16 unit takes more than three bytes.
   if (length * 3 <= MAX_ANNOTATION_BYTES) return;
-  if (byteLength(Object.entries(annotations).flat().join("")) > MAX_ANNOTATION_BYTES) {
+  if (mapByteLength(annotations) > MAX_ANNOTATION_BYTES) {
     errors.tooLong("", MAX_ANNOTATION_BYTES, "bytes in all keys and values");
   }
 }
@@ -67,6 +67,6 @@ function checkLabelValue(value: string, errors: FieldErrors): void {
 }
 
 /** The check for an object's selectors, given its old ones: a value stored before the rule existed blocks no update. */
-export function labelSelectorCheck(...old: (LabelSelector | undefined)[]): typeof checkLabelSelector {
+export function labelSelectorCheck(old: readonly (LabelSelector | undefined)[]): typeof checkLabelSelector {
   return old.some(hasInvalidLabelValue) ? checkLegacyLabelSelector : checkLabelSelector;
 }

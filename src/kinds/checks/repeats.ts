@@ -1,4 +1,5 @@
 import type { FieldErrors, PathStep } from "../../kube/field-errors.ts";
+import { isRepeat } from "./values.ts";
 
 /** Reports each item whose key an earlier item has, at `step[index].field`. An `undefined` key is skipped. */
 export function checkDistinct<T>(
@@ -12,7 +13,6 @@ export function checkDistinct<T>(
   const seen = new Set<unknown>();
   errors.each(step, items, (item) => {
     const key = keyOf(item);
-    if (key !== undefined && seen.has(key)) errors.duplicate(field, key);
-    seen.add(key);
+    if (key !== undefined && isRepeat(seen, key)) errors.duplicate(field, key);
   });
 }

@@ -79,6 +79,11 @@ export function byteLength(text: string): number {
   return /[\u0080-\uffff]/.test(text) ? new TextEncoder().encode(text).length : text.length;
 }
 
+/** Of all keys and values together. */
+export function mapByteLength(map: Readonly<Record<string, string>>): number {
+  return byteLength(Object.entries(map).flat().join(""));
+}
+
 /** White space as Go sees it, which is not quite what `trim` removes. */
 export function hasOuterSpace(text: string): boolean {
   return /^\p{White_Space}|\p{White_Space}$/u.test(text);

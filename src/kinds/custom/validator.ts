@@ -21,7 +21,7 @@ export interface Fault {
   /** Where the fault lies. */
   readonly path: readonly PathStep[];
   /** How many steps of `path` lead to the value whose schema found it. An update may leave that value as it was. */
-  ownerDepth: number;
+  readonly ownerDepth: number;
   readonly report: Report;
 }
 

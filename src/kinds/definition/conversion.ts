@@ -1,8 +1,7 @@
 import type { CustomResourceConversion } from "../../../schemas/types/apiextensions-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { dns1035LabelFault } from "../../kube/names.ts";
-import { checkClientConfig } from "../checks/client-config.ts";
-import { checkName, checkRequiredEnum } from "../checks/values.ts";
+import { checkClientConfig, checkReviewVersions } from "../checks/client-config.ts";
+import { checkRequiredEnum } from "../checks/values.ts";
 
 // The server reports these under the names that its internal type has.
 const CLIENT = "webhookClientConfig";
@@ -19,17 +18,7 @@ export function checkConversion({ strategy, webhook }: CustomResourceConversion,
   }
   if (!client) errors.required(CLIENT, "set webhook.clientConfig");
   errors.at(CLIENT, client, checkClientConfig);
-
-  if (versions.length === 0) errors.required(VERSIONS, "set webhook.conversionReviewVersions");
-  else if (!versions.includes("v1") && !versions.includes("v1beta1")) {
-    errors.invalid(VERSIONS, undefined, "expected v1 or v1beta1 among them");
-  }
-  const seen = new Set<string>();
-  errors.each(VERSIONS, versions, (version) => {
-    if (seen.has(version)) errors.invalid("", version, "is listed twice");
-    else checkName("", version, dns1035LabelFault, errors);
-    seen.add(version);
-  });
+  errors.at(VERSIONS, versions, checkReviewVersions);
 }
 
 /** A placeholder for an injector to fill is taken on create, but cannot replace what works in an established CRD. */

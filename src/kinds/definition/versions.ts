@@ -37,18 +37,21 @@ export function checkVersions(
   function checkPart(
     part: keyof Version,
     sharedName: string,
-    check: (version: Version, isShared: boolean) => void,
+    check: (version: Version, isShared: boolean, index: number) => void,
   ): void {
     const isShared = versions.every((version) => equal(version[part], first?.[part]));
-    if (isShared) errors.at(sharedName, first, (version) => check(version, true));
-    else errors.each("versions", versions, (version) => errors.at(part, version, () => check(version, false)));
+    if (isShared) errors.at(sharedName, first, (version) => check(version, true, 0));
+    else
+      errors.each("versions", versions, (version, _, index) =>
+        errors.at(part, version, () => check(version, false, index)),
+      );
   }
 
-  checkPart("schema", "validation", (version, isShared) => {
+  checkPart("schema", "validation", (version, isShared, index) => {
     const hasStatus = (isShared ? versions : [version]).some(({ subresources }) => subresources?.status);
     errors.at("openAPIV3Schema", schemaOf(version), (schema) => {
       // A shared schema was not sent at the path under which its faults are reported.
-      const sentAt = `spec.versions[${versions.indexOf(version)}].schema.openAPIV3Schema`;
+      const sentAt = `spec.versions[${index}].schema.openAPIV3Schema`;
       if (hasStatus) checkBesideStatus(schema, sentAt, errors);
       checkRootSchema(schema, objectMeta, write, errors);
     });

@@ -32,7 +32,7 @@ const resultsOf = ({ allocation }: Status = {}): resource.DeviceRequestAllocatio
 const idOf = ({ driver, pool, device, shareID }: DeviceId): string => [driver, pool, device, shareID].join(" ").trim();
 
 const GATED: readonly GatedFields<Status>[] = [
-  { gate: "DRAResourceClaimDeviceStatus", fields: ["devices"], holders: (status) => [status] },
+  { gate: "DRAResourceClaimDeviceStatus", fields: ["devices"] },
   { gate: "DRAAdminAccess", fields: ["adminAccess"], holders: resultsOf },
   {
     gate: "DRAConsumableCapacity",

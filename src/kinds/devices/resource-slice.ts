@@ -21,14 +21,14 @@ const MAX_ELABORATE_DEVICES = 64;
 const devicesOf = ({ devices }: SliceSpec): Device[] => devices ?? [];
 
 const GATED_FIELDS: readonly GatedFields<SliceSpec>[] = [
-  { gate: "DRAPartitionableDevices", fields: ["perDeviceNodeSelection", "sharedCounters"], holders: (spec) => [spec] },
+  { gate: "DRAPartitionableDevices", fields: ["perDeviceNodeSelection", "sharedCounters"] },
   {
     gate: "DRAPartitionableDevices",
     fields: ["consumesCounters", "nodeName", "nodeSelector", "allNodes"],
     holders: devicesOf,
   },
-  { gate: "DRAPartitionableDevicesType", fields: ["partitionTypeAttribute"], holders: (spec) => [spec] },
-  { gate: "DRAOptionalNodeOperations", fields: ["skipNodeOperations"], holders: (spec) => [spec] },
+  { gate: "DRAPartitionableDevicesType", fields: ["partitionTypeAttribute"] },
+  { gate: "DRAOptionalNodeOperations", fields: ["skipNodeOperations"] },
   { gate: "DRADeviceTaints", fields: ["taints"], holders: devicesOf },
   {
     gate: "DRADeviceBindingConditions",

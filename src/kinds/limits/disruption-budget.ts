@@ -45,6 +45,6 @@ function checkSpec({ spec }: Budget, old: Budget | undefined, errors: FieldError
     checkCountOrPercent(`spec.${field}`, spec[field], errors);
     checkAtMost100Percent(`spec.${field}`, spec[field], errors);
   }
-  errors.at("spec.selector", spec.selector, labelSelectorCheck(old?.spec.selector));
+  errors.at("spec.selector", spec.selector, labelSelectorCheck([old?.spec.selector]));
   checkEnum("spec.unhealthyPodEvictionPolicy", spec.unhealthyPodEvictionPolicy, EVICTION_POLICIES, errors);
 }

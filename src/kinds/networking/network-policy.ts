@@ -36,7 +36,7 @@ export const networkPolicy = defineKind<Kinds["networking.k8s.io/v1/NetworkPolic
 
   check({ spec: { podSelector, ingress, egress, policyTypes = [] } }, errors, { old, server }) {
     const rangeRule = cidrRule(server.gates, old && rangesOf(old.spec));
-    const checkSelector = labelSelectorCheck(old?.spec.podSelector);
+    const checkSelector = labelSelectorCheck([old?.spec.podSelector]);
     const checkRule = (ports: NetworkPolicyPort[] | undefined, side: string, peers?: NetworkPolicyPeer[]): void => {
       errors.each("ports", ports, checkPolicyPort);
       errors.each(side, peers, (peer) => checkPeer(peer, checkSelector, rangeRule, errors));

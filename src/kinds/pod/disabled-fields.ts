@@ -1,6 +1,6 @@
 // The server silently drops a field whose feature gate is off, unless the old object already used it.
 
-import type { Container, PodSpec, Volume, VolumeProjection } from "../../../schemas/types/core-v1.ts";
+import type { Container, PodSpec, VolumeProjection } from "../../../schemas/types/core-v1.ts";
 import { allContainers, isSidecar } from "../../kube/pods.ts";
 import type { Gates } from "../../release/gates.ts";
 import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
@@ -8,47 +8,63 @@ import type { Server } from "../strategy.ts";
 import { httpActionsOf } from "./containers/probes.ts";
 import { podAffinityTermsOf } from "./placement/label-keys.ts";
 
+type Holders = (object | undefined)[];
+
+/** Most rows look at the containers, so they are listed once. */
+interface Parts {
+  readonly spec: PodSpec;
+  readonly containers: Container[];
+}
+
 /** A feature that takes more to drop than to delete its fields. */
 interface GatedFeature {
   isDropped(gates: Gates): boolean;
   /** Asked of the old object, which keeps the feature alive. */
-  isUsed(spec: PodSpec, containers: Container[]): boolean;
-  drop(spec: PodSpec, containers: Container[]): void;
+  isUsed(old: Parts): boolean;
+  drop(parts: Parts): void;
 }
 
 const HOOKS = ["postStart", "preStop"] as const;
 
-const spreadsOf = (spec: PodSpec): object[] => spec.topologySpreadConstraints ?? [];
-const itself = (spec: PodSpec): PodSpec[] => [spec];
-const containersOf = (spec: PodSpec): Container[] => allContainers({ spec });
+const theSpec = ({ spec }: Parts): object[] => [spec];
+const spreadsOf = ({ spec }: Parts): object[] => spec.topologySpreadConstraints ?? [];
+const partsOf = (spec: PodSpec): Parts => ({ spec, containers: allContainers({ spec }) });
 
-const GATED_FIELDS: readonly GatedFields<PodSpec>[] = [
-  { gate: "EvictionRequestAPI", fields: ["evictionResponders"], holders: itself },
-  { gate: "GenericWorkload", fields: ["schedulingGroup", "workloadRef"], holders: itself },
-  { gate: "HostnameOverride", fields: ["hostnameOverride"], holders: itself },
-  { gate: "PodLevelResources", fields: ["resources"], holders: itself },
-  { gate: "UserNamespacesSupport", fields: ["hostUsers"], holders: itself },
-  { gate: "SELinuxChangePolicy", fields: ["seLinuxChangePolicy"], holders: (spec) => [spec.securityContext] },
-  { gate: "SupplementalGroupsPolicy", fields: ["supplementalGroupsPolicy"], holders: (spec) => [spec.securityContext] },
+const GATED_FIELDS: readonly GatedFields<Parts>[] = [
+  { gate: "EvictionRequestAPI", fields: ["evictionResponders"], holders: theSpec },
+  { gate: "GenericWorkload", fields: ["schedulingGroup", "workloadRef"], holders: theSpec },
+  { gate: "HostnameOverride", fields: ["hostnameOverride"], holders: theSpec },
+  { gate: "PodLevelResources", fields: ["resources"], holders: theSpec },
+  { gate: "UserNamespacesSupport", fields: ["hostUsers"], holders: theSpec },
+  { gate: "SELinuxChangePolicy", fields: ["seLinuxChangePolicy"], holders: ({ spec }) => [spec.securityContext] },
+  {
+    gate: "SupplementalGroupsPolicy",
+    fields: ["supplementalGroupsPolicy"],
+    holders: ({ spec }) => [spec.securityContext],
+  },
   { gate: "MatchLabelKeysInPodTopologySpread", fields: ["matchLabelKeys"], holders: spreadsOf },
   { gate: "NodeInclusionPolicyInPodTopologySpread", fields: ["nodeAffinityPolicy"], holders: spreadsOf },
   { gate: "NodeInclusionPolicyInPodTopologySpread", fields: ["nodeTaintsPolicy"], holders: spreadsOf },
-  { gate: "MatchLabelKeysInPodAffinity", fields: ["matchLabelKeys", "mismatchLabelKeys"], holders: podAffinityTermsOf },
+  {
+    gate: "MatchLabelKeysInPodAffinity",
+    fields: ["matchLabelKeys", "mismatchLabelKeys"],
+    holders: ({ spec }) => podAffinityTermsOf(spec),
+  },
 
   {
     gate: "AtomicWriteVolumeUserFields",
     fields: ["defaultUser", "user"],
-    holders: (spec) => spec.volumes?.flatMap(filesOf) ?? [],
+    holders: filesOf,
   },
   { gate: "ClusterTrustBundleProjection", fields: ["clusterTrustBundle"], holders: projectionsOf },
   { gate: "PodCertificateRequest", fields: ["podCertificate"], holders: projectionsOf },
   {
     gate: "EmptyDirVolumeMode",
     fields: ["mode"],
-    holders: (spec) => spec.volumes?.map(({ emptyDir }) => emptyDir) ?? [],
+    holders: ({ spec }) => spec.volumes?.map(({ emptyDir }) => emptyDir) ?? [],
   },
 
-  { gate: "InPlacePodVerticalScaling", fields: ["resizePolicy"], holders: containersOf },
+  { gate: "InPlacePodVerticalScaling", fields: ["resizePolicy"], holders: ({ containers }) => containers },
   {
     gate: "EnvFiles",
     fields: ["fileKeyRef"],
@@ -73,16 +89,16 @@ const GATED_FIELDS: readonly GatedFields<PodSpec>[] = [
   {
     gate: "DynamicResourceAllocation",
     fields: ["resourceClaims", "claims"],
-    holders: (spec) => [spec, ...containersOf(spec).map(({ resources }) => resources)],
+    holders: ({ spec, containers }) => [spec, ...containers.map(({ resources }) => resources)],
   },
 ];
 
 const GATED_FEATURES: readonly GatedFeature[] = [
   {
     isDropped: (gates) => !gates.ProcMountType,
-    isUsed: (_, containers) =>
+    isUsed: ({ containers }) =>
       containers.some(({ securityContext }) => (securityContext?.procMount ?? "Default") !== "Default"),
-    drop(_, containers) {
+    drop({ containers }) {
       for (const { securityContext } of containers) {
         if (securityContext?.procMount !== undefined) securityContext.procMount = "Default";
       }
@@ -90,24 +106,24 @@ const GATED_FEATURES: readonly GatedFeature[] = [
   },
   {
     isDropped: (gates) => !gates.ContainerStopSignals,
-    isUsed: (_, containers) => containers.some(({ lifecycle }) => lifecycle?.stopSignal !== undefined),
-    drop: (_, containers) => containers.forEach(dropStopSignal),
+    isUsed: ({ containers }) => containers.some(({ lifecycle }) => lifecycle?.stopSignal !== undefined),
+    drop: ({ containers }) => containers.forEach(dropStopSignal),
   },
   {
     isDropped: (gates) => !gates.PodLifecycleSleepAction,
-    isUsed: (_, containers) => containers.some(({ lifecycle }) => HOOKS.some((hook) => lifecycle?.[hook]?.sleep)),
-    drop: (_, containers) => containers.forEach(dropSleep),
+    isUsed: ({ containers }) => containers.some(({ lifecycle }) => HOOKS.some((hook) => lifecycle?.[hook]?.sleep)),
+    drop: ({ containers }) => containers.forEach(dropSleep),
   },
   {
     isDropped: (gates) => !gates.SidecarContainers,
-    isUsed: ({ initContainers }) => initContainers?.some(isSidecar) ?? false,
-    drop({ initContainers = [] }) {
-      for (const container of initContainers) delete container.restartPolicy;
+    isUsed: ({ spec }) => spec.initContainers?.some(isSidecar) ?? false,
+    drop({ spec }) {
+      for (const container of spec.initContainers ?? []) delete container.restartPolicy;
     },
   },
   {
     isDropped: (gates) => !gates.ImageVolume,
-    isUsed: ({ volumes }) => volumes?.some(({ image }) => image) ?? false,
+    isUsed: ({ spec }) => spec.volumes?.some(({ image }) => image) ?? false,
     drop: dropImageVolumes,
   },
   {
@@ -120,32 +136,40 @@ const GATED_FEATURES: readonly GatedFeature[] = [
 
 export function dropDisabledFields(spec: PodSpec | undefined, old: PodSpec | undefined, { gates }: Server): void {
   if (!spec) return;
-  dropDisabled(GATED_FIELDS, spec, old, gates);
-  const containers = containersOf(spec);
+  const [parts, oldParts] = [partsOf(spec), old && partsOf(old)];
+  dropDisabled(GATED_FIELDS, parts, oldParts, gates);
   for (const { isDropped, isUsed, drop } of GATED_FEATURES) {
-    if (isDropped(gates) && !(old && isUsed(old, containersOf(old)))) drop(spec, containers);
+    if (isDropped(gates) && !(oldParts && isUsed(oldParts))) drop(parts);
   }
 }
 
-function inContainers(
-  partsOf: (container: Container) => (object | undefined)[] | undefined,
-): GatedFields<PodSpec>["holders"] {
-  // Every Pod comes through here, and `flatMap` is several times slower.
-  return (spec) => {
-    const parts: (object | undefined)[] = [];
-    for (const container of containersOf(spec)) for (const part of partsOf(container) ?? []) parts.push(part);
-    return parts;
+// Every Pod comes through the next two, and `flatMap` is several times slower than a loop.
+function inContainers(holdersIn: (container: Container) => Holders | undefined): (parts: Parts) => Holders {
+  return ({ containers }) => {
+    const holders: Holders = [];
+    for (const container of containers) for (const holder of holdersIn(container) ?? []) holders.push(holder);
+    return holders;
   };
 }
 
-function projectionsOf({ volumes = [] }: PodSpec): VolumeProjection[] {
-  return volumes.flatMap(({ projected }) => projected?.sources ?? []);
+/** The parts of the volumes that can name the owner of files. */
+function filesOf({ spec: { volumes = [] } }: Parts): Holders {
+  const holders: Holders = [];
+  const add = (source: { items?: object[] } | undefined): void => {
+    if (!source) return;
+    holders.push(source);
+    for (const item of source.items ?? []) holders.push(item);
+  };
+  for (const { secret, configMap, downwardAPI, projected } of volumes) {
+    [secret, configMap, downwardAPI].forEach(add);
+    holders.push(projected);
+    for (const projection of projected?.sources ?? []) Object.values(projection).forEach(add);
+  }
+  return holders;
 }
 
-/** The parts of a volume that can name the owner of files. */
-function filesOf({ secret, configMap, downwardAPI, projected }: Volume): (object | undefined)[] {
-  const sources = [secret, configMap, downwardAPI, ...(projected?.sources?.flatMap(Object.values) ?? [])];
-  return [projected, ...sources, ...sources.flatMap((source) => source?.items ?? [])];
+function projectionsOf({ spec: { volumes = [] } }: Parts): VolumeProjection[] {
+  return volumes.flatMap(({ projected }) => projected?.sources ?? []);
 }
 
 function dropStopSignal(container: Container): void {
@@ -166,8 +190,8 @@ function dropSleep(container: Container): void {
   if (Object.keys(lifecycle).length === 0) delete container.lifecycle;
 }
 
-function dropRestartRules(spec: PodSpec, containers: Container[]): void {
-  if (!usesRestartRules(spec, containers)) return;
+function dropRestartRules({ spec, containers }: Parts): void {
+  if (!usesRestartRules({ spec, containers })) return;
   const sidecars = new Set(spec.initContainers?.filter(isSidecar));
   for (const container of containers) {
     delete container.restartPolicyRules;
@@ -175,7 +199,7 @@ function dropRestartRules(spec: PodSpec, containers: Container[]): void {
   }
 }
 
-function usesRestartRules({ initContainers = [] }: PodSpec, containers: Container[]): boolean {
+function usesRestartRules({ spec: { initContainers = [] }, containers }: Parts): boolean {
   // The init containers come first.
   return containers.some(
     (container, index) =>
@@ -184,7 +208,7 @@ function usesRestartRules({ initContainers = [] }: PodSpec, containers: Containe
   );
 }
 
-function dropImageVolumes(spec: PodSpec, containers: Container[]): void {
+function dropImageVolumes({ spec, containers }: Parts): void {
   const names = new Set(spec.volumes?.filter(({ image }) => image).map(({ name }) => name));
   if (names.size === 0) return;
   spec.volumes = spec.volumes?.filter(({ image }) => !image);

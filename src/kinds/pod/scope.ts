@@ -30,7 +30,10 @@ export interface PodScope {
   /** The Pod's own metadata. Absent for a template. */
   readonly pod: ObjectMeta | undefined;
   readonly server: Server;
+  /** The valid ones. */
   readonly volumes: Map<string, Volume>;
+  /** Valid or not. Few Pods need it, so it is filled on first use. */
+  allVolumes?: ReadonlyMap<string, Volume>;
   /** The names in `spec.resourceClaims`, if there are any. */
   readonly claimNames: ReadonlySet<string> | undefined;
   /** Ask only once the rule is broken: the answer may take a check of the old object. */

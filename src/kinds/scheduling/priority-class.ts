@@ -13,6 +13,7 @@ const SYSTEM_CLASSES = new Map([
 
 export const priorityClass = defineKind<Kinds["scheduling.k8s.io/v1/PriorityClass"]>({
   name: dnsSubdomainFault,
+  // It starts at 1, and nothing raises it.
   generation: () => undefined,
 
   defaults(object) {

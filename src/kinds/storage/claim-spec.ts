@@ -23,7 +23,7 @@ export function checkClaimSpec(
   old?: PersistentVolumeClaimSpec,
 ): void {
   checkAccessModes(spec.accessModes, errors);
-  errors.at("selector", spec.selector, labelSelectorCheck(old?.selector));
+  errors.at("selector", spec.selector, labelSelectorCheck([old?.selector]));
 
   const size = spec.resources?.requests?.storage;
   if (size === undefined) {

@@ -10,11 +10,9 @@ import { defineKind } from "../define-kind.ts";
 import type { Server } from "../strategy.ts";
 import { checkClaimSpec, defaultClaimSpec } from "./claim-spec.ts";
 import { claimStatus } from "./status.ts";
-import { warnOfClaim } from "./warnings.ts";
+import { CLASS_ANNOTATION, warnOfClaim } from "./warnings.ts";
 
 type Claim = Kinds["v1/PersistentVolumeClaim"];
-
-const CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class";
 
 export const persistentVolumeClaim = defineKind<Claim>({
   name: dnsSubdomainFault,

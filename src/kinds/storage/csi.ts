@@ -15,10 +15,10 @@ import { warnOfCapacity, warnOfDriver } from "./warnings.ts";
 
 const MAX_NODE_ID_LENGTH = 256;
 const GATED_DRIVER_FIELDS: readonly GatedFields<storage.CSIDriverSpec>[] = [
-  { gate: "CSIServiceAccountTokenSecrets", fields: ["serviceAccountTokenInSecrets"], holders: (spec) => [spec] },
-  { gate: "MutableCSINodeAllocatableCount", fields: ["nodeAllocatableUpdatePeriodSeconds"], holders: (spec) => [spec] },
-  { gate: "SELinuxMountReadWriteOncePod", fields: ["seLinuxMount"], holders: (spec) => [spec] },
-  { gate: "VolumeLimitScaling", fields: ["preventPodSchedulingIfMissing"], holders: (spec) => [spec] },
+  { gate: "CSIServiceAccountTokenSecrets", fields: ["serviceAccountTokenInSecrets"] },
+  { gate: "MutableCSINodeAllocatableCount", fields: ["nodeAllocatableUpdatePeriodSeconds"] },
+  { gate: "SELinuxMountReadWriteOncePod", fields: ["seLinuxMount"] },
+  { gate: "VolumeLimitScaling", fields: ["preventPodSchedulingIfMissing"] },
 ];
 
 export const csiDriver = defineKind<ObjectHeader & storage.CSIDriver>({
@@ -95,7 +95,7 @@ export const csiStorageCapacity = defineKind<ObjectHeader & storage.CSIStorageCa
   warnings: warnOfCapacity,
 
   check({ nodeTopology, storageClassName, capacity }, errors, { old }) {
-    errors.at("nodeTopology", nodeTopology, labelSelectorCheck(old?.nodeTopology));
+    errors.at("nodeTopology", nodeTopology, labelSelectorCheck([old?.nodeTopology]));
     checkName("storageClassName", storageClassName, dnsSubdomainFault, errors);
     if (quantityOf(capacity).sign < 0) errors.invalid("capacity", capacity, "expected 0 or more");
   },

@@ -6,7 +6,7 @@ import type { Kinds, ObjectHeader } from "../../kube/objects.ts";
 import { timestampOf } from "../../kube/values/timestamp.ts";
 import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
 import { checkResourceAmount, isNativeResource } from "../checks/resources.ts";
-import { byteLength, checkEnum, checkNonNegative } from "../checks/values.ts";
+import { byteLength, checkEnum, checkNonNegative, mapByteLength } from "../checks/values.ts";
 import { defineStatus, USERS_METADATA } from "../define-status.ts";
 
 const RESIZE_STATES = [
@@ -16,14 +16,12 @@ const RESIZE_STATES = [
 const MAX_ERROR_BYTES = 1024;
 const MAX_METADATA_BYTES = 256 * 1024;
 
-const itself = (status: object): object[] => [status];
-
 const GATED_IN_CLAIM: GatedFields<PersistentVolumeClaimStatus>[] = [
-  { gate: "VolumeAttributesClass", fields: ["currentVolumeAttributesClassName"], holders: itself },
-  { gate: "VolumeAttributesClass", fields: ["modifyVolumeStatus"], holders: itself },
-  { gate: "RecoverVolumeExpansionFailure", fields: ["allocatedResources"], holders: itself },
-  { gate: "RecoverVolumeExpansionFailure", fields: ["allocatedResourceStatuses"], holders: itself },
-  { gate: "CSIVolumeHealth", fields: ["healthStatus"], holders: itself },
+  { gate: "VolumeAttributesClass", fields: ["currentVolumeAttributesClassName"] },
+  { gate: "VolumeAttributesClass", fields: ["modifyVolumeStatus"] },
+  { gate: "RecoverVolumeExpansionFailure", fields: ["allocatedResources"] },
+  { gate: "RecoverVolumeExpansionFailure", fields: ["allocatedResourceStatuses"] },
+  { gate: "CSIVolumeHealth", fields: ["healthStatus"] },
 ];
 
 const GATED_IN_ATTACHMENT: GatedFields<VolumeAttachmentStatus | undefined>[] = [
@@ -50,13 +48,7 @@ export const attachmentStatus = defineStatus<ObjectHeader & VolumeAttachment>({
   prepare: ({ status }, old, { server }) => dropDisabled(GATED_IN_ATTACHMENT, status, old.status, server.gates),
 
   checkUpdate({ status }, _, errors) {
-    if (
-      byteLength(
-        Object.entries(status?.attachmentMetadata ?? {})
-          .flat()
-          .join(""),
-      ) > MAX_METADATA_BYTES
-    ) {
+    if (mapByteLength(status?.attachmentMetadata ?? {}) > MAX_METADATA_BYTES) {
       errors.tooLong("status.attachmentMetadata", MAX_METADATA_BYTES);
     }
     errors.at("status.attachError", status?.attachError, checkVolumeError);

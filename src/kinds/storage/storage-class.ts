@@ -5,7 +5,7 @@ import type { Kinds, ObjectHeader } from "../../kube/objects.ts";
 import type { Labels } from "../../kube/selector.ts";
 import { checkImmutable, isUnchanged } from "../checks/changes.ts";
 import { checkDistinct } from "../checks/repeats.ts";
-import { byteLength, checkEnum, checkName, checkRequiredName } from "../checks/values.ts";
+import { checkEnum, checkName, checkRequiredName, mapByteLength } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { warnOfStorageClass } from "./warnings.ts";
 
@@ -64,13 +64,12 @@ function provisionerFault(name: string): string | undefined {
 }
 
 function checkParameters(parameters: Labels, errors: FieldErrors): void {
-  const entries = Object.entries(parameters);
-  if (entries.length > MAX_PARAMETERS) {
+  if (Object.keys(parameters).length > MAX_PARAMETERS) {
     errors.tooLong("", MAX_PARAMETERS, "parameters");
     return;
   }
   if ("" in parameters) errors.invalid("", "", "a parameter needs a name");
-  if (byteLength(entries.flat().join("")) > MAX_PARAMETER_BYTES) errors.tooLong("", MAX_PARAMETER_BYTES);
+  if (mapByteLength(parameters) > MAX_PARAMETER_BYTES) errors.tooLong("", MAX_PARAMETER_BYTES);
 }
 
 function checkTopology({ matchLabelExpressions }: TopologySelectorTerm, errors: FieldErrors): void {

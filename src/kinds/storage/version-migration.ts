@@ -34,14 +34,8 @@ export const storageVersionMigration = defineKind<Migration>({
   status: {},
   subresources: { status: migrationStatus },
 
-  check(
-    {
-      spec: {
-        resource: { group, resource },
-      },
-    },
-    errors,
-  ) {
+  check({ spec }, errors) {
+    const { group, resource } = spec.resource;
     checkRequiredName("spec.resource.resource", resource, dns1035LabelFault, errors);
     if (group) checkName("spec.resource.group", group, dnsSubdomainFault, errors);
   },

@@ -4,6 +4,7 @@ import { copy } from "../../kube/json.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
 import { quantityOf } from "../../kube/values/quantity.ts";
+import { RENAMED_LABELS } from "../advice/node-labels.ts";
 import { checkImmutable, isUnchanged } from "../checks/changes.ts";
 import { hasInvalidLabelValue } from "../checks/labels.ts";
 import { checkNodeSelector, checkNodeSelectorValues } from "../checks/node-selector.ts";
@@ -14,18 +15,7 @@ import { defaultExternalSource } from "../pod/volumes/defaults.ts";
 import { checkAccessModes, VOLUME_MODES } from "./claim-spec.ts";
 import { volumeStatus } from "./status.ts";
 import { checkSource, isSameSource, takesMountAnnotation } from "./volume-sources.ts";
-import { warnOfPersistentVolume } from "./warnings.ts";
-
-const MOUNT_OPTIONS = "volume.beta.kubernetes.io/mount-options";
-
-/** A volume's affinity is immutable, except that these keys can give way to their successors. */
-const RENAMED_LABELS = new Map([
-  ["failure-domain.beta.kubernetes.io/zone", "topology.kubernetes.io/zone"],
-  ["failure-domain.beta.kubernetes.io/region", "topology.kubernetes.io/region"],
-  ["beta.kubernetes.io/os", "kubernetes.io/os"],
-  ["beta.kubernetes.io/arch", "kubernetes.io/arch"],
-  ["beta.kubernetes.io/instance-type", "node.kubernetes.io/instance-type"],
-]);
+import { MOUNT_OPTIONS, warnOfPersistentVolume } from "./warnings.ts";
 
 export const persistentVolume = defineKind<Kinds["v1/PersistentVolume"]>({
   name: dnsSubdomainFault,
@@ -117,6 +107,7 @@ function hasInvalidValue(affinity: VolumeNodeAffinity | undefined): boolean {
   return affinity?.required?.nodeSelectorTerms?.some(hasInvalidLabelValue) ?? false;
 }
 
+/** A volume's affinity is immutable, except that a renamed label can take its new name. */
 function isSameAffinity(affinity: VolumeNodeAffinity | undefined, old: VolumeNodeAffinity): boolean {
   const terms = affinity?.required?.nodeSelectorTerms;
   const renamed = copy(old);

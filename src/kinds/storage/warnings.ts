@@ -7,7 +7,8 @@ import { warnOfNodeExpressions, warnOfNodeLabel } from "../advice/node-labels.ts
 import { isUnchanged } from "../checks/changes.ts";
 import type { Write } from "../strategy.ts";
 
-const CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class";
+export const CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class";
+export const MOUNT_OPTIONS = "volume.beta.kubernetes.io/mount-options";
 
 export function warnOfClaim({ metadata, spec }: Kinds["v1/PersistentVolumeClaim"], advice: Advice): void {
   warnOfAnnotation(metadata, CLASS_ANNOTATION, "set spec.storageClassName", advice);
@@ -16,7 +17,7 @@ export function warnOfClaim({ metadata, spec }: Kinds["v1/PersistentVolumeClaim"
 
 export function warnOfPersistentVolume({ metadata, spec }: Kinds["v1/PersistentVolume"], advice: Advice): void {
   warnOfAnnotation(metadata, CLASS_ANNOTATION, "set spec.storageClassName", advice);
-  warnOfAnnotation(metadata, "volume.beta.kubernetes.io/mount-options", "set spec.mountOptions", advice);
+  warnOfAnnotation(metadata, MOUNT_OPTIONS, "set spec.mountOptions", advice);
   if (spec.persistentVolumeReclaimPolicy === "Recycle") {
     advice.warn("spec.persistentVolumeReclaimPolicy", "Recycle is deprecated: let a StorageClass provision volumes");
   }

@@ -12,8 +12,8 @@ import { deploymentStatus } from "./status.ts";
 export const deployment = defineKind<Kinds["apps/v1/Deployment"]>({
   name: dnsSubdomainFault,
   status: {},
-  // Annotations count because the controller copies them to its ReplicaSets.
   subresources: { status: deploymentStatus },
+  // Annotations count because the controller copies them to its ReplicaSets.
   generation: ({ spec, metadata }) => [spec, metadata.annotations],
   warnings: warnOfWorkload,
 

@@ -36,7 +36,7 @@ const GATED_FIELDS: readonly GatedFields<StatefulSetSpec>[] = [
     fields: ["maxUnavailable"],
     holders: (spec) => [spec.updateStrategy?.rollingUpdate],
   },
-  { gate: "StatefulSetAutoDeletePVC", fields: ["persistentVolumeClaimRetentionPolicy"], holders: (spec) => [spec] },
+  { gate: "StatefulSetAutoDeletePVC", fields: ["persistentVolumeClaimRetentionPolicy"] },
 ];
 
 export const statefulSet = defineKind<Kinds["apps/v1/StatefulSet"]>({

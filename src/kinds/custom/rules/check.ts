@@ -13,7 +13,7 @@ import type { Correlation } from "../ratchet.ts";
 import type { Rule } from "./rule.ts";
 import { type RuleNode, ruleTree } from "./rule-tree.ts";
 
-export type RuleCheck = (
+type RuleCheck = (
   object: JsonObject,
   old: JsonObject | undefined,
   correlation: Correlation | undefined,

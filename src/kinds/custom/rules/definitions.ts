@@ -42,7 +42,8 @@ export function checkRuleDefinitions(root: Schema, stage: Stage, errors: FieldEr
     const start = errors.causes.length;
     errors.each(RULES, schema.source?.[RULES], (rule) => checkWording(rule, schema, errors));
     faults.push(...errors.causes.slice(start));
-    if (stage === "wording" || faults.some(({ field }) => field?.startsWith(`${errors.path()}.`))) return;
+    const below = `${errors.path()}.`;
+    if (stage === "wording" || faults.some(({ field }) => field?.startsWith(below))) return;
     if (!node.view.type) {
       errors.add("InternalError", RULES, "rules need a schema with a type, down to any items or values");
     }

@@ -70,7 +70,8 @@ function checkFileKeyRef({ key, volumeName, path }: FileKeySelector, errors: Fie
   checkRequiredName("key", key, relaxedNameFault, errors);
   checkRequiredName("path", path, backstepFault, errors);
   checkRequiredName("volumeName", volumeName, dnsLabelFault, errors);
-  const volume = scope.spec.volumes?.findLast(({ name }) => name === volumeName);
+  scope.allVolumes ??= new Map(scope.spec.volumes?.map((volume) => [volume.name, volume]));
+  const volume = scope.allVolumes.get(volumeName);
   if (!volume) errors.notFound("volumeName", volumeName, "the Pod has no volume of this name");
   else if (!volume.emptyDir) errors.invalid("volumeName", volumeName, "expected the name of an emptyDir volume");
 }

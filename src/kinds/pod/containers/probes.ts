@@ -106,5 +106,5 @@ function checkSleep(seconds: number, errors: FieldErrors, scope: PodScope): void
 
 export function httpActionsOf({ livenessProbe, readinessProbe, startupProbe, lifecycle }: Container): HTTPGetAction[] {
   const handlers = [livenessProbe, readinessProbe, startupProbe, lifecycle?.postStart, lifecycle?.preStop];
-  return handlers.flatMap((handler) => handler?.httpGet ?? []);
+  return handlers.map((handler) => handler?.httpGet).filter((action) => action !== undefined);
 }

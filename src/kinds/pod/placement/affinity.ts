@@ -9,7 +9,7 @@ import type { PodScope } from "../scope.ts";
 import { checkLabelKeys } from "./label-keys.ts";
 
 export const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-const PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
+export const PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
 export function checkAffinity(errors: FieldErrors, scope: PodScope): void {
   const { affinity } = scope.spec;

@@ -12,6 +12,7 @@ import { isSidecar } from "../../../kube/pods.ts";
 import type { Gates } from "../../../release/gates.ts";
 import { checkDistinct } from "../../checks/repeats.ts";
 import { byteLength, checkEnum, checkRange } from "../../checks/values.ts";
+import { MAX_ID } from "../security/security-context.ts";
 
 const LISTS = [
   ["containerStatuses", "containers"],
@@ -19,7 +20,6 @@ const LISTS = [
   ["ephemeralContainerStatuses", "ephemeralContainers"],
 ] as const;
 
-const LARGEST_ID = 2 ** 31 - 1;
 const MAX_MESSAGE_BYTES = 1024;
 const MAX_IMAGE_BYTES = 256;
 
@@ -35,6 +35,7 @@ export function checkContainerStatuses(
   gates: Gates,
   errors: FieldErrors,
 ): void {
+  const restartsAll = gates.ContainerRestartRules && canRestartAsOne(spec);
   for (const [list, declared] of LISTS) {
     const isEphemeral = declared === "ephemeralContainers";
     const containers = new Map<string, Container>(spec[declared]?.map((container) => [container.name, container]));
@@ -52,7 +53,7 @@ export function checkContainerStatuses(
     const live = new Set(status[list]?.filter(({ state }) => !state?.terminated).map(({ name }) => name));
     errors.each(list, old[list], ({ name, state }) => {
       if (!state?.terminated || !live.has(name)) return;
-      if (isEphemeral || !restarts(containers.get(name), state.terminated.exitCode, spec, gates)) {
+      if (isEphemeral || !(restartsAll || restarts(containers.get(name), state.terminated.exitCode, spec, gates))) {
         errors.forbidden("state", "this container has terminated, and will not be restarted");
       }
     });
@@ -63,7 +64,6 @@ function restarts(container: Container | undefined, exitCode: number, spec: PodS
   const follows = (policy: string | undefined): boolean =>
     policy === "Always" || (policy === "OnFailure" && exitCode !== 0);
   if (!gates.ContainerRestartRules) return follows(spec.restartPolicy) || (!!container && isSidecar(container));
-  if (canRestartAsOne(spec)) return true;
   const isRuled = container?.restartPolicyRules?.some(
     ({ exitCodes }) => exitCodes && (exitCodes.values?.includes(exitCode) ?? false) === (exitCodes.operator === "In"),
   );
@@ -84,9 +84,9 @@ function checkLinuxUser(
     errors.forbidden("", "the Pod runs on Windows");
     return;
   }
-  checkRange("uid", uid, 0, LARGEST_ID, errors);
-  checkRange("gid", gid, 0, LARGEST_ID, errors);
-  errors.each("supplementalGroups", supplementalGroups, (group) => checkRange("", group, 0, LARGEST_ID, errors));
+  checkRange("uid", uid, 0, MAX_ID, errors);
+  checkRange("gid", gid, 0, MAX_ID, errors);
+  errors.each("supplementalGroups", supplementalGroups, (group) => checkRange("", group, 0, MAX_ID, errors));
 }
 
 function checkImage({ imageRef }: { imageRef: string }, errors: FieldErrors): void {

@@ -3,8 +3,6 @@ import type { Gates } from "../../../release/gates.ts";
 import { dropDisabled, type GatedFields } from "../../checks/disabled.ts";
 import { allContainerStatuses } from "./container-statuses.ts";
 
-const itself = (status: PodStatus): PodStatus[] => [status];
-
 function inContainers(
   holdersIn: (container: ContainerStatus) => object[] | undefined,
 ): GatedFields<PodStatus>["holders"] {
@@ -12,11 +10,11 @@ function inContainers(
 }
 
 const GATED: GatedFields<PodStatus>[] = [
-  { gate: "DynamicResourceAllocation", fields: ["resourceClaimStatuses"], holders: itself },
-  { gate: "DRAExtendedResource", fields: ["extendedResourceClaimStatus"], holders: itself },
-  { gate: "DRANodeAllocatableResources", fields: ["nodeAllocatableResourceClaimStatuses"], holders: itself },
-  { gate: "InPlacePodLevelResourcesVerticalScaling", fields: ["resources", "allocatedResources"], holders: itself },
-  { gate: "CSIVolumeHealth", fields: ["volumeHealth"], holders: itself },
+  { gate: "DynamicResourceAllocation", fields: ["resourceClaimStatuses"] },
+  { gate: "DRAExtendedResource", fields: ["extendedResourceClaimStatus"] },
+  { gate: "DRANodeAllocatableResources", fields: ["nodeAllocatableResourceClaimStatuses"] },
+  { gate: "InPlacePodLevelResourcesVerticalScaling", fields: ["resources", "allocatedResources"] },
+  { gate: "CSIVolumeHealth", fields: ["volumeHealth"] },
   {
     gate: "PodObservedGenerationTracking",
     fields: ["observedGeneration"],

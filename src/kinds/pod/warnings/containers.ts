@@ -5,7 +5,7 @@ import { warnOfPartBytes } from "../../advice/amounts.ts";
 import { isRepeat } from "../../checks/values.ts";
 import { eachContainer } from "../containers/each-container.ts";
 
-/** The path of the first port with each trait, such as its name. A Pod's containers share one network. */
+/** The container of the first port with each trait, such as its name. A Pod's containers share one network. */
 type FirstPorts = Map<string, string>;
 
 export function warnOfContainers(spec: PodSpec, advice: Advice, gates: Gates): void {
@@ -13,7 +13,7 @@ export function warnOfContainers(spec: PodSpec, advice: Advice, gates: Gates): v
   eachContainer(spec, advice, (container) => {
     warnOfAmounts(container, advice);
     if (container.env) warnOfRepeatedVariables(container.env, advice);
-    advice.each("ports", container.ports, (port) => warnOfPort(port, firstPorts, advice, gates));
+    advice.each("ports", container.ports, (port) => warnOfPort(port, container.name, firstPorts, advice, gates));
   });
 }
 
@@ -35,22 +35,29 @@ function warnOfRepeatedVariables(env: EnvVar[], advice: Advice): void {
   });
 }
 
-function warnOfPort(port: ContainerPort, firstPorts: FirstPorts, advice: Advice, gates: Gates): void {
+function warnOfPort(
+  port: ContainerPort,
+  container: string,
+  firstPorts: FirstPorts,
+  advice: Advice,
+  gates: Gates,
+): void {
   const { name, containerPort, protocol, hostIP = "", hostPort = 0 } = port;
   if (hostIP && !hostPort) advice.warn("", "hostIP has no effect without hostPort");
 
   const namesake = name && gates.warnsOfRepeatedPortNames && firstPorts.get(name);
-  if (namesake) advice.warn("", `the name "${name}" leads Services and probes to ${namesake}, which has it first`);
+  if (namesake) advice.warn("", `the name "${name}" leads Services and probes to an earlier port, in "${namesake}"`);
 
   // Two entries for one port are distinct only if each has a place of its own on the host.
   const number = `${containerPort}/${protocol}`;
   const onHost = `${number} ${hostPort}`;
-  const onAddress = `${onHost} on ${hostIP}`;
-  const clashing = hostPort ? [`${number} 0`, hostIP ? `${onHost} on ` : onHost, onAddress] : [number];
-  const earlier = clashing.map((trait) => firstPorts.get(trait)).find(Boolean);
-  if (earlier) advice.warn("", `${number} is also declared by ${earlier}`);
+  const onAddress = hostPort ? `${onHost} on ${hostIP}` : "";
+  const earlier = hostPort
+    ? (firstPorts.get(`${number} 0`) ?? firstPorts.get(hostIP ? `${onHost} on ` : onHost) ?? firstPorts.get(onAddress))
+    : firstPorts.get(number);
+  if (earlier) advice.warn("", `${number} is already declared in "${earlier}"`);
 
-  const path = advice.path();
-  for (const trait of [name, number, onHost, onAddress])
-    if (trait && !firstPorts.has(trait)) firstPorts.set(trait, path);
+  for (const trait of [name, number, onHost, onAddress]) {
+    if (trait && !firstPorts.has(trait)) firstPorts.set(trait, container);
+  }
 }

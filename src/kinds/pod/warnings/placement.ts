@@ -3,9 +3,7 @@ import { labelValueFault } from "../../../kube/names.ts";
 import type { Gates } from "../../../release/gates.ts";
 import type { Advice } from "../../advice/advice.ts";
 import { warnOfNodeExpressions, warnOfNodeLabel } from "../../advice/node-labels.ts";
-
-const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-const PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
+import { PREFERRED, REQUIRED } from "../placement/affinity.ts";
 
 export function warnOfPlacement(spec: PodSpec, advice: Advice, gates: Gates): void {
   const { nodeSelector, affinity, topologySpreadConstraints } = spec;

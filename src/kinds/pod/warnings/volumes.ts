@@ -17,7 +17,8 @@ export function warnOfVolume(volume: Volume, advice: Advice, gates: Gates): void
   warnOfVolumeType(volume, advice);
   if (volume.gitRepo) advice.warn("gitRepo", "deprecated, and off from 1.33: clone in an init container");
   advice.at("ephemeral.volumeClaimTemplate.spec", volume.ephemeral?.volumeClaimTemplate?.spec, warnOfClaimSize);
-  if (!gates.warnsOfOverlappingFiles) return;
+  const listsFiles = volume.projected ?? (volume.configMap ?? volume.secret ?? volume.downwardAPI)?.items;
+  if (!listsFiles || !gates.warnsOfOverlappingFiles) return;
 
   const root: Entry = { children: new Map(), isFile: false };
   warnOfItems(volume, root, advice);
