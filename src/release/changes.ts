@@ -45,6 +45,7 @@ export const UNGATED_CHANGES = {
   resetsMetadataInStatus: 36,
   splitsCountersFromDevices: 35,
   stopsWritingAppArmorAnnotations: 34,
+  takesBackAttributesClass: 34,
   usesDeclarativeReasons: 36,
   wantsCanonicalEndpointAddresses: 33,
   wantsImageReferenceInTemplates: 37,

@@ -1,12 +1,11 @@
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, labelValueFault, pathSegmentFault, qualifiedNameFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
+import { NAME_LABEL } from "../../kube/selector.ts";
 import { checkName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { defineStatus } from "../define-status.ts";
 import { checkFinalizerDomain } from "../metadata.ts";
-
-const NAME_LABEL = "kubernetes.io/metadata.name";
 
 type Namespace = Kinds["v1/Namespace"];
 

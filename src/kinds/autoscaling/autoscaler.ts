@@ -1,8 +1,13 @@
 import type * as v1 from "../../../schemas/types/autoscaling-v1.ts";
 import type { HorizontalPodAutoscalerSpec } from "../../../schemas/types/autoscaling-v2.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
+import type { JsonObject } from "../../kube/json.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
-import type { Kinds, ObjectHeader } from "../../kube/objects.ts";
+import type { Kinds, KubeObject, ObjectHeader } from "../../kube/objects.ts";
+import type { Labels } from "../../kube/selector.ts";
+import { createSchemas } from "../../schema/catalog.ts";
+import { decode } from "../../schema/decode/decode.ts";
+import type { Decoded } from "../../schema/schemas.ts";
 import { checkNonNegative } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { defineStatus } from "../define-status.ts";
@@ -78,12 +83,20 @@ export const autoscalerV1 = defineKind<ObjectHeader & { spec: v1.HorizontalPodAu
   },
 
   // The server checks the v2 form, and reports its paths.
-  check({ spec }, errors, { old, server }) {
-    const percent = spec.targetCPUUtilizationPercentage;
-    const converted = { ...spec, metrics: percent === undefined ? undefined : [cpuMetric(percent)] };
-    errors.at("spec", converted, () => checkSpec(converted, old?.spec, server, errors));
+  check(object, errors, { old, server }) {
+    errors.at("spec", specInV2(object, server), (spec) => checkSpec(spec, old?.spec, server, errors));
   },
 });
+
+/** With the metrics and behavior in the annotations. The server passes over those that it cannot read. */
+function specInV2(object: ObjectHeader & { spec: v1.HorizontalPodAutoscalerSpec }, { pack }: Server): Spec | undefined {
+  const kind = createSchemas(pack).find("autoscaling/v2", object.kind);
+  if (!kind) return object.spec;
+  const read = (annotations: Labels | undefined): Decoded<KubeObject> =>
+    decode(kind, toAutoscalerV2({ ...object, metadata: { annotations }, status: {} }) as JsonObject);
+  const annotated = read(object.metadata.annotations);
+  return (annotated.typeErrors.length === 0 ? annotated : read(undefined)).object.spec as Spec;
+}
 
 function keepAnnotations(metadata: ObjectHeader["metadata"], old: ObjectHeader["metadata"], names: string[]): void {
   for (const name of names) {

@@ -2,11 +2,21 @@ import type { MetricSpec } from "../../../schemas/types/autoscaling-v2.ts";
 import { copy, isObject, type Json, type JsonObject, nestsTooDeep } from "../../kube/json.ts";
 import { stringifyJson } from "../../kube/json-text.ts";
 import type { KubeObject } from "../../kube/objects.ts";
+import { jsonIn } from "../checks/annotated-json.ts";
 import { fromFlatMetric, METRIC_SPEC, METRIC_STATUS, toFlatMetric } from "./metric-versions.ts";
 
 export const DEFAULT_CPU_PERCENT = 80;
 /** In v1, what only v2 can express is kept as JSON in annotations with this prefix. */
 export const V2_ANNOTATIONS = "autoscaling.alpha.kubernetes.io/";
+
+/** Of the fields in those annotations, by their lower case. */
+const FIELD_NAMES = new Map(
+  [
+    ...Object.entries(METRIC_SPEC).flatMap(([source, fields]) => [source, ...fields.map(([name]) => name)]),
+    ...["type", "apiVersion", "kind", "scaleUp", "scaleDown", "stabilizationWindowSeconds", "selectPolicy"],
+    ...["policies", "value", "periodSeconds", "tolerance"],
+  ].map((name) => [name.toLowerCase(), name]),
+);
 
 export function cpuMetric(averageUtilization: number): MetricSpec {
   return { type: "Resource", resource: { name: "cpu", target: { type: "Utilization", averageUtilization } } };
@@ -51,14 +61,14 @@ export function toAutoscalerV2(object: KubeObject): KubeObject {
   const take = (name: string): Json | undefined => {
     const text = annotations[V2_ANNOTATIONS + name];
     delete annotations[V2_ANNOTATIONS + name];
-    return text === undefined ? undefined : parseOrIgnore(text);
+    return text === undefined ? undefined : readAnnotation(text);
   };
 
   const metrics = objectsIn(take("metrics")).map((each) => fromFlatMetric(each, METRIC_SPEC));
   if (target !== undefined || metrics.length === 0)
     metrics.push(cpuMetric(Number(target ?? DEFAULT_CPU_PERCENT)) as unknown as JsonObject);
   spec.metrics = metrics;
-  const behavior = objectOr(fromGoNames(take("behavior")));
+  const behavior = objectOr(take("behavior"));
   if (behavior.scaleUp || behavior.scaleDown) spec.behavior = behavior;
 
   const readings = objectsIn(take("current-metrics")).map((each) => fromFlatMetric(each, METRIC_STATUS));
@@ -106,22 +116,21 @@ function toGoRules(rules: Json | undefined): Json {
   };
 }
 
-function fromGoNames(value: Json | undefined): Json | undefined {
-  if (Array.isArray(value)) return value.map((item) => fromGoNames(item) ?? null);
-  if (!isObject(value)) return value ?? undefined;
-  return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [name.charAt(0).toLowerCase() + name.slice(1), fromGoNames(item)]),
-  );
+/** The server drops an annotation that it cannot read. */
+function readAnnotation(text: string): Json | undefined {
+  const value = jsonIn(text);
+  return nestsTooDeep(value) ? undefined : withKnownCase(value);
 }
 
-/** The server drops an annotation that it cannot read. */
-function parseOrIgnore(text: string): Json | undefined {
-  try {
-    const value: Json = JSON.parse(text);
-    return nestsTooDeep(value) ? undefined : value;
-  } catch {
-    return undefined;
-  }
+/** Go reads a field's name in any case, and null as absent. */
+function withKnownCase(value: Json | undefined): Json | undefined {
+  if (Array.isArray(value)) return value.map((item) => withKnownCase(item) ?? null);
+  if (!isObject(value)) return value ?? undefined;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) =>
+      name === "matchLabels" ? [name, item] : [FIELD_NAMES.get(name.toLowerCase()) ?? name, withKnownCase(item)],
+    ),
+  );
 }
 
 function objectOr(value: unknown): JsonObject {

@@ -185,7 +185,8 @@ function checkBranches(junctor: Junctor, branches: readonly Validator[], value: 
   const wanted = junctor === "allOf" ? branches.length : junctor === "not" ? 0 : 1;
   const holds = passed.length === wanted;
   if (!holds) {
-    const problem = `matches ${passed.length} of the schemas under ${junctor}, and must match ${junctor === "anyOf" ? "at least " : ""}${wanted}`;
+    const needed = junctor === "anyOf" ? "at least 1" : wanted;
+    const problem = `matches ${passed.length} of the schemas under ${junctor}, and must match ${needed}`;
     // The server names no field for these, so the message does.
     walk.add((errors, field) =>
       errors.causes.push({ reason: "FieldValueInvalid", message: `${field || "the object"} ${problem}` }),

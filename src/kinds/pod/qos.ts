@@ -1,4 +1,4 @@
-import type { PodSpec, ResourceRequirements } from "../../../schemas/types/core-v1.ts";
+import type { PodSpec, PodStatus, ResourceRequirements } from "../../../schemas/types/core-v1.ts";
 import { quantityOf } from "../../kube/values/quantity.ts";
 import type { Server } from "../strategy.ts";
 
@@ -10,6 +10,11 @@ export function qosClassOf(spec: PodSpec, { gates }: Server): string {
       : [...(spec.containers ?? []), ...(spec.initContainers ?? [])].map(({ resources }) => resources ?? {});
   if (!all.some(asksForCompute)) return "BestEffort";
   return all.every(isGuaranteed) ? "Guaranteed" : "Burstable";
+}
+
+/** The class that counts is the one in the old Pod's status. */
+export function changesQosClass(spec: PodSpec, old: { spec: PodSpec; status?: PodStatus }, server: Server): boolean {
+  return qosClassOf(spec, server) !== (old.status?.qosClass ?? qosClassOf(old.spec, server));
 }
 
 function asksForCompute({ requests, limits }: ResourceRequirements): boolean {

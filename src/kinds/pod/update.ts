@@ -1,20 +1,14 @@
 // The few changes that a Pod's spec allows once it exists.
-import type {
-  Container,
-  NodeSelectorTerm,
-  PodSpec,
-  PodTemplateSpec,
-  Toleration,
-} from "../../../schemas/types/core-v1.ts";
+
+import type { Container, NodeSelectorTerm, PodSpec, Toleration } from "../../../schemas/types/core-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { getKey } from "../../kube/json.ts";
 import { changedFields, isUnchanged } from "../checks/changes.ts";
 import type { Write } from "../strategy.ts";
 import { checkFixedAnnotations } from "./annotations.ts";
+import type { Pod } from "./basics.ts";
 import { REQUIRED } from "./placement/affinity.ts";
-import { qosClassOf } from "./qos.ts";
-
-type Pod = Required<PodTemplateSpec>;
+import { changesQosClass } from "./qos.ts";
 
 const WHAT_MAY_CHANGE =
   "an update may only change images, shorten activeDeadlineSeconds, add tolerations and lift gates";
@@ -30,7 +24,7 @@ export function checkPodUpdate(pod: Pod, old: Pod, errors: FieldErrors, { server
   }
   if (!checkDeadline(spec.activeDeadlineSeconds, old.spec.activeDeadlineSeconds, errors)) return;
 
-  if (!server.gates.fixesQosClassInStatus && qosClassOf(spec, server) !== qosClassOf(old.spec, server)) {
+  if (!server.gates.fixesQosClassInStatus && changesQosClass(spec, old, server)) {
     errors.invalid("metadata", undefined, "an update cannot change the Pod's quality of service class");
   }
   checkTolerationsAreKept(spec, old.spec, errors);

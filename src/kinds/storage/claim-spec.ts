@@ -2,6 +2,7 @@ import type { PersistentVolumeClaimSpec, TypedObjectReference } from "../../../s
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import { quantityOf } from "../../kube/values/quantity.ts";
+import type { Gates } from "../../release/gates.ts";
 import { labelSelectorCheck } from "../checks/labels.ts";
 import { roundResources } from "../checks/resources.ts";
 import { checkEnum, checkName } from "../checks/values.ts";
@@ -19,6 +20,7 @@ export function defaultClaimSpec(spec: PersistentVolumeClaimSpec): void {
 /** Paths start inside the spec. Faults that `old` has from before a rule existed are let through. */
 export function checkClaimSpec(
   spec: PersistentVolumeClaimSpec,
+  gates: Gates,
   errors: FieldErrors,
   old?: PersistentVolumeClaimSpec,
 ): void {
@@ -30,8 +32,11 @@ export function checkClaimSpec(
     errors.required("resources[storage]", 'set resources.requests.storage to a size such as "1Gi"');
   } else if (quantityOf(size).sign <= 0) errors.invalid("resources[storage]", size, "expected a size above 0");
 
-  for (const field of ["storageClassName", "volumeAttributesClassName"] as const) {
-    if (spec[field]) checkName(field, spec[field], dnsSubdomainFault, errors);
+  const { storageClassName, volumeAttributesClassName: attributesClass } = spec;
+  if (storageClassName) checkName("storageClassName", storageClassName, dnsSubdomainFault, errors);
+  // With its gate off, a template keeps this field unchecked.
+  if (attributesClass && gates.VolumeAttributesClass) {
+    checkName("volumeAttributesClassName", attributesClass, dnsSubdomainFault, errors);
   }
   checkEnum("volumeMode", spec.volumeMode, VOLUME_MODES, errors);
   const oldGroup = old?.dataSource?.apiGroup ?? old?.dataSourceRef?.apiGroup;

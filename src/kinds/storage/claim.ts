@@ -38,8 +38,8 @@ export const persistentVolumeClaim = defineKind<Claim>({
     if (server.gates.AnyVolumeDataSource) mirrorDataSources(spec);
   },
 
-  check({ spec }, errors, { old }) {
-    errors.at("spec", spec, () => checkClaimSpec(spec, errors, old?.spec));
+  check({ spec }, errors, { old, server }) {
+    errors.at("spec", spec, () => checkClaimSpec(spec, server.gates, errors, old?.spec));
   },
 
   checkUpdate(claim, old, errors, { server }) {
@@ -53,16 +53,7 @@ export const persistentVolumeClaim = defineKind<Claim>({
     }
     checkShrinking(claim, old, server, errors);
     checkImmutable("volumeMode", claim.spec.volumeMode, old.spec.volumeMode, errors);
-    if (
-      old.spec.volumeAttributesClassName &&
-      !claim.spec.volumeAttributesClassName &&
-      old.status?.currentVolumeAttributesClassName !== undefined
-    ) {
-      errors.forbidden(
-        "spec.volumeAttributesClassName",
-        "a class that has been applied can be changed, but not removed",
-      );
-    }
+    checkAttributesClassChange(claim, old, server, errors);
   },
 });
 
@@ -103,6 +94,17 @@ function allowBoundChanges(
     allowed.resources.requests = Object.keys(resized).length > 0 ? resized : undefined;
   }
   allowed.volumeAttributesClassName = spec.volumeAttributesClassName;
+}
+
+function checkAttributesClassChange({ spec }: Claim, old: Claim, { gates }: Server, errors: FieldErrors): void {
+  const [name, oldName] = [spec.volumeAttributesClassName, old.spec.volumeAttributesClassName];
+  if (name === oldName) return;
+  const field = "spec.volumeAttributesClassName";
+  const isApplied = gates.takesBackAttributesClass
+    ? old.status?.currentVolumeAttributesClassName !== undefined
+    : oldName !== undefined;
+  if (!gates.VolumeAttributesClass) errors.forbidden(field, "it cannot change while its feature gate is off");
+  else if (isApplied && !name) errors.forbidden(field, "a class that has been applied can be changed, but not removed");
 }
 
 /** A failed expansion may be taken back, as far as just above the volume's real size. */

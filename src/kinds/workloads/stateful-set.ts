@@ -89,8 +89,10 @@ export const statefulSet = defineKind<Kinds["apps/v1/StatefulSet"]>({
       if (old) return;
       if (server.gates.checksStatefulSetServiceName && spec.serviceName)
         checkName("serviceName", spec.serviceName, dnsLabelFault, errors);
-      if (server.gates.checksStatefulSetTemplates)
-        errors.each("volumeClaimTemplates", spec.volumeClaimTemplates, checkClaimTemplate);
+      if (!server.gates.checksStatefulSetTemplates) return;
+      errors.each("volumeClaimTemplates", spec.volumeClaimTemplates, (claim) =>
+        errors.at("spec", claim.spec, (claimSpec) => checkClaimSpec(claimSpec, server.gates, errors)),
+      );
     });
   },
 
@@ -124,10 +126,6 @@ function defaultClaimTemplate(claim: PersistentVolumeClaim): void {
     status: { phase: "Pending", ...claim.status },
   });
   if (claim.spec) defaultClaimSpec(claim.spec);
-}
-
-function checkClaimTemplate({ spec }: PersistentVolumeClaim, errors: FieldErrors): void {
-  errors.at("spec", spec, checkClaimSpec);
 }
 
 function checkStrategy(

@@ -1,3 +1,4 @@
+import { getKey } from "../../kube/json.ts";
 import { dnsLabelFault, dnsSubdomainFault } from "../../kube/names.ts";
 import { parseIp, parseLegacyCidr, parseLegacyIp } from "../../kube/values/ip.ts";
 import { isRequestUri } from "../../kube/values/url.ts";
@@ -48,8 +49,7 @@ const FORMATS: Readonly<Record<string, FormatCheck>> = {
 
 /** The check for a string `format`, if the server enforces it. Hyphens in the name do not count. */
 export function formatCheck(format: string): FormatCheck | undefined {
-  const name = format.replaceAll("-", "");
-  return Object.hasOwn(FORMATS, name) ? FORMATS[name] : undefined;
+  return getKey(FORMATS, format.replaceAll("-", ""));
 }
 
 /** The same for the formats of Kubernetes' own names, which only later releases enforce. */

@@ -1,3 +1,4 @@
+import { joinPath } from "../../kube/field-errors.ts";
 import type { JsonObject } from "../../kube/json.ts";
 import { describeCause } from "../../kube/status.ts";
 import { decodeStruct } from "../decode/built-in.ts";
@@ -17,8 +18,7 @@ export function decodeProtobuf(bytes: Uint8Array, schemas: Schemas): JsonObject 
     return decodeEnvelope(bytes, schemas, path);
   } catch (cause) {
     if (!(cause instanceof ProtobufError)) throw cause;
-    const steps = path.slice(0, MOST_PATH_STEPS).map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`));
-    const place = steps.length > 0 ? `${steps.join("").slice(1)}: ` : "";
+    const place = path.length > 0 ? `${joinPath(path.slice(0, MOST_PATH_STEPS))}: ` : "";
     throw new ProtobufError(`the protobuf body cannot be read: ${place}${cause.message}`, { cause });
   }
 }

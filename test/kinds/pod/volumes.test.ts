@@ -118,6 +118,11 @@ describe("ephemeral volumes", () => {
   template.refuses("no template", { "": undefined }, " Required");
   template.refuses("no access mode", { ".spec.accessModes": [] }, ".spec.accessModes Required");
   template.refuses("a name for the claim", { ".metadata.name": "a" }, ".metadata.name Forbidden");
+  const badClass = { ".spec.volumeAttributesClassName": "_" };
+  template.off("VolumeAttributesClass").admits("any attributes class while its gate is off", badClass);
+  template
+    .on("VolumeAttributesClass")
+    .refuses("a bad attributes class", badClass, ".spec.volumeAttributesClassName Invalid");
   ephemeral.refuses("a claim's name that would be too long", { "metadata.name": "a".repeat(250) }, ".name Invalid");
   ephemeral.refuses(
     "another volume for its claim",

@@ -52,5 +52,6 @@ export class CostLedger {
 }
 
 function excess(cost: number, limit: number): string {
-  return `could cost ${cost > 100 * limit ? "over 100" : (Math.ceil((10 * cost) / limit) / 10).toFixed(1)} times the limit of ${limit}`;
+  const times = cost > 100 * limit ? "over 100" : (Math.ceil((10 * cost) / limit) / 10).toFixed(1);
+  return `could cost ${times} times the limit of ${limit}`;
 }

@@ -9,7 +9,7 @@ import type { ResourceList } from "../../checks/resources.ts";
 import { defineKind } from "../../define-kind.ts";
 import { keepAllButSpec, type Pod, podBasics, WHOLE_POD } from "../basics.ts";
 import { dropDisabledFields } from "../disabled-fields.ts";
-import { qosClassOf } from "../qos.ts";
+import { changesQosClass } from "../qos.ts";
 
 type Sized = Pick<Container, "resources">;
 
@@ -50,7 +50,7 @@ export const podResize = defineKind<Pod>({
   checkUpdate({ spec }, old, errors, { server }) {
     const running = old.status?.containerStatuses?.find(({ state }) => state?.running);
     if (running && !running.resources) errors.forbidden("spec", "the Pod's node does not support resizing");
-    if (qosClassOf(spec, server) !== (old.status?.qosClass ?? qosClassOf(old.spec, server))) {
+    if (changesQosClass(spec, old, server)) {
       errors.invalid("spec", undefined, "a resize cannot change the Pod's quality of service class");
     }
     if (!hasSameContainers(spec, old.spec)) {

@@ -120,10 +120,10 @@ function checkEmptyDir({ sizeLimit, mode }: core.EmptyDirVolumeSource, errors: F
   if (sizeLimit && quantityOf(sizeLimit).sign < 0) errors.forbidden("sizeLimit", "expected 0 or more");
 }
 
-function checkEphemeral(source: core.EphemeralVolumeSource, errors: FieldErrors): void {
+function checkEphemeral(source: core.EphemeralVolumeSource, errors: FieldErrors, { server }: PodScope): void {
   if (!source.volumeClaimTemplate) errors.required("volumeClaimTemplate");
   errors.at("volumeClaimTemplate", source.volumeClaimTemplate, ({ metadata, spec }) => {
     errors.at("metadata", metadata, checkClaimTemplateMetadata);
-    errors.at("spec", spec, checkClaimSpec);
+    errors.at("spec", spec, () => checkClaimSpec(spec, server.gates, errors));
   });
 }
