@@ -53,8 +53,9 @@ export function unpacker(nodes: SchemaPack["nodes"]): (index: number) => Schema 
     // Every cycle passes through a struct's fields, so these come after the node is known.
     unpacked[index] = node;
     for (const [name, field] of Object.entries(packed.properties ?? {})) properties?.set(name, at(field));
-    for (const entry of alwaysWritten?.slice(nulls.length) ?? [])
+    for (const entry of alwaysWritten?.slice(nulls.length) ?? []) {
       entry[1] = zeroOf(properties?.get(entry[0]) as Schema);
+    }
     return node;
   }
 

@@ -13,8 +13,9 @@ const status = defineStatus<Namespace>({
   checkUpdate({ metadata, status }, _, errors) {
     const phase = metadata.deletionTimestamp ? "Terminating" : "Active";
     // The capital is the server's.
-    if (status?.phase !== phase)
+    if (status?.phase !== phase) {
       errors.invalid("status.Phase", status?.phase, `expected ${phase}, by deletionTimestamp`);
+    }
   },
 });
 

@@ -60,7 +60,7 @@ export const tokenRequest = defineUnstored<ObjectHeader & TokenRequest>({
 
   check({ metadata: { name }, spec }, errors, { request }) {
     if (name && name !== request.name) errors.invalid("metadata.name", name, "expected the ServiceAccount's name");
-    else
+    else {
       checkRange(
         "spec.expirationSeconds",
         spec.expirationSeconds,
@@ -68,6 +68,7 @@ export const tokenRequest = defineUnstored<ObjectHeader & TokenRequest>({
         LONGEST_TOKEN_SECONDS,
         errors,
       );
+    }
   },
 });
 

@@ -15,8 +15,9 @@ export const serviceAccount = defineKind<Kinds["v1/ServiceAccount"]>({
   },
 
   warnings({ metadata }, advice, { old, server }) {
-    if (!server.gates.deprecatesMountableSecrets || old?.metadata.annotations?.[MOUNTABLE_SECRETS] !== undefined)
+    if (!server.gates.deprecatesMountableSecrets || old?.metadata.annotations?.[MOUNTABLE_SECRETS] !== undefined) {
       return;
+    }
     warnOfAnnotation(metadata, MOUNTABLE_SECRETS, "keep Secrets apart by namespace", advice);
   },
 });

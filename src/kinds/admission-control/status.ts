@@ -12,8 +12,9 @@ export const policyStatus = defineStatus<ObjectHeader & ValidatingAdmissionPolic
     errors.each("status.typeChecking.expressionWarnings", status?.typeChecking?.expressionWarnings, (each) => {
       if (!each.warning) errors.required("warning");
       if (!each.fieldRef.trim()) errors.required("fieldRef");
-      else if (!isJsonPath(each.fieldRef))
+      else if (!isJsonPath(each.fieldRef)) {
         errors.invalid("fieldRef", each.fieldRef, "expected a path such as spec.a[0]");
+      }
     });
   },
 });

@@ -128,8 +128,9 @@ function checkSpec(spec: Spec, old: Spec | undefined, { gates }: Server, errors:
     checkObjectReference(target, errors);
     const isKept =
       old && old.scaleTargetRef.apiVersion === target.apiVersion && old.scaleTargetRef.kind === target.kind;
-    if (gates.checksAutoscalerApiVersions && !isKept)
+    if (gates.checksAutoscalerApiVersions && !isKept) {
       checkApiVersion(target, target.kind !== "ReplicationController", errors);
+    }
   });
   errors.each("metrics", metrics, (metric) => checkMetric(metric, gates, errors));
   errors.at("behavior", spec.behavior, checkBehavior);

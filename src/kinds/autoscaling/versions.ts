@@ -65,8 +65,9 @@ export function toAutoscalerV2(object: KubeObject): KubeObject {
   };
 
   const metrics = objectsIn(take("metrics")).map((each) => fromFlatMetric(each, METRIC_SPEC));
-  if (target !== undefined || metrics.length === 0)
+  if (target !== undefined || metrics.length === 0) {
     metrics.push(cpuMetric(Number(target ?? DEFAULT_CPU_PERCENT)) as unknown as JsonObject);
+  }
   spec.metrics = metrics;
   const behavior = objectOr(take("behavior"));
   if (behavior.scaleUp || behavior.scaleDown) spec.behavior = behavior;

@@ -78,8 +78,9 @@ function checkCounts(status: JobStatus, errors: FieldErrors): void {
 function checkSuccess({ spec, now, old }: Step, errors: FieldErrors, gates: Gates): void {
   const refuse = (why: string): void => errors.invalid("conditions", undefined, why);
   if (now.willSucceed && (now.isFailed || now.willFail)) refuse("SuccessCriteriaMet excludes Failed and FailureTarget");
-  if (spec.successPolicy && now.isComplete && !now.willSucceed)
+  if (spec.successPolicy && now.isComplete && !now.willSucceed) {
     refuse("a successPolicy needs SuccessCriteriaMet first");
+  }
   const mayAlwaysSucceed = gates.JobManagedBy || gates.JobPodReplacementPolicy || old.willSucceed;
   if (now.willSucceed && !spec.successPolicy && !mayAlwaysSucceed) refuse("SuccessCriteriaMet needs a successPolicy");
   if (old.willSucceed && !now.willSucceed) refuse("SuccessCriteriaMet cannot be taken back");
@@ -129,8 +130,9 @@ function checkTimes({ spec, now, old, changes }: Step, errors: FieldErrors, gate
     if (end && !now.isComplete) refuseEnd("needs the condition Complete");
     if (!end && now.isComplete) errors.required("completionTime", "the Job is Complete");
   }
-  if (start && end && Date.parse(end) < Date.parse(start) && changes("startTime", "completionTime"))
+  if (start && end && Date.parse(end) < Date.parse(start) && changes("startTime", "completionTime")) {
     refuseEnd("it is before startTime");
+  }
   if (end && old.completionTime && end !== old.completionTime) refuseEnd("field is immutable once it is set");
 
   const neverRuns = spec.suspend && spec.completions === 0;

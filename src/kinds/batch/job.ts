@@ -47,8 +47,9 @@ export const job = defineKind<Kinds["batch/v1/Job"]>({
     spec.manualSelector ??= false;
     spec.completionMode ??= "NonIndexed";
     spec.suspend ??= false;
-    if (server.gates.JobPodReplacementPolicy)
+    if (server.gates.JobPodReplacementPolicy) {
       spec.podReplacementPolicy ??= spec.podFailurePolicy ? "Failed" : "TerminatingOrFailed";
+    }
     defaultFailurePolicy(spec);
     defaultTemplate(spec.template, server);
     inheritLabels(job);

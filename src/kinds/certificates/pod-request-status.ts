@@ -31,9 +31,9 @@ export const podRequestStatus = defineStatus<ObjectHeader & PodCertificateReques
       if (errors.causes.length > 0) return;
 
       if (old.conditions || !conditions) checkImmutable("", status, old, errors);
-      else if (conditions[0]?.type === "Issued")
+      else if (conditions[0]?.type === "Issued") {
         checkIssued(status, spec.maxExpirationSeconds ?? 0, server.now(), errors);
-      else if (Object.keys(details).length > 0) errors.invalid("", undefined, "a refusal has only its condition");
+      } else if (Object.keys(details).length > 0) errors.invalid("", undefined, "a refusal has only its condition");
     });
   },
 });

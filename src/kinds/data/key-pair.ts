@@ -13,10 +13,11 @@ export function warnOfKeyPair({ type, data = {} }: Kinds["v1/Secret"], advice: A
   const privateKey = firstBlock("tls.key", /^(?:(?!ENCRYPTED).* )?PRIVATE KEY$/);
 
   if (!publicKey) advice.warn("data[tls.crt]", "it holds no certificate in PEM");
-  else if (!privateKey || sequenceIn(privateKey).length === 0)
+  else if (!privateKey || sequenceIn(privateKey).length === 0) {
     advice.warn("data[tls.key]", "it holds no private key in PEM");
-  else if (!mayBePair(publicKey, privateKey))
+  } else if (!mayBePair(publicKey, privateKey)) {
     advice.warn("data[tls.key]", "it is not the key of the first certificate");
+  }
 }
 
 /** A private key repeats its public half, except in the shortest forms, which would take arithmetic to compare. */

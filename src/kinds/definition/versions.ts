@@ -41,10 +41,11 @@ export function checkVersions(
   ): void {
     const isShared = versions.every((version) => equal(version[part], first?.[part]));
     if (isShared) errors.at(sharedName, first, (version) => check(version, true, 0));
-    else
+    else {
       errors.each("versions", versions, (version, _, index) =>
         errors.at(part, version, () => check(version, false, index)),
       );
+    }
   }
 
   checkPart("schema", "validation", (version, isShared, index) => {

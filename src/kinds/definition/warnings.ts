@@ -17,8 +17,9 @@ export function warnOfFormats(crd: Crd, advice: Advice, { old, server }: Write<C
   const named = new Set<string>();
   if (old) eachUnknownFormat(old, new FieldWalk(), server.gates, (format) => named.add(format));
   eachUnknownFormat(crd, advice, server.gates, (format) => {
-    if (!isRepeat(named, format))
+    if (!isRepeat(named, format)) {
       advice.warn("format", `unrecognized format ${JSON.stringify(format)}: it checks nothing`);
+    }
   });
 }
 

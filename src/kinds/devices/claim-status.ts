@@ -70,8 +70,9 @@ export const claimStatus = defineStatus<Claim>({
       const allocated = new Set(resultsOf(status).map(idOf));
       checkDistinct("devices", devices, "deviceID", idOf, errors);
       errors.each("devices", devices, (device) => {
-        if (!allocated.has(idOf(device)))
+        if (!allocated.has(idOf(device))) {
           errors.invalid("", idOf(device), "the claim has not been allocated this device");
+        }
         checkReport(device, errors);
       });
     });

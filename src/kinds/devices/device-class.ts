@@ -16,8 +16,9 @@ export const deviceClass = defineKind<DeviceClass>({
   generation: ({ spec }) => spec,
 
   prepare({ spec }, { old, server }) {
-    if (!server.gates.DRAExtendedResource && old?.spec.extendedResourceName === undefined)
+    if (!server.gates.DRAExtendedResource && old?.spec.extendedResourceName === undefined) {
       delete spec.extendedResourceName;
+    }
   },
 
   check({ spec }, errors, { server }) {

@@ -50,8 +50,9 @@ function checkCounts({ attributes = {}, capacity = {} }: Device, errors: FieldEr
   const count = Object.keys(attributes).length + Object.keys(capacity).length;
   if (count > MAX_ATTRIBUTES) errors.invalid("", count, `expected at most ${MAX_ATTRIBUTES} attributes and capacities`);
   const values = Object.values(attributes).flatMap(Object.values).flat().length;
-  if (values > MAX_ATTRIBUTE_VALUES)
+  if (values > MAX_ATTRIBUTE_VALUES) {
     errors.invalid("", values, `expected at most ${MAX_ATTRIBUTE_VALUES} attribute values`);
+  }
 }
 
 function checkAttribute(attribute: Attribute, errors: FieldErrors): void {
@@ -78,8 +79,9 @@ export function checkBindingConditions(
   errors: FieldErrors,
 ): void {
   const checkConditions = (step: string, own: string[] | undefined, other: string[] | undefined): void => {
-    if (other && !own)
+    if (other && !own) {
       errors.invalid(step, undefined, "set both bindingConditions and bindingFailureConditions, or neither");
+    }
     checkList(step, own, (type) => checkName("", type, qualifiedNameFault, errors), errors, MAX_CONDITIONS);
     checkDistinct(step, own, "", String, errors);
   };

@@ -98,8 +98,9 @@ function checkPool({ name, generation, resourceSliceCount }: SliceSpec["pool"], 
 function checkSliceReach(spec: SliceSpec, errors: FieldErrors): void {
   const { nodeSelector, perDeviceNodeSelection } = spec;
   checkReach(spec, perDeviceNodeSelection, errors);
-  if (perDeviceNodeSelection === false)
+  if (perDeviceNodeSelection === false) {
     errors.invalid("perDeviceNodeSelection", false, "set it to true, or leave it out");
+  }
   if (nodeSelector && nodeSelector.nodeSelectorTerms?.length !== 1) {
     errors.invalid("nodeSelector.nodeSelectorTerms", undefined, "expected exactly one term");
   }

@@ -23,8 +23,9 @@ export function defaultPod(pod: Required<PodTemplateSpec>, server: Server): void
   for (const container of spec.containers ?? []) defaultPodContainer(container, spec);
   for (const container of spec.initContainers ?? []) defaultPodContainer(container, spec);
   if (gates.PodLevelResources && !gates.PodLevelResourcesFixDefaulting) defaultPodLevelResources(spec);
-  if (gates.H2CContainerProbe)
+  if (gates.H2CContainerProbe) {
     for (const action of allContainers(pod).flatMap(httpActionsOf)) action.protocol ??= "HTTP1";
+  }
   spec.enableServiceLinks ??= true;
   syncPodIps((pod as Pod).status ?? {});
   if ((spec.terminationGracePeriodSeconds ?? 0) < 0) spec.terminationGracePeriodSeconds = 1;
@@ -88,8 +89,9 @@ function defaultHttpGet(action: HTTPGetAction | undefined): void {
 }
 
 function defaultPodContainer({ resources, ports }: Container, { hostNetwork }: PodSpec): void {
-  for (const name in resources?.limits)
+  for (const name in resources?.limits) {
     fillResource((resources.requests ??= {}), name, resources.limits[name] as string);
+  }
   if (!hostNetwork) return;
   for (const port of ports ?? []) if (port.containerPort) port.hostPort ??= port.containerPort;
 }

@@ -24,8 +24,9 @@ export function completePodLevelResources(spec: PodSpec): void {
 
 function fillHugePageLimits(resources: ResourceRequirements, spec: PodSpec): void {
   for (const [name, total] of containerTotals(spec, "limits")) {
-    if (isHugePages(name) && !resources.requests?.[name])
+    if (isHugePages(name) && !resources.requests?.[name]) {
       fillResource((resources.limits ??= {}), name, total.toString());
+    }
   }
 }
 

@@ -42,8 +42,9 @@ export const node = defineKind<Node>({
     if (old) object.status = copy(old.status);
     else delete object.status?.config;
     if (!old?.spec.configSource) delete object.spec.configSource;
-    if (!server.gates.RecursiveReadOnlyMounts && !server.gates.UserNamespacesSupport)
+    if (!server.gates.RecursiveReadOnlyMounts && !server.gates.UserNamespacesSupport) {
       delete object.status?.runtimeHandlers;
+    }
     dropDisabled(GATED_NODE_FIELDS, object, old, server.gates);
   },
 

@@ -45,8 +45,9 @@ export const service = defineKind<Service>({
     if (spec.type !== "ExternalName" && TYPES.includes(spec.type)) spec.internalTrafficPolicy ??= "Cluster";
     if (spec.type === "LoadBalancer") {
       spec.allocateLoadBalancerNodePorts ??= true;
-      for (const point of status?.loadBalancer?.ingress ?? [])
+      for (const point of status?.loadBalancer?.ingress ?? []) {
         if (point.ip && gates.LoadBalancerIPMode) point.ipMode ??= "VIP";
+      }
     }
   },
 
@@ -66,8 +67,9 @@ export const service = defineKind<Service>({
   },
 
   precheck({ spec }, errors, { old, server }) {
-    if (spec.type !== "ExternalName")
+    if (spec.type !== "ExternalName") {
       errors.at("spec", spec, () => checkAddresses(spec, old?.spec, server.gates, errors));
+    }
     if (!old && errors.causes.length === 0) errors.at("spec", spec, checkNodePortsAreFree);
   },
 

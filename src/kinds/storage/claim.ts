@@ -29,8 +29,9 @@ export const persistentVolumeClaim = defineKind<Claim>({
   },
 
   prepare({ spec }, { old, server }) {
-    if (!server.gates.VolumeAttributesClass && old?.spec.volumeAttributesClassName === undefined)
+    if (!server.gates.VolumeAttributesClass && old?.spec.volumeAttributesClassName === undefined) {
       delete spec.volumeAttributesClassName;
+    }
     const isInReach = server.gates.CrossNamespaceVolumeDataSource || !spec.dataSourceRef?.namespace;
     if (!(server.gates.AnyVolumeDataSource && isInReach) && !old?.spec.dataSourceRef) delete spec.dataSourceRef;
     const hadSource = old?.spec.dataSource ?? old?.spec.dataSourceRef;

@@ -96,7 +96,8 @@ function topologyKey({ matchLabelExpressions = [] }: TopologySelectorTerm): stri
 
 function forbidChanges<T>(object: T, old: T, fields: (keyof T & string)[], errors: FieldErrors): void {
   for (const field of fields) {
-    if (!isUnchanged(object[field], old[field]) || (!object[field] && errors.isSentEmpty(field)))
+    if (!isUnchanged(object[field], old[field]) || (!object[field] && errors.isSentEmpty(field))) {
       errors.forbidden(field, "field is immutable: create the class anew");
+    }
   }
 }

@@ -34,8 +34,9 @@ export const persistentVolume = defineKind<Kinds["v1/PersistentVolume"]>({
 
   prepare({ metadata, spec, status = {} }, { old, server }) {
     if (!old) status.lastPhaseTransitionTime = metadata.creationTimestamp;
-    if (!server.gates.VolumeAttributesClass && old?.spec.volumeAttributesClassName === undefined)
+    if (!server.gates.VolumeAttributesClass && old?.spec.volumeAttributesClassName === undefined) {
       delete spec.volumeAttributesClassName;
+    }
   },
 
   check({ metadata, spec }, errors, { old, server }) {

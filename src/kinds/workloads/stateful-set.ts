@@ -87,8 +87,9 @@ export const statefulSet = defineKind<Kinds["apps/v1/StatefulSet"]>({
 
       // These cannot change, so an old object's faults in them must not block its updates.
       if (old) return;
-      if (server.gates.checksStatefulSetServiceName && spec.serviceName)
+      if (server.gates.checksStatefulSetServiceName && spec.serviceName) {
         checkName("serviceName", spec.serviceName, dnsLabelFault, errors);
+      }
       if (!server.gates.checksStatefulSetTemplates) return;
       errors.each("volumeClaimTemplates", spec.volumeClaimTemplates, (claim) =>
         errors.at("spec", claim.spec, (claimSpec) => checkClaimSpec(claimSpec, server.gates, errors)),

@@ -36,8 +36,9 @@ export function checkPodLevelResources(errors: FieldErrors, scope: PodScope): vo
     return;
   }
   errors.at("resources", spec.resources, (resources) => {
-    if (resources.claims || errors.isSentEmpty("claims"))
+    if (resources.claims || errors.isSentEmpty("claims")) {
       errors.forbidden("claims", "set claims in the containers that use them");
+    }
     checkRequirements(resources, checkPodResourceName, errors, scope);
 
     for (const side of ["requests", "limits"] as const) {

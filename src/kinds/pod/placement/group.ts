@@ -13,8 +13,9 @@ const MAX_RESPONDERS = 10;
 const MAX_PRIORITY = 100_000;
 
 export function checkGroup({ schedulingGroup, workloadRef }: PodSpec & WithWorkloadRef, errors: FieldErrors): void {
-  if (schedulingGroup)
+  if (schedulingGroup) {
     checkName("schedulingGroup.podGroupName", schedulingGroup.podGroupName, dnsSubdomainFault, errors);
+  }
   if (!workloadRef) return;
   const { name, podGroup, podGroupReplicaKey: key } = workloadRef;
   checkName("workloadRef.name", name, dnsSubdomainFault, errors);

@@ -14,9 +14,9 @@ export function checkToleration(toleration: Toleration, errors: FieldErrors, sco
 
   // The server reports a bad value at the operator.
   if (!operator || operator === "Equal") checkName("operator", value, labelValueFault, errors);
-  else if ((operator === "Lt" || operator === "Gt") && scope && allowsComparison(scope))
+  else if ((operator === "Lt" || operator === "Gt") && scope && allowsComparison(scope)) {
     checkName("value", value, numberFault, errors);
-  else if (operator !== "Exists") errors.notSupported("operator", operator, ["Equal", "Exists"]);
+  } else if (operator !== "Exists") errors.notSupported("operator", operator, ["Equal", "Exists"]);
   else if (value) errors.invalid("operator", value, "Exists takes no value");
 
   if (effect) checkEnum("effect", effect, EFFECTS, errors);

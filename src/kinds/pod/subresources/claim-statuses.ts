@@ -22,8 +22,9 @@ function checkExtended(claim: PodExtendedResourceClaimStatus, spec: PodSpec, err
   checkRequiredName("resourceClaimName", claim.resourceClaimName, dnsSubdomainFault, errors);
   if (!claim.requestMappings?.length) errors.required("requestMappings", "expected at least one mapping");
   // The server leaves the index out of this path.
-  for (const { requestName } of claim.requestMappings ?? [])
+  for (const { requestName } of claim.requestMappings ?? []) {
     checkName("requestName", requestName, dnsLabelFault, errors);
+  }
 
   const containers = new Map(allContainers({ spec }).map((container) => [container.name, container]));
   const seen = new Set<string>();
@@ -35,7 +36,8 @@ function checkExtended(claim: PodExtendedResourceClaimStatus, spec: PodSpec, err
       errors.invalid("resourceName", resourceName, "the container does not request it");
     }
     if (!isRepeat(seen, JSON.stringify([containerName, resourceName, requestName]))) return;
-    for (const field of ["containerName", "resourceName", "requestName"] as const)
+    for (const field of ["containerName", "resourceName", "requestName"] as const) {
       errors.duplicate(field, mapping[field]);
+    }
   });
 }

@@ -44,10 +44,11 @@ export function checkContainerStatuses(
       errors.each("volumeMounts", volumeMounts, ({ volumeStatus }) =>
         errors.at("volumeStatus.imageVolumeStatus", volumeStatus?.image, checkImage),
       );
-      if (resources && isEphemeral)
+      if (resources && isEphemeral) {
         errors.forbidden("allocatedResourcesStatus", "an ephemeral container has no resources");
-      else
+      } else {
         errors.each("allocatedResourcesStatus", resources, (each) => checkResource(each, containers.get(name), errors));
+      }
     });
 
     const live = new Set(status[list]?.filter(({ state }) => !state?.terminated).map(({ name }) => name));
@@ -99,8 +100,9 @@ function checkResource(
   container: Container | undefined,
   errors: FieldErrors,
 ): void {
-  if (container && !asksFor(container, name))
+  if (container && !asksFor(container, name)) {
     errors.invalid("name", name, "the container has no such request or claim");
+  }
   checkDistinct("resources", resources, "resourceID", ({ resourceID }) => resourceID, errors);
   errors.each("resources", resources, ({ health = "", message }) => {
     checkEnum("health", health, ["Healthy", "Unhealthy", "Unknown"], errors);

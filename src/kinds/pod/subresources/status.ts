@@ -50,8 +50,9 @@ export const podStatus = defineStatus<Pod>({
 
   warnings({ status }, advice, { server }) {
     if (!server.gates.warnsOfAddressSpelling) return;
-    for (const list of ADDRESS_LISTS)
+    for (const list of ADDRESS_LISTS) {
       advice.each(`status.${list}`, status?.[list], ({ ip }) => warnOfIp("ip", ip, advice));
+    }
   },
 });
 

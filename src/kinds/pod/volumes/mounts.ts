@@ -57,8 +57,9 @@ function checkImageMount(mount: VolumeMount, errors: FieldErrors, { server }: Po
   const unsupported = "the mount of an image volume cannot have this";
   if (mount.bindMountOptions) errors.forbidden("bindMountOptions", unsupported);
   if (server.gates.allowsImageSubPaths) return;
-  for (const field of ["subPath", "subPathExpr"] as const)
+  for (const field of ["subPath", "subPathExpr"] as const) {
     if (mount[field]) errors.invalid(field, mount[field], unsupported);
+  }
 }
 
 function checkBindOptions(options: string[], errors: FieldErrors): void {

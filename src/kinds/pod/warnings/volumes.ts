@@ -30,8 +30,9 @@ function warnOfProjection(source: VolumeProjection, root: Entry, advice: Advice)
   warnOfItems(source, root, advice);
   addFile("serviceAccountToken.path", source.serviceAccountToken?.path, root, advice);
   addFile("clusterTrustBundle.path", source.clusterTrustBundle?.path, root, advice);
-  for (const field of CERTIFICATE_PATHS)
+  for (const field of CERTIFICATE_PATHS) {
     addFile(`podCertificate.${field}`, source.podCertificate?.[field], root, advice);
+  }
 }
 
 function warnOfItems(source: Volume | VolumeProjection, root: Entry, advice: Advice): void {
