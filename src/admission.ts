@@ -4,6 +4,7 @@ import { checkShape } from "./options/check.ts";
 import { fields } from "./options/shapes.ts";
 import { noticeEvent, type Observer, type Phase } from "./pipeline/events.ts";
 import type { RunOptions, Subjects } from "./pipeline/hooks/run.ts";
+import { tryDefinedRules } from "./pipeline/load/definitions.ts";
 import { type Fixtures, Loader } from "./pipeline/load/loader.ts";
 import { type AdmissionOptions, admissionKeys, checkPlugin } from "./pipeline/load/options.ts";
 import { store } from "./pipeline/load/stored-resource.ts";
@@ -49,7 +50,7 @@ export interface Admission {
 }
 
 /** The API server's own part. It is passed in, so that a Worker that only answers webhooks is built without it. */
-export interface ServerSteps extends Pick<Fixtures, "store"> {
+export interface ServerSteps extends Pick<Fixtures, "store" | "tryDefinedRules"> {
   readonly admit: typeof admit;
   readonly beginWrite: typeof beginWrite;
   readonly inTreePlugins: typeof inTreePlugins;
@@ -65,6 +66,7 @@ export const serverSteps: ServerSteps = {
   inTreePlugins,
   release: checkedRelease,
   store,
+  tryDefinedRules,
 };
 
 export function allParts(): Parts {
@@ -93,6 +95,7 @@ export async function admissionWith(steps: Parts, options: AdmissionOptions): Pr
     allowedHosts: options.allowedHosts ?? [],
     standIns: options.standIns,
     store: steps.store,
+    tryDefinedRules: steps.tryDefinedRules,
     skipUnusable,
     notify: (notice) => observe?.(noticeEvent(notice)),
   });

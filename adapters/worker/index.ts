@@ -47,6 +47,7 @@ const WEBHOOK_ONLY: ServerSteps = {
   admit: notBundled,
   beginWrite: notBundled,
   store: async (resources) => resources.map((resource) => deepFreeze(resource)),
+  tryDefinedRules: async () => {},
   inTreePlugins: () => [],
   release: async (pack, settings) => releaseOf(pack, settings),
 };

@@ -10,7 +10,7 @@ import { Chain, type Step } from "../hooks/chain.ts";
 import type { Pipeline } from "../pipeline.ts";
 import type { Plugin, PluginEnvironment } from "../plugin.ts";
 import { areSame, inheritRevisions, remember, revisionOf } from "./compile-cache.ts";
-import { type Definitions, loadDefinitions } from "./definitions.ts";
+import { type Definitions, loadDefinitions, type tryDefinedRules } from "./definitions.ts";
 import { likelySlips, refuseMisspeltPolicy } from "./mistakes.ts";
 import { isDefinition } from "./resources.ts";
 import { type LoadedRollout, stepOf } from "./steps.ts";
@@ -25,6 +25,7 @@ export interface Fixtures extends Pick<PluginEnvironment, "allowedHosts" | "stan
   readonly authorize: Authorizer | undefined;
   /** Gives the resources that are only looked up the form in which a cluster would hold them. */
   store(resources: KubeObject[], schemas: Schemas, server: Server, notices: Notice[]): Promise<KubeObject[]>;
+  readonly tryDefinedRules: typeof tryDefinedRules;
 }
 
 interface Compiled {
@@ -52,7 +53,7 @@ export async function build(
 ): Promise<Build> {
   const { server, engines, cluster, authorize, allowedHosts, standIns } = fixtures;
   const { crds, policies, data } = sortOut(resources, engines);
-  const definitions = await loadDefinitions(server.pack, crds, earlier?.definitions);
+  const definitions = await loadDefinitions(server.pack, crds, earlier?.definitions, fixtures.tryDefinedRules);
   const { schemas } = definitions;
   const { now, random, pack, gates } = server;
   const environment: PluginEnvironment = {

@@ -16,6 +16,7 @@ export async function loadDefinitions(
   pack: SchemaPack,
   given: readonly KubeObject[],
   earlier: Definitions | undefined,
+  tryRules: typeof tryDefinedRules,
 ): Promise<Definitions> {
   const namesakes = new Map(earlier?.crds.map((crd) => [crd.metadata.name, crd]));
   const crds = given.map((crd) => {
@@ -26,9 +27,12 @@ export async function loadDefinitions(
 
   const schemas = createSchemas(pack, crds);
   const fresh = crds.filter((crd) => namesakes.get(crd.metadata.name) !== crd);
-  if (fresh.length > 0) {
-    const { loadRules } = await import("../../kinds/custom/rules/load.ts");
-    for (const crd of fresh) loadRules(crd, schemas);
-  }
+  if (fresh.length > 0) await tryRules(fresh, schemas);
   return { crds, schemas };
+}
+
+/** Throws a ResourceError for the first CEL rule of these CRDs that is broken. */
+export async function tryDefinedRules(crds: readonly KubeObject[], schemas: Schemas): Promise<void> {
+  const { loadRules } = await import("../../kinds/custom/rules/load.ts");
+  for (const crd of crds) loadRules(crd, schemas);
 }
