@@ -24,8 +24,8 @@ export type Authorizer = (review: SubjectAccessReviewSpec) => Awaitable<SubjectA
 
 /**
  * A source of other objects. `kind` is `apiVersion/Kind`, or `apiVersion/resource` where no schema tells the kind.
- * `namespace` is ignored for a cluster-scoped kind, and ""
- * lists every namespace. What it returns is shared between requests, and so frozen. A failed read rejects.
+ * `namespace` is ignored for a cluster-scoped kind, and "" lists every namespace. What it returns is shared between
+ * requests, and so frozen. A failed read rejects.
  */
 export interface ClusterReader {
   /** A reader with a cache confirms a miss with a live read before it answers `undefined`. */

@@ -85,9 +85,8 @@ export class Constraint {
   #validate(context: ValidateContext): Awaitable<void> {
     const reason = mismatch(this.#match, context);
     if (reason) return context.explain(reason);
-    if (!this.#template.expressions.usesNamespace || isClusterScoped(context.request))
-      return this.#judge(context, null);
-    return after(namespaceOf(context), (namespace) => this.#judge(context, namespace));
+    const wantsNamespace = this.#template.expressions.usesNamespace && !isClusterScoped(context.request);
+    return after(wantsNamespace ? namespaceOf(context) : null, (namespace) => this.#judge(context, namespace));
   }
 
   #judge(context: ValidateContext, namespaceObject: object | null): Awaitable<void> {

@@ -1,3 +1,4 @@
+import { toBase64 } from "@exodus/bytes/base64.js";
 import { isObject, type JsonObject } from "../../kube/json.ts";
 import { PlainFailure } from "../../pipeline/hooks/secrets.ts";
 import type { Cluster } from "../../pipeline/plugin.ts";
@@ -41,7 +42,5 @@ function authsIn(dockerConfig: string): JsonObject {
 function loginOf({ auth, username, password }: JsonObject): string | undefined {
   if (typeof auth === "string" && /^[A-Za-z\d+/]+=*$/.test(auth)) return auth;
   if (typeof username !== "string" || typeof password !== "string") return undefined;
-  return btoa(
-    Array.from(new TextEncoder().encode(`${username}:${password}`), (byte) => String.fromCharCode(byte)).join(""),
-  );
+  return toBase64(new TextEncoder().encode(`${username}:${password}`));
 }

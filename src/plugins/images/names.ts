@@ -1,8 +1,7 @@
 // One image has many spellings. Rules are matched against the one that a container runtime would pull.
 import { matchesGlob } from "../../kube/glob.ts";
-import { type ImageReference, parseImageReference } from "../outside/image-reference.ts";
+import { DOCKER_HUB, type ImageReference, parseImageReference } from "../outside/image-reference.ts";
 
-const DOCKER_HUB = "index.docker.io";
 const HUB_ALIASES = ["docker.io", "registry-1.docker.io", "registry.hub.docker.com"];
 const COMPONENT = /^[a-z\d](?:[a-z\d_.-]*[a-z\d])?$/;
 

@@ -1,4 +1,5 @@
 import { isObject } from "../../kube/json.ts";
+import { messageOf } from "../../kube/status.ts";
 import { parseQuantity, type Quantity, quantityOf } from "../../kube/values/quantity.ts";
 import { Refusal } from "../refusal.ts";
 import { BATCH_RESOURCES, type Pod } from "./classes.ts";
@@ -53,7 +54,7 @@ function parse(text: string): Entry[] {
     );
   } catch (error) {
     throw new Refusal(
-      `annotation ${ANNOTATION} cannot be read (${(error as Error).message}): remove it, and it is written anew`,
+      `annotation ${ANNOTATION} cannot be read (${messageOf(error)}): remove it, and it is written anew`,
     );
   }
 }

@@ -152,9 +152,7 @@ export abstract class KyvernoPolicy<Spec extends CommonSpec, Body> {
     for (const variant of this.#variants) {
       const version = variant.matcher.version(named, schemas);
       if (!version) continue;
-      if (!this.#usesNamespace || isOutside)
-        return this.#try({ variant, context, version, namespaceObject: null, phase });
-      return after(namespaceOf(context), (namespaceObject) =>
+      return after(this.#usesNamespace && !isOutside ? namespaceOf(context) : null, (namespaceObject) =>
         this.#try({ variant, context, version, namespaceObject, phase }),
       );
     }

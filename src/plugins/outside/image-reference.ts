@@ -7,7 +7,7 @@ export interface ImageReference {
   readonly digest: string;
 }
 
-const DOCKER_HUB = "index.docker.io";
+export const DOCKER_HUB = "index.docker.io";
 const LONGEST = 1024;
 const PARTS = /^([^@]+?)(?::([\w.-]{1,128}))?(?:@(sha256:[\da-f]{64}))?$/;
 const REGISTRY = /^(?:[\w.-]+|\[[\da-fA-F:.]+\])(?::\d+)?$/;

@@ -8,8 +8,9 @@ import { awaited } from "../../../cel/replay.ts";
 import { Bytes } from "../../../cel/values/bytes.ts";
 import { toil } from "../../../cel/values/meter.ts";
 import { CelError, type Value } from "../../../cel/values/value.ts";
-import { isObject, type Json, nestsTooDeep } from "../../../kube/json.ts";
-import { parseJson, stringifyJson } from "../../../kube/json-text.ts";
+import { nestsTooDeep } from "../../../kube/json.ts";
+import { parseJson } from "../../../kube/json-text.ts";
+import { goJson } from "../../../patch/go-json.ts";
 import { readAtMost } from "../../outside/fetch.ts";
 import { type Host, waiting } from "./host.ts";
 
@@ -30,7 +31,7 @@ export function encodingLibrary(): Library {
     "json.unmarshal(string): dyn": reading("JSON", readJson),
     "json.marshal(dyn): string": (value: Value) => {
       const json = toPlainJson(value);
-      return json instanceof CelError ? json : asGoWrites(json);
+      return json instanceof CelError ? json : goJson(json);
     },
     "yaml.parse(string): dyn": waiting((_: Host, text: string) => {
       toil(200 * text.length);
@@ -62,19 +63,6 @@ function readJson(text: string): Value | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** With sorted keys, and with HTML's special characters escaped. */
-function asGoWrites(json: Json | undefined): string {
-  if (Array.isArray(json)) return `[${json.map(asGoWrites).join(",")}]`;
-  if (isObject(json)) {
-    const keys = Object.keys(json).sort();
-    return `{${keys.map((key) => `${asGoWrites(key)}:${asGoWrites(json[key])}`).join(",")}}`;
-  }
-  return stringifyJson(json).replace(
-    /[<>&\u2028\u2029]/g,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
 }
 
 function through(
