@@ -54,6 +54,7 @@ export function* checkGrowth(): Generator<Figure> {
       yield figure("RSS", "megabytes", 1.5, "MB");
     }
     yield policiesAmongInputs(folder);
+    yield faultyKeys();
   } finally {
     rmSync(folder, { recursive: true });
   }
@@ -80,6 +81,22 @@ function policiesAmongInputs(folder: string): Figure {
     atMost: 1.5,
     unit: "×",
     detail: `${given.toPrecision(3)} s against ${loaded.toPrecision(3)} s`,
+  };
+}
+
+/** Each fault needs its line, and none may show a part of the Secret. */
+function faultyKeys(): Figure {
+  const [few, many] = [500, 5000].map((count) => {
+    const stringData = Object.fromEntries(Array.from({ length: count }, (_, index) => [`key ${index}`, `v${index}`]));
+    const secret = stringify({ apiVersion: "v1", kind: "Secret", metadata: { name: "db" }, stringData });
+    return usageOf(["-"], "0 admitted, 1 denied", Buffer.from(secret)).seconds;
+  });
+  return {
+    name: "check a Secret with 5,000 faulty keys, against 500: CPU",
+    value: many / few,
+    atMost: 11,
+    unit: "×",
+    detail: `${many.toPrecision(3)} s against ${few.toPrecision(3)} s`,
   };
 }
 
@@ -127,6 +144,7 @@ function usageOf(options: readonly string[], summary: string, input?: Buffer): U
     input,
     stdio: ["pipe", "pipe", "pipe", "pipe"],
     encoding: "utf8",
+    maxBuffer: 64 << 20,
   });
   // Any other outcome would have measured a shorter path.
   if (!stdout.trimEnd().split("\n").at(-1)?.startsWith(summary)) {
