@@ -14,7 +14,10 @@ export async function allocatorsRefusal(admission: Admission, request): Promise<
   const write = await admission.begin(request);
   if ("allowed" in write || !(await write.mutate()) || !write.prepare()) return undefined;
   try {
-    allocate({ allocations, server: admission.loaded().server }, write.object, write.oldObject);
+    allocate({ allocations, server: admission.loaded().server }, write.object, {
+      sent: request.object,
+      old: write.oldObject,
+    });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { allowed: false, status: error.status };
