@@ -76,11 +76,23 @@ describe("an autoscaler in v1", () => {
     ]);
   });
 
-  test("prints its targets in the stored order", async () => {
+  test("keeps the fields that Go always writes, when their applier moves to v2 and gives them up", async () => {
     const { must } = await startCluster();
+    const apply = (version, more) => {
+      const object = { apiVersion: `autoscaling/${version}`, kind: "HorizontalPodAutoscaler", metadata, ...more };
+      return must("PATCH", `${autoscalers(version)}/one?fieldManager=git`, object, APPLY);
+    };
+    await apply("v1", { spec });
+
+    expect((await apply("v2", {})).spec).toMatchObject(spec);
+  });
+
+  test("prints its targets in the stored order, which a delete leaves alone", async () => {
+    const { must } = await startCluster({ controllers: false });
     const target = { type: "Utilization", averageUtilization: 50 };
     const metrics = ["cpu", "memory"].map((name) => ({ type: "Resource", resource: { name, target } }));
     await must("POST", autoscalers("v2"), { metadata, spec: { ...spec, metrics } });
+    await must("DELETE", `${autoscalers("v1")}/one?propagationPolicy=Orphan`);
 
     const { rows } = await must("GET", autoscalers("v1"), undefined, TABLE);
 
@@ -122,6 +134,15 @@ test("a delete that drops the last finalizer conflicts with its own version", as
   expect(answer.code).toBe(409);
 });
 
+test("a dry run of that delete answers with an empty object", async () => {
+  const { must } = await startCluster({ controllers: false });
+  await must("POST", `${CORE}/configmaps`, configMap({}, { ...metadata, finalizers: ["orphan"] }));
+
+  const answer = await must("DELETE", `${CORE}/configmaps/one?propagationPolicy=Background&dryRun=All`);
+
+  expect(answer).toEqual({ apiVersion: "v1", kind: "ConfigMap", metadata: {} });
+});
+
 test("deleting no Jobs still warns of their Pods", async () => {
   const { call } = await startCluster();
 
@@ -158,4 +179,22 @@ test("a Service keeps its internal traffic policy out of sight while it is an Ex
     undefined,
     "Local",
   ]);
+});
+
+test("an object loses its managers if a write cannot be given to one", async () => {
+  const { must } = await startCluster();
+  await must("POST", `${CORE}/serviceaccounts`, { metadata, secrets: [{ name: "token" }] });
+
+  const patched = await must("PATCH", `${CORE}/serviceaccounts/one`, { secrets: [{ namespace: "other" }] });
+
+  expect(patched.metadata.managedFields).toBeUndefined();
+});
+
+test("a Namespace that is not to orphan its dependents waits for them", async () => {
+  const { must } = await startCluster({ controllers: false });
+  await must("POST", "/api/v1/namespaces", { metadata });
+
+  const deleted = await must("DELETE", "/api/v1/namespaces/one", { orphanDependents: false });
+
+  expect(deleted.metadata.finalizers).toEqual(["foregroundDeletion"]);
 });

@@ -1,14 +1,17 @@
 import type { ServiceSpec } from "../../../schemas/types/core-v1.ts";
-import { equal } from "../../kube/json.ts";
+import { converted } from "../../kinds/conversion.ts";
+import { equal, type JsonObject } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
+import { withEntries } from "../../patch/fields/ownership.ts";
 import type { Call } from "../cluster.ts";
 import { noSuchPath } from "../errors.ts";
 import { chargedQuotas } from "../quota/charge.ts";
 import { findStored } from "../registry/stored.ts";
 import { DEFINITIONS, storageKeyOf } from "../registry/traits.ts";
 import { present, toStorage } from "../registry/versions.ts";
+import { PATCH_TYPES } from "../request.ts";
 import { putAsServer } from "./managers.ts";
-import { residueOf, setResidue } from "./residue.ts";
+import { residueIn, residueOf, setResidue } from "./residue.ts";
 
 /** etcd's limit. A built-in object is stored as protobuf, which can take half of what its JSON does. */
 const MOST_STORED_BYTES = 1.5 * 1024 * 1024;
@@ -27,9 +30,7 @@ export async function commit(
   const resource = storageKeyOf(kind);
   let next = await toStorage(cluster, kind, object);
   if (stored && !kind.custom && kind.apiVersion !== stored.apiVersion && kind.subResources.includes("status")) {
-    // The part that this write cannot change must not change on its way through another version either.
-    const kept = call.request.subresource === "status" ? "spec" : "status";
-    next = { ...next, [kept]: stored[kept] };
+    for (const part of untouchedParts(call, object, stored)) next = { ...next, [part]: stored[part] };
   }
 
   // Nothing is awaited from here to the write.
@@ -39,7 +40,7 @@ export async function commit(
   const [spec, oldSpec] = [next.spec as ServiceSpec, stored?.spec as ServiceSpec | undefined];
   if (resource === "services" && !dryRun && !cluster.allocations.canGrant(spec, oldSpec)) return undefined;
 
-  const residue = residueOf(object);
+  const residue = residueIn(next.apiVersion, object);
   if (stored && equal(next, stored) && equal(residue, residueOf(stored))) return present(cluster, kind, stored);
   const mostBytes = kind.custom || resource === DEFINITIONS ? MOST_STORED_BYTES : 2 * MOST_STORED_BYTES;
   if (dryRun) return present(cluster, kind, next);
@@ -47,6 +48,16 @@ export async function commit(
   setResidue(written, residue);
   for (const quota of quotas) putAsServer(cluster, quota, "status");
   return present(cluster, kind, written);
+}
+
+/** What a write in another version than the stored one leaves alone, and so must not change by its conversion. */
+function untouchedParts({ request }: Call, object: KubeObject, stored: KubeObject): ("spec" | "status")[] {
+  const content = (whole: KubeObject): JsonObject => withEntries(whole as JsonObject, undefined);
+  const isIdleApply =
+    request.body.mediaType === PATCH_TYPES.apply &&
+    equal(content(object), content(converted(stored, object.apiVersion)));
+  if (isIdleApply || request.verb.startsWith("delete")) return ["spec", "status"];
+  return [request.subresource === "status" ? "spec" : "status"];
 }
 
 /** Removes `stored`, unless another write came first. */

@@ -1,4 +1,6 @@
 import type { KubeObject } from "../../kube/objects.ts";
+import { emptyObject } from "../../patch/fields/scope.ts";
+import type { KindSchema } from "../../schema/schemas.ts";
 import type { Call } from "../cluster.ts";
 import { conflict, detailsOf, Refusal } from "../errors.ts";
 import { atVersion } from "../read/events.ts";
@@ -17,7 +19,8 @@ export async function deleteOne(call: Call): Promise<Answer> {
   const options = deleteOptionsOf(call);
   const { object, isGone } = await deleteObject(call, options, (live) => admitDeletion(call, live, options));
   if (!isGone) return { code: options.orphanDependents === false ? 202 : 200, body: object };
-  if (hasTrait(kind, "returnsDeleted")) return { code: 200, body: object };
+  const isEmpty = !object.metadata.uid;
+  if (isEmpty || hasTrait(kind, "returnsDeleted")) return { code: 200, body: object };
   return { code: 200, body: success({ details: { ...detailsOf(kind, request.name), uid: object.metadata.uid } }) };
 }
 
@@ -54,9 +57,12 @@ export function deleteObject(
     const { marked, removes } = planDeletion(kind, live, options, cluster.server.now());
     if (!marked && !removes) return { object: live, isGone: false };
     await admit?.(live);
-    // A fault of the server's: having dropped the last finalizer, it compares the version with an empty one.
-    if (!marked && live.metadata.finalizers && options.preconditions?.resourceVersion !== undefined) {
-      throw conflict(kind, call.request.name, "a delete that drops the last finalizer cannot name a resourceVersion");
+    // A fault of the server's: having dropped the last finalizer, it goes on with an empty object.
+    if (!marked && live.metadata.finalizers) {
+      if (dryRun) return { object: emptyObjectOf(kind), isGone: true };
+      if (options.preconditions?.resourceVersion !== undefined) {
+        throw conflict(kind, call.request.name, "a delete that drops the last finalizer cannot name a resourceVersion");
+      }
     }
 
     const object = marked ? await commit(call, stored, marked, dryRun) : live;
@@ -65,4 +71,8 @@ export function deleteObject(
     if (!commitRemoval(call, marked && !dryRun ? object : stored, dryRun)) return undefined;
     return { object: dryRun ? object : atVersion(object, cluster.storage.version), isGone: true };
   });
+}
+
+function emptyObjectOf({ apiVersion, kind, root }: KindSchema): KubeObject {
+  return { metadata: {}, ...emptyObject({ apiVersion, schema: root }, { kind }) } as KubeObject;
 }

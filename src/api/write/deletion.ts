@@ -36,7 +36,10 @@ export function planDeletion(kind: KindSchema, live: KubeObject, options: Delete
   if (resource === DEFINITIONS && isFirst) return { marked: markDefinition(marked, now), removes: false };
   if (resource === "namespaces" && !isFirst && (live as Kinds["v1/Namespace"]).spec?.finalizers?.length)
     return { removes: false };
-  if (resource !== "events") setPolicyFinalizer(metadata, options, hasTrait(kind, "orphansByDefault"));
+  // Only for a Namespace does `orphanDependents: false` ask for the foreground.
+  const isForeground = resource === "namespaces" && isFirst && options.orphanDependents === false;
+  const policy = isForeground ? { propagationPolicy: "Foreground" } : options;
+  if (resource !== "events") setPolicyFinalizer(metadata, policy, hasTrait(kind, "orphansByDefault"));
   if (resource === "namespaces" && isFirst) {
     metadata.deletionTimestamp = timestampOf(now);
     return { marked: { ...marked, status: { ...(marked.status as object), phase: "Terminating" } }, removes: false };

@@ -33,7 +33,10 @@ export function fieldScopeOf({ cluster, request: { subresource } }: Destination,
       if (other?.group !== kind.group) return undefined;
       const [unknown] = kind.storedAs || other.storedAs ? decode(other, object).unknownFields : [];
       if (unknown) throw new PatchError(500, `${unknown.path}: a manager uses ${apiVersion}, which lacks this field`);
-      return { schema: other.root, object: convertedNow(cluster, object as KubeObject, apiVersion) as JsonObject };
+      const changed = convertedNow(cluster, object as KubeObject, apiVersion) as JsonObject;
+      // A built-in object converts as a Go struct, and so regains the fields that are never left out.
+      const isStruct = !kind.custom && object.apiVersion !== apiVersion;
+      return { schema: other.root, object: isStruct ? (decode(other, changed).object as JsonObject) : changed };
     },
   };
 }

@@ -21,6 +21,13 @@ export function setResidue(object: KubeObject, residue: Residue | undefined): vo
   if (residue) residues.set(object, residue);
 }
 
+/** The residue of an admitted object once it is in the version that is stored. A conversion tidies its metadata. */
+export function residueIn(apiVersion: string, object: KubeObject): Residue | undefined {
+  const residue = residueOf(object);
+  if (!residue || apiVersion === object.apiVersion) return residue;
+  return "status" in residue ? { status: null } : undefined;
+}
+
 interface Mutated {
   /** Before decoding. */
   readonly sent: JsonObject;

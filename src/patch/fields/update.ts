@@ -35,8 +35,8 @@ export function recordUpdate(
   try {
     return inOrder(afterUpdate(scope, entries, live ?? emptyObject(scope, object), object, writer));
   } catch (error) {
-    // A write never fails for the sake of its record.
-    if (error instanceof PatchError) return inOrder([...entriesOf(live)]);
+    // A write never fails for the sake of its record: the server drops that instead.
+    if (error instanceof PatchError) return undefined;
     throw error;
   }
 }
