@@ -8,7 +8,7 @@ import { planList, planMap, planStruct } from "./literals.ts";
 import { planMacro } from "./macros.ts";
 import { planOperator } from "./operators.ts";
 
-/** Turns a checked tree into closures. Throws a ExpressionFault for a constant that cannot be, such as `duration('1d')`. */
+/** Turns a checked tree into closures. Throws an ExpressionFault for a constant that cannot be, such as `duration('1d')`. */
 export function plan(tree: Node, environment: CelEnvironment): Closure {
   const locals: [name: string, slot: Slot][] = [];
   const planner: Planner = {

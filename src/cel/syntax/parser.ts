@@ -26,7 +26,7 @@ export function isKeyword(word: string): boolean {
   return word === "in" || CONSTANTS.has(word) || RESERVED.test(word);
 }
 
-/** Throws a ExpressionFault. */
+/** Throws an ExpressionFault. */
 export function parse(source: string): Node {
   if (source.length > MAX_SOURCE_LENGTH) {
     throw new ExpressionFault(0, `the expression is longer than ${MAX_SOURCE_LENGTH} characters: split it up`);

@@ -4,7 +4,7 @@ import { Boxed, CelError, type Value } from "./value.ts";
 export const SECOND = 1_000_000_000n;
 
 // The years 1 to 9999.
-const FIRST_INSTANT = -62_135_596_800n * SECOND;
+export const FIRST_INSTANT = -62_135_596_800n * SECOND;
 const END_INSTANT = 253_402_300_800n * SECOND;
 
 export class Duration extends Boxed {

@@ -1,10 +1,10 @@
 import { joinPath } from "../../kube/field-errors.ts";
 import { isObject } from "../../kube/json.ts";
 import { messageOf } from "../../kube/status.ts";
+import { parseFlag } from "../../kube/values/flag.ts";
 import type { ValidateContext } from "../../pipeline/plugin.ts";
 import { parseYaml } from "../../yaml/yaml.ts";
 import { valueAt } from "../field-path.ts";
-import { parseFlag } from "../flag.ts";
 import { DefinitionChecker } from "./definition.ts";
 
 export const API_VERSION = "policy.open-cluster-management.io/v1";

@@ -1,5 +1,5 @@
 import type { Container, EnvVar } from "../../../schemas/types/core-v1.ts";
-import { parseFlag } from "../flag.ts";
+import { parseFlag } from "../../kube/values/flag.ts";
 import { Refusal } from "../refusal.ts";
 import { type DatasetClaim, type Pod, volumesOf } from "./datasets.ts";
 import { isFuseContainer } from "./mounts.ts";

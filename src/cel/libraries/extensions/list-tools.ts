@@ -5,7 +5,7 @@ import { CelError, isList, type List, typeName, type Value } from "../../values/
 import { hasNoOrder } from "../kubernetes/lists.ts";
 import { forEach, type Library, macros, ORDERED_TYPES } from "../library.ts";
 
-/** CEL's extension for lists, which Kubernetes has from 1.34. */
+/** CEL's extension for lists, which Kubernetes runs from 1.34, and takes in new expressions from 1.35. */
 export function listToolLibrary(): Library {
   return {
     ...macros(1, ["sortBy"]),

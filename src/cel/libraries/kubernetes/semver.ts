@@ -30,7 +30,7 @@ export function semverLibrary(): Library {
     "(Semver).compareTo(Semver): int": order,
     "(Semver).isGreaterThan(Semver): bool": (a: SemverValue, b: SemverValue) => order(a, b) > 0,
     "(Semver).isLessThan(Semver): bool": (a: SemverValue, b: SemverValue) => order(a, b) < 0,
-    ...forEach([..."major minor patch".split(" ").entries()], ([index, name]) => ({
+    ...forEach([...["major", "minor", "patch"].entries()], ([index, name]) => ({
       [`(Semver).${name}(): int`]: ({ content }: SemverValue) =>
         narrow(BigInt.asIntN(64, content.release[index] ?? 0n)),
     })),

@@ -1,4 +1,5 @@
 import { parseGoDuration } from "../../../kube/values/duration.ts";
+import { parseFlag } from "../../../kube/values/flag.ts";
 import { Bytes, isAscii } from "../../values/bytes.ts";
 import { scanCost, scanning, toil } from "../../values/meter.ts";
 import {
@@ -35,7 +36,7 @@ export function conversionLibrary(): Library {
     "double(uint): double": ({ value }: Uint) => double(Number(value)),
     "double(string): double": reading("a double", readDouble),
 
-    "bool(string): bool": reading("a bool", readBool),
+    "bool(string): bool": reading("a bool", parseFlag),
 
     "string(bool): string": (value: boolean) => String(value),
     "string(int): string": (value: Int) => String(value),
@@ -100,11 +101,6 @@ function readDouble(text: string): Value | undefined {
   let value = DECIMAL.test(digits) ? Number(digits) : Number.NaN;
   if (isHex) value = Number(`${sign}1`) * Number(`0x${whole}${fraction}`) * 2 ** (Number(power) - 4 * fraction.length);
   return Number.isFinite(value) ? double(value) : undefined;
-}
-
-function readBool(text: string): boolean | undefined {
-  if (/^(?:1|t|T|true|True|TRUE)$/.test(text)) return true;
-  return /^(?:0|f|F|false|False|FALSE)$/.test(text) ? false : undefined;
 }
 
 function readDuration(text: string): Value | undefined {

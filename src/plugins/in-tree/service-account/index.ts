@@ -3,8 +3,8 @@ import { type Awaitable, after } from "../../../kube/awaitable.ts";
 import { copy, type DeepReadonly } from "../../../kube/json.ts";
 import type { Kinds } from "../../../kube/objects.ts";
 import { isMirrorPod } from "../../../kube/pods.ts";
+import { parseFlag } from "../../../kube/values/flag.ts";
 import { definePlugin, type Plugin, type ValidateContext } from "../../../pipeline/plugin.ts";
-import { parseFlag } from "../../flag.ts";
 import { mirrorPodFaults, unlistedSecrets } from "./secrets.ts";
 import { mountToken } from "./token-volume.ts";
 

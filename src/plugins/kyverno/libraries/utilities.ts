@@ -4,20 +4,18 @@ import { awaited } from "../../../cel/replay.ts";
 import { isMap, KeyedMap, mapGet } from "../../../cel/values/maps.ts";
 import { toil } from "../../../cel/values/meter.ts";
 import { type Double, double, type Int, unbox } from "../../../cel/values/numbers.ts";
-import { checkedTimestamp, type Duration, SECOND, type Timestamp } from "../../../cel/values/time.ts";
+import { checkedTimestamp, type Duration, FIRST_INSTANT, type Timestamp } from "../../../cel/values/time.ts";
 import { CelError, type List, type Value } from "../../../cel/values/value.ts";
 import { type Host, hosted } from "./host.ts";
-
-/** Go rounds a time to whole durations since the year 1. */
-const YEAR_ONE = -62_135_596_800n * SECOND;
 
 export function timeToolLibrary(): Library {
   return {
     "time.now(): timestamp": hosted(({ context }: Host) =>
       awaited("now", () => checkedTimestamp(BigInt(context.now().getTime()) * 1_000_000n, 0)),
     ),
+    // Go rounds a time to whole durations since the year 1.
     "time.truncate(timestamp, duration): timestamp": (time: Timestamp, { nanos: unit }: Duration) =>
-      unit > 0n ? checkedTimestamp(time.nanos - ((time.nanos - YEAR_ONE) % unit), time.offset) : time,
+      unit > 0n ? checkedTimestamp(time.nanos - ((time.nanos - FIRST_INSTANT) % unit), time.offset) : time,
     "time.toCron(timestamp): string": toCron,
   };
 }
