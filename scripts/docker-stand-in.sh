@@ -8,6 +8,11 @@ checkout=$(dirname "$(realpath "$0")")/..
 export BUILDAH_ISOLATION=chroot
 buildah() { command buildah --root "$IMAGE_STORE/store" --runroot "$IMAGE_STORE/run" --storage-driver vfs "$@"; }
 
+# Mounted, since each layer of this storage driver is a whole copy.
+node=$(realpath "$checkout/test/runtimes/node_modules/.bin/node")
+npm=$(dirname "$(realpath "$(type -P npm)")")/..
+toolchain=(--volume "$(dirname "$node"):/node:ro" --volume "$(realpath "$npm"):/npm:ro")
+
 # add_libraries ROOT FILE
 add_libraries() { ldd "$2" | grep -o '/[^ ]*' | xargs cp --dereference --parents --target-directory "$1"; }
 
@@ -16,15 +21,16 @@ make_base() {
   local base root name path
   base=$(buildah from scratch)
   root=$(buildah mount "$base")
-  for name in "$checkout/test/runtimes/node_modules/.bin/node" sh env cp; do
+  for name in sh env cp; do
     path=$(type -P "$name")
     install -D "$path" "$root/bin/${name##*/}"
     add_libraries "$root" "$path"
   done
+  add_libraries "$root" "$node"
   add_libraries "$root" "$checkout"/node_modules/@rolldown/binding-linux-*-gnu/*.node
   install -d -m 755 "$root/tmp" "$root/usr/bin"
   ln -s /bin/env "$root/usr/bin/env"
-  cp -r "$(dirname "$(realpath "$(type -P npm)")")/.." "$root/npm"
+  ln -s /node/node "$root/bin/node"
   for name in npm npx; do ln -s "/npm/bin/$name-cli.js" "$root/bin/$name"; done
   # npm files its cache under the registry's address.
   buildah config --env PATH=/bin --env npm_config_offline=true --env npm_config_cache=/cache \
@@ -35,8 +41,9 @@ make_base() {
 case $1 in
 build)
   make_base
-  buildah build --quiet --pull-never --volume "$(npm config get cache):/cache" "${@:2}"
+  buildah build --quiet --pull-never "${toolchain[@]}" --volume "$(npm config get cache):/cache" "${@:2}"
   ;;
-push) buildah push --quiet --tls-verify=false --compression-format gzip --compression-level 1 "${@:2}" ;;
+push) buildah push --quiet --tls-verify=false "${@:2}" ;;
+run) buildah run "${toolchain[@]}" "${@:2}" ;;
 *) buildah "$@" ;;
 esac
