@@ -29,6 +29,7 @@ export class Editor {
       yaml(),
       theme,
       lineNumbers(),
+      EditorView.lineWrapping,
       lintGutter(),
       history(),
       placeholder(hint),
