@@ -2,7 +2,7 @@ import type { FieldErrors } from "../kube/field-errors.ts";
 import { copy, type JsonObject } from "../kube/json.ts";
 import { pathSegmentFault } from "../kube/names.ts";
 import type { KubeObject, ObjectHeader } from "../kube/objects.ts";
-import type { Gate } from "../release/gates.ts";
+import type { Gate, Gates } from "../release/gates.ts";
 import { Advice } from "./advice/advice.ts";
 import { isUnchanged } from "./checks/changes.ts";
 import { raiseGeneration } from "./generation.ts";
@@ -13,8 +13,8 @@ import type { Strategy, Write } from "./strategy.ts";
 export interface KindDefinition<T> extends Omit<Strategy<T>, "check" | "warnings" | "isUnstored"> {
   /** Says what is wrong with a name or, if `isPrefix`, with a `generateName`. */
   name(name: string, isPrefix: boolean, object: T, write: Write<T>): string | undefined;
-  /** Most kinds hold an update's `generateName` only to the rule for path segments. */
-  readonly checksNameOnUpdate?: boolean;
+  /** Most kinds hold an update's `generateName` only to the rule for path segments, and more do with each release. */
+  readonly checksNameOnUpdate?: boolean | { readonly until: Gate };
   /** A finalizer needs no domain. */
   readonly allowsBareFinalizers?: boolean;
   /** The status of a new object. With it, an update keeps the old status. */
@@ -57,7 +57,7 @@ export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefini
       const { old } = write;
       kind.precheck?.(object, errors, write);
       if (errors.causes.length > 0) return;
-      const nameFault = old && !kind.checksNameOnUpdate ? pathSegmentFault : kind.name;
+      const nameFault = old && !checksName(kind, write.server.gates) ? pathSegmentFault : kind.name;
       errors.at("metadata", object.metadata, (metadata) => {
         checkMetadata(metadata, (name, isPrefix = false) => nameFault(name, isPrefix, object, write), errors);
         if (!kind.allowsBareFinalizers) errors.each("finalizers", metadata.finalizers, checkFinalizerDomain);
@@ -69,6 +69,13 @@ export function defineKind<T extends ObjectHeader = KubeObject>(kind: KindDefini
   };
   // A table of kinds hands each kind only its own objects.
   return strategy as unknown as Strategy;
+}
+
+function checksName(
+  { checksNameOnUpdate: when = false }: Pick<KindDefinition<never>, "checksNameOnUpdate">,
+  gates: Gates,
+): boolean {
+  return typeof when === "boolean" ? when : !gates[when.until];
 }
 
 /** A kind that the server answers or obeys, and does not keep. The usual rules for metadata do not apply. */

@@ -16,7 +16,7 @@ export const USERS_METADATA: readonly (keyof ObjectMeta)[] = [
 
 /** What sets one kind's `status` subresource apart. A write to it is always an update, and cannot change the spec. */
 export interface StatusDefinition<T>
-  extends Pick<KindDefinition<T>, "allowsBareFinalizers" | "refusal" | "checkUpdate" | "warnings"> {
+  extends Partial<Pick<KindDefinition<T>, "name" | "allowsBareFinalizers" | "refusal" | "checkUpdate" | "warnings">> {
   /** The metadata that it cannot change either. */
   readonly keeps?: readonly (keyof ObjectMeta)[];
   prepare?(object: T, old: T, write: Write<T>): void;
@@ -26,6 +26,7 @@ export function defineStatus<T extends ObjectHeader & { spec?: unknown }>(status
   const { keeps = [], prepare, ...rules } = status;
   return defineKind<T>({
     name: pathSegmentFault,
+    checksNameOnUpdate: true,
     ...rules,
     prepare(object, write) {
       const { old } = write;

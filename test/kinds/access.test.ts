@@ -11,7 +11,9 @@ describe("a role", () => {
   const role = writesOfKind(`${RBAC}/v1/Role`, { rules }).at("rules[0]");
   role.refuses("a dot as the prefix of its name", { "metadata.generateName": "." }, "metadata.generateName Invalid");
   const clusterRole = writesOfKind(`${RBAC}/v1/ClusterRole`, { rules }).at("rules[0]");
-  role.refuses("a dot as the prefix of its name", { "metadata.generateName": "." }, "metadata.generateName Invalid");
+  role
+    .updating()
+    .refuses("a dot as a prefix, in an update", { "metadata.generateName": "." }, "metadata.generateName Invalid");
   role.admits("a name with a colon", { "metadata.name": "Example:reader" });
   role.refuses("an empty rule", { "": {} }, ".verbs Required", ".apiGroups Required", ".resources Required");
   role.refuses("URLs in a namespace", { "": urls }, ".nonResourceURLs Invalid");

@@ -18,6 +18,7 @@ export const clusterRoleBinding = defineKind(binding(false));
 function binding(isNamespaced: boolean): KindDefinition<Binding> {
   return {
     name: rbacNameFault,
+    checksNameOnUpdate: true,
 
     defaults({ roleRef, subjects = [] }) {
       roleRef.apiGroup ||= RBAC_GROUP;

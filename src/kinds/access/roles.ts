@@ -7,6 +7,7 @@ import { defineKind } from "../define-kind.ts";
 
 export const role = defineKind<Kinds["rbac.authorization.k8s.io/v1/Role"]>({
   name: rbacNameFault,
+  checksNameOnUpdate: true,
 
   check({ rules }, errors) {
     errors.each("rules", rules, (rule) => {
@@ -18,6 +19,7 @@ export const role = defineKind<Kinds["rbac.authorization.k8s.io/v1/Role"]>({
 
 export const clusterRole = defineKind<Kinds["rbac.authorization.k8s.io/v1/ClusterRole"]>({
   name: rbacNameFault,
+  checksNameOnUpdate: true,
 
   check({ rules, aggregationRule }, errors, { old }) {
     errors.each("rules", rules, checkRule);

@@ -2,7 +2,6 @@ import type { CronJobSpec, JobSpec } from "../../../schemas/types/batch-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
 import { dnsSubdomainFault } from "../../kube/names.ts";
 import type { Kinds } from "../../kube/objects.ts";
-import { timeZoneFault } from "../../kube/values/time-zone.ts";
 import { checkEnum, checkName, checkNonNegative, checkRequiredName } from "../checks/values.ts";
 import { defineKind } from "../define-kind.ts";
 import { defineStatus } from "../define-status.ts";
@@ -10,7 +9,7 @@ import { defaultTemplate } from "../pod/defaults.ts";
 import { dropDisabledFields } from "../pod/disabled-fields.ts";
 import { defaultFailurePolicy } from "./failure-policy.ts";
 import { checkJobSpec } from "./job-spec.ts";
-import { scheduleFault } from "./schedule.ts";
+import { cronZoneFault, scheduleFault } from "./schedule.ts";
 import { warnOfCronJob } from "./warnings.ts";
 
 /** Each Job's name adds 11 characters, and must fit a label's value. */
@@ -67,7 +66,7 @@ function checkTiming(spec: CronJobSpec, old: CronJobSpec | undefined, errors: Fi
   if (schedule.includes("TZ") && (timeZone !== undefined || !old?.schedule.includes("TZ"))) {
     errors.invalid("schedule", schedule, "name the zone in timeZone, not with TZ or CRON_TZ in the schedule");
   }
-  if (timeZone !== undefined && timeZone !== old?.timeZone) checkName("timeZone", timeZone, timeZoneFault, errors);
+  if (timeZone !== undefined && timeZone !== old?.timeZone) checkName("timeZone", timeZone, cronZoneFault, errors);
   checkNonNegative("startingDeadlineSeconds", spec.startingDeadlineSeconds, errors);
 }
 

@@ -20,9 +20,14 @@ const FIELDS: readonly CronField[] = [
 const WORDS = ["@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly"];
 const EVERY = "@every ";
 
+/** The server finds two more among the zones' files, though they name no place. */
+export function cronZoneFault(name: string): string | undefined {
+  return name === "Factory" || name === "posixrules" ? undefined : timeZoneFault(name);
+}
+
 export function scheduleFault(text: string): string | undefined {
   const [prefix, zone] = /^(?:CRON_)?TZ=([^ ]*) /.exec(text) ?? [];
-  const zoneFault = zone && zone !== "Local" && timeZoneFault(zone);
+  const zoneFault = zone && zone !== "Local" && cronZoneFault(zone);
   if (zoneFault) return zoneFault;
 
   const schedule = prefix ? text.slice(prefix.length).trim() : text;

@@ -115,12 +115,15 @@ function checkGivenNames(names: CustomResourceDefinitionNames, errors: FieldErro
 
 function checkStoredVersions({ spec, status }: Crd, errors: FieldErrors): void {
   const field = "status.storedVersions";
-  const [versions, stored] = [spec.versions ?? [], status.storedVersions ?? []];
-  if (stored.length === 0 || versions.some(({ name, storage }) => storage && !stored.includes(name))) {
+  const stored = status.storedVersions ?? [];
+  // Each stored version accounts for one in the spec.
+  const unmatched = new Set(stored);
+  const unlisted = (spec.versions ?? []).filter(({ name, storage }) => !unmatched.delete(name) && storage);
+  if (stored.length === 0 || unlisted.length > 0) {
     errors.invalid(field, undefined, "follows from spec.versions, of which exactly one needs storage: true");
   }
   errors.each(field, stored, (version) => {
-    if (versions.some(({ name }) => name === version)) return;
+    if (!unmatched.has(version)) return;
     errors.invalid("", version, "objects may still be stored in this version: keep it until they are migrated");
   });
 }

@@ -12,7 +12,7 @@ interface DeviceClass extends ObjectHeader {
 
 export const deviceClass = defineKind<DeviceClass>({
   name: dnsSubdomainFault,
-  checksNameOnUpdate: true,
+  checksNameOnUpdate: { until: "sparesControllerAndClassNames" },
   generation: ({ spec }) => spec,
 
   prepare({ spec }, { old, server }) {

@@ -23,7 +23,7 @@ const POLICY_TYPES = ["Ingress", "Egress"];
 
 export const networkPolicy = defineKind<Kinds["networking.k8s.io/v1/NetworkPolicy"]>({
   name: dnsSubdomainFault,
-  checksNameOnUpdate: true,
+  checksNameOnUpdate: { until: "sparesNetworkPolicyNames" },
   generation: ({ spec }) => spec,
   prepare: (policy, write) => countEmpties(policy, write, "spec"),
 

@@ -25,7 +25,7 @@ const MAX_AFFINITY_SECONDS = 86_400;
 
 export const service = defineKind<Service>({
   name: (name, _isPrefix, _service, { server }) => serviceNameRule(server.gates)(name),
-
+  checksNameOnUpdate: { until: "sparesServiceAndSetNames" },
   status: { loadBalancer: {} },
   subresources: { status: serviceStatus },
   warnings: warnOfService,

@@ -1,7 +1,7 @@
 import type { PersistentVolumeClaimStatus } from "../../../schemas/types/core-v1.ts";
 import type { VolumeAttachment, VolumeAttachmentStatus, VolumeError } from "../../../schemas/types/storage-v1.ts";
 import type { FieldErrors } from "../../kube/field-errors.ts";
-import { qualifiedNameFault } from "../../kube/names.ts";
+import { dnsSubdomainFault, qualifiedNameFault } from "../../kube/names.ts";
 import type { Kinds, ObjectHeader } from "../../kube/objects.ts";
 import { timestampOf } from "../../kube/values/timestamp.ts";
 import { dropDisabled, type GatedFields } from "../checks/disabled.ts";
@@ -44,6 +44,7 @@ export const claimStatus = defineStatus<Kinds["v1/PersistentVolumeClaim"]>({
 });
 
 export const attachmentStatus = defineStatus<ObjectHeader & VolumeAttachment>({
+  name: dnsSubdomainFault,
   keeps: USERS_METADATA,
   prepare: ({ status }, old, { server }) => dropDisabled(GATED_IN_ATTACHMENT, status, old.status, server.gates),
 

@@ -37,7 +37,7 @@ const status = defineStatus({
 
 export const daemonSet = defineKind<Kinds["apps/v1/DaemonSet"]>({
   name: dnsSubdomainFault,
-  checksNameOnUpdate: true,
+  checksNameOnUpdate: { until: "sparesServiceAndSetNames" },
   status: { currentNumberScheduled: 0, numberMisscheduled: 0, desiredNumberScheduled: 0, numberReady: 0 },
   subresources: { status },
   refusal: unreadableGeneration,

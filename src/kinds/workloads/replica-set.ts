@@ -9,6 +9,7 @@ import { replicaSetStatus } from "./status.ts";
 
 export const replicaSet = defineKind<Kinds["apps/v1/ReplicaSet"]>({
   name: dnsSubdomainFault,
+  checksNameOnUpdate: { until: "sparesServiceAndSetNames" },
   status: { replicas: 0 },
   subresources: { status: replicaSetStatus },
   generation: ({ spec }) => spec,

@@ -12,7 +12,7 @@ import { replicaSetStatus } from "./status.ts";
 
 export const replicationController = defineKind<Kinds["v1/ReplicationController"]>({
   name: dnsSubdomainFault,
-  checksNameOnUpdate: true,
+  checksNameOnUpdate: { until: "sparesControllerAndClassNames" },
   status: { replicas: 0 },
   subresources: { status: replicaSetStatus },
   generation: ({ spec }) => spec,

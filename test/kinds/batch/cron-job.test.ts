@@ -74,6 +74,7 @@ describe("time zones", () => {
     "Japan",
     "GB",
     "CET",
+    "Factory",
   ];
   const faulty = [
     "",
