@@ -1,6 +1,6 @@
+import { pathSegmentFault } from "../kube/names.ts";
 import type { KindSchema } from "../schema/schemas.ts";
 import type { Call, Cluster, Handler } from "./cluster.ts";
-
 import { noSuchPath, refusal } from "./errors.ts";
 import { get } from "./read/get.ts";
 import { list } from "./read/list.ts";
@@ -33,6 +33,10 @@ export function resolve({ schemas, server }: Cluster, target: Target): KindSchem
     ? !namespace && (name || kind.custom) && !isReading
     : namespace && resource !== "namespaces";
   if (isMisplaced) throw noSuchPath();
+  for (const segment of [namespace, name]) {
+    const fault = !isReading && segment && pathSegmentFault(segment);
+    if (fault) throw refusal(400, `${JSON.stringify(segment)} is no name: ${fault}`);
+  }
   const needsName = Boolean(subresource) || (verb !== "create" && verb !== "deletecollection");
   const fits = isReading || (needsName === Boolean(name) && (namespace || !kind.namespaced));
   if (fits && verbs.includes(verb)) return kind;

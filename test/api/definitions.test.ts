@@ -59,6 +59,7 @@ describe("a CRD", () => {
     await must("DELETE", OWN);
     expect((await must("GET", WIDGETS)).items).toMatchObject([{ metadata: { name: "held" } }]);
     expect((await call("POST", WIDGETS, widget())).code).toBe(403);
+    expect((await must("GET", "/apis/example.com/v1")).resources[0].verbs).not.toContain("create");
     await must("PATCH", `${WIDGETS}/held`, { metadata: { finalizers: null } });
 
     expect([(await call("GET", OWN)).code, (await call("GET", WIDGETS)).code]).toEqual([404, 404]);

@@ -43,6 +43,7 @@ describe("a refused request gets a Status, and changes nothing", () => {
     ["an unknown policy", "DELETE", `${ONE}?propagationPolicy=Never`, undefined, 422, "Invalid"],
     ["a verb that the path lacks", "POST", ONE, configMap(), 405, "MethodNotAllowed"],
     ["a subresource that the kind lacks", "GET", `${ONE}/status`, undefined, 404, "NotFound"],
+    ["a name that no object can have", "GET", `${MAPS}/a%25b`, undefined, 400, "BadRequest"],
     ["a malformed escape", "GET", `${MAPS}/%zz`, undefined, 400, "BadRequest"],
   ])("%s", async (_, method, path, body, code, reason) => {
     const { call, must } = await startCluster({ resources: [configMap({ a: "1" })] });

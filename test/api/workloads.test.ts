@@ -130,6 +130,24 @@ describe("a Deployment", () => {
   });
 });
 
+test("a StatefulSet replaces its Pods one at a time, from the last, and stops at one that stays", async () => {
+  const { api, must, tags, watch } = await start({ resources: [workload("StatefulSet", { replicas: 4 })] });
+  const held = await must("PATCH", `${CORE}/pods/web-1`, { metadata: { finalizers: ["example.com/keep"] } });
+  const changes = await watch(`${CORE}/pods`, `resourceVersion=${held.metadata.resourceVersion}`);
+
+  await must("PATCH", `${APPS}/statefulsets/web`, image(2));
+  await tags();
+  await api.close();
+
+  const events = (await changes.take()).filter(({ type }) => type !== "MODIFIED");
+  expect(events.map(({ type, object }) => `${type} ${object.metadata.name}`)).toEqual([
+    "DELETED web-3",
+    "ADDED web-3",
+    "DELETED web-2",
+    "ADDED web-2",
+  ]);
+});
+
 test("a StatefulSet gets bound claims, and updates only from its partition on", async () => {
   const claim = {
     metadata: { name: "data" },

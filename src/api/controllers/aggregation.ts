@@ -25,11 +25,6 @@ export function roleAggregation(cluster: Cluster): Controller<ClusterRole> {
     },
     async reconcile(role) {
       if (!role.aggregationRule) return;
-      const {
-        apiVersion,
-        kind,
-        metadata: { name },
-      } = role;
       const others = (cluster.storage.list(ROLES) as readonly ClusterRole[]).filter((other) => other !== role);
       const rules = (role.aggregationRule.clusterRoleSelectors ?? [])
         .map(compileSelector)
@@ -37,7 +32,8 @@ export function roleAggregation(cluster: Cluster): Controller<ClusterRole> {
         .flatMap((other) => other.rules ?? [])
         .filter((rule, index, all) => all.findIndex((each) => equal(each, rule)) === index);
       if (equal(rules, role.rules ?? [])) return;
-      const body = { apiVersion, kind, metadata: { name }, ...(rules.length > 0 && { rules }) };
+      const { apiVersion, kind, metadata } = role;
+      const body = { apiVersion, kind, metadata: { name: metadata.name }, ...(rules.length > 0 && { rules }) };
       await account.send(role, { verb: "patch", patch: "apply", manager: NAME, query: { force: "true" }, body });
     },
   };

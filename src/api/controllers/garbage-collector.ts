@@ -69,12 +69,7 @@ export class GarbageCollector implements Controller {
 
     const dependents = this.#dependents.of(object);
     if (!states.includes("waits") || dependents.length === 0) {
-      const policy = finalizers.includes(ORPHAN)
-        ? "Orphan"
-        : finalizers.includes(FOREGROUND)
-          ? "Foreground"
-          : undefined;
-      return this.#account.delete(object, { propagationPolicy: policy ?? "Background" });
+      return this.#account.delete(object, { propagationPolicy: policyOf(finalizers) });
     }
     // In a circle of owners, each would wait for the next.
     if (dependents.some((dependent) => isHeldBy(dependent.object, FOREGROUND))) {
@@ -113,6 +108,11 @@ export class GarbageCollector implements Controller {
   #setOwners(object: KubeObject, ownerReferences: readonly OwnerReference[] | undefined): Promise<unknown> {
     return this.#account.patch(object, { metadata: { ownerReferences } });
   }
+}
+
+function policyOf(finalizers: readonly string[]): string {
+  if (finalizers.includes(ORPHAN)) return "Orphan";
+  return finalizers.includes(FOREGROUND) ? "Foreground" : "Background";
 }
 
 function isHeldBy(object: KubeObject | undefined, finalizer: string): boolean {

@@ -1,5 +1,6 @@
 import type { KindSchema, SubResourceKind } from "../../schema/schemas.ts";
 import type { Cluster } from "../cluster.ts";
+import { definitionOf } from "../registry/versions.ts";
 
 /** The kinds of each version of each group, all in the order of preference. */
 type Groups = Map<string, Map<string, KindSchema[]>>;
@@ -69,7 +70,7 @@ export function resourceList(cluster: Cluster, groupVersion: string): object | u
       verbs: sub.verbs,
     }));
     return [
-      { name, singularName, namespaced, kind: kind.kind, verbs: verbsOf(kind), ...aliasesOf(kind) },
+      { name, singularName, namespaced, kind: kind.kind, verbs: verbsOf(cluster, kind), ...aliasesOf(kind) },
       ...subresources,
     ];
   });
@@ -85,14 +86,14 @@ export function aggregated(cluster: Cluster, isCore: boolean): object {
       metadata: name ? { name } : {},
       versions: [...versions].map(([version, kinds]) => ({
         version,
-        resources: kinds.map(aggregatedResource),
+        resources: kinds.map((kind) => aggregatedResource(cluster, kind)),
         freshness: "Current",
       })),
     }));
   return { kind: "APIGroupDiscoveryList", apiVersion: "apidiscovery.k8s.io/v2", metadata: {}, items };
 }
 
-function aggregatedResource(kind: KindSchema): object {
+function aggregatedResource(cluster: Cluster, kind: KindSchema): object {
   // A built-in kind leaves out the group and version that it is listed under.
   const responseKind = ({ group, version, kind: name }: KindSchema | SubResourceKind): object =>
     kind.custom || group !== kind.group ? { group, version, kind: name } : { group: "", version: "", kind: name };
@@ -106,15 +107,17 @@ function aggregatedResource(kind: KindSchema): object {
     responseKind: responseKind(kind),
     scope: kind.namespaced ? "Namespaced" : "Cluster",
     singularResource: kind.singular,
-    verbs: verbsOf(kind),
+    verbs: verbsOf(cluster, kind),
     ...aliasesOf(kind),
     ...(subresources.length > 0 && { subresources }),
   };
 }
 
 /** The server lists those of a custom resource in this order, and kubectl prints them so. */
-function verbsOf({ custom, verbs }: KindSchema): readonly string[] {
-  return custom ? ["delete", "deletecollection", "get", "list", "patch", "create", "update", "watch"] : verbs;
+function verbsOf(cluster: Cluster, kind: KindSchema): readonly string[] {
+  if (!kind.custom) return kind.verbs;
+  const writes = definitionOf(cluster, kind)?.metadata.deletionTimestamp ? [] : ["patch", "create", "update"];
+  return ["delete", "deletecollection", "get", "list", ...writes, "watch"];
 }
 
 function aliasesOf({ shortNames, categories }: KindSchema): object {

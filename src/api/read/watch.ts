@@ -4,7 +4,6 @@ import { expired, statusOf } from "../errors.ts";
 import { namespaceOf } from "../registry/stored.ts";
 import { DEFINITIONS, storageKeyOf } from "../registry/traits.ts";
 import type { Change } from "../storage/history.ts";
-
 import { bookmark, eventsOf, type WatchEvent } from "./events.ts";
 import { type ListOptions, listOptionsOf } from "./options.ts";
 

@@ -1,7 +1,7 @@
 import { Hono } from "hono/tiny";
 import { lazy } from "../../kube/awaitable.ts";
 import type { UserInfo } from "../../kube/request.ts";
-import { authenticate } from "../access/authenticate.ts";
+import { authenticate, visitorOf } from "../access/authenticate.ts";
 import { authorize } from "../access/authorize.ts";
 import type { Cluster } from "../cluster.ts";
 import {
@@ -40,23 +40,19 @@ function createRoutes(): Routes {
   app.notFound(() => statusResponse(noSuchPath().status));
 
   app.use(async (context, next) => {
-    const {
-      env: { cluster, caller },
-      req,
-    } = context;
+    const { cluster, caller } = context.env;
+    const { req } = context;
     if (cluster.isClosed) throw refusal(503, "the API server has been closed");
-    const user = await authenticate(cluster, req.raw.headers, caller);
     const url = new URL(req.url);
+    const user = await authenticate(cluster, req.raw.headers, caller ?? visitorOf(url.pathname));
     const attributes = { ...targetOf(req.method, url), user };
     let response: Response;
     try {
       await cluster.catchUp();
       authorize(cluster, attributes);
       cluster.requests.intercept(attributes);
-      if (!attributes.resource) await next();
-      response = attributes.resource
-        ? await serveResource(cluster, req.raw, attributes, url.searchParams)
-        : context.res;
+      if (attributes.resource) response = await serveResource(cluster, req.raw, attributes, url.searchParams);
+      else response = await next().then(() => context.res);
     } catch (error) {
       response = statusResponse(statusOf(error));
     }

@@ -16,10 +16,8 @@ export async function refuseConnection(call: Call): Promise<never> {
 
 function optionsOf({ kind, request: { subresource, query, path } }: Call): object {
   if (subresource === "proxy") {
-    const rest = `/${path
-      .split("/")
-      .slice(kind.namespaced ? 8 : 6)
-      .join("/")}`;
+    const segmentsToProxy = kind.namespaced ? 8 : 6;
+    const rest = `/${path.split("/").slice(segmentsToProxy).join("/")}`;
     return { kind: `${kind.kind}ProxyOptions`, ...(!path.endsWith("/proxy") && { path: rest }) };
   }
   if (subresource === "portforward") {

@@ -62,12 +62,13 @@ function descendants(value: Json): Json[] {
 
 function holds(value: Json | undefined, operator: string | undefined, operand: string): boolean {
   if (value === undefined || !operator) return value !== undefined;
-  const other = /^["']/.test(operand)
-    ? operand.slice(1, -1)
-    : /^(true|false)$/.test(operand)
-      ? operand === "true"
-      : Number(operand);
+  const other = literalOf(operand);
   if (value === null || typeof value !== typeof other) return false;
   if (value === other) return operator.endsWith("=") && operator !== "!=";
   return operator === "!=" || operator.startsWith(value < other ? "<" : ">");
+}
+
+function literalOf(text: string): string | boolean | number {
+  if (/^["']/.test(text)) return text.slice(1, -1);
+  return text === "true" || text === "false" ? text === "true" : Number(text);
 }

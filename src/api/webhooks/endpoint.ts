@@ -1,5 +1,6 @@
 import type { WebhookClientConfig } from "../../../schemas/types/admissionregistration-v1.ts";
 import type { ServiceSpec } from "../../../schemas/types/core-v1.ts";
+import { pause } from "../../cluster/pause.ts";
 import { getKey, type Json } from "../../kube/json.ts";
 import { fetchNamingCause, type Handler, isUrl, postReview } from "../../plugins/webhooks/call.ts";
 import type { Cluster } from "../cluster.ts";
@@ -76,15 +77,8 @@ function patient(handler: Handler): Handler {
       const isBusy = (answer.status === 429 || answer.status >= 500) && /^\d{1,6}$/.test(seconds);
       if (!isBusy || retries === MOST_RETRIES) return answer;
       await answer.body?.cancel();
-      await pause(Number(seconds), request.signal);
+      await pause(Number(seconds) * 1000, request.signal);
+      request.signal.throwIfAborted();
     }
   };
-}
-
-function pause(seconds: number, signal: AbortSignal): Promise<void> {
-  signal.throwIfAborted();
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, seconds * 1000);
-    signal.addEventListener("abort", () => clearTimeout(timer));
-  });
 }

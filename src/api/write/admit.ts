@@ -3,24 +3,21 @@ import type { JsonObject } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { areValidEntries, entriesOf } from "../../patch/fields/entries.ts";
 import { keepTimesIfUnchanged } from "../../patch/fields/timestamps.ts";
-import type { AdmitResult } from "../../pipeline/result.ts";
-import type { AdmitRequest } from "../../pipeline/write/admit-request.ts";
-import type { PendingWrite } from "../../pipeline/write/pending-write.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import { checkEscalation } from "../access/escalation.ts";
 import { checkSigner } from "../access/signers.ts";
 import type { Call } from "../cluster.ts";
-import { invalid, outdated, Refusal, refusal, unclassified } from "../errors.ts";
+import { invalid, outdated, refusal, unclassified } from "../errors.ts";
 import { withConversions } from "../registry/conversions.ts";
 import { checkPreconditions } from "../registry/stored.ts";
 import { hasTrait } from "../registry/traits.ts";
 import { definitionOf } from "../registry/versions.ts";
 import { allocate } from "../services/allocate.ts";
-import { LONGEST_WRITE_MS } from "../storage/races.ts";
 import { withSentReadings } from "./autoscaler.ts";
+import { begin, beginWrite, conclude } from "./begin.ts";
 import { recordOwnership, setEntries } from "./managers.ts";
 import { type WriteOptions, writeOptionsOf } from "./options.ts";
-import { propose, restoreNulls, unreadable } from "./proposal.ts";
+import { propose, restoreNulls } from "./proposal.ts";
 import { asPatched, residueAfter, setResidue } from "./residue.ts";
 
 /** Takes a create, or a change to `live`, through the pipeline. `kind` is that of the body, such as a Scale. */
@@ -100,15 +97,15 @@ export async function admitDeletion(
     dryRun: Boolean(options.dryRun?.length),
     options: { ...options, apiVersion: "meta.k8s.io/v1", kind: "DeleteOptions" },
   });
-  if (!("allowed" in write) && (await write.mutate()) && write.check()) await write.validate();
-  conclude(call, "allowed" in write ? write : write.result());
+  if ((await write.mutate()) && write.check()) await write.validate();
+  conclude(call, write.result());
 }
 
 /** `options` is such as a PodExecOptions. */
 export async function admitConnection(call: Call, options: object): Promise<void> {
   const write = await begin(call, { operation: "CONNECT", object: options });
-  if (!("allowed" in write) && (await write.mutate())) await write.validate();
-  conclude(call, "allowed" in write ? write : write.result());
+  if (await write.mutate()) await write.validate();
+  conclude(call, write.result());
 }
 
 /** Prepares and checks a change that the server makes for a request, such as new replicas. No plugin sees it. */
@@ -120,41 +117,8 @@ export async function checkChange(call: Call, object: KubeObject, live: KubeObje
     subResource: "",
     fieldValidation: "Ignore",
   });
-  if (!("allowed" in write) && write.prepare()) write.check();
-  return conclude(call, "allowed" in write ? write : write.result());
-}
-
-async function beginWrite(
-  call: Call,
-  options: WriteOptions,
-  sent: JsonObject,
-  live: KubeObject | undefined,
-): Promise<PendingWrite> {
-  const { dryRun, fieldValidation, given } = options;
-  const write = await begin(call, {
-    operation: live ? "UPDATE" : "CREATE",
-    object: sent,
-    oldObject: live,
-    dryRun,
-    fieldValidation,
-    options: { apiVersion: "meta.k8s.io/v1", kind: live ? "UpdateOptions" : "CreateOptions", ...given },
-  });
-  if (!("allowed" in write)) return write;
-  throw write.deniedBy.name === "decoding"
-    ? unreadable(call, options, write.status.message)
-    : new Refusal(write.status);
-}
-
-function begin({ cluster, request }: Call, input: AdmitRequest): ReturnType<Call["cluster"]["admission"]["begin"]> {
-  const { group, version, resource, subresource: subResource, namespace, name, user: userInfo } = request;
-  const target = { resource: { group, version, resource }, subResource, namespace, name, userInfo };
-  return cluster.admission.begin({ ...target, ...input }, { isOldStored: true, timeoutMs: LONGEST_WRITE_MS });
-}
-
-function conclude({ request }: Call, result: AdmitResult): KubeObject {
-  for (const warning of result.warnings) request.warnings.add(warning);
-  if (result.allowed) return result.object;
-  throw new Refusal(result.status);
+  if (write.prepare()) write.check();
+  return conclude(call, write.result());
 }
 
 function checkTarget(call: Call, sent: JsonObject, object: KubeObject, live: KubeObject | undefined): void {

@@ -1,4 +1,4 @@
-import { FieldErrors, type PathStep } from "../../kube/field-errors.ts";
+import { FieldErrors } from "../../kube/field-errors.ts";
 import { getKey, isObject, type Json, type JsonObject, setKey } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { describeCause } from "../../kube/status.ts";
@@ -10,7 +10,8 @@ import { describeDuplicate, fractionFaults } from "../../schema/decode/spelling.
 import type { KindSchema } from "../../schema/schemas.ts";
 import type { Call } from "../cluster.ts";
 import { invalid, type Refusal, refusal } from "../errors.ts";
-import { type Body, PATCH_TYPES } from "../request.ts";
+import { PATCH_TYPES } from "../request.ts";
+import { fractionsInObject } from "./fractions.ts";
 import { fieldScopeOf, writerOf } from "./managers.ts";
 import type { WriteOptions } from "./options.ts";
 
@@ -25,33 +26,10 @@ export function propose(call: Call, kind: KindSchema, options: WriteOptions, liv
     if (options.fieldValidation === "Strict") throw unreadable(call, options, fault);
     warnings.add(fault);
   }
-  const object =
-    verb === "patch"
-      ? patched(call, kind, options, live as JsonObject | undefined)
-      : body.value === null && !kind.custom
-        ? {}
-        : body.value;
+  const whole = body.value === null && !kind.custom ? {} : body.value;
+  const object = verb === "patch" ? patched(call, kind, options, live as JsonObject | undefined) : whole;
   if (!isObject(object)) throw unreadable(call, options, `expected a ${kind.kind}`);
   return withType(call, kind, options, object);
-}
-
-/** Where the object will have a number spelt like `1.0`. The server writes the other two kinds of patch out anew. */
-function fractionsInObject({ mediaType, value, fractions = [] }: Body): readonly PathStep[][] {
-  if (mediaType === PATCH_TYPES.strategic || mediaType === PATCH_TYPES.apply) return [];
-  if (mediaType !== PATCH_TYPES.json) return fractions;
-  const operations = Array.isArray(value) ? value.map((each) => (isObject(each) ? each : {})) : [];
-  return fractions.flatMap(([index, key, ...inside]) => {
-    const [{ op, path } = {}, ...later] = operations.slice(Number(index));
-    if (key !== "value" || (op !== "add" && op !== "replace") || typeof path !== "string") return [];
-    const target = [path, ...inside].join("/");
-    if (later.some((each) => each.op !== "test" && `${target}/`.startsWith(`${each.path}/`))) return [];
-    return [
-      target
-        .split("/")
-        .slice(1)
-        .map((step) => (/^(?:-|-?\d+)$/.test(step) ? Number(step) || 0 : step)),
-    ];
-  });
 }
 
 /** What cannot be decoded is the body's fault, unless a patch made it. */
@@ -81,12 +59,8 @@ function withType(call: Call, schema: KindSchema, options: WriteOptions, object:
   if (!object.apiVersion && verb === "patch" && body.mediaType !== PATCH_TYPES.strategic) {
     throw refusal(custom ? 500 : 400, "the patch removes the apiVersion");
   }
-  if (
-    custom &&
-    (object.apiVersion === apiVersion || verb === "patch") &&
-    typeof object.kind === "string" &&
-    object.kind
-  ) {
+  const isDecodable = object.apiVersion === apiVersion || verb === "patch";
+  if (custom && isDecodable && typeof object.kind === "string" && object.kind) {
     const errors = new FieldErrors();
     if (object.kind !== kind) errors.invalid("kind", object.kind, `expected ${kind}`);
     if (object.apiVersion !== apiVersion) errors.invalid("apiVersion", object.apiVersion, `expected ${apiVersion}`);

@@ -9,8 +9,8 @@ export const binding = defineUnstored<Binding & ObjectHeader>({
   refusal: ({ metadata, target }, { request }) => wrongPod(metadata, request) ?? badTarget(target),
 });
 
-// The server answers these with 500, as if the fault were its own.
+// The server answers these with 500 and no reason, as if the fault were its own.
 function badTarget({ kind = "Node", name }: Binding["target"]): Status | undefined {
-  if (kind !== "Node") return failure(500, "target.kind: expected Node");
-  return name ? undefined : failure(500, "target.name: expected the node's name");
+  if (kind !== "Node") return failure(500, "target.kind: expected Node", undefined, "");
+  return name ? undefined : failure(500, "target.name: expected the node's name", undefined, "");
 }
