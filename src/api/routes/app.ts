@@ -1,9 +1,7 @@
 import { Hono } from "hono/tiny";
 import { lazy } from "../../kube/awaitable.ts";
-import type { UserInfo } from "../../kube/request.ts";
 import { authenticate, visitorOf } from "../access/authenticate.ts";
 import { authorize } from "../access/authorize.ts";
-import type { Cluster } from "../cluster.ts";
 import {
   AGGREGATED,
   aggregated,
@@ -16,11 +14,11 @@ import {
 import { versionInfo } from "../discovery/version.ts";
 import { noSuchPath, refusal, statusOf } from "../errors.ts";
 import { negotiate } from "./accept.ts";
-import { serveResource } from "./resources.ts";
+import { type Origin, serveResource } from "./resources.ts";
 import { jsonResponse, statusResponse } from "./respond.ts";
 import { targetOf } from "./target.ts";
 
-type Routes = Hono<{ Bindings: { readonly cluster: Cluster; readonly caller: UserInfo | undefined } }>;
+type Routes = Hono<{ Bindings: Origin }>;
 
 const AGGREGATED_TYPE = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
 
@@ -51,7 +49,7 @@ function createRoutes(): Routes {
       await cluster.catchUp();
       authorize(cluster, attributes);
       cluster.requests.intercept(attributes);
-      if (attributes.resource) response = await serveResource(cluster, req.raw, attributes, url.searchParams);
+      if (attributes.resource) response = await serveResource(context.env, req.raw, attributes, url.searchParams);
       else response = await next().then(() => context.res);
     } catch (error) {
       response = statusResponse(statusOf(error));

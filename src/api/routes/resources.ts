@@ -1,3 +1,4 @@
+import type { UserInfo } from "../../kube/request.ts";
 import { deprecationOf } from "../../schema/deprecation.ts";
 import type { Cluster } from "../cluster.ts";
 import { perform, resolve } from "../dispatch.ts";
@@ -9,9 +10,12 @@ import { readBody } from "./body.ts";
 import { formsOf } from "./forms.ts";
 import { answerResponse, statusResponse, watchResponse } from "./respond.ts";
 
+/** What comes with each request. Only one from the same process has a `caller`. */
+export type Origin = { readonly cluster: Cluster; readonly caller: UserInfo | undefined };
+
 /** Answers an authorized request for a resource. */
 export async function serveResource(
-  cluster: Cluster,
+  { cluster, caller }: Origin,
   http: Request,
   attributes: Attributes,
   query: URLSearchParams,
@@ -27,7 +31,8 @@ export async function serveResource(
     const call = { cluster, request, kind };
     if (request.verb !== "watch") return await answerResponse(call, format, await perform(call));
     if (format.isYaml) throw refusal(406, "a watch is sent as application/json", undefined, "NotAcceptable");
-    return watchResponse(call, format, new Watch(call), http.signal);
+    // A server cancels the body when its client goes, and Deno warns whoever asks it for the signal.
+    return watchResponse(call, format, new Watch(call), caller && http.signal);
   } catch (error) {
     return statusResponse(statusOf(error), warnings);
   }

@@ -41,7 +41,7 @@ export async function answerResponse(call: Call, format: Format, { code, body }:
 }
 
 /** One event a line, made only as fast as the client reads. */
-export function watchResponse(call: Call, format: Format, watch: Watch, signal: AbortSignal): Response {
+export function watchResponse(call: Call, format: Format, watch: Watch, signal?: AbortSignal): Response {
   const encoder = new TextEncoder();
   const lineOf = async ({ type, object }: WatchEvent): Promise<string> => {
     if (type === "ERROR") return `${textOf({ type, object: onTheWire(object) })}\n`;
@@ -61,8 +61,8 @@ export function watchResponse(call: Call, format: Format, watch: Watch, signal: 
       watch.end();
     },
   };
-  if (signal.aborted) watch.end();
-  signal.addEventListener("abort", () => watch.end(), { once: true });
+  if (signal?.aborted) watch.end();
+  signal?.addEventListener("abort", () => watch.end(), { once: true });
   const headers = headersOf("application/json;stream=watch", call.request.warnings);
   return new Response(new ReadableStream(source, { highWaterMark: 0 }), { headers });
 }

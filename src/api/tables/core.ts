@@ -29,10 +29,7 @@ export const CORE_COLUMNS: Columns = {
     AGE,
   ),
   nodes: columns<core.Node>(
-    text("Status", (node) => {
-      const ready = conditionOf(node, "Ready");
-      return `${ready ? (ready.status === "True" ? "Ready" : "NotReady") : "Unknown"}${node.spec?.unschedulable ? ",SchedulingDisabled" : ""}`;
-    }),
+    text("Status", nodeStatus),
     text("Roles", ({ metadata }) => rolesOf(metadata.labels ?? {}).join(",") || NONE),
     AGE,
     text("Version", ({ status }) => status?.nodeInfo?.kubeletVersion),
@@ -67,6 +64,12 @@ function usageText({ status: { hard = {}, used = {} } = {} }: core.ResourceQuota
     .sort()
     .map((name) => `${name}: ${used[name] ?? 0}/${hard[name]}`)
     .join(", ");
+}
+
+function nodeStatus(node: core.Node): string {
+  const ready = conditionOf(node, "Ready");
+  const readiness = ready?.status === "True" ? "Ready" : "NotReady";
+  return `${ready ? readiness : "Unknown"}${node.spec?.unschedulable ? ",SchedulingDisabled" : ""}`;
 }
 
 function rolesOf(labels: Record<string, string>): string[] {

@@ -32,11 +32,10 @@ export async function admitWrite(
   const write = await beginWrite(call, options, sent, live);
   const object = (): KubeObject => write.object as KubeObject;
   checkTarget(call, sent, object(), live);
-  if (!options.isApply)
-    await withConversions(call, () =>
-      recordOwnership(call, kind, options.manager, { live: base, object: object(), sent }),
-    );
-  else if (kind.custom) restoreNulls(sent, object() as JsonObject);
+  if (!options.isApply) {
+    const change = { live: base, object: object(), sent };
+    await withConversions(call, () => recordOwnership(call, kind, options.manager, change));
+  } else if (kind.custom) restoreNulls(sent, object() as JsonObject);
   const owners = entriesOf(object() as JsonObject);
 
   if (!(await write.mutate())) return conclude(call, write.result());
@@ -51,6 +50,7 @@ export async function admitWrite(
     setEntries(object(), entries);
     if (kind.apiVersion === "v1" && kind.kind === "Service" && !call.request.subresource)
       allocate(call.cluster, object(), { sent, old: live, isDry: options.dryRun });
+    // Empty lists in the metadata make an apply count as a change.
     if (live && !residue?.metadata)
       setEntries(object(), keepTimesIfUnchanged(live as JsonObject, object() as JsonObject));
     if (write.check()) {
