@@ -1,13 +1,16 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { startApiServer } from "../support/api-server.ts";
 import { packInto } from "../support/built-package.ts";
 import { followGuide } from "../support/guide.ts";
 import { freePorts, run, startProcess, until } from "../support/processes.ts";
 import { program } from "../support/programs.ts";
 import { deployChart } from "../support/replicas.ts";
+
+// Each installs from the registry, and one builds an image.
+vi.setConfig({ testTimeout: 400_000 });
 
 const scratch = mkdtempSync(join(tmpdir(), "postern-guides-"));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
@@ -46,7 +49,7 @@ test("check a repository", async () => {
 
 test("test an operator", () => followGuide("docs/testing.md", { tarball }));
 
-test("run the webhook", { timeout: 400_000 }, async () => {
+test("run the webhook", async () => {
   const server = await cluster();
 
   await followGuide("docs/webhook.md", {
