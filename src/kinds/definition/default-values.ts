@@ -80,6 +80,8 @@ function checkAsOne(value: Json, check: Check, errors: FieldErrors): void {
 }
 
 function checkConstraints(schema: Schema, value: Json, errors: FieldErrors): void {
+  const { type } = schema.source ?? {};
+  if (type && schema.type === "any") errors.typeInvalid("", undefined, `no value is of the type "${type}"`);
   const base = errors.path();
   const faults = new FieldErrors();
   for (const { path, report } of compileValidator(schema)(value)) {

@@ -88,6 +88,7 @@ describe("defaults", () => {
   admits("any default for an int-or-string", { ...INT_OR_STRING, default: false });
   admits("a bad default for a map's values", mapOf({ ...TEXT, default: 1 }));
   refuses("a default of the wrong type", { ...TEXT, default: 1 }, ".default TypeInvalid");
+  refuses("a default of an unknown type", { type: "text", default: "a" }, ".default TypeInvalid", ".type NotSupported");
   refuses("a default that would be pruned", struct({}, { default: { z: 1 } }), ".default Invalid");
   refuses("a bad item in a default", listOf({ ...TEXT, maxLength: 0 }, { default: ["a"] }), ".default.[0] TooLong");
   refuses(
