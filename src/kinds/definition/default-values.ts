@@ -46,7 +46,7 @@ export function checkDefaults(root: OpenApiSchema, objectMeta: Schema, errors: F
 
 /** For a default, the server gives an int-or-string no type, and takes an unknown format for one that any text has. */
 function asForDefaults(node: OpenApiSchema): OpenApiSchema {
-  const { properties = {}, items, additionalProperties: values } = node;
+  const { properties = {}, items, additionalProperties: values, not } = node;
   return {
     ...node,
     "x-kubernetes-int-or-string": false,
@@ -54,6 +54,10 @@ function asForDefaults(node: OpenApiSchema): OpenApiSchema {
     properties: Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, asForDefaults(field)])),
     items: items && asForDefaults(items),
     additionalProperties: typeof values === "object" ? asForDefaults(values) : values,
+    allOf: node.allOf?.map(asForDefaults),
+    anyOf: node.anyOf?.map(asForDefaults),
+    oneOf: node.oneOf?.map(asForDefaults),
+    not: not && asForDefaults(not),
   };
 }
 

@@ -89,6 +89,14 @@ describe("defaults", () => {
   admits("a bad default for a map's values", mapOf({ ...TEXT, default: 1 }));
   refuses("a default of the wrong type", { ...TEXT, default: 1 }, ".default TypeInvalid");
   refuses("a default of an unknown type", { type: "text", default: "a" }, ".default TypeInvalid", ".type NotSupported");
+  admits("text beside an unknown format in a branch", { ...TEXT, default: "a", anyOf: [{ format: "odd" }] });
+  admits("a number that fails an unknown format under not", { ...INTEGER, default: 1, not: { format: "odd" } });
+  refuses(
+    "a number beside an unknown format in a branch",
+    { ...INTEGER, default: 1, allOf: [{ format: "odd" }] },
+    ".default Invalid",
+    ".default TypeInvalid",
+  );
   refuses("a default that would be pruned", struct({}, { default: { z: 1 } }), ".default Invalid");
   refuses("a bad item in a default", listOf({ ...TEXT, maxLength: 0 }, { default: ["a"] }), ".default.[0] TooLong");
   refuses(

@@ -93,7 +93,13 @@ async function realServer(kubeconfig: string): Promise<Server> {
       let old = storedBy(await write("POST", collection, manifest));
       const path = `${collection}/${encodeURIComponent(old.metadata.name)}`;
       if (setStatus) old = storedBy(await write("PUT", `${path}/status`, setStatus(old)));
-      const answer = await write("PUT", subResource ? `${path}/${subResource}` : path, change(old), "All");
+      const update = () => write("PUT", subResource ? `${path}/${subResource}` : path, change(old), "All");
+      let answer = await update();
+      // The server's own controllers write a new CRD a few times.
+      for (let tries = 0; tries < 5 && answer.message.includes("the object has been modified"); tries++) {
+        old = await get(path);
+        answer = await update();
+      }
       // The next row may store an object of the same name, or claim the same address.
       await write("PUT", path, { ...old, metadata: { ...old.metadata, finalizers: [] } });
       await write("DELETE", path, undefined);
