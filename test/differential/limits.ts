@@ -5,6 +5,7 @@ const LIMITS: [string, RegExp][] = [
   ["address and port allocation", /already allocated|duplicate nodePort/],
   ["admin access to devices, which Postern checks after the claim's own rules", /admin access to devices requires/],
   ["a panic in the server", /the server hung up|request caused apiserver to panic/],
+  ["a 500 for a Binding's bad target, where Postern answers 422", /^\[?target\.(kind|name): /],
   ["a misspelling in 1.31's paths", /spec\.matchResouces/],
   ["objects in storage", /already exists$|the object has been modified/],
 ];

@@ -56,8 +56,8 @@ describe("subresources with a kind of their own", async () => {
       code: 422,
     },
     { name: "admits a binding to a node", request: binding({ name: "a" }) },
-    { name: "refuses a binding to nothing", request: binding({}), code: 500 },
-    { name: "refuses a binding to another kind", request: binding({ kind: "Pod", name: "a" }), code: 500 },
+    { name: "refuses a binding to nothing", request: binding({}), code: 422 },
+    { name: "refuses a binding to another kind", request: binding({ kind: "Pod", name: "a" }), code: 422 },
     { name: "admits an eviction", request: eviction },
     { name: "refuses an eviction that names another Pod", request: { ...eviction, name: "db" }, code: 400 },
   ])("$name", async ({ request, code }) => {
