@@ -198,3 +198,21 @@ test("a Namespace that is not to orphan its dependents waits for them", async ()
 
   expect(deleted.metadata.finalizers).toEqual(["foregroundDeletion"]);
 });
+
+test("a watch of Tables names its columns only once", async () => {
+  const { api } = await startCluster();
+  const response = await api.fetch("https://cluster.example/api/v1/namespaces?watch=1", { headers: TABLE });
+  await api.close();
+
+  const tables = (await response.text())
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line).object);
+
+  expect(tables.map(({ columnDefinitions }) => columnDefinitions?.length)).toEqual([
+    3,
+    undefined,
+    undefined,
+    undefined,
+  ]);
+});

@@ -17,13 +17,19 @@ export function formsOf(verb: string): string[] {
   return ["v1", "v1beta1"].flatMap((version) => [`meta.k8s.io/${version}/Table`, `meta.k8s.io/${version}/${partial}`]);
 }
 
+interface Form {
+  readonly isList?: boolean;
+  readonly isBookmark?: boolean;
+  /** A watch names its columns only once. */
+  readonly omitsColumns?: boolean;
+}
+
 /** An object or a list as a Table, or with only its metadata. */
 export async function inForm(
   call: Call,
   { as, apiVersion }: Format,
   body: KubeObject | List,
-  isList: boolean,
-  isBookmark = false,
+  { isList, isBookmark, omitsColumns }: Form,
 ): Promise<object> {
   const objects = isList ? (body as List).items : [body as KubeObject];
   const partial = (object: KubeObject): object => ({
@@ -38,7 +44,8 @@ export async function inForm(
 
   const included = call.request.query.get("includeObject") || "Metadata";
   if (!INCLUDED.includes(included)) throw refusal(400, `includeObject: expected one of ${INCLUDED.join(", ")}`);
-  const { columnDefinitions, noRows, rowOf } = (await loadTables()).tableFor(call);
+  const { columnDefinitions: columns, noRows, rowOf } = (await loadTables()).tableFor(call);
+  const columnDefinitions = omitsColumns ? null : columns;
   const rows = (isBookmark ? [] : objects).map((object) => ({
     ...rowOf(object),
     object: included === "None" ? null : included === "Object" ? object : partial(object),

@@ -29,7 +29,7 @@ export async function answerResponse(call: Call, format: Format, { code, body }:
   const isList = verb === "list" || verb === "deletecollection";
   const isOutcome = (body as KubeObject).kind === "Status" && (body as KubeObject).apiVersion === "v1";
   let text: string;
-  if (format.as && !isOutcome) text = textOf(await inForm(call, format, body as KubeObject, isList));
+  if (format.as && !isOutcome) text = textOf(await inForm(call, format, body as KubeObject, { isList }));
   else text = isList ? listText(body as List, call.kind.custom) : textOf(body);
 
   if (format.isYaml) {
@@ -43,9 +43,12 @@ export async function answerResponse(call: Call, format: Format, { code, body }:
 /** One event a line, made only as fast as the client reads. */
 export function watchResponse(call: Call, format: Format, watch: Watch, signal?: AbortSignal): Response {
   const encoder = new TextEncoder();
+  let hasSentColumns = false;
   const lineOf = async ({ type, object }: WatchEvent): Promise<string> => {
     if (type === "ERROR") return `${textOf({ type, object: onTheWire(object) })}\n`;
-    const shown = format.as ? await inForm(call, format, object, false, type === "BOOKMARK") : object;
+    const form = { isBookmark: type === "BOOKMARK", omitsColumns: hasSentColumns };
+    hasSentColumns ||= !form.isBookmark;
+    const shown = format.as ? await inForm(call, format, object, form) : object;
     return `{"type":"${type}","object":${textOf(shown)}}\n`;
   };
   let isCancelled = false;
