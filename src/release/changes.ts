@@ -43,6 +43,7 @@ export const UNGATED_CHANGES = {
   reportsRuntimeTolerationsOnce: 35,
   resetsClaimMetadataInStatus: 35,
   resetsMetadataInStatus: 36,
+  sparesAbsentPodRequests: 34,
   sparesControllerAndClassNames: 35,
   sparesNetworkPolicyNames: 36,
   sparesServiceAndSetNames: 34,

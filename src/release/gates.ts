@@ -15,6 +15,7 @@ interface Stages {
 /** The feature gates that change Postern's answers, under Kubernetes' own names. */
 const FEATURE_GATES = {
   AllowServiceLBStatusOnNonLB: {},
+  AllowUnsafeMalformedObjectDeletion: { alpha: 32 },
   AnyVolumeDataSource: { on: 0, stable: 33 },
   AtomicWriteVolumeUserFields: { alpha: 37 },
   AuthorizeWithSelectors: { alpha: 31, on: 32, stable: 34 },

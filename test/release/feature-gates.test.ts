@@ -109,3 +109,22 @@ describe("postern check", () => {
     });
   });
 });
+
+describe("a gate that is on before its time", () => {
+  test.each([true, false])("an unsafe deletion with a grace period: refused if the gate is %s", async (isOn) => {
+    const options = { ignoreStoreReadErrorWithClusterBreakingPotential: true, gracePeriodSeconds: 1 };
+    const { admit } = await load("1.33", { AllowUnsafeMalformedObjectDeletion: isOn });
+
+    expect((await admit({ operation: "DELETE", oldObject: pod, options })).allowed).toBe(!isOn);
+  });
+
+  test.each([
+    { version: "1.33", allowed: false },
+    { version: "1.34", allowed: true },
+  ])("a Pod's own resources that leave out a container's request, on $version", async ({ version, allowed }) => {
+    const containers = [{ ...pod.spec.containers[0], resources: { requests: { cpu: "1" } } }];
+    const { admit } = await load(version, { PodLevelResources: true });
+
+    expect((await admit({ object: { ...pod, spec: { containers, resources: {} } } })).allowed).toBe(allowed);
+  });
+});

@@ -1,18 +1,23 @@
-import { checkDeleteOptions } from "../../kinds/checks/delete-options.ts";
+import { checkDeleteOptions, checkUnsafeDeletion } from "../../kinds/checks/delete-options.ts";
 import { FieldErrors } from "../../kube/field-errors.ts";
 import type { JsonObject } from "../../kube/json.ts";
 import type { RequestInfo } from "../../kube/request.ts";
 import { describeCause, failure, invalid, type Status } from "../../kube/status.ts";
+import type { Gates } from "../../release/gates.ts";
 import { decodeStruct } from "../../schema/decode/built-in.ts";
 import { Findings } from "../../schema/decode/findings.ts";
 import type { Schemas } from "../../schema/schemas.ts";
 
 /** The server reads a deletion's options before any plugin runs, and passes over unknown fields. */
-export function deleteOptionsFault(schemas: Schemas, options: JsonObject): Status | undefined {
-  return readDeleteOptions(schemas, options).fault;
+export function deleteOptionsFault(schemas: Schemas, options: JsonObject, gates: Gates): Status | undefined {
+  return readDeleteOptions(schemas, options, gates).fault;
 }
 
-export function readDeleteOptions(schemas: Schemas, options: JsonObject): { decoded: JsonObject; fault?: Status } {
+export function readDeleteOptions(
+  schemas: Schemas,
+  options: JsonObject,
+  gates?: Gates,
+): { decoded: JsonObject; fault?: Status } {
   const schema = schemas.meta("DeleteOptions");
   if (!schema) return { decoded: options };
   const found = new Findings();
@@ -31,6 +36,7 @@ export function readDeleteOptions(schemas: Schemas, options: JsonObject): { deco
   }
   const errors = new FieldErrors();
   checkDeleteOptions(decoded, errors);
+  if (gates?.AllowUnsafeMalformedObjectDeletion) checkUnsafeDeletion(decoded, errors);
   const { causes } = errors;
   return {
     decoded,

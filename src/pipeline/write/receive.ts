@@ -59,7 +59,7 @@ export function receive(
   const resource = resourceOf(schema, input);
   if ("status" in resource) return resource;
   const badOptions =
-    operation === "DELETE" && input.options && deleteOptionsFault(schemas, input.options as JsonObject);
+    operation === "DELETE" && input.options && deleteOptionsFault(schemas, input.options as JsonObject, server.gates);
   if (badOptions) return serverDenial("request", badOptions);
   const decoded =
     operation === "DELETE" && isOldStored

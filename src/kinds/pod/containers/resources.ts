@@ -41,9 +41,11 @@ export function checkPodLevelResources(errors: FieldErrors, scope: PodScope): vo
     }
     checkRequirements(resources, checkPodResourceName, errors, scope);
 
+    const absent = { requests: scope.server.gates.sparesAbsentPodRequests ? undefined : "0", limits: undefined };
     for (const side of ["requests", "limits"] as const) {
       for (const [name, total] of containerTotals(spec, side)) {
-        const own = side === "requests" || isHugePages(name) ? getKey(resources[side], name) : undefined;
+        const own =
+          side === "requests" || isHugePages(name) ? (getKey(resources[side], name) ?? absent[side]) : undefined;
         if (own && total.compare(quantityOf(own)) > 0) {
           errors.invalid(`${side}[${name}]`, own, `expected at least the containers' total of ${total}`);
         }

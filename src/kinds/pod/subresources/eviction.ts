@@ -3,10 +3,8 @@ import type { Eviction } from "../../../../schemas/types/policy-v1.ts";
 import type { ObjectHeader } from "../../../kube/objects.ts";
 import type { RequestInfo } from "../../../kube/request.ts";
 import { failure, type Status } from "../../../kube/status.ts";
-import { checkDeleteOptions } from "../../checks/delete-options.ts";
+import { checkDeleteOptions, UNSAFE } from "../../checks/delete-options.ts";
 import { defineUnstored } from "../../define-kind.ts";
-
-const UNSAFE = "ignoreStoreReadErrorWithClusterBreakingPotential";
 
 /** A deletion that respects disruption budgets. */
 export const eviction = defineUnstored<Eviction & ObjectHeader>({
