@@ -216,3 +216,11 @@ test("a watch of Tables names its columns only once", async () => {
     undefined,
   ]);
 });
+
+test("a Binding without a node gets 500", async () => {
+  const { call } = await startCluster();
+
+  const answer = await call("POST", `${CORE}/bindings`, { metadata, target: { kind: "Pod", name: "web" } });
+
+  expect([answer.code, answer.body.reason]).toEqual([500, undefined]);
+});

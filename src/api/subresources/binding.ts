@@ -3,7 +3,7 @@ import { copy } from "../../kube/json.ts";
 import type { Kinds, KubeObject } from "../../kube/objects.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import type { Call } from "../cluster.ts";
-import { conflict } from "../errors.ts";
+import { conflict, Refusal, unclassified } from "../errors.ts";
 import { setCondition } from "../registry/conditions.ts";
 import { checkPreconditions, getStored, retrying } from "../registry/stored.ts";
 import { type Answer, success } from "../request.ts";
@@ -14,7 +14,8 @@ type Pod = Kinds["v1/Pod"] & KubeObject;
 
 /** Assigns a Pod to a node, through `pods/binding` or the older `bindings`. */
 export async function bind({ cluster, request, kind }: Call): Promise<Answer> {
-  const binding = await admitBody({ cluster, request, kind }, cluster.schemas.find("v1", "Binding") as KindSchema);
+  const bindingKind = cluster.schemas.find("v1", "Binding") as KindSchema;
+  const binding = await admitBody({ cluster, request, kind }, bindingKind).catch(asTheServerDoes);
   const { name = "", uid, resourceVersion, annotations, labels } = binding.metadata;
   const call = { cluster, request: { ...request, name }, kind: cluster.schemas.find("v1", "Pod") as KindSchema };
 
@@ -40,4 +41,11 @@ function obstacleOf({ metadata, spec }: Pod): string | undefined {
   if (metadata.deletionTimestamp) return "the Pod is being deleted";
   if (spec.nodeName) return `the Pod is already assigned to the node "${spec.nodeName}"`;
   return spec.schedulingGates?.length ? "the Pod still has scheduling gates" : undefined;
+}
+
+/** The API server answers a Binding without a proper target as if the fault were its own. */
+function asTheServerDoes(error: unknown): never {
+  const isBadTarget =
+    error instanceof Refusal && error.status.details?.causes?.some(({ field }) => field?.startsWith("target."));
+  throw isBadTarget ? unclassified(error.message) : error;
 }
