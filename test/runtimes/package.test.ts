@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { projectFrom } from "../support/built-package.ts";
@@ -80,3 +80,19 @@ test.each(RUNTIMES)(
     expect(JSON.parse(stdout).results).toHaveLength(1000);
   },
 );
+
+test.each([
+  { folder: "its own", mode: 0o700, isUsed: true },
+  { folder: "one that others may write to", mode: 0o777, isUsed: false },
+])("Node 24 keeps compiled code in $folder: $isUsed", async ({ mode, isUsed }) => {
+  const home = join(project.folder, `cache-${mode}`);
+  const compiled = join(home, "postern/compiled");
+  mkdirSync(compiled, { recursive: true });
+  chmodSync(compiled, mode);
+  const env = { ...inProject.env, XDG_CACHE_HOME: home, NODE_COMPILE_CACHE: "", NODE_DISABLE_COMPILE_CACHE: undefined };
+
+  const { code } = await run(program("node24"), [project.bin, "check", "--help"], { ...inProject, env });
+
+  expect(code).toBe(0);
+  expect(readdirSync(compiled, { recursive: true }).length > 1).toBe(isUsed);
+});
