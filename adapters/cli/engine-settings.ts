@@ -34,11 +34,11 @@ export function keepCompiledCode(env: NodeJS.ProcessEnv): void {
 
 /**
  * Garbage dies young. Left alone, V8 would let that generation grow by some 50 MB over a long run, and the old one to
- * four times what is in use.
+ * four times what is in use. So small a generation is collected sooner than other threads can be woken to help.
  * Call it once the code is loaded: after any change of flags, V8 refuses the compiled code that it has, Node's own too.
  */
 export async function keepHeapSmall(): Promise<void> {
   const { setFlagsFromString } = await import("node:v8");
   cache.flushCompileCache?.();
-  setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=40");
+  setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=40 --no-parallel-scavenge");
 }

@@ -1,4 +1,5 @@
-import { after } from "../../src/kube/awaitable.ts";
+import type { JsonResponse } from "../../src/http/responses.ts";
+import { type Awaitable, after } from "../../src/kube/awaitable.ts";
 import { type ListenOptions, serveNatively } from "../server/native.ts";
 import type { App, ServeOptions, Server } from "../server/server.ts";
 
@@ -31,10 +32,11 @@ function listen({ fetch, tls, ...address }: ListenOptions): () => Promise<void> 
  * Over TLS, Deno 2.9 writes a longer answer in two pieces with Nagle's algorithm on, so the second waits 40 ms for the
  * caller's delayed ACK. A streamed body does not wait, but costs more.
  */
-async function withoutStall(response: Response): Promise<Response> {
+function withoutStall(response: JsonResponse): Awaitable<Response> {
+  const { bodyText } = response;
+  if (bodyText !== undefined && bodyText.length <= ONE_PIECE_LENGTH) return response;
   if (response.headers.get("content-type") !== "application/json") return response;
-  const text = await response.text();
-  return new Response(text.length <= ONE_PIECE_LENGTH ? text : streamOf(text), response);
+  return after(bodyText ?? response.text(), (text) => new Response(streamOf(text), response));
 }
 
 function streamOf(text: string): ReadableStream<Uint8Array> {

@@ -28,6 +28,12 @@ export class Refusal {
   }
 }
 
-export function jsonResponse(value: unknown): Response {
-  return new Response(stringifyJson(value), { headers: { "content-type": "application/json" } });
+/** It keeps its text at hand, for a server that has to look at it: reading a body back costs as much as a policy. */
+export type JsonResponse = Response & { bodyText?: string };
+
+export function jsonResponse(value: unknown): JsonResponse {
+  const text = stringifyJson(value);
+  const response: JsonResponse = new Response(text, { headers: { "content-type": "application/json" } });
+  response.bodyText = text;
+  return response;
 }

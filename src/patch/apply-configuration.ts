@@ -117,6 +117,12 @@ class Merge {
   #keyedList(schema: Schema, live: Json[], given: Json[], guards: boolean): Json[] {
     const givenKeys = this.#keysOf(schema, given);
     const liveKeys = live.map((item) => itemKey(schema, item));
+    if (areInOrder(givenKeys, liveKeys)) {
+      return unlessSame(
+        live,
+        given.map((item, index) => this.#item(schema, index, live[index], item, guards)),
+      );
+    }
     const positions = new Map<unknown, number>();
     const repeated = new Set<unknown>();
     for (const [index, key] of liveKeys.entries()) {
@@ -142,7 +148,7 @@ class Merge {
       result.push(this.#item(schema, index, isNew ? undefined : live[position], given[index++] as Json, guards));
     }
     keepOthersBefore(undefined);
-    return result.length === live.length && result.every((item, at) => item === live[at]) ? live : result;
+    return unlessSame(live, result);
   }
 
   #keysOf(schema: Schema, given: Json[]): Set<unknown> {
@@ -205,6 +211,17 @@ function fits({ type }: Schema, value: Json): boolean {
     default:
       return typeof value !== "object";
   }
+}
+
+/** As when a policy maps over the containers, or a manifest is applied again. */
+function areInOrder(givenKeys: ReadonlySet<unknown>, liveKeys: readonly unknown[]): boolean {
+  let index = 0;
+  for (const key of givenKeys) if (key !== liveKeys[index++]) return false;
+  return index === liveKeys.length;
+}
+
+function unlessSame(live: Json[], merged: Json[]): Json[] {
+  return merged.length === live.length && merged.every((item, at) => item === live[at]) ? live : merged;
 }
 
 function unlessEqual(live: Json | undefined, value: Json): Json | undefined {

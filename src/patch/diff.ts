@@ -29,10 +29,15 @@ class Difference {
   }
 
   #ofObjects(before: JsonObject, after: JsonObject): void {
+    // Most fields are shared, which a plain read shows sooner than `getKey` does.
     for (const key in before) {
-      if (before[key] !== undefined && getKey(after, key) === undefined) this.#at(key, before[key], undefined);
+      const old = before[key];
+      if (old !== after[key] && getKey(after, key) === undefined) this.#at(key, old, undefined);
     }
-    for (const key in after) if (after[key] !== undefined) this.#at(key, getKey(before, key), after[key]);
+    for (const key in after) {
+      const value = after[key];
+      if (value !== undefined && value !== before[key]) this.#at(key, getKey(before, key), value);
+    }
   }
 
   #ofLists(before: Json[], after: Json[]): void {

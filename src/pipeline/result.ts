@@ -43,8 +43,7 @@ const PATCH: PropertyDescriptor = {
   configurable: true,
   get(this: { [CHANGE]: Change }): PatchOperation[] {
     const change = this[CHANGE];
-    const { sent, object } = change;
-    return (change.patch ??= sent && sent !== object ? diff(sent, object) : []);
+    return (change.patch ??= patchOf(change.sent, change.object));
   },
 };
 
@@ -56,9 +55,15 @@ export function resultOf(run: Run, sent: object | undefined): AdmitResult {
   if (run.denial) return { allowed: false, ...run.denial, ...remarks };
 
   const object = (run.object ?? run.oldObject) as KubeObject;
+  // A webhook's answer always needs the patch, and a getter costs more than a small one does.
+  if (run.settler.isWebhook) return { allowed: true, object, ...remarks, patch: patchOf(sent, object) };
   const change: Change = { sent, object, patch: undefined };
   const result = Object.defineProperty({ allowed: true, object, ...remarks }, CHANGE, { value: change });
   return Object.defineProperty(result, "patch", PATCH) as Allowed;
+}
+
+function patchOf(sent: object | undefined, object: KubeObject): PatchOperation[] {
+  return sent && sent !== object ? diff(sent, object) : [];
 }
 
 /** For a request that was refused before any step ran. */

@@ -14,10 +14,9 @@ export async function review(
   subjects: Subjects,
   options: RunOptions,
 ): Promise<AdmitResult> {
-  const started = performance.now();
-  const run = new Run(pipeline, subjects, settlerFor(pipeline, subjects), { assumesNamespaces: false, ...options });
+  const run = new Run(pipeline, subjects, settlerFor(pipeline, subjects), options);
   await (phase === "mutate" ? mutate : validate)(run, pipeline.webhook[phase]);
-  options.observe?.(decisionEvent(phase, run.request, run.denial?.deniedBy, started));
+  options.observe?.(decisionEvent(phase, run.request, run.denial?.deniedBy, run.started));
   return resultOf(run, subjects.object);
 }
 

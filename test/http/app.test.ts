@@ -150,6 +150,8 @@ describe("malformed reviews", () => {
     [changed(review, { object: null }), "request.object"],
     [changed(review, { object: { metadata: { labels: [] } } }), "request.object.metadata.labels"],
     ["[".repeat(100_000), "nests more than 1000"],
+    [`${'{"":'.repeat(1000)}{}${"}".repeat(1000)}`, "nests more than 1000"],
+    [`${'[{"":'.repeat(500)}[]${"}]".repeat(500)}`, "nests more than 1000"],
   ])("%# gets a 400 that names the fault", async (body, fault) => {
     expect(await post(await appWith(), "/validate", body)).toMatchObject({
       code: 400,

@@ -1,3 +1,4 @@
+import { parseFlag } from "../../../src/kube/values/flag.ts";
 import { UsageError } from "../flags.ts";
 
 /** The API server's own flags, read as it reads them, so that a cluster's can be pasted. */
@@ -12,9 +13,6 @@ type Switches = { readonly [name: string]: boolean };
 /** Each is `name=true,other=false`. They replace the configuration's settings of the same names. */
 export type ServerFlags = { readonly [Name in Flag]?: readonly string[] };
 
-/** With all that Go reads as a boolean. */
-const SETTING = /^\s*([^=\s]+)\s*=\s*(?:(true|True|TRUE|t|T|1)|false|False|FALSE|f|F|0)\s*$/;
-
 export function withFlag(configured: Switches | undefined, flags: ServerFlags, flag: Flag): Switches | undefined {
   const settings = (flags[flag] ?? []).flatMap((value) => value.split(",")).filter((setting) => setting.trim());
   if (settings.length === 0) return configured;
@@ -23,8 +21,10 @@ export function withFlag(configured: Switches | undefined, flags: ServerFlags, f
 
 function parseSetting(setting: string, flag: Flag): [name: string, isOn: boolean] {
   // Naming an API is enough to turn it on.
-  const isBare = flag === "runtime-config" && !setting.includes("=");
-  const [, name, on] = SETTING.exec(isBare ? `${setting}=true` : setting) ?? [];
-  if (!name) throw new UsageError(`--${flag}: expected Name=true or Name=false, not ${JSON.stringify(setting)}`);
-  return [name, on !== undefined];
+  const [name = "", value = flag === "runtime-config" ? "true" : "", ...more] = setting
+    .split("=")
+    .map((part) => part.trim());
+  const isOn = parseFlag(value);
+  if (/^\S+$/.test(name) && isOn !== undefined && more.length === 0) return [name, isOn];
+  throw new UsageError(`--${flag}: expected Name=true or Name=false, not ${JSON.stringify(setting)}`);
 }

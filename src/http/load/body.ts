@@ -101,15 +101,18 @@ export function parseBody(text: string, room: Room, ticket: Ticket): Json | Refu
   }
 }
 
-/** Counting brackets with `indexOf` clears an ordinary review in a fraction of the time that a scan takes. */
+/** Counting brackets clears an ordinary review in a fraction of the time that a scan takes. */
 function mayNestTooDeep(text: string): boolean {
-  let brackets = 0;
-  for (const bracket of "{[") {
-    for (let at = text.indexOf(bracket); at !== -1; at = text.indexOf(bracket, at + 1)) {
-      if (++brackets > MAX_DEPTH) return true;
-    }
-  }
-  return false;
+  const levelsLeft = MAX_DEPTH - countUpTo(text, "[", MAX_DEPTH);
+  // managedFields are mostly braces, and a short text has no room to nest that many.
+  return text.length >= levelsLeft * '{"":}'.length && countUpTo(text, "{", levelsLeft) > levelsLeft;
+}
+
+/** Stops at one more than `most`. */
+function countUpTo(text: string, char: string, most: number): number {
+  let count = 0;
+  for (let at = text.indexOf(char); at !== -1 && count <= most; at = text.indexOf(char, at + 1)) count++;
+  return count;
 }
 
 /** About how much memory the objects and lists in a JSON text will take. */

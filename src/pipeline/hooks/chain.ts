@@ -1,7 +1,8 @@
 import type { RequestInfo } from "../../kube/request.ts";
 import type { Phase } from "../events.ts";
 import type { Actor } from "../findings.ts";
-import { matchKey, mismatch } from "../match/match.ts";
+import { areSame } from "../load/compile-cache.ts";
+import { mismatch, routeOf } from "../match/match.ts";
 import type { SelectorTest } from "../match/selectors.ts";
 import type { Plugin } from "../plugin.ts";
 import type { LoadedExemption } from "../rollout/exemptions.ts";
@@ -22,14 +23,15 @@ export interface Step {
   readonly needsNamespace: boolean;
 }
 
-const MOST_KEYS = 256;
-const LONGEST_KEY = 1024;
+const MOST_KINDS = 64;
+const MOST_ROUTES = 12;
+const LONGEST_ROUTE = 512;
 
 /** The steps of one phase, in order. A step that cannot match a request costs that request nothing. */
 export class Chain {
   readonly phase: Phase;
   readonly steps: readonly Step[];
-  #byKey: Map<string, readonly Step[]> | undefined;
+  #byKind: Map<string, { route: readonly unknown[]; steps: readonly Step[] }[]> | undefined;
 
   constructor(phase: Phase, steps: readonly Step[]) {
     this.phase = phase;
@@ -37,14 +39,16 @@ export class Chain {
   }
 
   stepsFor(request: RequestInfo): readonly Step[] {
-    this.#byKey ??= new Map();
-    const key = matchKey(request);
-    let steps = this.#byKey.get(key);
-    if (!steps) {
-      steps = this.steps.filter((step) => !this.mismatch(step, request));
-      if (this.#byKey.size >= MOST_KEYS) this.#byKey.clear();
-      if (key.length <= LONGEST_KEY) this.#byKey.set(key, steps);
-    }
+    this.#byKind ??= new Map();
+    const { kind } = request.kind;
+    const route = routeOf(request);
+    const known = this.#byKind.get(kind) ?? [];
+    for (const each of known) if (areSame(each.route, route)) return each.steps;
+
+    const steps = this.steps.filter((step) => !this.mismatch(step, request));
+    if (this.#byKind.size >= MOST_KINDS) this.#byKind.clear();
+    if (route.join().length <= LONGEST_ROUTE)
+      this.#byKind.set(kind, [{ route, steps }, ...known].slice(0, MOST_ROUTES));
     return steps;
   }
 

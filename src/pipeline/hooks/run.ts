@@ -63,7 +63,8 @@ export class Run implements Subjects {
   readonly settler: Settler;
   readonly observe: Observer | undefined;
   readonly timeoutMs: number;
-  /** On the clock of `performance.now()`. */
+  /** These two are on the clock of `performance.now()`. */
+  readonly started: number;
   readonly deadline: number;
 
   denial: Denial | undefined;
@@ -90,11 +91,12 @@ export class Run implements Subjects {
     this.oldObject = oldObject;
     this.environment = pipeline.environment;
     this.reader = options.reader ?? pipeline.reader;
-    this.assumesNamespaces = options.assumesNamespaces ?? pipeline.assumesNamespaces;
+    this.assumesNamespaces = options.assumesNamespaces ?? (!settler.isWebhook && pipeline.assumesNamespaces);
     this.isAudit = options.isAudit ?? false;
     this.settler = settler;
     this.observe = options.observe;
     this.timeoutMs = timeoutMs;
+    this.started = now;
     this.deadline = now + timeoutMs;
     this.trace = trace ? [] : undefined;
     this.tracesAll = trace !== "brief" && Boolean(trace);

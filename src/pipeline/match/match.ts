@@ -5,7 +5,7 @@ import type { Phase } from "../events.ts";
 import type { Match, ResourceRule } from "../plugin.ts";
 import { destinationOf } from "./subresources.ts";
 
-/** Why a match leaves a request out, or `undefined` if it takes it. Reads only what `matchKey` holds. */
+/** Why a match leaves a request out, or `undefined` if it takes it. Reads only what `routeOf` gives. */
 export function mismatch(match: Match, phase: Phase, request: RequestInfo): string | undefined {
   const { operation, subResource, kind } = request;
   if (phase === "mutate" && operation === "DELETE") return "a DELETE has no object to mutate";
@@ -21,11 +21,21 @@ export function mismatch(match: Match, phase: Phase, request: RequestInfo): stri
   return subResource ? `it does not match the subresource ${subResource}` : "it matches only subresources";
 }
 
-/** Requests with one key match the same plugins. */
-export function matchKey(request: RequestInfo): string {
+/** Requests that agree in all of these match the same plugins. */
+export function routeOf(request: RequestInfo): readonly unknown[] {
   const { operation, kind, resource, subResource } = request;
-  const scope = isClusterScoped(request) ? "Cluster" : "Namespaced";
-  return `${operation}\n${scope}\n${kind.group}\n${kind.version}\n${kind.kind}\n${resource.group}\n${resource.version}\n${resource.resource}\n${subResource}`;
+  const { group, version } = resource;
+  return [
+    operation,
+    subResource,
+    isClusterScoped(request),
+    kind.group,
+    kind.version,
+    kind.kind,
+    group,
+    version,
+    resource.resource,
+  ];
 }
 
 export function operationsOf(match: Match, phase: Phase, kind: GroupVersionKind): readonly Operation[] {

@@ -62,11 +62,13 @@ class Inspection extends Findings {
   }
 
   #visitObject(schema: Schema, object: Record<string, unknown>, trusted: unknown, keeps: boolean, depth: number): void {
+    const known = isObject(trusted) ? trusted : undefined;
     for (const name in object) {
+      if (known && object[name] === known[name]) continue;
       const field = fieldOf(schema, name);
       this.path[depth] = name;
       if (field) {
-        this.visit(field, object[name], isObject(trusted) ? getKey(trusted, name) : undefined, false, depth + 1);
+        this.visit(field, object[name], getKey(known, name), false, depth + 1);
       } else if (this.#reportsUnknown && !keeps && object[name] !== undefined) this.unknown(depth, schema, name);
     }
   }
