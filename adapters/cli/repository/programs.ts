@@ -1,4 +1,3 @@
-import { execFile } from "node:child_process";
 import { availableParallelism } from "node:os";
 import type { Io } from "../command.ts";
 
@@ -15,6 +14,8 @@ const waiting: (() => void)[] = [];
 
 /** Resolves to what a program on PATH prints. No more run at once than there are cores. */
 export async function runProgram(name: string, args: readonly string[], cwd: string, env: Io["env"]): Promise<string> {
+  // A check of plain files runs no program, and this module would slow its start.
+  const { execFile } = await import("node:child_process");
   if (running < availableParallelism()) running++;
   else await new Promise<void>((resolve) => waiting.push(resolve));
   try {
