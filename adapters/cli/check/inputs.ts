@@ -1,10 +1,11 @@
 import { createReadStream, existsSync, rmSync, statSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import type { OldUnit } from "../../../src/judge/check/history.ts";
+import type { Input } from "../../../src/judge/manifests/manifest.ts";
 import { filePart, type Unit } from "../../../src/judge/repository/unit.ts";
 import type { Io } from "../command.ts";
 import { UsageError } from "../flags.ts";
-import { decoded, fileInput } from "../manifests/files.ts";
+import { fileInput, textDecoder } from "../manifests/files.ts";
 import { notify } from "../report/report.ts";
 import { unitsIn } from "../repository/plan.ts";
 import { gitRootOf, isWithin, type ReadSettings, remoteNames } from "../repository/workspace.ts";
@@ -95,11 +96,18 @@ export class Inputs {
   }
 
   async #keep(name: string, stream: AsyncIterable<Uint8Array>): Promise<Unit> {
-    const { scratch } = this;
-    const start = scratch.size;
-    for await (const chunk of stream) scratch.append(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length));
-    const end = scratch.size;
-    const input = { name, isInFolder: false, read: () => decoded(scratch.read(start, end)) };
+    const { shelf } = this.scratch;
+    const decode = textDecoder();
+    const pieces: (() => string)[] = [];
+    for await (const chunk of stream) pieces.push(shelf(decode(chunk)));
+    pieces.push(shelf(decode()));
+    const input: Input = {
+      name,
+      isInFolder: false,
+      *read() {
+        for (const piece of pieces) yield piece();
+      },
+    };
     return { path: name, key: "", parts: [filePart(input)] };
   }
 

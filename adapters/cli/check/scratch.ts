@@ -4,39 +4,32 @@ import { join } from "node:path";
 import type { Shelf } from "../../../src/judge/shelf.ts";
 
 const PAGE_BYTES = 1024 * 1024;
-const CHUNK_BYTES = 32 * 1024;
 
 /** A new folder that only this user can read. The caller removes it. */
 export function temporaryFolder(): string {
   return realpathSync(mkdtempSync(join(tmpdir(), "postern-")));
 }
 
-/** Bytes that are needed again later. The last page of them is in memory, and any more are in a file. */
+/** Text that is needed again later. The last page of it is in memory, and any more is in a file. */
 export class Scratch {
-  size = 0;
+  #size = 0;
   #page = Buffer.allocUnsafe(PAGE_BYTES);
   #written = 0;
   #file: number | undefined;
 
   readonly shelf: Shelf = (text) => {
-    const start = this.size;
-    this.append(Buffer.from(text));
-    return this.#textBetween(start, this.size);
+    const start = this.#size;
+    this.#append(Buffer.from(text));
+    return this.#textBetween(start, this.#size);
   };
 
-  append(bytes: Buffer): void {
+  #append(bytes: Buffer): void {
     for (let at = 0; at < bytes.length; ) {
-      if (this.size - this.#written === this.#page.length) this.#makeRoom();
-      const copied = bytes.copy(this.#page, this.size - this.#written, at);
-      this.size += copied;
+      if (this.#size - this.#written === this.#page.length) this.#makeRoom();
+      const copied = bytes.copy(this.#page, this.#size - this.#written, at);
+      this.#size += copied;
       at += copied;
     }
-  }
-
-  /** Each chunk overwrites the one before. */
-  *read(start: number, end: number): Generator<Uint8Array> {
-    const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - start));
-    for (let at = start; at < end; at += CHUNK_BYTES) yield this.#fill(chunk.subarray(0, end - at), at);
   }
 
   close(): void {
@@ -52,7 +45,7 @@ export class Scratch {
       return;
     }
     writeFileSync(this.#file, this.#page);
-    this.#written = this.size;
+    this.#written = this.#size;
   }
 
   /** A method of its own, so that the closure cannot hold on to the text. */

@@ -47,7 +47,7 @@ export function findFiles(
 }
 
 export function fileInput(name: string, path: string, isInFolder: boolean): Input {
-  return { name, isInFolder, read: () => decoded(readFile(path)) };
+  return { name, isInFolder, read: () => textOf(path) };
 }
 
 /** A pipe, such as the shell's <(command), has no real path. */
@@ -85,18 +85,23 @@ function* readFile(path: string): Generator<Uint8Array> {
   }
 }
 
-/** UTF-8, or the UTF-16 that PowerShell's `>` writes. */
-export function* decoded(chunks: Iterable<Uint8Array>): Generator<string> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
+function* textOf(path: string): Generator<string> {
+  const decode = textDecoder();
   try {
-    for (const bytes of chunks) {
-      decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? "utf-8");
-      yield decoder.decode(bytes, { stream: true });
-    }
+    for (const bytes of readFile(path)) yield decode(bytes);
   } catch (cause) {
     throw new Error(describeReadError(cause), { cause });
   }
-  if (decoder) yield decoder.decode();
+  yield decode();
+}
+
+/** For the chunks of UTF-8, or of the UTF-16 that PowerShell's `>` writes. A call without one ends the text. */
+export function textDecoder(): (chunk?: Uint8Array) => string {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  return (chunk) => {
+    decoder ??= new TextDecoder((chunk && getBOMEncoding(chunk)) ?? "utf-8");
+    return decoder.decode(chunk, { stream: chunk !== undefined });
+  };
 }
 
 /** "no such file or directory", without the system call and the path that Node adds. */
