@@ -62,11 +62,14 @@ export function unpacker(nodes: SchemaPack["nodes"]): (index: number) => Schema 
   return at;
 }
 
-/** The JSON of a Go value that nothing was read into. */
+const EMPTY_STRUCT = /* @__PURE__ */ Object.freeze({});
+
+/** The JSON of a Go value that nothing was read into. It may be shared, so copy it before a change. */
 export function zeroOf(schema: Schema): Json {
   switch (schema.type) {
     case "object":
-      return schema.properties ? Object.fromEntries(schema.alwaysWritten ?? []) : null;
+      if (!schema.properties) return null;
+      return schema.alwaysWritten ? Object.fromEntries(schema.alwaysWritten) : EMPTY_STRUCT;
     case "string":
       return "";
     case "integer":
