@@ -34,7 +34,8 @@ export class ResourceFiles {
 
   /** From now on, reads the files as `listing` has them. */
   refresh(listing: Listing): void {
-    const present = new Set([...listing.values()].flatMap((files) => files.map(({ path }) => path)));
+    const present = new Set<string>();
+    for (const files of listing.values()) for (const { path } of files) present.add(path);
     for (const path of this.#parsed.keys()) if (!present.has(path)) this.#parsed.delete(path);
     this.#listing = new Map(listing);
     this.opened = [];
@@ -42,13 +43,15 @@ export class ResourceFiles {
 
   /** A file that two of the paths lead to counts once. */
   read(paths: readonly string[]): object[] {
-    const files = new Map<string, ListedFile>();
+    const seen = new Set<readonly Manifest[]>();
     for (const path of paths) {
       const listed = this.#listing.get(path) ?? listFiles(path, this.#cwd);
       this.#listing.set(path, listed);
-      for (const file of listed) if (!files.has(file.path)) files.set(file.path, file);
+      for (const file of listed) seen.add(this.#manifests(file));
     }
-    return [...files.values()].flatMap((file) => this.#manifests(file).map(({ object }) => object));
+    const objects: object[] = [];
+    for (const manifests of seen) for (const { object } of manifests) objects.push(object);
+    return objects;
   }
 
   #manifests(file: ListedFile): readonly Manifest[] {

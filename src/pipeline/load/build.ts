@@ -110,11 +110,14 @@ function sortOut(
   const policies = new Map<Engine, KubeObject[]>();
   const data: KubeObject[] = [];
   for (const resource of resources) {
+    if (isDefinition(resource)) {
+      crds.push(resource);
+      continue;
+    }
     const engine = engineAmong(engines, resource);
-    if (engine && policies.has(engine)) policies.get(engine)?.push(resource);
-    else if (engine) policies.set(engine, [resource]);
-    else if (isDefinition(resource)) crds.push(resource);
-    else data.push(resource);
+    if (!engine) data.push(resource);
+    else if (policies.has(engine)) policies.get(engine)?.push(resource);
+    else policies.set(engine, [resource]);
   }
   return { crds, policies, data };
 }

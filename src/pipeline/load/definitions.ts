@@ -18,6 +18,7 @@ export async function loadDefinitions(
   earlier: Definitions | undefined,
   tryRules: typeof tryDefinedRules,
 ): Promise<Definitions> {
+  if (earlier && areSame(earlier.crds, given)) return earlier;
   const namesakes = new Map(earlier?.crds.map((crd) => [crd.metadata.name, crd]));
   const crds = given.map((crd) => {
     const namesake = namesakes.get(crd.metadata.name);

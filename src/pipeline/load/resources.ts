@@ -1,25 +1,28 @@
 import { isObject, MAX_DEPTH, nestsTooDeep } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { ResourceError } from "../../kube/resource-error.ts";
-import { hasStrings } from "../write/admit-request.ts";
 
 /** The objects among `resources`, with any List unwrapped. */
-export function flatten(resources: readonly object[]): KubeObject[] {
+export function flatten(resources: readonly object[], objects: KubeObject[] = []): KubeObject[] {
   if (!Array.isArray(resources)) throw new Error("resources: expected a list of Kubernetes objects");
-  return resources.flatMap((resource: unknown, index) => {
+  for (const [index, resource] of (resources as unknown[]).entries()) {
     if (!isObject(resource)) throw new Error(`resources[${index}]: expected a Kubernetes object`);
-    if (!hasStrings(resource, "apiVersion", "kind")) {
+    const { apiVersion, kind, metadata, items } = resource;
+    if (typeof apiVersion !== "string" || typeof kind !== "string") {
       throw new ResourceError(resource, "", "apiVersion and kind must be set");
     }
-    if ((resource.kind as string).endsWith("List") && Array.isArray(resource.items)) {
-      return flatten(resource.items as object[]);
+    if (Array.isArray(items) && kind.endsWith("List")) {
+      flatten(items as object[], objects);
+      continue;
     }
-    if (!hasStrings(resource.metadata, "name")) throw new ResourceError(resource, "metadata.name", "must be set");
+    if (!isObject(metadata) || typeof metadata.name !== "string")
+      throw new ResourceError(resource, "metadata.name", "must be set");
     if (!isDefinition(resource as KubeObject) && nestsTooDeep(resource)) {
       throw new ResourceError(resource, "", `nests more than ${MAX_DEPTH} levels deep`);
     }
-    return [resource as KubeObject];
-  });
+    objects.push(resource as KubeObject);
+  }
+  return objects;
 }
 
 export function isDefinition({ apiVersion, kind }: KubeObject): boolean {
