@@ -19,15 +19,10 @@ test.each([
   expect((await api.fetch(new Request(URL, { headers }), connection)).status).toBe(code);
 });
 
-test.each([
-  { path: "/readyz", headers: {}, code: 200 },
-  { path: "/version", headers: {}, code: 200 },
-  { path: "/apis", headers: {}, code: 401 },
-  { path: "/version", headers: { "impersonate-user": "admin" }, code: 403 },
-])("$path with $headers and no token, on a socket, gets $code", async ({ path, headers, code }) => {
+test.each(["/readyz", "/version", "/apis"])("%s with no token, on a socket, is refused", async (path) => {
   const { api } = await startCluster();
 
-  expect((await api.fetch(new Request(`https://cluster.example${path}`, { headers }), {})).status).toBe(code);
+  expect((await api.fetch(new Request(`https://cluster.example${path}`), {})).status).toBe(401);
 });
 
 test("a closed server answers 503", async () => {

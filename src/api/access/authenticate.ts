@@ -7,15 +7,7 @@ import { API_AUDIENCE, type Verdict, verifyToken } from "./tokens.ts";
 
 export const ADMIN: UserInfo = { username: "admin", uid: "1", groups: ["system:masters", "system:authenticated"] };
 
-const ANONYMOUS: UserInfo = { username: "system:anonymous", groups: ["system:unauthenticated"] };
-const PUBLIC_PATH = /^\/(healthz|livez|readyz|version\/?)$/;
-
-/** Scripts wait for a server by asking these paths without credentials. No other is open to them, whatever the roles say. */
-export function visitorOf(path: string): UserInfo | undefined {
-  return PUBLIC_PATH.test(path) ? ANONYMOUS : undefined;
-}
-
-/** Whom a request acts as. Without credentials it is the `caller`, if there is one. */
+/** Whom a request acts as. One from the same process has a `caller`, and needs no credentials. */
 export function authenticate(cluster: Cluster, headers: Headers, caller: UserInfo | undefined): Awaitable<UserInfo> {
   const credentials = headers.get("authorization");
   if (credentials === null && caller) return impersonated(cluster, caller, headers);

@@ -1,6 +1,6 @@
 import { Hono } from "hono/tiny";
 import { lazy } from "../../kube/awaitable.ts";
-import { authenticate, visitorOf } from "../access/authenticate.ts";
+import { authenticate } from "../access/authenticate.ts";
 import { authorize } from "../access/authorize.ts";
 import {
   AGGREGATED,
@@ -42,7 +42,7 @@ function createRoutes(): Routes {
     const { req } = context;
     if (cluster.isClosed) throw refusal(503, "the API server has been closed");
     const url = new URL(req.url);
-    const user = await authenticate(cluster, req.raw.headers, caller ?? visitorOf(url.pathname));
+    const user = await authenticate(cluster, req.raw.headers, caller);
     const attributes = { ...targetOf(req.method, url), user };
     let response: Response;
     try {
