@@ -26,7 +26,7 @@ const CONTROL = /[^\P{Cc}\t\n\r\x85]|[\ufffe\uffff]/u;
 /** Whatever `readablePart` may have to act on, in one quick search. */
 const UNUSUAL = /[^\t\n\r -~]|\r(?!\n)|^(?:---|\.\.\.)/m;
 // In a value, or in the first quoted string of one.
-const TEMPLATE_LINE = /^\s*(?:[^\s"']+\s+){0,2}(?:"[^"]*)?\{\{/;
+const TEMPLATE_LINE = /^\s*(?:[^\s"']+\s+){0,2}(?:"[^"]*)?\{[{%]/;
 const END_MARKER = /\n\.\.\.(?:\s|$)/;
 
 const MISALIGNED = "the keys of a map, and the dashes of a list, must start at the same column";

@@ -5,7 +5,16 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { basename, delimiter, dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { configMap, deployment, object, policy, reportOf, service, yaml } from "../adapters/cli/samples.ts";
+import {
+  configMap,
+  deployment,
+  object,
+  policy,
+  reportOf,
+  service,
+  widgetDefinition,
+  yaml,
+} from "../adapters/cli/samples.ts";
 import { folderWith } from "../support/cli.ts";
 import { kubeProgram, program } from "../support/programs.ts";
 
@@ -103,6 +112,32 @@ describe("Helm", () => {
     expect(pointed(await check(files, "--values", "bad.yaml", "."), files)).toMatch(
       /^shop\/templates\/service.yaml: port: /,
     );
+  });
+
+  test.each([
+    { api: "apiregistration.k8s.io/v1", args: [], isServed: true },
+    { api: "policy/v1/PodDisruptionBudget", args: [], isServed: true },
+    { api: "policy/v1beta1/PodSecurityPolicy", args: [], isServed: false },
+    { api: "networking.k8s.io/v1/ServiceCIDR", args: ["--kubernetes-version", "1.32"], isServed: false },
+    { api: "example.com/v1/Widget", args: [], isServed: false },
+    { api: "example.com/v1/Widget", args: ["--resources", "crd.yaml"], isServed: true },
+  ])("a chart that asks for $api with $args is told $isServed", async ({ api, args, isServed }) => {
+    const files = {
+      ...chart,
+      "crd.yaml": yaml(widgetDefinition()),
+      "shop/templates/service.yaml": `apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: has-{{ .Capabilities.APIVersions.Has "${api}" }}
+`,
+    };
+    expect(names(await check(files, ...args, "shop"))).toEqual([`default/has-${isServed}: admitted`]);
+  });
+
+  test("a chart that is not rendered names a dependency that it lacks", async () => {
+    const dependencies = [{ name: "own" }, { name: "far", repository: "https://charts.example" }];
+    const files = { ...chart, "shop/Chart.yaml": { apiVersion: "v2", name: "shop", version: "1.0.0", dependencies } };
+    expect((await check(files, ".")).findings[0].message).toContain("needs the chart far");
   });
 
   test("a helper that is named stands for its chart", async () => {

@@ -78,6 +78,7 @@ export const REFUSALS = [
   ["{[a]: b}", "plain text"],
   ["{<<: 1}", "merges a map"],
   ["{{ .Values.name }}", "looks like a template"],
+  ["\n  {% for port in ports %}\n  - 1", "looks like a template"],
   ["1\n{{- if .Values.on }}\nw: 2", "looks like a template"],
   ['"{{ include "name" . }}"', "looks like a template"],
   ["1\nw:\u00a02\nz: 3", "no-break space"],

@@ -5,6 +5,7 @@ import { exemptNamespacesOf } from "../../../src/config/registration/exempt.ts";
 import { Checker } from "../../../src/judge/check/checker.ts";
 import type { OldUnit } from "../../../src/judge/check/history.ts";
 import { userNamed } from "../../../src/judge/judgement.ts";
+import { apisServedWith } from "../../../src/judge/repository/capabilities.ts";
 import { counted } from "../../../src/judge/results/result.ts";
 import { defineCommand, type Io } from "../command.ts";
 import { keepHeapSmall } from "../engine-settings.ts";
@@ -58,9 +59,11 @@ async function prepare(paths: string[], inputs: Inputs, flags: CheckFlags, proje
   const cluster = flags.server ? await (await import("./cluster.ts")).openCluster(flags, project, io) : undefined;
   const namespace = cluster?.namespace ?? flags.namespace ?? "default";
   const options = (await cluster?.withItsVersion(configured)) ?? configured;
-  const { kubernetesVersion } = options.schemas ?? (await loadPack(options.kubernetesVersion));
+  const pack = options.schemas ?? (await loadPack(options.kubernetesVersion));
+  const { kubernetesVersion } = pack;
+  const servedApis = (): string[] => apisServedWith(pack, options.runtimeConfig, options.resources);
   const { exclude, values, "allow-remote": allowsRemote } = flags;
-  const choices = { exclude, values, allowsRemote, namespace, kubernetesVersion };
+  const choices = { exclude, values, allowsRemote, namespace, kubernetesVersion, servedApis };
 
   if (paths.length !== 1 || !isSmall(resolve(io.cwd, paths[0] as string))) await keepHeapSmall();
   const units = await inputs.open(paths, choices, [...flags.old, ...flags.catalog]);

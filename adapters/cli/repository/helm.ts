@@ -43,7 +43,8 @@ export class HelmBuild implements Build {
     const { cwd, shelf, allowsRemote } = this.#settings;
     const name = nameOf(this.file, cwd);
     const missing = this.#dependencies().filter((dependency) => !this.#has(dependency));
-    const remote = missing.length > 0 ? this.#dependencies().find((each) => !localPathOf(each)) : undefined;
+    // To get one dependency, Helm fetches all of them again.
+    const remote = missing.length > 0 ? [...missing, ...this.#dependencies()].find(isRemote) : undefined;
     if (remote && !allowsRemote) {
       return unbuilt(
         name,
@@ -86,6 +87,7 @@ export class HelmBuild implements Build {
       `--name-template=${name.replace(/[{}]/g, "")}`,
       `--namespace=${this.#namespace ?? "default"}`,
       `--kube-version=${this.#settings.kubernetesVersion}`,
+      ...this.#settings.servedApis().map((api) => `--api-versions=${api}`),
       "--skip-tests",
       ...(skipsDefinitions ? [] : ["--include-crds"]),
       // Helm reads this option as a line of CSV.
@@ -118,7 +120,7 @@ export class HelmBuild implements Build {
     rmSync(join(copy, "requirements.yaml"), { force: true });
     rmSync(join(copy, "Chart.yaml"));
     writeFileSync(join(copy, "Chart.yaml"), stringifyJson({ ...this.#chart, apiVersion: "v2", dependencies }));
-    const isLocal = this.#dependencies().every(localPathOf);
+    const isLocal = !this.#dependencies().some(isRemote);
     await this.#helm(["dependency", "update", ...(isLocal ? ["--skip-refresh"] : []), copy], scratch);
     return copy;
   }
@@ -141,6 +143,10 @@ export class HelmBuild implements Build {
       return { ...manifest, file, origin };
     };
   }
+}
+
+function isRemote(dependency: JsonObject): boolean {
+  return Boolean(dependency.repository) && !localPathOf(dependency);
 }
 
 function localPathOf({ repository }: JsonObject): string | undefined {

@@ -16,6 +16,7 @@ export interface ReadSettings {
   readonly allowsRemote: boolean;
   readonly namespace: string | undefined;
   readonly kubernetesVersion: string;
+  readonly servedApis: () => readonly string[];
   /** The folder that Flux's and Argo CD's paths start from, where it is not that of `.git`. */
   readonly root?: string;
   /** The names that this repository has on its remotes, if they cannot be read from `.git`. */
