@@ -45,6 +45,11 @@ describe("kustomize", () => {
     expect(names(await check(patched, path))).toEqual(["prod/prod-web: admitted"]);
   });
 
+  test("a patch that is commented out is not judged alone", async () => {
+    const files = { ...patched, "prod/kustomization.yaml": overlay("patches:\n#- path: patch.yaml") };
+    expect(names(await check(files, "."))).toEqual(["prod/prod-web: admitted"]);
+  });
+
   test("kubectl stands in for it", async () => {
     const report = await reportOf(["check", "."], { files: patched, env: { PATH: dirname(kubeProgram("kubectl")) } });
     expect(names(report)).toEqual(["prod/prod-web: admitted"]);

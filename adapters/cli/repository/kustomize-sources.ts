@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { objectIn } from "../../../src/judge/repository/fields.ts";
 import {
+  dormantPatchesOf,
   inlinePluginsOf,
   isRemote,
   KUSTOMIZATION_NAMES,
@@ -57,6 +58,7 @@ export class KustomizeSources {
     if (kustomization) {
       this.edits.push(file);
       this.#add(path, firstDocumentAt(file), arePlugins);
+      for (const patch of dormantPatchesOf(textAt(file))) this.uses.add(resolve(path, patch));
     } else if (arePlugins) this.#addPlugins(from, textAt(file));
   }
 

@@ -44,6 +44,17 @@ export function referencesOf(value: Json): References {
   };
 }
 
+/** The patches that are commented out, as Kubebuilder's projects have them. They are no whole objects either. */
+export function dormantPatchesOf(text: string): string[] {
+  let isAmongPatches = false;
+  return text.split("\n").flatMap((line) => {
+    const key = /^(?:#\s*(?=patches|resources|bases|components))?(\w+):/.exec(line)?.[1];
+    if (key) isAmongPatches = key.startsWith("patches");
+    const file = isAmongPatches && /^\s*#[#\s]*(?:-\s+path:|path:|-)\s+["']?([\w./-]+)/.exec(line)?.[1];
+    return file && /\.(?:ya?ml|json)$/.test(file) ? [file] : [];
+  });
+}
+
 /** The settings of generators and transformers that are written in the kustomization itself. */
 export function inlinePluginsOf(value: Json): string[] {
   const { generators, transformers, validators } = objectIn(value);
