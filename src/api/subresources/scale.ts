@@ -1,8 +1,8 @@
 import { replicasPathOf, type Scale, scaleOf, valueAt, withReplicas } from "../../kinds/autoscaling/scale.ts";
-import { equal, type JsonObject } from "../../kube/json.ts";
+import type { JsonObject } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { entriesOf } from "../../patch/fields/entries.ts";
-import { withEntries } from "../../patch/fields/ownership.ts";
+import { haveSameContent } from "../../patch/fields/ownership.ts";
 import { entriesFromScale, entriesOfScale } from "../../patch/fields/scale.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import type { Call } from "../cluster.ts";
@@ -62,7 +62,6 @@ function updateScale(call: Call): Promise<Answer> {
 
 /** A fault of the server's, which code that meets it there should meet here too: only sharing the count works. */
 function checkCustomApply(call: Call, scaleKind: KindSchema, options: WriteOptions, live: KubeObject): void {
-  const content = (scale: object): JsonObject => withEntries(scale as JsonObject, undefined);
-  if (live.metadata.managedFields && equal(content(propose(call, scaleKind, options, live)), content(live))) return;
+  if (live.metadata.managedFields && haveSameContent(propose(call, scaleKind, options, live), live)) return;
   throw unclassified("Kubernetes cannot change the Scale of a custom resource by an apply: patch it");
 }

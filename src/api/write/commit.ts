@@ -1,8 +1,8 @@
 import type { ServiceSpec } from "../../../schemas/types/core-v1.ts";
 import { converted } from "../../kinds/conversion.ts";
-import { equal, type JsonObject } from "../../kube/json.ts";
+import { equal } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
-import { withEntries } from "../../patch/fields/ownership.ts";
+import { haveSameContent } from "../../patch/fields/ownership.ts";
 import type { Call } from "../cluster.ts";
 import { noSuchPath } from "../errors.ts";
 import { chargedQuotas } from "../quota/charge.ts";
@@ -52,10 +52,8 @@ export async function commit(
 
 /** What a write in another version than the stored one leaves alone, and so must not change by its conversion. */
 function untouchedParts({ request }: Call, object: KubeObject, stored: KubeObject): ("spec" | "status")[] {
-  const content = (whole: KubeObject): JsonObject => withEntries(whole as JsonObject, undefined);
   const isIdleApply =
-    request.body.mediaType === PATCH_TYPES.apply &&
-    equal(content(object), content(converted(stored, object.apiVersion)));
+    request.body.mediaType === PATCH_TYPES.apply && haveSameContent(object, converted(stored, object.apiVersion));
   if (isIdleApply || request.verb.startsWith("delete")) return ["spec", "status"];
   return [request.subresource === "status" ? "spec" : "status"];
 }

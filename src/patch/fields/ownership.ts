@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../kube/json.ts";
+import { equal, type JsonObject } from "../../kube/json.ts";
 import { metadataOf } from "../last-applied.ts";
 import { type Changes, compare } from "./compare.ts";
 import { type Entry, ownedBy, withFields } from "./entries.ts";
@@ -28,6 +28,11 @@ export function ownable(fields: FieldSet): FieldSet {
 export function withEntries(object: JsonObject, managedFields: Entry[] | undefined): JsonObject {
   const { managedFields: _, ...metadata } = metadataOf(object);
   return { ...object, metadata: managedFields ? { ...metadata, managedFields } : metadata };
+}
+
+/** Whether two objects differ in nothing but their `managedFields`. */
+export function haveSameContent(one: object, other: object): boolean {
+  return equal(withEntries(one as JsonObject, undefined), withEntries(other as JsonObject, undefined));
 }
 
 /** A manager, and those of its fields that a write changes. */

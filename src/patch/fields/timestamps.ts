@@ -1,6 +1,6 @@
 import { equal, type JsonObject } from "../../kube/json.ts";
 import { type Entry, entriesOf } from "./entries.ts";
-import { withEntries } from "./ownership.ts";
+import { haveSameContent } from "./ownership.ts";
 
 /**
  * The `managedFields` for an update once it is mutated. If it changes nothing but their times, as when defaults undo
@@ -11,7 +11,5 @@ export function keepTimesIfUnchanged(live: JsonObject, object: JsonObject): read
   if (entries.length === 0) return undefined;
   if (entries.length !== stored.length || entries.every(({ time }, at) => time === stored[at]?.time)) return entries;
   const backdated = entries.map((entry, at) => ({ ...entry, time: stored[at]?.time }));
-  return equal(backdated, stored) && equal(withEntries(live, undefined), withEntries(object, undefined))
-    ? stored
-    : entries;
+  return equal(backdated, stored) && haveSameContent(live, object) ? stored : entries;
 }
