@@ -42,9 +42,10 @@ export class HelmBuild implements Build {
     if (this.#chart.type === "library") return [];
     const { cwd, shelf, allowsRemote } = this.#settings;
     const name = nameOf(this.file, cwd);
-    const missing = this.#dependencies().filter((dependency) => !this.#has(dependency));
+    const dependencies = this.#dependencies();
+    const missing = dependencies.filter((dependency) => !this.#has(dependency));
     // To get one dependency, Helm fetches all of them again.
-    const remote = missing.length > 0 ? [...missing, ...this.#dependencies()].find(isRemote) : undefined;
+    const remote = missing.length > 0 ? [...missing, ...dependencies].find(isRemote) : undefined;
     if (remote && !allowsRemote) {
       return unbuilt(
         name,
@@ -54,7 +55,7 @@ export class HelmBuild implements Build {
     }
     const scratch = temporaryFolder();
     try {
-      const chart = missing.length > 0 ? await this.#copyWithDependencies(scratch) : this.#folder;
+      const chart = missing.length > 0 ? await this.#copyWith(dependencies, scratch) : this.#folder;
       const output = shelf(await this.#helm(["template", ...this.#options(scratch), chart], scratch));
       const input = { name, isInFolder: false, read: () => [output()] };
       return [builtPart(input, this.#tracer(), (text) => nameOf(this.#templateOf(text), cwd))];
@@ -108,11 +109,11 @@ export class HelmBuild implements Build {
   }
 
   /** Helm writes dependencies into the chart, so it gets a copy, in which they are pinned as the lock has them. */
-  async #copyWithDependencies(scratch: string): Promise<string> {
+  async #copyWith(declared: readonly JsonObject[], scratch: string): Promise<string> {
     const copy = join(scratch, "chart");
     cpSync(realpathSync(this.#folder), copy, { recursive: true });
     const locked = objectsIn(objectIn(firstDocumentAt(join(this.#folder, "Chart.lock"))).dependencies);
-    const dependencies = this.#dependencies().map((dependency) => {
+    const dependencies = declared.map((dependency) => {
       const path = localPathOf(dependency);
       if (path) return { ...dependency, repository: `file://${resolve(this.#folder, path)}` };
       return { ...dependency, version: (locked.find(({ name }) => name === dependency.name) ?? dependency).version };
@@ -120,7 +121,7 @@ export class HelmBuild implements Build {
     rmSync(join(copy, "requirements.yaml"), { force: true });
     rmSync(join(copy, "Chart.yaml"));
     writeFileSync(join(copy, "Chart.yaml"), stringifyJson({ ...this.#chart, apiVersion: "v2", dependencies }));
-    const isLocal = !this.#dependencies().some(isRemote);
+    const isLocal = !declared.some(isRemote);
     await this.#helm(["dependency", "update", ...(isLocal ? ["--skip-refresh"] : []), copy], scratch);
     return copy;
   }

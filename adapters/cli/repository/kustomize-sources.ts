@@ -57,8 +57,9 @@ export class KustomizeSources {
     this.uses.add(file);
     if (kustomization) {
       this.edits.push(file);
-      this.#add(path, firstDocumentAt(file), arePlugins);
-      for (const patch of dormantPatchesOf(textAt(file))) this.uses.add(resolve(path, patch));
+      const text = textAt(file);
+      this.#add(path, documentsIn(text)[0] ?? null, arePlugins);
+      for (const patch of dormantPatchesOf(text)) this.uses.add(resolve(path, patch));
     } else if (arePlugins) this.#addPlugins(from, textAt(file));
   }
 
