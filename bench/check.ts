@@ -43,15 +43,9 @@ export function* checkGrowth(): Generator<Figure> {
     }
     for (const each of CASES) {
       const [few, many] = [FEW, MANY].map((count) => measure(folder, count, each));
-      const figure = (what: string, key: keyof Usage, atMost: number, unit: string): Figure => ({
-        name: `check 10,000 ${each.join(" ")}, against 1,000: ${what}`,
-        value: many[key] / few[key],
-        atMost,
-        unit: "×",
-        detail: `${many[key].toPrecision(3)} ${unit} against ${few[key].toPrecision(3)} ${unit}`,
-      });
-      yield figure("CPU", "seconds", 11, "s");
-      yield figure("RSS", "megabytes", 1.5, "MB");
+      const name = `check 10,000 ${each.join(" ")}, against 1,000`;
+      yield ratio(`${name}: CPU`, 11, many.seconds, few.seconds, "s");
+      yield ratio(`${name}: RSS`, 1.5, many.megabytes, few.megabytes, "MB");
     }
     yield policiesAmongInputs(folder);
     yield faultyKeys();
@@ -75,13 +69,7 @@ function policiesAmongInputs(folder: string): Figure {
   writeFileSync(policies, copies.flat().join("---\n"));
   const loaded = usageOf(["--resources", policies, manifest], "1 admitted, 0 denied").seconds;
   const given = usageOf([policies, manifest], `${copies.flat().length + 1} admitted, 0 denied`).seconds;
-  return {
-    name: "check with 1,000 policies among the inputs, against under --resources: CPU",
-    value: given / loaded,
-    atMost: 1.5,
-    unit: "×",
-    detail: `${given.toPrecision(3)} s against ${loaded.toPrecision(3)} s`,
-  };
+  return ratio("check with 1,000 policies among the inputs, against under --resources: CPU", 1.5, given, loaded, "s");
 }
 
 /** Each fault needs its line, and none may show a part of the Secret. */
@@ -91,13 +79,12 @@ function faultyKeys(): Figure {
     const secret = stringify({ apiVersion: "v1", kind: "Secret", metadata: { name: "db" }, stringData });
     return usageOf(["-"], "0 admitted, 1 denied", Buffer.from(secret)).seconds;
   });
-  return {
-    name: "check a Secret with 5,000 faulty keys, against 500: CPU",
-    value: many / few,
-    atMost: 11,
-    unit: "×",
-    detail: `${many.toPrecision(3)} s against ${few.toPrecision(3)} s`,
-  };
+  return ratio("check a Secret with 5,000 faulty keys, against 500: CPU", 11, many, few, "s");
+}
+
+function ratio(name: string, atMost: number, more: number, less: number, unit: string): Figure {
+  const detail = `${more.toPrecision(3)} ${unit} against ${less.toPrecision(3)} ${unit}`;
+  return { name, value: more / less, atMost, unit: "×", detail };
 }
 
 export function deploymentOf({ metadata, spec }: ReturnType<typeof pod>): object {
