@@ -121,3 +121,9 @@ describe("nothing of JavaScript is reachable", () => {
     expect(outcome("has({'__proto__': {'a': 1}}.a)")).toBe(false);
   });
 });
+
+test("expressions that read one path in different ways do not take each other's", () => {
+  const bindings = { a: { b: { c: 1 } }, x: { b: { c: 2 } } };
+  const sources = ["a.b.c", "x.b.c", "has(a.b.c)", "a.?b.c.orValue(0)", "[x].map(a, a.b.c)[0]", "a['b.c']"];
+  expect(sources.map((source) => outcome(source, bindings))).toEqual([1, 2, true, 1, 2, "no such key: b.c"]);
+});

@@ -1,12 +1,13 @@
 import { COMPOSED } from "../environment.ts";
 import type { Activation, Closure, Program } from "../program.ts";
-import type { Node, Select } from "../syntax/tree.ts";
+import type { Name, Node, Select } from "../syntax/tree.ts";
 import { BoxedMap, isMap, mapGet } from "../values/maps.ts";
 import { meter } from "../values/meter.ts";
 import { canonical, numeric } from "../values/numbers.ts";
 import { NONE, Optional } from "../values/optional.ts";
 import { CelError, isList, isPlainMap, type List, noOverload, shown, type Value } from "../values/value.ts";
-import type { Planner } from "./closure.ts";
+import type { Planner, Slot } from "./closure.ts";
+import { shared } from "./shared.ts";
 
 /** One `.b`, `.?b`, `[b]` or `[?b]` after a value. */
 interface Hop {
@@ -38,11 +39,16 @@ export function planAccess(node: Node, planner: Planner, baseCost: number): Clos
   }
   const start = planRoot(root, planner);
   const cost = isTest ? 0 : baseCost;
-  if (hops.length > 0) return follow(start, hops, cost, isTest);
-  return (activation) => {
-    meter.cost += cost;
-    return start(activation);
-  };
+  if (!hops.every(({ safeKey }) => safeKey !== undefined)) return follow(start, hops, cost, isTest);
+
+  const path = JSON.stringify(hops.flatMap(({ safeKey, isOptional }) => [safeKey, isOptional]));
+  const closure = follow(start, shared(path, hops), cost, isTest);
+  return isDeclared(root, planner) ? shared([root.name, cost, isTest, path].join(), closure) : closure;
+}
+
+/** Whether it is a variable of the activation, which reads alike in every expression. */
+function isDeclared(node: Node, planner: Planner): node is Name {
+  return node.kind === "name" && node.name !== COMPOSED && !planner.slotOf(node.name);
 }
 
 function hop(key: Closure, isOptional: boolean): Hop {
@@ -57,7 +63,7 @@ function composedField({ operand, field, mode }: Select, planner: Planner): Prog
   return isComposed && !planner.slotOf(COMPOSED) ? planner.environment.composed?.get(field) : undefined;
 }
 
-function planRoot(node: Node, planner: Planner): Closure {
+function planRoot(node: Node, planner: Planner): Closure | Slot {
   const program = node.kind === "select" && composedField(node, planner);
   if (program) {
     return (activation) => {
@@ -67,7 +73,7 @@ function planRoot(node: Node, planner: Planner): Closure {
   }
   if (node.kind !== "name") return planner.plan(node);
   const slot = planner.slotOf(node.name);
-  if (slot) return () => slot.value;
+  if (slot) return slot;
   const { composed } = planner.environment;
   if (node.name === COMPOSED && composed) {
     const known = new Map(composed);
@@ -81,9 +87,9 @@ function planRoot(node: Node, planner: Planner): Closure {
 }
 
 /** After an optional hop or value, every later hop is optional too. */
-function follow(start: Closure, hops: readonly Hop[], cost: number, isTest: boolean): Closure {
+function follow(start: Closure | Slot, hops: readonly Hop[], cost: number, isTest: boolean): Closure {
   return (activation) => {
-    let value = start(activation);
+    let value = typeof start === "function" ? start(activation) : start.value;
     let isOptional = false;
     meter.cost += cost;
     for (let index = 0; index < hops.length; index++) {

@@ -35,17 +35,24 @@ const CONVERSIONS = new Set([
 /** The server looks at the literal arguments of these as part of its checks. */
 const CHECKED_LITERALS = new Set(["duration", "timestamp", "matches"]);
 
+/** For the calls that have one overload and take nothing from their arguments. See shared.ts for why. */
+const soleCandidates = new WeakMap<Overload, readonly Candidate[]>();
+
 export function planCall(node: Call, planner: Planner): Closure {
   const args = node.args.map((arg) => planner.plan(arg));
   const binding = node.overloads[0]?.binding;
   if (binding) args.unshift(({ bindings }) => bindings[binding] as Value);
-  const closure = dispatch(
-    node.name,
-    args,
-    node.overloads.map((overload) => prepare(overload, node, args)),
-  );
+  const closure = dispatch(node.name, args, candidatesOf(node, args));
   if (args.some((arg) => arg.constant === undefined)) return closure;
   return CONVERSIONS.has(node.name) ? fold(node, closure) : remember(closure);
+}
+
+function candidatesOf(node: Call, args: readonly Closure[]): readonly Candidate[] {
+  const make = (): Candidate[] => node.overloads.map((overload) => prepare(overload, node, args));
+  const [only, other] = node.overloads;
+  if (!only || other || only.specialise) return make();
+  if (!soleCandidates.has(only)) soleCandidates.set(only, make());
+  return soleCandidates.get(only) as Candidate[];
 }
 
 function prepare(overload: Overload, { at, name, args, overloads }: Call, closures: readonly Closure[]): Candidate {

@@ -11,16 +11,13 @@ import { LIST_COST } from "./literals.ts";
 
 // The costs here are those of the loops that the server expands each macro to.
 
-/** Sets the macro's variables for the item at `index`. */
-type Bind = (items: List, index: number, map: AnyMap | undefined) => void;
-
 /** Goes through a list's items, or through the keys of `map`. */
 type Loop = (activation: Activation, items: List, map: AnyMap | undefined) => Value;
 
 interface Parts {
   readonly name: string;
-  readonly bind: Bind;
   readonly first: Slot;
+  readonly second: Slot | undefined;
   readonly filter: Closure | undefined;
   readonly body: Closure;
   readonly bodyType: string | undefined;
@@ -36,26 +33,23 @@ export function planMacro(node: Macro, planner: Planner): Closure {
     if (name === "cel.bind") return bindName(range, first, body);
     if (name === "optMap" || name === "optFlatMap") return mapOptional(name, range, first, body);
 
-    const loop = LOOPS[name]({
-      name,
-      bind: binder(first, second),
-      first,
-      filter,
-      body,
-      bodyType: node.body.type?.name,
-    });
-    return (activation) => {
-      const value = range(activation);
-      meter.cost++;
-      let result: Value;
-      if (isList(value)) result = loop(activation, value, undefined);
-      else result = isMap(value) ? loop(activation, mapKeys(value), value) : noOverload(name, value);
-      // A slot must not keep a request alive.
-      first.value = null;
-      if (second) second.value = null;
-      return result;
-    };
+    const loop = LOOPS[name]({ name, first, second, filter, body, bodyType: node.body.type?.name });
+    return overRange(name, range, loop, first, second);
   });
+}
+
+function overRange(name: string, range: Closure, loop: Loop, first: Slot, second: Slot | undefined): Closure {
+  return (activation) => {
+    const value = range(activation);
+    meter.cost++;
+    let result: Value;
+    if (isList(value)) result = loop(activation, value, undefined);
+    else result = isMap(value) ? loop(activation, mapKeys(value), value) : noOverload(name, value);
+    // A slot must not keep a request alive.
+    first.value = null;
+    if (second) second.value = null;
+    return result;
+  };
 }
 
 const LOOPS = {
@@ -69,21 +63,15 @@ const LOOPS = {
   sortBy,
 };
 
-function binder(first: Slot, second: Slot | undefined): Bind {
-  if (!second) {
-    return (items, index) => {
-      first.value = items[index] as Value;
-    };
-  }
-  return (items, index, map) => {
-    const item = items[index] as Value;
-    first.value = map ? item : index;
-    second.value = map ? (mapGet(map, item) ?? null) : item;
-  };
+/** Sets the macro's variables for the item at `index`. */
+function bind(first: Slot, second: Slot | undefined, items: List, index: number, map: AnyMap | undefined): void {
+  const item = items[index] as Value;
+  first.value = second && !map ? index : item;
+  if (second) second.value = map ? (mapGet(map, item) ?? null) : item;
 }
 
 /** Like `&&` and `||`: one item that decides the result wins over any error. */
-function quantify({ name, bind, body }: Parts): Loop {
+function quantify({ name, first, second, body }: Parts): Loop {
   const decisive = name === "exists";
   const testCost = decisive ? 3 : 2;
   return (activation, items, map) => {
@@ -92,7 +80,7 @@ function quantify({ name, bind, body }: Parts): Loop {
       charge(testCost);
       if (result === decisive) break;
       meter.cost++;
-      bind(items, index, map);
+      bind(first, second, items, index, map);
       const value = body(activation);
       if (value === decisive) result = value;
       else if (value !== !decisive && result === !decisive) result = noOverload(name, value);
@@ -103,7 +91,7 @@ function quantify({ name, bind, body }: Parts): Loop {
 
 /** Calls `take` for each item that passes the filter, and stops at the first error. */
 function each(
-  { name, bind, filter }: Parts,
+  { name, first, second, filter }: Parts,
   activation: Activation,
   items: List,
   map: AnyMap | undefined,
@@ -112,7 +100,7 @@ function each(
   toil(4 * items.length);
   for (let index = 0; index < items.length; index++) {
     charge(0);
-    bind(items, index, map);
+    bind(first, second, items, index, map);
     const passes = filter ? filter(activation) : true;
     const error = passes === true ? take() : passes === false ? undefined : noOverload(name, passes);
     if (error) return error;
