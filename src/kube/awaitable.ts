@@ -1,13 +1,29 @@
 /** A value, or a promise of one. Postern stays synchronous until a promise appears. */
 export type Awaitable<T> = T | Promise<T>;
 
+type Next<T, Result, State> = (value: T, state: State) => Awaitable<Result>;
+
 export function isPromise<T>(value: Awaitable<T>): value is Promise<T> {
   return typeof (value as Promise<T> | undefined)?.then === "function";
 }
 
-/** `await` that does not yield when the value is already there. */
-export function after<T, Result>(value: Awaitable<T>, next: (value: T) => Awaitable<Result>): Awaitable<Result> {
-  return isPromise(value) ? value.then(next) : next(value);
+/** `await` that does not yield when the value is already there. Passing `state` along spares a hot path a closure. */
+export function after<T, Result>(value: Awaitable<T>, next: (value: T) => Awaitable<Result>): Awaitable<Result>;
+export function after<T, Result, State>(
+  value: Awaitable<T>,
+  next: Next<T, Result, State>,
+  state: State,
+): Awaitable<Result>;
+export function after<T, Result, State>(
+  value: Awaitable<T>,
+  next: Next<T, Result, State>,
+  state?: State,
+): Awaitable<Result> {
+  return isPromise(value) ? later(value, next, state as State) : next(value, state as State);
+}
+
+function later<T, Result, State>(value: Promise<T>, next: Next<T, Result, State>, state: State): Promise<Result> {
+  return value.then((settled) => next(settled, state));
 }
 
 /** Visits the items one after another, waiting only for the visits that return a promise. */

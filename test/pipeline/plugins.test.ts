@@ -245,3 +245,8 @@ describe("rolling out", () => {
     expect(events).toEqual([{ type: "notice", message: expect.stringContaining(said) }]);
   });
 });
+
+test("a plugin can spread its context, and hand that to another", async () => {
+  const wrapper = { name: "wrapper", validate: (context) => denier().validate({ ...context }) };
+  expect((await admit([wrapper])).status.message).toContain("never");
+});

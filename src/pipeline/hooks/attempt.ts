@@ -3,7 +3,7 @@ import { type Awaitable, after, isPromise } from "../../kube/awaitable.ts";
 import { copy, equal, isObject, MAX_DEPTH, nestsTooDeep } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import type { Conclusion, Phase } from "../events.ts";
-import type { Subject } from "../match/selectors.ts";
+import type { SelectorTest, Subject } from "../match/selectors.ts";
 import { type Mode, modeIn } from "../rollout/modes.ts";
 import type { Step } from "./chain.ts";
 import { CallContext, type HookCall, type HookView, type Remark } from "./context.ts";
@@ -87,16 +87,15 @@ export class Attempt implements HookCall {
   /** Never throws or rejects: a failure is left in `error`. */
   start(): Awaitable<Attempt> {
     try {
-      const pending = this.#callIfSelected();
+      const { selectors } = this.#step;
+      const pending = selectors ? this.#callIfSelected(selectors) : this.#call();
       return isPromise(pending) ? this.#withinDeadline(pending) : this.#end();
     } catch (error) {
       return this.#fail(error);
     }
   }
 
-  #callIfSelected(): Awaitable<unknown> {
-    const { selectors } = this.#step;
-    if (!selectors) return this.#call();
+  #callIfSelected(selectors: SelectorTest): Awaitable<unknown> {
     const { request, object, oldObject } = this.#run;
     const subject: Subject = { request, object, oldObject, cluster: this.lookups };
     return after(selectors(subject), (mismatch) => {
@@ -111,26 +110,29 @@ export class Attempt implements HookCall {
       this.overran = true;
       throw new PlainFailure("timed out: the deadline had passed before its turn came");
     }
+    const { plugin, traits } = this.#step;
     const view = this.#view();
-    const pending = this.#step.plugin[this.#phase]?.(new CallContext(this, this.#run, view));
-    return after(pending, (returned) => this.#stage === "running" && this.#afterReturn(view.object, returned));
+    const context = new CallContext(this, this.#run, view);
+    const returned = plugin[this.#phase]?.(traits.worksOn === "copy" ? context.withOwnFunctions() : context);
+    if (!isPromise(returned)) return this.#afterReturn(view.object, returned);
+    return returned.then((value) => this.#stage === "running" && this.#afterReturn(view.object, value));
   }
 
   #afterReturn(object: KubeObject | undefined, returned: unknown): Awaitable<void> {
     this.#stage = "returned";
     if (this.lookups.pending > 0) throw new PlainFailure(UNAWAITED);
     const draft = this.#phase === "mutate" && !this.denied ? object : undefined;
-    const keep = (): void => draft && this.#keep(draft, returned);
     const mayGoOn = this.#step.traits.worksOn === "copy" && this.lookups.count > 0;
-    return mayGoOn ? this.#expectStillness(draft).then(keep) : keep();
+    return mayGoOn ? this.#keepIfStill(draft, returned) : draft && this.#keep(draft, returned);
   }
 
   /** A lookup that was answered at once is not pending, but what follows its `await` may still be to come. */
-  async #expectStillness(draft: KubeObject | undefined): Promise<void> {
+  async #keepIfStill(draft: KubeObject | undefined, returned: unknown): Promise<void> {
     const { count } = this.lookups;
     const atReturn = draft && outOfReach(draft);
     for (let waited = 0; waited < MICROTASKS_OF_STILLNESS; waited++) await undefined;
     if (this.#spokeLate || this.lookups.count > count || !equal(atReturn, draft)) throw new PlainFailure(UNAWAITED);
+    if (draft) this.#keep(draft, returned);
   }
 
   #view(): HookView {

@@ -4,7 +4,7 @@ import type { KubeObject } from "../../kube/objects.ts";
 import type { RequestInfo } from "../../kube/request.ts";
 import type { Conclusion } from "../events.ts";
 import type { Severity } from "../findings.ts";
-import type { Cluster, DenyOptions, MutateContext, PluginEnvironment, ReportOptions } from "../plugin.ts";
+import type { Cluster, MutateContext, PluginEnvironment, ReportOptions } from "../plugin.ts";
 import type { Mode } from "../rollout/modes.ts";
 import type { Run, Subjects } from "./run.ts";
 import { errorText } from "./secrets.ts";
@@ -35,8 +35,9 @@ export interface HookView extends Subjects, Pick<PluginEnvironment, "authorize">
 }
 
 const GRAVITY: Record<Conclusion, number> = { skip: 0, pass: 1, fail: 2, error: 3 };
+const FUNCTIONS = ["deny", "warn", "audit", "explain", "applyDefaults"] as const;
 
-/** What a hook is given. The functions that plugins use are bound, since hooks destructure it. */
+/** What a hook is given. Hooks destructure it, so its functions are bound, each when it is asked for. */
 export class CallContext implements MutateContext {
   readonly object: KubeObject;
   readonly oldObject: KubeObject | undefined;
@@ -105,22 +106,34 @@ export class CallContext implements MutateContext {
     return (key, create) => this.#run.state(key, create);
   }
 
-  readonly deny = (message: string, options?: DenyOptions): void => this.report("error", message, options);
+  get deny(): MutateContext["deny"] {
+    return (message, options) => this.report("error", message, options);
+  }
 
-  readonly warn = (message: string): void => this.report("warning", message);
+  get warn(): MutateContext["warn"] {
+    return (message) => this.report("warning", message);
+  }
 
-  readonly audit = (key: string, value: string): void => {
-    this.#call.annotations.push([String(key), String(value)]);
-  };
+  get audit(): MutateContext["audit"] {
+    return (key, value) => void this.#call.annotations.push([String(key), String(value)]);
+  }
 
-  readonly explain = (message: string): void => {
-    this.#call.notes.push(String(message));
-  };
+  get explain(): MutateContext["explain"] {
+    return (message) => void this.#call.notes.push(String(message));
+  }
 
-  readonly applyDefaults = (): void => {
-    const { settler } = this.#run;
-    if (!settler.isWebhook) overwrite(this.object, settler.settle(this.object, this.object));
-  };
+  get applyDefaults(): MutateContext["applyDefaults"] {
+    return () => {
+      const { settler } = this.#run;
+      if (!settler.isWebhook) overwrite(this.object, settler.settle(this.object, this.object));
+    };
+  }
+
+  /** For users' code, which may hand `{ ...context, object }` to another plugin. */
+  withOwnFunctions(): this {
+    for (const name of FUNCTIONS) Object.defineProperty(this, name, { value: this[name], enumerable: true });
+    return this;
+  }
 
   report(severity: Severity, message: string, options?: ReportOptions): void {
     this.#call.hear({ ...options, severity, message: String(message) });

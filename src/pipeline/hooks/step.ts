@@ -11,61 +11,61 @@ import type { Run } from "./run.ts";
 
 const LIVE: ReadOptions = { live: true };
 
-/** Runs one hook that the request's kind and operation match, lets what it did take effect, and records that. */
-export function runStep(run: Run, step: Step, phase: Phase): Awaitable<Outcome> {
-  const { actor } = step;
-  const { object: before, request, observe } = run;
-  const started = observe ? performance.now() : 0;
-  const warned = run.warnings.length;
-
-  return after(effectOf(run, step, phase), (effect) => {
-    const { outcome, error, violations = [] } = effect;
-    if (run.tracesAll || (run.trace && outcome !== "passed" && outcome !== "skipped")) {
-      const { error: _error, violations: _violations, ...told } = effect;
-      const patch = run.tracesAll && outcome === "mutated" ? diff(before, run.object) : [];
-      run.traceStep({ phase, actor, ...told, warnings: run.warnings.slice(warned), patch });
-    }
-    if (observe && outcome !== "skipped") {
-      observe({
-        type: "hook",
-        phase,
-        request,
-        actor,
-        outcome,
-        seconds: (performance.now() - started) / 1000,
-        error,
-        violations,
-      });
-    }
-    return outcome;
-  });
+/** One step's turn at one request, and how things stood when it came. */
+interface Turn {
+  readonly run: Run;
+  readonly step: Step;
+  readonly phase: Phase;
+  readonly before: Run["object"];
+  readonly warned: number;
+  readonly started: number;
 }
 
-function effectOf(run: Run, step: Step, phase: Phase): Awaitable<Effect> {
+/** Runs one hook that the request's kind and operation match, lets what it did take effect, and records that. */
+export function runStep(run: Run, step: Step, phase: Phase): Awaitable<Outcome> {
+  const started = run.observe ? performance.now() : 0;
+  const turn: Turn = { run, step, phase, before: run.object, warned: run.warnings.length, started };
   const { match } = step.plugin;
-  if (!match?.operations && !match?.rules && onlyRemovesFinalizers(run.object, run.oldObject)) {
-    return { outcome: "skipped", notes: ["the update only removes finalizers"] };
+  if (run.oldObject && !match?.operations && !match?.rules && onlyRemovesFinalizers(run.object, run.oldObject)) {
+    return record({ outcome: "skipped", notes: ["the update only removes finalizers"] }, turn);
   }
-  const act = (): Awaitable<Effect> =>
-    after(attemptTwice(run, step, phase), (attempt) => takeEffect(run, step, attempt));
-  if (step.exemptions.length === 0) return act();
-  return exemptionFor(run, step).then((reason) => (reason ? { outcome: "exempt", notes: [reason] } : act()));
+  return after(step.exemptions.length > 0 ? exemptionFor(run, step) : undefined, attemptUnlessExempt, turn);
+}
+
+function attemptUnlessExempt(exemption: string | undefined, turn: Turn): Awaitable<Outcome> {
+  if (exemption) return record({ outcome: "exempt", notes: [exemption] }, turn);
+  return after(new Attempt(turn.run, turn.step, turn.phase).start(), retryIfDoubtful, turn);
 }
 
 /** A refusal that may rest on a lagging cache is tried once more, from the untouched object, on live reads. */
-function attemptTwice(run: Run, step: Step, phase: Phase): Awaitable<Attempt> {
-  const first = new Attempt(run, step, phase).start();
-  if (!run.reader.cached) return first;
-  return after(first, (attempt) => {
-    const refused = attempt.denied || attempt.error !== undefined;
-    return refused && attempt.lookups.count > 0 && !attempt.overran
-      ? confirm(attempt, new Attempt(run, step, phase, LIVE))
-      : attempt;
-  });
+function retryIfDoubtful(attempt: Attempt, turn: Turn): Awaitable<Outcome> {
+  const { run, step, phase } = turn;
+  const isRefusal = attempt.denied || attempt.error !== undefined;
+  const isDoubtful = isRefusal && run.reader.cached && attempt.lookups.count > 0 && !attempt.overran;
+  return after(isDoubtful ? confirm(attempt, new Attempt(run, step, phase, LIVE)) : attempt, conclude, turn);
 }
 
 async function confirm(refusal: Attempt, retry: Attempt): Promise<Attempt> {
   await retry.start();
   // An outage must not turn a refusal into a failure, which the failure policy might let through.
   return retry.error !== undefined && !retry.denied ? refusal : retry;
+}
+
+function conclude(attempt: Attempt, turn: Turn): Outcome {
+  return record(takeEffect(turn.run, turn.step, attempt), turn);
+}
+
+function record(effect: Effect, { run, step, phase, before, warned, started }: Turn): Outcome {
+  const { outcome } = effect;
+  if (run.tracesAll || (run.trace && outcome !== "passed" && outcome !== "skipped")) {
+    const { error: _error, violations: _violations, ...told } = effect;
+    const patch = run.tracesAll && outcome === "mutated" ? diff(before, run.object) : [];
+    run.traceStep({ phase, actor: step.actor, ...told, warnings: run.warnings.slice(warned), patch });
+  }
+  if (run.observe && outcome !== "skipped") {
+    const { error, violations = [] } = effect;
+    const seconds = (performance.now() - started) / 1000;
+    run.observe({ type: "hook", phase, request: run.request, actor: step.actor, outcome, seconds, error, violations });
+  }
+  return outcome;
 }

@@ -71,8 +71,13 @@ export function ruleMatches(rule: ResourceRule, request: RequestInfo, version: s
     listed(rule.apiGroups, request.resource.group) &&
     (version === undefined || listed(rule.apiVersions, version)) &&
     (scope === "*" || (scope === "Cluster") === isClusterScoped(request)) &&
-    rule.resources.some((entry) => isResource(entry, request))
+    namesResource(rule.resources, request)
   );
+}
+
+function namesResource(entries: readonly string[], request: RequestInfo): boolean {
+  for (const entry of entries) if (isResource(entry, request)) return true;
+  return false;
 }
 
 function isResource(entry: string, { resource: { resource }, subResource }: RequestInfo): boolean {

@@ -11,16 +11,18 @@ import type { BindingSpec, PolicySpec } from "./spec.ts";
 
 export type Param = DeepReadonly<KubeObject> | null;
 
-const NO_PARAMS: readonly Param[] = [null];
+export const NO_PARAMS: readonly Param[] = [null];
 
 export class Binding {
   readonly name: string;
   readonly spec: BindingSpec;
   readonly matcher: Matcher;
+  readonly #paramRef: BindingSpec["paramRef"];
 
   constructor(resource: KubeObject, spec: BindingSpec) {
     this.name = resource.metadata.name as string;
     this.spec = spec;
+    this.#paramRef = spec.paramRef;
     this.matcher = matcherFor(spec.matchResources, resource, "spec.matchResources");
     try {
       compileSelector(spec.paramRef?.selector ?? undefined);
@@ -51,12 +53,16 @@ export class Binding {
   }
 
   /** The policy runs once for each of these. A string says why there are none to be had. */
-  params(
-    { paramKind }: PolicySpec,
+  params(policy: PolicySpec, context: ValidateContext): Awaitable<readonly Param[] | string> {
+    const paramRef = this.#paramRef;
+    return paramRef && policy.paramKind ? this.#lookUp(paramRef, policy.paramKind, context) : NO_PARAMS;
+  }
+
+  #lookUp(
+    paramRef: NonNullable<BindingSpec["paramRef"]>,
+    paramKind: NonNullable<PolicySpec["paramKind"]>,
     { cluster, request, schemas }: ValidateContext,
   ): Awaitable<readonly Param[] | string> {
-    const { paramRef } = this.spec;
-    if (!paramKind || !paramRef) return NO_PARAMS;
     const namespace = paramRef.namespace || request.namespace;
     const isNamespaced = schemas.find(paramKind.apiVersion, paramKind.kind)?.namespaced;
     if (isNamespaced && !namespace) return "the request has no namespace, so paramRef must give one";

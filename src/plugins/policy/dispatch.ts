@@ -5,7 +5,7 @@ import { type Awaitable, after, inTurn, isPromise } from "../../kube/awaitable.t
 import { isClusterScoped } from "../../pipeline/match/match.ts";
 import { namespaceOf, type Subject } from "../../pipeline/match/selectors.ts";
 import type { ValidateContext } from "../../pipeline/plugin.ts";
-import type { Binding, Param } from "./binding.ts";
+import { type Binding, NO_PARAMS, type Param } from "./binding.ts";
 import type { Invocation } from "./invocation.ts";
 import { isOutOfBounds } from "./parts/matching.ts";
 import type { Policy } from "./policy.ts";
@@ -18,9 +18,18 @@ export interface Receiver {
 
 /** One policy at work on one request. */
 interface Dispatch extends Pick<Invocation, "policy" | "context" | "version" | "replay"> {
+  readonly bindings: readonly Binding[];
   /** What the selectors see. */
   readonly subject: Subject;
   readonly to: Receiver;
+}
+
+/** The same under one binding, with what has been found for it so far. */
+interface Trial {
+  readonly work: Dispatch;
+  readonly binding: Binding;
+  params: readonly Param[];
+  namespace: object | null;
 }
 
 export function dispatch(
@@ -35,60 +44,63 @@ export function dispatch(
   const version = policy.matcher.version(request, schemas);
   if (!version) return context.explain("its resource rules leave the request out");
 
-  const work: Dispatch = { policy, context, version, replay: new Replay(context.deadline), subject, to };
-  return after(policy.matcher.mismatch(subject), (mismatch) =>
-    mismatch ? context.explain(mismatch) : eachWithPauses(context, bindings, (binding) => tryBinding(work, binding)),
-  );
+  const work: Dispatch = { policy, context, version, replay: new Replay(context.deadline), bindings, subject, to };
+  return after(policy.matcher.mismatch(subject), tryBindings, work);
+}
+
+function tryBindings(mismatch: string | undefined, work: Dispatch): Awaitable<unknown> {
+  return mismatch ? work.context.explain(mismatch) : eachWithPauses(work.context, work.bindings, tryBinding, work);
 }
 
 /** A lookup that fails for one binding does not excuse the others. */
-function tryBinding(work: Dispatch, binding: Binding): Awaitable<unknown> {
+function tryBinding(binding: Binding, work: Dispatch): Awaitable<unknown> {
+  const { context, subject } = work;
+  const trial: Trial = { work, binding, params: NO_PARAMS, namespace: null };
   try {
-    const pending = matchBinding(work, binding);
-    return isPromise(pending) && pending.catch((error) => failLookup(work, binding, error));
+    const isCovered = binding.matcher.version(context.request, context.schemas);
+    const mismatch = isCovered ? binding.matcher.mismatch(subject) : "its resource rules leave the request out";
+    const pending = after(mismatch, findParams, trial);
+    return isPromise(pending) && pending.catch(failLookup.bind(undefined, trial));
   } catch (error) {
-    return failLookup(work, binding, error);
+    return failLookup(trial, error);
   }
 }
 
-function matchBinding(work: Dispatch, binding: Binding): Awaitable<unknown> {
-  const { context, subject } = work;
-  const isCovered = binding.matcher.version(context.request, context.schemas);
-  const mismatch = isCovered ? binding.matcher.mismatch(subject) : "its resource rules leave the request out";
-  return after(mismatch, (reason) =>
-    reason ? context.explain(`binding '${binding.name}': ${reason}`) : findParams(work, binding),
-  );
+function findParams(mismatch: string | undefined, trial: Trial): Awaitable<unknown> {
+  const { work, binding } = trial;
+  if (mismatch) return work.context.explain(`binding '${binding.name}': ${mismatch}`);
+  return after(binding.params(work.policy.spec, work.context), findNamespace, trial);
 }
 
-function findParams(work: Dispatch, binding: Binding): Awaitable<unknown> {
-  const { policy, context, to } = work;
-  return after(binding.params(policy.spec, context), (params) =>
-    typeof params === "string"
-      ? to.fail(context, binding, `failed to configure binding: ${params}`)
-      : invokeWith(work, binding, params),
-  );
-}
-
-function invokeWith(work: Dispatch, binding: Binding, params: readonly Param[]): Awaitable<unknown> {
-  const { policy, context, version, replay, subject, to } = work;
+function findNamespace(params: readonly Param[] | string, trial: Trial): Awaitable<unknown> {
+  const { policy, context, subject, to } = trial.work;
+  if (typeof params === "string") return to.fail(context, trial.binding, `failed to configure binding: ${params}`);
+  trial.params = params;
   const wantsNamespace = policy.expressions.usesNamespace && !isClusterScoped(context.request);
-  return after(wantsNamespace ? namespaceOf(subject) : null, (namespace) =>
-    eachWithPauses(context, params, (param) =>
-      to.invoke({ policy, binding, param, context, version, namespace, replay }),
-    ),
-  );
+  return after(wantsNamespace ? namespaceOf(subject) : null, invokeWithEachParam, trial);
 }
 
-function failLookup({ context, to }: Dispatch, binding: Binding, error: unknown): void {
+function invokeWithEachParam(namespace: object | null, trial: Trial): Awaitable<unknown> {
+  trial.namespace = namespace;
+  return eachWithPauses(trial.work.context, trial.params, invoke, trial);
+}
+
+function invoke(param: Param, { work, binding, namespace }: Trial): Awaitable<unknown> {
+  const { policy, context, version, replay, to } = work;
+  return to.invoke({ policy, binding, param, context, version, namespace, replay });
+}
+
+function failLookup({ work: { context, to }, binding }: Trial, error: unknown): void {
   to.fail(context, binding, `failed to look up: ${context.errorText(error)}`);
 }
 
 /** A policy may have thousands of bindings or params, and other requests must get through meanwhile. */
-function eachWithPauses<T>(
+function eachWithPauses<T, State>(
   context: ValidateContext,
   items: readonly T[],
-  visit: (item: T) => Awaitable<unknown>,
+  visit: (item: T, state: State) => Awaitable<unknown>,
+  state: State,
 ): Awaitable<unknown> {
-  if (items.length === 1) return visit(items[0] as T);
-  return inTurn(items, (item) => after(context.pause(), () => visit(item)));
+  if (items.length === 1) return visit(items[0] as T, state);
+  return inTurn(items, (item) => after(context.pause(), () => visit(item, state)));
 }

@@ -55,21 +55,27 @@ export class Matcher {
   }
 
   #versionIn(rules: Rules, request: RequestInfo, schemas: Schemas): string | undefined {
-    const takes = (version: string): boolean =>
-      rules.some(
-        (rule) =>
-          ruleMatches(rule, request, version) &&
-          (rule.resourceNames.length === 0 || rule.resourceNames.includes(request.name)),
-      );
     // An API server may have converted the object for its webhook; `Exact` is about what the client asked for.
-    if (takes(request.requestResource.version)) return request.requestResource.version;
-    if (this.#spec.matchPolicy === "Exact") return undefined;
-
-    const { group, version, resource } = request.resource;
-    const served = schemas.versionsOf(group, resource).map((kind) => kind.version);
-    // Without the CRD, the versions that the rules name are taken to exist.
-    return [version, ...(served.length > 0 ? served : rules.flatMap((rule) => rule.apiVersions))].find(takes);
+    const asked = request.requestResource.version;
+    if (takes(rules, request, asked)) return asked;
+    return this.#spec.matchPolicy === "Exact" ? undefined : equivalentVersion(rules, request, schemas);
   }
+}
+
+function takes(rules: Rules, request: RequestInfo, version: string): boolean {
+  for (const rule of rules) {
+    const { resourceNames: names } = rule;
+    if (ruleMatches(rule, request, version) && (names.length === 0 || names.includes(request.name))) return true;
+  }
+  return false;
+}
+
+function equivalentVersion(rules: Rules, request: RequestInfo, schemas: Schemas): string | undefined {
+  const { group, version, resource } = request.resource;
+  const served = schemas.versionsOf(group, resource).map((kind) => kind.version);
+  // Without the CRD, the versions that the rules name are taken to exist.
+  const others = served.length > 0 ? served : rules.flatMap((rule) => rule.apiVersions);
+  return [version, ...others].find((each) => takes(rules, request, each));
 }
 
 /** The API server lets no policy judge policies, or the reviews that policies themselves may cause. */
