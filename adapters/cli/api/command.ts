@@ -6,6 +6,7 @@ import type { Observer } from "../../../src/pipeline/events.ts";
 import { webhookFetch } from "../../node/webhook-fetch.ts";
 import { listenAsCluster } from "../../server/cluster.ts";
 import { defineCommand, type Io } from "../command.ts";
+import { keepHeapSmall } from "../engine-settings.ts";
 import { portNumber, UsageError } from "../flags.ts";
 import { describeNotice } from "../project/resources.ts";
 import { SERVER_OPTIONS } from "../project/server-flags.ts";
@@ -53,6 +54,8 @@ export const command = defineCommand({
       services,
       webhookFetch,
     };
+    // Only in a process of its own.
+    if (!io.signal) await keepHeapSmall();
     const cluster = await listenAsCluster(await createApiServer(options).catch(rethrowWithPlace), port);
 
     const folder = mkdtempSync(join(tmpdir(), "postern-api-"));

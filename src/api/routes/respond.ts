@@ -12,6 +12,8 @@ import { inForm } from "./forms.ts";
 /** The API server's limits, which keep the headers within what clients take. */
 const MOST_WARNING_CHARACTERS = 4096;
 const SHORTENED_WARNING = 256;
+/** A longer list is sent in pieces. Memory for all of its text at once costs more than the rest of the call. */
+const ITEMS_IN_PIECE = 16;
 
 export function jsonResponse(body: object, type = "application/json"): Response {
   return new Response(textOf(body), { headers: { "content-type": type } });
@@ -20,7 +22,7 @@ export function jsonResponse(body: object, type = "application/json"): Response 
 export function statusResponse(status: Status, warnings: Iterable<string> = []): Response {
   const headers = headersOf("application/json", warnings);
   const retryAfter = status.details?.retryAfterSeconds;
-  if (retryAfter) headers.push(["retry-after", String(retryAfter)]);
+  if (retryAfter) headers["retry-after"] = String(retryAfter);
   return new Response(textOf(onTheWire(status)), { status: status.code, headers });
 }
 
@@ -28,16 +30,19 @@ export async function answerResponse(call: Call, format: Format, { code, body }:
   const { verb, warnings } = call.request;
   const isList = verb === "list" || verb === "deletecollection";
   const isOutcome = (body as KubeObject).kind === "Status" && (body as KubeObject).apiVersion === "v1";
+  const init = { status: code, headers: headersOf(format.isYaml ? "application/yaml" : "application/json", warnings) };
   let text: string;
   if (format.as && !isOutcome) text = textOf(await inForm(call, format, body as KubeObject, { isList }));
-  else text = isList ? listText(body as List, call.kind.custom) : textOf(body);
+  else if (!isList) text = textOf(body);
+  else {
+    const pieces = piecesOf(body as List, call.kind.custom);
+    if (!format.isYaml && (body as List).items.length > ITEMS_IN_PIECE) return new Response(lineStream(pieces), init);
+    text = [...pieces].join("");
+  }
 
-  if (format.isYaml) {
-    const { stringifyYaml } = await import("../../yaml/write.ts");
-    text = stringifyYaml(parseJson(text));
-  } else text += "\n";
-  const headers = headersOf(format.isYaml ? "application/yaml" : "application/json", warnings);
-  return new Response(text, { status: code, headers });
+  if (!format.isYaml) return new Response(`${text}\n`, init);
+  const { stringifyYaml } = await import("../../yaml/write.ts");
+  return new Response(stringifyYaml(parseJson(text)), init);
 }
 
 /** One event a line, made only as fast as the client reads. */
@@ -70,27 +75,43 @@ export function watchResponse(call: Call, format: Format, watch: Watch, signal?:
   return new Response(new ReadableStream(source, { highWaterMark: 0 }), { headers });
 }
 
-/** Joins the texts that storage already has. */
-function listText({ items, ...list }: List, isCustom: boolean): string {
-  return `${textOf(list).slice(0, -1)},"items":[${items.map(isCustom ? textOf : untypedTextOf).join(",")}]}`;
+/** A list's text, from the texts that storage already has. */
+function* piecesOf({ items, ...list }: List, isCustom: boolean): Generator<string> {
+  yield `${textOf(list).slice(0, -1)},"items":[`;
+  for (let at = 0; at < items.length; at += ITEMS_IN_PIECE) {
+    const texts = items.slice(at, at + ITEMS_IN_PIECE).map(isCustom ? textOf : untypedTextOf);
+    yield `${at > 0 ? "," : ""}${texts.join(",")}`;
+  }
+  yield "]}";
+}
+
+function lineStream(pieces: Iterator<string>): ReadableStream<Uint8Array> {
+  const encoder = new TextEncoder();
+  return new ReadableStream({
+    pull(controller) {
+      const { done, value } = pieces.next();
+      controller.enqueue(encoder.encode(done ? "\n" : value));
+      if (done) controller.close();
+    },
+  });
 }
 
 function onTheWire({ reason, ...status }: Status): object {
   return { ...status, metadata: {}, ...(reason && { reason }) };
 }
 
-function headersOf(type: string, warnings: Iterable<string>): [string, string][] {
+function headersOf(type: string, warnings: Iterable<string>): Record<string, string> {
   const all = [...warnings];
   const isLong = all.join("").length > MOST_WARNING_CHARACTERS;
-  const headers: [string, string][] = [["content-type", type]];
+  const values: string[] = [];
   let room = MOST_WARNING_CHARACTERS;
   for (const warning of all) {
     if (room <= 0) break;
     const text = isLong ? warning.slice(0, SHORTENED_WARNING) : warning;
     room -= text.length;
-    headers.push(["warning", `299 - "${asHeaderText(text)}"`]);
+    values.push(`299 - "${asHeaderText(text)}"`);
   }
-  return headers;
+  return values.length > 0 ? { "content-type": type, warning: values.join(", ") } : { "content-type": type };
 }
 
 /** A header holds bytes, so the text goes as UTF-8. */
