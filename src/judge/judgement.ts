@@ -1,6 +1,7 @@
 import type { Admission } from "../admission.ts";
 import type { ClusterReader } from "../cluster/reader.ts";
 import { after } from "../kube/awaitable.ts";
+import { PLAIN_SPELLING } from "../kube/json-spelling.ts";
 import { type GroupVersionResource, type KubeObject, kindNameOf, parseKindName } from "../kube/objects.ts";
 import type { FieldValidation, RequestInfo, UserInfo } from "../kube/request.ts";
 import type { TraceEntry } from "../pipeline/events.ts";
@@ -55,7 +56,7 @@ export async function judgeFully(venue: Venue, write: Write, leniency: Leniency 
   const { admission } = venue;
   const { fieldValidation = "Strict", skipsRules } = leniency;
   const request = { ...write, operation: write.oldObject ? "UPDATE" : "CREATE", fieldValidation } as const;
-  const options = optionsFor(venue, write);
+  const options = { ...optionsFor(venue, write), spelling: PLAIN_SPELLING };
   if (!skipsRules) return judgementOf(write, await admission.admit(request, options));
 
   const pending = await admission.begin(request, options);

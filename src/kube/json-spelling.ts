@@ -10,7 +10,7 @@ export interface Spelling {
   readonly fractions: readonly PathStep[][];
 }
 
-const PLAIN: Spelling = { duplicates: [], fractions: [] };
+export const PLAIN_SPELLING: Spelling = { duplicates: [], fractions: [] };
 const MOST_REPORTED = 100;
 const NUMBER = /\d[\d.eE+-]*/y;
 // Inside a string either may match by chance, which only costs the scan.
@@ -18,7 +18,7 @@ const FRACTION_OR_SPACED_KEY = /\d[.eE][-+\d]+\s*[,\]}]|"\s+:/;
 
 /** `value` is what `text` parsed to, and does not nest too deep. */
 export function spellingOf(text: string, value: Json): Spelling {
-  return FRACTION_OR_SPACED_KEY.test(text) || countKeyEnds(text) !== countKeys(value) ? scan(text) : PLAIN;
+  return FRACTION_OR_SPACED_KEY.test(text) || countKeyEnds(text) !== countKeys(value) ? scan(text) : PLAIN_SPELLING;
 }
 
 /** The spelling of one field of the text's object. */

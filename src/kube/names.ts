@@ -77,6 +77,7 @@ export const SUFFIX_ALPHABET = "bcdfghjklmnpqrstvwxz2456789";
 
 /** What the server makes of a `generateName`: at most 63 characters, of which the last five are random. */
 export function generateName(prefix: string, random: () => number): string {
-  const suffix = Array.from({ length: 5 }, () => SUFFIX_ALPHABET[Math.floor(random() * SUFFIX_ALPHABET.length)]);
-  return prefix.slice(0, 58) + suffix.join("");
+  let name = prefix.slice(0, 58);
+  for (let left = 5; left > 0; left--) name += SUFFIX_ALPHABET[Math.floor(random() * SUFFIX_ALPHABET.length)];
+  return name;
 }

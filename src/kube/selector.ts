@@ -23,8 +23,10 @@ export function selectsEverything(selector: Selector | undefined): boolean {
 
 /** An absent or empty selector matches everything. Throws if a requirement is malformed. */
 export function compileSelector(selector: Selector | undefined): LabelTest {
-  const tests = requirementsOf(selector).map(compileRequirement);
-  return (labels) => tests.every((test) => test(labels));
+  const equalities = Object.entries(selector?.matchLabels ?? {});
+  const tests = selector?.matchExpressions?.map(compileRequirement) ?? [];
+  return (labels) =>
+    equalities.every(([key, value]) => getKey(labels, key) === value) && tests.every((test) => test(labels));
 }
 
 function compileRequirement({ key, operator, values }: Requirement): LabelTest {

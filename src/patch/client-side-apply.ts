@@ -18,7 +18,7 @@ export function clientSideApply(
   const annotations = annotationsOf(manifest);
   const record = recordOf(withAnnotations(manifest, annotations));
   const wanted = withAnnotations(manifest, { ...annotations, [LAST_APPLIED]: record });
-  if (!live) return withoutNulls(wanted);
+  if (!live) return record.includes(":null") ? withoutNulls(wanted) : wanted;
   if (!kind || kind.custom) return mergePatch(live, threeWayMergePatch(before ?? {}, wanted, live));
   return strategicMerge(kind.root, live, threeWayStrategicPatch(kind.root, before ?? {}, wanted, live));
 }

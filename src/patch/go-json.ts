@@ -2,6 +2,7 @@ import { isObject, type Json } from "../kube/json.ts";
 import { stringifyJson, unicodeEscape } from "../kube/json-text.ts";
 
 const ESCAPED = /[<>&\u2028\u2029]/g;
+const FEW_KEYS = 24;
 
 /** JSON as Go writes it, for text that is compared or stored as it is: keys are sorted, and HTML is escaped. */
 export function goJson(value: Json): string {
@@ -13,11 +14,23 @@ function sortedJson(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(sortedJson)}]`;
   if (!isObject(value)) return stringifyJson(value);
   let members = "";
-  for (const name of Object.keys(value).sort()) {
+  for (const name of sorted(Object.keys(value))) {
     const field = value[name];
     if (field !== undefined) members += `${members && ","}${quoted(name)}:${sortedJson(field)}`;
   }
   return `{${members}}`;
+}
+
+/** `sort` sets up a kilobyte of state, which is most of its cost for the few keys that an object usually has. */
+function sorted(names: string[]): string[] {
+  if (names.length > FEW_KEYS) return names.sort();
+  for (let next = 1; next < names.length; next++) {
+    const name = names[next] as string;
+    let at = next;
+    for (; at > 0 && (names[at - 1] as string) > name; at--) names[at] = names[at - 1] as string;
+    names[at] = name;
+  }
+  return names;
 }
 
 /** Most text needs no escape, and finding that out costs far less than a call of `JSON.stringify`. */

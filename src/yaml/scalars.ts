@@ -5,20 +5,29 @@ type Plain = null | boolean | number | bigint | string;
 const INTEGER = /^([-+]?)(0x[\da-f]+|0o?[0-7]+|0b[01]+|0|[1-9]\d*)$/i;
 const FLOAT = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?$/i;
 const NOT_FINITE = /^(?:[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$/;
-const TRUE = /^(?:y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
-const FALSE = /^(?:n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
-const NULL = /^(?:~|null|Null|NULL|)$/;
+const WORDS = new Map([
+  ...meaning(true, "y Y yes Yes YES true True TRUE on On ON"),
+  ...meaning(false, "n N no No NO false False FALSE off Off OFF"),
+  ...meaning(null, "~ null Null NULL"),
+  ["", null],
+]);
 const SHORT_DECIMAL = /^[1-9]\d{0,14}$/;
-const NUMBER_START = /^[-+.\d]/;
 const INT64_BOUND = 2n ** 63n;
 
 /** The value of an unquoted scalar. `.inf` and `.nan` give numbers that JSON cannot hold. */
 export function readPlain(text: string): Plain {
-  if (SHORT_DECIMAL.test(text)) return Number(text);
-  if (NUMBER_START.test(text)) return readNumber(text) ?? text;
-  if (text.length > 5) return text;
-  if (NULL.test(text)) return null;
-  return TRUE.test(text) || (FALSE.test(text) ? false : text);
+  if (mayBeNumber(text)) return SHORT_DECIMAL.test(text) ? Number(text) : (readNumber(text) ?? text);
+  const word = text.length <= 5 ? WORDS.get(text) : undefined;
+  return word === undefined ? text : word;
+}
+
+function meaning(value: boolean | null, words: string): [string, boolean | null][] {
+  return words.split(" ").map((word) => [word, value]);
+}
+
+function mayBeNumber(text: string): boolean {
+  const first = text.charAt(0);
+  return (first >= "0" && first <= "9") || first === "-" || first === "+" || first === ".";
 }
 
 function readNumber(text: string): number | bigint | undefined {

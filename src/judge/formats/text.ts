@@ -43,7 +43,8 @@ export function textFormat({ colours = palette(false), columns, writeYaml }: Tex
   const page: Page = { ...colours, writeYaml, width: Math.max(columns || 100, 40) - 2, wraps: Boolean(columns) };
   return {
     result(result) {
-      const { verdict, lacksSchema } = result;
+      const { verdict, lacksSchema, changes, steps } = result;
+      if (verdict === "admitted" && result.findings.length === 0 && !changes && !steps) return "";
       // These are summed up at the end.
       const findings = result.findings.filter(({ rule }) => !lacksSchema || rule.id !== "server/schema");
       const more = findings.length - MOST_FINDINGS;

@@ -50,9 +50,7 @@ export function keepIdentity(metadata: ObjectMeta, old: Readonly<ObjectMeta>): v
 
 /** A version 4 UUID from the admission's own source, so that a test can make it repeat. */
 export function randomUid({ random }: Pick<Server, "random">): string {
-  const hex = (digits: number): string =>
-    Math.floor((1 + random()) * 16 ** digits)
-      .toString(16)
-      .slice(1);
+  // As a 32-bit integer, a number is written several times as fast.
+  const hex = (digits: number): string => (((1 + random()) * (1 << (4 * digits))) | 0).toString(16).slice(1);
   return `${hex(4)}${hex(4)}-${hex(4)}-4${hex(3)}-a${hex(3)}-${hex(6)}${hex(6)}`;
 }

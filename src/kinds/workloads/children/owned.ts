@@ -23,19 +23,22 @@ export function revisionHash(template: unknown): string {
   );
 }
 
-/** The ReplicaSet for a Deployment's current template. */
+/** The ReplicaSet for a Deployment's current template. It shares the Pod's spec with it. */
 export function replicaSetOf(deployment: Kinds["apps/v1/Deployment"]): Kinds["apps/v1/ReplicaSet"] {
   const { name, namespace } = deployment.metadata;
-  const { replicas, minReadySeconds, selector, template } = copy(deployment.spec);
+  const { replicas, minReadySeconds, selector, template } = deployment.spec;
   const hash = revisionHash(template);
   const labels = { ...template.metadata?.labels, "pod-template-hash": hash };
-  (selector.matchLabels ??= {})["pod-template-hash"] = hash;
-  (template.metadata ??= {}).labels = { ...labels };
   return {
     apiVersion: "apps/v1",
     kind: "ReplicaSet",
     metadata: { name: `${name}-${hash}`, namespace, labels, ownerReferences: controlledBy(deployment) },
-    spec: { replicas, minReadySeconds, selector, template },
+    spec: {
+      replicas,
+      minReadySeconds,
+      selector: { ...selector, matchLabels: { ...selector.matchLabels, "pod-template-hash": hash } },
+      template: { ...template, metadata: { ...template.metadata, labels } },
+    },
   };
 }
 
