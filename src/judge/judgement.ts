@@ -6,8 +6,8 @@ import { type GroupVersionResource, type KubeObject, kindNameOf, parseKindName }
 import type { FieldValidation, RequestInfo, UserInfo } from "../kube/request.ts";
 import type { TraceEntry } from "../pipeline/events.ts";
 import type { Finding } from "../pipeline/findings.ts";
-import type { RunOptions } from "../pipeline/hooks/run.ts";
 import type { AdmitResult } from "../pipeline/result.ts";
+import type { AdmitOptions } from "../pipeline/write/admit.ts";
 import type { Verdict } from "./results/result.ts";
 
 /** Where a write is judged: the rules, and the other objects that they can look up. */
@@ -55,8 +55,8 @@ export interface Leniency {
 export async function judgeFully(venue: Venue, write: Write, leniency: Leniency = {}): Promise<Judgement> {
   const { admission } = venue;
   const { fieldValidation = "Strict", skipsRules } = leniency;
-  const request = { ...write, operation: write.oldObject ? "UPDATE" : "CREATE", fieldValidation } as const;
-  const options = { ...optionsFor(venue, write), spelling: PLAIN_SPELLING };
+  const request = { operation: write.oldObject ? "UPDATE" : "CREATE", fieldValidation, ...write } as const;
+  const options = optionsFor(venue, write);
   if (!skipsRules) return judgementOf(write, await admission.admit(request, options));
 
   const pending = await admission.begin(request, options);
@@ -140,9 +140,10 @@ function judgementOf(write: Write, result: AdmitResult): Judgement {
   };
 }
 
-function optionsFor({ admission, reader, isAudit, isBrief }: Venue, write: Write): RunOptions {
+function optionsFor({ admission, reader, isAudit, isBrief }: Venue, write: Write): AdmitOptions {
   const { assumesNamespaces } = admission.loaded();
-  return { trace: isBrief ? "brief" : true, reader: withoutObject(reader, write), assumesNamespaces, isAudit };
+  const trace = isBrief ? "brief" : true;
+  return { trace, reader: withoutObject(reader, write), assumesNamespaces, isAudit, spelling: PLAIN_SPELLING };
 }
 
 /** The cluster as it is before `object` exists, so that a rule on uniqueness does not find the object itself. */

@@ -1,4 +1,4 @@
-import { isObject, type Json } from "../kube/json.ts";
+import type { Json } from "../kube/json.ts";
 import { stringifyJson, unicodeEscape } from "../kube/json-text.ts";
 
 const ESCAPED = /[<>&\u2028\u2029]/g;
@@ -11,9 +11,13 @@ export function goJson(value: Json): string {
 
 function sortedJson(value: Json): string {
   if (typeof value === "string") return quoted(value);
-  if (Array.isArray(value)) return `[${value.map(sortedJson)}]`;
-  if (!isObject(value)) return stringifyJson(value);
+  if (typeof value !== "object" || value === null)
+    return typeof value === "number" ? stringifyJson(value) : String(value);
   let members = "";
+  if (Array.isArray(value)) {
+    for (const item of value) members += `${members && ","}${sortedJson(item)}`;
+    return `[${members}]`;
+  }
   for (const name of sorted(Object.keys(value))) {
     const field = value[name];
     if (field !== undefined) members += `${members && ","}${quoted(name)}:${sortedJson(field)}`;

@@ -33,27 +33,27 @@ const JSON_START = /^\s*\{\s*"/;
 
 /** Cuts a stream at its `---` lines and between JSON objects, as kubectl does before it parses anything. */
 export function* splitDocuments(chunks: Iterable<string>): Generator<DocumentText> {
-  let pending = "";
-  let line = 1;
-
-  function* take(isLast: boolean): Generator<DocumentText> {
-    for (let cut = findCut(pending); cut && (isLast || cut.next < pending.length); cut = findCut(pending)) {
-      yield withinLimit(pending.slice(0, cut.end), line);
-      line += countLines(pending, cut.next);
-      pending = pending.slice(cut.next);
-    }
-  }
-
+  const rest = { text: "", line: 1 };
   let searched = 0;
   for (const chunk of chunks) {
-    pending += chunk;
+    rest.text += chunk;
     // Searching again only once the text has doubled keeps a long document linear.
-    if (pending.length < Math.min(2 * searched, MAX_DOCUMENT_LENGTH)) continue;
-    yield* take(false);
-    searched = withinLimit(pending, line).text.length;
+    if (rest.text.length < Math.min(2 * searched, MAX_DOCUMENT_LENGTH)) continue;
+    for (let next = takeFirst(rest, false); next; next = takeFirst(rest, false)) yield next;
+    searched = withinLimit(rest.text, rest.line).text.length;
   }
-  yield* take(true);
-  if (pending) yield withinLimit(pending, line);
+  for (let next = takeFirst(rest, true); next; next = takeFirst(rest, true)) yield next;
+  if (rest.text) yield withinLimit(rest.text, rest.line);
+}
+
+/** Takes a document off the front of `rest`, if it is sure where that ends. */
+function takeFirst(rest: { text: string; line: number }, isAllRead: boolean): DocumentText | undefined {
+  const cut = findCut(rest.text);
+  if (!cut || (!isAllRead && cut.next === rest.text.length)) return undefined;
+  const document = withinLimit(rest.text.slice(0, cut.end), rest.line);
+  rest.line += countLines(rest.text, cut.next);
+  rest.text = rest.text.slice(cut.next);
+  return document;
 }
 
 export function positionAt({ text, line }: DocumentText, offset: number): Position {
@@ -72,7 +72,7 @@ function withinLimit(text: string, line: number): DocumentText {
 function findCut(text: string): { end: number; next: number } | undefined {
   const end = JSON_START.test(text) ? endOfJsonBeforeAnother(text) : undefined;
   if (end !== undefined) return { end, next: end };
-  const separator = SEPARATOR.exec(text);
+  const separator = text.includes("---") && SEPARATOR.exec(text);
   if (!separator) return undefined;
   // The line break before the separator belongs to the document: a block scalar keeps it.
   return { end: separator.index + (separator[0][0] === "\n" ? 1 : 0), next: separator.index + separator[0].length };

@@ -32,7 +32,7 @@ function mayBeNumber(text: string): boolean {
 
 function readNumber(text: string): number | bigint | undefined {
   if (NOT_FINITE.test(text)) return Number(text.replace(/\.inf/i, "Infinity"));
-  const digits = text.startsWith("._") ? text : text.replaceAll("_", "");
+  const digits = text.startsWith("._") || !text.includes("_") ? text : text.replaceAll("_", "");
   const integer = readInteger(digits);
   if (integer !== undefined) return integer;
   const float = FLOAT.test(digits) ? Number(digits) : Number.NaN;

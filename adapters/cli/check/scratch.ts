@@ -19,7 +19,10 @@ export class Scratch {
 
   readonly shelf: Shelf = (text) => {
     const start = this.#size;
-    this.#append(Buffer.from(text));
+    const used = this.#size - this.#written;
+    // No character takes more than three bytes.
+    if (used + 3 * text.length <= this.#page.length) this.#size += this.#page.write(text, used);
+    else this.#append(Buffer.from(text));
     return this.#textBetween(start, this.#size);
   };
 

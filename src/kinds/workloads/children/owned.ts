@@ -1,12 +1,13 @@
 // What controllers make of the workloads that they are given. Each takes a stored object, and leaves it unchanged.
 import type { OwnerReference } from "../../../../schemas/types/meta-v1.ts";
-import { copy } from "../../../kube/json.ts";
-import { stringifyJson } from "../../../kube/json-text.ts";
+import { copy, type JsonObject } from "../../../kube/json.ts";
 import { SUFFIX_ALPHABET } from "../../../kube/names.ts";
 import type { Kinds, ObjectHeader } from "../../../kube/objects.ts";
 import { generateSelector, inheritLabels } from "../../batch/job-selector.ts";
 
 type Job = Kinds["batch/v1/Job"];
+
+const FNV_PRIME = 0x01000193;
 
 export function controlledBy({ apiVersion, kind, metadata: { name = "", uid = "" } }: ObjectHeader): OwnerReference[] {
   return [{ apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true }];
@@ -14,13 +15,29 @@ export function controlledBy({ apiVersion, kind, metadata: { name = "", uid = ""
 
 /** Names a revision of a template. It has the form of a cluster's hash, but not its value. */
 export function revisionHash(template: unknown): string {
-  const text = stringifyJson(template);
-  // FNV-1a.
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return String(hash >>> 0).replace(/\d/g, (digit) =>
-    SUFFIX_ALPHABET.charAt(digit.charCodeAt(0) % SUFFIX_ALPHABET.length),
-  );
+  let name = "";
+  for (const digit of String(hashed(template, 0x811c9dc5) >>> 0)) {
+    name += SUFFIX_ALPHABET.charAt(digit.charCodeAt(0) % SUFFIX_ALPHABET.length);
+  }
+  return name;
+}
+
+/** FNV-1a, going on from `hash`. A mark after each key, scalar and container keeps them apart. */
+function hashed(value: unknown, hash: number): number {
+  let next = hash;
+  if (typeof value !== "object" || value === null) {
+    const text = String(value);
+    for (let at = 0; at < text.length; at++) next = Math.imul(next ^ text.charCodeAt(at), FNV_PRIME);
+    return Math.imul(next ^ (typeof value === "string" ? -1 : -2), FNV_PRIME);
+  }
+  if (Array.isArray(value)) for (const item of value) next = hashed(item, next);
+  else {
+    for (const key in value) {
+      const field = (value as JsonObject)[key];
+      if (field !== undefined) next = hashed(field, hashed(key, next));
+    }
+  }
+  return Math.imul(next ^ -3, FNV_PRIME);
 }
 
 /** The ReplicaSet for a Deployment's current template. It shares the Pod's spec with it. */
