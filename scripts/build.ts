@@ -1,7 +1,7 @@
 // Joins the sources into a few modules: loading hundreds of small ones would double the time to the first answer.
 import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { build, type Plugin } from "rolldown";
+import { type BuildOptions, build, type Plugin } from "rolldown";
 import { chunkOf } from "./build/chunks.ts";
 import { isExternal, licences } from "./build/libraries.ts";
 import { stableSpreads } from "./build/spreads.ts";
@@ -40,8 +40,7 @@ const conditionalImports: Plugin = {
 // Tests build into a folder of their own.
 const outdir = process.argv[2] ?? "dist";
 if (outdir === "dist") rmSync(outdir, { recursive: true, force: true });
-await build({
-  input: ENTRIES,
+const options = {
   platform: "neutral",
   external: isExternal,
   resolve: {
@@ -57,9 +56,12 @@ await build({
     comments: { jsdoc: false },
     // One other character would make V8 keep a whole file in two bytes a character.
     minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
-    codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: chunkOf, debugName: "starts" }] },
   },
-});
+} satisfies BuildOptions;
+const codeSplitting = { includeDependenciesRecursively: false, groups: [{ name: chunkOf, debugName: "starts" }] };
+await build({ ...options, input: ENTRIES, output: { ...options.output, codeSplitting } });
+// Apart, since to share modules with it would cut the others' files into more.
+await build({ ...options, input: "adapters/cli/check/reader-thread.ts" });
 chmodSync(`${outdir}/postern.js`, 0o755);
 writeFileSync(`${outdir}/THIRD-PARTY-LICENSES.txt`, licences());
 // For the Dockerfile, as npm leaves a lockfile out of a package.

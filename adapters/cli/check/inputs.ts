@@ -1,4 +1,5 @@
 import { createReadStream, existsSync, rmSync, statSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { relative, resolve, sep } from "node:path";
 import type { OldUnit } from "../../../src/judge/check/history.ts";
 import type { Input } from "../../../src/judge/manifests/manifest.ts";
@@ -9,15 +10,19 @@ import { fileInput, textDecoder } from "../manifests/files.ts";
 import { notify } from "../report/report.ts";
 import { unitsIn } from "../repository/plan.ts";
 import { gitRootOf, isWithin, type ReadSettings, remoteNames } from "../repository/workspace.ts";
+import type { ReadAhead } from "./read-ahead.ts";
 import { Scratch, temporaryFolder } from "./scratch.ts";
 
 type Choices = Omit<ReadSettings, "cwd" | "env" | "shelf">;
+
+const FILES_WORTH_A_THREAD = 800;
 
 /** Turns operands into units, which can be read more than once: a CRD may come after the objects that need it. */
 export class Inputs {
   readonly scratch = new Scratch();
   readonly #io: Io;
   readonly #folders: string[] = [];
+  #reader: ReadAhead | undefined;
 
   constructor(io: Io) {
     this.#io = io;
@@ -38,6 +43,9 @@ export class Inputs {
     const units = await unitsIn(
       paths.filter((path) => !this.#isStream(path)),
       this.#settingsWith({ ...choices, exclude }),
+    );
+    await this.#readAhead(
+      units.flatMap(({ parts, builtBy }) => (builtBy ? [] : parts.flatMap(({ input }) => input ?? []))),
     );
     for (const path of paths.length === 0 ? ["-"] : new Set(paths.filter((each) => this.#isStream(each)))) {
       const isStandard = path === "-";
@@ -69,8 +77,19 @@ export class Inputs {
   }
 
   close(): void {
+    this.#reader?.close();
     this.scratch.close();
     for (const folder of this.#folders) rmSync(folder, { recursive: true, force: true });
+  }
+
+  async #readAhead(files: readonly Input[]): Promise<void> {
+    const isAllowed = process.permission?.has("worker") ?? true;
+    if (files.length < FILES_WORTH_A_THREAD || availableParallelism() < 2 || !isAllowed) return;
+    const { ReadAhead } = await import("./read-ahead.ts");
+    const reader = new ReadAhead(files.map(({ name }) => resolve(this.#io.cwd, name)));
+    for (const [index, file] of files.entries()) file.parsed = () => reader.take(index);
+    this.#reader = reader;
+    await reader.started;
   }
 
   async #openCommit(ref: string, paths: readonly string[], choices: Choices): Promise<Unit[]> {

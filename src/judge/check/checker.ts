@@ -117,7 +117,7 @@ export class Checker {
       ...(otherWay ? [remark("input", "note", `it would pass with --via ${otherWay}`)] : []),
     ]);
     if (key && judgement.verdict !== "denied") {
-      judgement = withFindings(judgement, ledger.enter(key, object, manifest.file));
+      judgement = withFindings(judgement, ledger.enter(key, object, manifest));
     }
 
     const isShown = judgement.findings.length > 0 || detail.changes || detail.steps;

@@ -1,12 +1,13 @@
 import { parseJson, stringifyJson } from "../../kube/json-text.ts";
 import { type Kinds, type KubeObject, kindNameOf } from "../../kube/objects.ts";
 import { type Remark, remark } from "../judgement.ts";
+import type { Manifest, ParsedDocument } from "../manifests/manifest.ts";
 import type { Shelf } from "../shelf.ts";
 
 /** What one unit has deployed so far: the names, node ports and addresses that are taken. */
 export class Ledger {
   readonly #shelf: Shelf;
-  readonly #objects = new Map<string, () => string>();
+  readonly #objects = new Map<string, { text: () => string; file: string }>();
   /** The identity and the name of the Service that has each port or address. */
   readonly #holders = new Map<string | number, { key: string; name: string }>();
   readonly #held = new Map<string, (string | number)[]>();
@@ -17,12 +18,12 @@ export class Ledger {
 
   /** The manifest that was deployed under this identity, and its file. */
   find(key: string): { object: KubeObject; file: string } | undefined {
-    const text = this.#objects.get(key);
-    return text && (parseJson(text()) as { object: KubeObject; file: string });
+    const entry = this.#objects.get(key);
+    return entry && { object: parseJson(entry.text()) as KubeObject, file: entry.file };
   }
 
   /** Enters an admitted manifest, unless it asks for what another has: that gives the faults. */
-  enter(key: string, object: KubeObject, file: string): Remark[] {
+  enter(key: string, object: KubeObject, source: Manifest): Remark[] {
     const wishes = kindNameOf(object) === "v1/Service" ? wishesOf(object as unknown as Kinds["v1/Service"]) : [];
     const faults = wishes.flatMap(([field, wish]) => {
       const holder = this.#holders.get(wish);
@@ -36,7 +37,7 @@ export class Ledger {
     });
     if (faults.length > 0) return faults;
 
-    this.#objects.set(key, this.#shelf(stringifyJson({ object, file })));
+    this.#objects.set(key, { text: this.#shelf(jsonOf(object, source)), file: source.file });
     for (const released of this.#held.get(key) ?? []) this.#holders.delete(released);
     for (const [, wish] of wishes) this.#holders.set(wish, { key, name: object.metadata.name ?? "" });
     if (wishes.length > 0)
@@ -46,6 +47,12 @@ export class Ledger {
       );
     return [];
   }
+}
+
+function jsonOf(object: KubeObject, { object: written, document, path }: Manifest): string {
+  return (
+    (object === written && path.length === 0 && (document as Partial<ParsedDocument>).json) || stringifyJson(object)
+  );
 }
 
 function wishesOf({ spec }: Kinds["v1/Service"]): [field: string, wish: string | number][] {

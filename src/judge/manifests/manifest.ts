@@ -13,6 +13,12 @@ export interface Input {
   readonly mayBeOther?: boolean;
   /** Its text from the start, in pieces. Throws if it cannot be read. */
   read(): Iterable<string>;
+  /** Its documents, if another thread has parsed them already. It gives them once. */
+  parsed?(): readonly ParsedDocument[] | undefined;
+}
+
+export interface ParsedDocument extends DocumentText {
+  readonly json: string;
 }
 
 /** Where an object was read. `path` leads to it within the document: it is empty unless that is a List. */

@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject } from "../../kube/json.ts";
+import { parseJson } from "../../kube/json-text.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { messageOf } from "../../kube/status.ts";
 import { suggest } from "../../kube/suggest.ts";
@@ -6,7 +7,7 @@ import { type DocumentText, type Position, splitDocuments, YamlError } from "../
 import { parseDocument } from "../../yaml/yaml.ts";
 import { mayHoldSecret, scrambled } from "../secrets/recognise.ts";
 import { locatorOf } from "./locate.ts";
-import type { Entry, Input, Malformed, Manifest, Source } from "./manifest.ts";
+import type { Entry, Input, Malformed, Manifest, ParsedDocument, Source } from "./manifest.ts";
 
 const TOP_LEVEL_KEYS = new Set(["apiversion", "kind", "metadata", "spec"]);
 const MENTIONS_HEADER = /\bapiVersion["']?\s*:/;
@@ -25,7 +26,7 @@ export function* readManifests(
   let doubtful: Entry[] | undefined = input.isInFolder || input.mayBeOther ? [] : undefined;
   let hasValues = false;
   try {
-    for (const document of splitDocuments(input.read())) {
+    for (const document of (!wanted && input.parsed?.()) || splitDocuments(input.read())) {
       if (wanted && !wanted(document.text)) continue;
       const { entries, isManifest, value } = readDocument(file, document, parse);
       hasValues ||= typeof value === "object" && value !== null;
@@ -47,12 +48,15 @@ export function* readManifests(
 
 function readDocument(
   file: string,
-  document: DocumentText,
+  document: DocumentText | ParsedDocument,
   parse: typeof parseDocument,
 ): { entries: Iterable<Entry>; isManifest: boolean; value?: Json } {
   const duplicates: { key: string; position: Position }[] = [];
   try {
-    const value = parse(document, (key, position) => duplicates.push({ key, position }));
+    const value =
+      "json" in document
+        ? parseJson(document.json)
+        : parse(document, (key, position) => duplicates.push({ key, position }));
     const entries = value === null ? [] : flatten(value, { file, document, path: [] }, duplicates);
     return { entries, isManifest: resemblesManifest(value), value };
   } catch (error) {
