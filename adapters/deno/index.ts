@@ -1,5 +1,5 @@
 import type { JsonResponse } from "../../src/http/responses.ts";
-import { type Awaitable, after } from "../../src/kube/awaitable.ts";
+import { after } from "../../src/kube/awaitable.ts";
 import { type ListenOptions, serveNatively } from "../server/native.ts";
 import type { App, ServeOptions, Server } from "../server/server.ts";
 
@@ -30,20 +30,13 @@ function listen({ fetch, tls, ...address }: ListenOptions): () => Promise<void> 
 
 /**
  * Over TLS, Deno 2.9 writes a longer answer in two pieces with Nagle's algorithm on, so the second waits 40 ms for the
- * caller's delayed ACK. A streamed body does not wait, but costs more.
+ * caller's delayed ACK. A chunked answer it writes in one.
  */
-function withoutStall(response: JsonResponse): Awaitable<Response> {
-  const { bodyText } = response;
-  if (bodyText !== undefined && bodyText.length <= ONE_PIECE_LENGTH) return response;
-  if (response.headers.get("content-type") !== "application/json") return response;
-  return after(bodyText ?? response.text(), (text) => new Response(streamOf(text), response));
-}
-
-function streamOf(text: string): ReadableStream<Uint8Array> {
-  return new ReadableStream({
-    start(controller) {
-      controller.enqueue(new TextEncoder().encode(text));
-      controller.close();
-    },
-  });
+function withoutStall(response: JsonResponse): Response {
+  if (response.textLength !== undefined && response.textLength <= ONE_PIECE_LENGTH) return response;
+  const { headers, type } = response;
+  // The headers of a Response that came from fetch() cannot be changed.
+  const isOurs = type === "default" && !headers.has("content-length");
+  if (isOurs && headers.get("content-type") === "application/json") headers.set("transfer-encoding", "chunked");
+  return response;
 }

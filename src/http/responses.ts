@@ -28,12 +28,12 @@ export class Refusal {
   }
 }
 
-/** It keeps its text at hand, for a server that has to look at it: reading a body back costs as much as a policy. */
-export type JsonResponse = Response & { bodyText?: string };
+/** It tells its length, for a server that has to know: reading a body back costs as much as a policy. */
+export type JsonResponse = Response & { textLength?: number };
 
 export function jsonResponse(value: unknown): JsonResponse {
   const text = stringifyJson(value);
   const response: JsonResponse = new Response(text, { headers: { "content-type": "application/json" } });
-  response.bodyText = text;
+  response.textLength = text.length;
   return response;
 }

@@ -102,6 +102,16 @@ describe.concurrent.each(RUNTIMES)("$name", ({ name, adapter, command }) => {
     context.expect(await post("/")).toMatchObject({ status: 200, reused: true });
   });
 
+  // A second piece could wait 40 ms for the caller's ACK of the first.
+  test("sends a long answer in one piece", async (context) => {
+    const socket = connect({ host: "127.0.0.1", port: (await start(context)).port, ca });
+    context.onTestFinished(() => void socket.destroy());
+
+    socket.write("GET /long HTTP/1.1\r\nHost: localhost\r\n\r\n");
+
+    context.expect(String(await once(socket, "data"))).toMatch(/^HTTP\/1.1 200.*"x{3000}"/s);
+  });
+
   test("serves a caller that offers HTTP/2", async (context) => {
     const { port } = await start(context);
     const socket = connect({ host: "127.0.0.1", port, ca, ALPNProtocols: ["h2", "http/1.1"] });
