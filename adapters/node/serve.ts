@@ -52,7 +52,7 @@ function secureServer(tls: Tls, listener: RequestListener, peers: WeakMap<Socket
     "secureConnection",
     (socket: TLSSocket) => {
       const clientName = requestCert && socket.authorized && socket.getPeerCertificate().subject?.CN;
-      if (typeof clientName === "string") peers.set(socket, { clientName });
+      if (typeof clientName === "string") peers.set(socket, { ...ANONYMOUS, clientName });
     },
   );
 }

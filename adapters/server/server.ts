@@ -31,7 +31,7 @@ export interface Server {
 }
 
 export const ANY_HOST = "0.0.0.0";
-export const ANONYMOUS: ConnectionInfo = Object.freeze({});
+export const ANONYMOUS: ConnectionInfo = Object.freeze({ hasLastingTimers: true });
 
 /** The API server reuses a connection for 90 s, and does not retry a call that meets a closing one. */
 export const IDLE_SECONDS = 120;

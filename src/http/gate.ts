@@ -13,6 +13,8 @@ import { Refusal } from "./responses.ts";
 export interface ConnectionInfo {
   /** The common name of the client's certificate, once the server has verified it. */
   readonly clientName?: string;
+  /** Timers go on after the call that set them, as they do not on a Worker, so calls can share one. */
+  readonly hasLastingTimers?: boolean;
 }
 
 export type CallContext = Context<{ Bindings: ConnectionInfo }>;
@@ -60,7 +62,8 @@ export class Gate {
 
     try {
       const length = c.req.header("content-length");
-      const text = await readBody(c.req.raw, length ? Number(length) : undefined, room, ticket);
+      const declared = length ? Number(length) : undefined;
+      const text = await readBody(c.req.raw, declared, room, ticket, c.env?.hasLastingTimers === true);
       if (text instanceof Refusal) return this.refuse(text);
       if (!room.startJudging(ticket)) return this.refuse(OVERLOADED);
       const body = parseBody(text, room, ticket);

@@ -55,6 +55,19 @@ test("a stalled body gets 408, and frees its place", async () => {
   expect((await post(app, "/validate", review)).code).toBe(200);
 });
 
+test("stalled bodies that share a timer each get 408, and none before its time", async () => {
+  const app = await appWith({}, { limits: { bodyTimeoutMs: 200 } });
+  const stall = async () => {
+    const init = { method: "POST", headers: { "content-length": "9" }, body: new ReadableStream(), duplex: "half" };
+    const started = performance.now();
+    const { status } = await app.request("/validate", init, { hasLastingTimers: true });
+    return [status, performance.now() - started >= 200];
+  };
+  const [first, second] = await Promise.all([stall(), sleep(150).then(stall)]);
+  const afterPause = await sleep(150).then(stall);
+  expect([first, second, afterPause]).toEqual(Array(3).fill([408, true]));
+});
+
 test.each([
   { name: "small bodies", stalled: 1100, declared: 1000 },
   { name: "bodies that would fill the memory", stalled: 600, declared: 128 * 1024 },

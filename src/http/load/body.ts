@@ -22,12 +22,13 @@ const TOO_MANY_VALUES = new Refusal(
 );
 const BROKEN_OFF = new Refusal(400, "the body broke off before its end");
 
-/** Reads a body within the limits. */
+/** Reads a body within the limits. With `mayShareTimer`, a timer outlives the request that set it. */
 export async function readBody(
   request: Request,
   declared: number | undefined,
   room: Room,
   ticket: Ticket,
+  mayShareTimer: boolean,
 ): Promise<string | Refusal> {
   const { maxBodyBytes, bodyTimeoutMs } = room.limits;
   if (declared !== undefined && declared > maxBodyBytes) return tooLarge(maxBodyBytes);
@@ -41,15 +42,20 @@ export async function readBody(
 
   let timer: ReturnType<typeof setTimeout> | undefined;
   const result = await new Promise<string | Refusal>((resolve) => {
-    timer = setTimeout(() => {
+    const giveUp = (): void => {
       resolve(new Refusal(408, `the body did not arrive within ${bodyTimeoutMs} ms`, { closes: true }));
       reader?.releaseLock();
-    }, bodyTimeoutMs);
+    };
+    // A large body is read on even after it has lost its place in the room.
+    if (mayShareTimer && isSmall) room.watchUploads();
+    else timer = setTimeout(giveUp, bodyTimeoutMs);
     // Another request calls this, and on a Worker must not touch this one's timer or stream.
-    if (!reader) ticket.onEvicted = () => resolve(EVICTED);
+    if (!reader) ticket.whenCut((why) => (why === "late" ? giveUp() : resolve(EVICTED)));
     (reader ? readChunks(reader, room, ticket, fits) : request.text()).then(resolve, () => resolve(BROKEN_OFF));
   });
   clearTimeout(timer);
+  // A Set holds on to a ticket that has left it, for a while.
+  ticket.whenCut(undefined);
   return result;
 }
 
@@ -68,7 +74,7 @@ async function readChunks(
     text = undefined;
     room.hold(ticket, 0);
   };
-  ticket.onEvicted = drop;
+  ticket.whenCut((why) => why === "evicted" && drop());
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     bytes += chunk.value.byteLength;
     if (bytes > maxBodyBytes) {
