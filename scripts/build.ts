@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { type BuildOptions, build, type Plugin } from "rolldown";
 import { chunkOf } from "./build/chunks.ts";
 import { isExternal, licences } from "./build/libraries.ts";
+import { patternCompiler } from "./build/pattern-compiler.ts";
 import { stableSpreads } from "./build/spreads.ts";
 
 const PACKS = readdirSync("schemas").filter((file) => /^\d/.test(file));
@@ -49,7 +50,7 @@ const options = {
     alias: { "lru-cache": resolve("node_modules/lru-cache/dist/esm/browser/index.min.js") },
   },
   preserveEntrySignatures: "allow-extension",
-  plugins: [conditionalImports, stableSpreads],
+  plugins: [conditionalImports, patternCompiler, stableSpreads],
   output: {
     dir: outdir,
     chunkFileNames: "chunks/[name]-[hash].js",

@@ -3,7 +3,16 @@ import { isAbsolute, join } from "node:path";
 
 // Small libraries that most starts need. Joined in, they lose their unused parts and their many files.
 // Hono stays outside, since users extend the app with their own copy of it.
-const SMALL = ["@exodus/bytes", "@hono/node-server", "fast-json-patch", "ignore", "js-yaml", "lru-cache", "valibot"];
+const SMALL = [
+  "@exodus/bytes",
+  "@hono/node-server",
+  "fast-json-patch",
+  "ignore",
+  "js-yaml",
+  "lru-cache",
+  "re2js",
+  "valibot",
+];
 // As twenty packages, these would be a third of the start of `postern api`, which needs a certificate.
 const CERTIFICATES = ["@peculiar/x509", "reflect-metadata"];
 const JOINED = [...new Set([...SMALL, ...CERTIFICATES.flatMap(withDependencies)])];

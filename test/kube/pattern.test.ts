@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { RE2JS } from "re2js";
+import { build } from "rolldown";
 import { expect, test } from "vitest";
+import { patternCompiler } from "../../scripts/build/pattern-compiler.ts";
 import { compilePattern, Pattern } from "../../src/kube/pattern/pattern.ts";
 import { hasMatch, Search } from "../../src/kube/pattern/search.ts";
 
@@ -50,6 +52,19 @@ test("matches and groups are those that re2js finds, also when a search is inter
   });
   fc.assert(property, { seed: 1, numRuns: Number(process.env.PATTERN_COUNT ?? 3000) });
 }, 120_000);
+
+test("the part of re2js that the package is built with compiles and refuses as the whole does", async () => {
+  const { output } = await build({ input: "src/kube/pattern/pattern.ts", plugins: [patternCompiler], write: false });
+  const built = await import(`data:text/javascript,${encodeURIComponent(output[0].code)}`);
+  const shapeOf = (compiled) => JSON.stringify(compiled);
+  const stray = fc.constantFrom("", "", "(", "[b-a]", "\\p{Greek}", "\\p{No such}", "**", "(?P<n>x)", "{1001}", "\\8");
+  const property = fc.property(expression, stray, expression, (...parts) => {
+    expect(shapeOf(built.compilePattern(parts.join("")))).toBe(shapeOf(compilePattern(parts.join(""))));
+  });
+
+  expect(output[0].code).not.toContain("Backtracker");
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
 
 test.each(["[a-z]+@x[.]io|[0-9a-f]{2}", "a*b|a", "(a|aa)+b|", "^(a+)+$"])(
   "the work of %s grows with the text",

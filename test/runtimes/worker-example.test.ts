@@ -27,8 +27,7 @@ test("holds one pack", () => {
 test.each([
   { what: "import of Node's", pattern: /["']node:/ },
   { what: "WebAssembly", pattern: /\bWebAssembly\b/ },
-  // re2js has a method named eval.
-  { what: "generated code", pattern: /(?<![.\w])(eval\((?![\w,]*\)\{)|Function\()/ },
+  { what: "generated code", pattern: /(?<![.\w])(eval|Function)\(/ },
   { what: "YAML parser", pattern: /tag:yaml\.org/ },
   { what: "engine that its policies do not need", pattern: /parseServiceAccount|K8sNativeValidation/ },
   { what: "secret", pattern: /swordfish-0123456789/ },
