@@ -42,3 +42,8 @@ export async function keepHeapSmall(): Promise<void> {
   cache.flushCompileCache?.();
   setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=40 --no-parallel-scavenge");
 }
+
+/** For a process that takes many paths a few thousand times each, and so spends a third of its CPU on compiling. */
+export async function inlineSparingly(): Promise<void> {
+  (await import("node:v8")).setFlagsFromString("--max-inlined-bytecode-size-cumulative=60");
+}

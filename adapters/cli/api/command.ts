@@ -6,7 +6,7 @@ import type { Observer } from "../../../src/pipeline/events.ts";
 import { webhookFetch } from "../../node/webhook-fetch.ts";
 import { listenAsCluster } from "../../server/cluster.ts";
 import { defineCommand, type Io } from "../command.ts";
-import { keepHeapSmall } from "../engine-settings.ts";
+import { inlineSparingly, keepHeapSmall } from "../engine-settings.ts";
 import { portNumber, UsageError } from "../flags.ts";
 import { describeNotice } from "../project/resources.ts";
 import { SERVER_OPTIONS } from "../project/server-flags.ts";
@@ -55,7 +55,7 @@ export const command = defineCommand({
       webhookFetch,
     };
     // Only in a process of its own.
-    if (!io.signal) await keepHeapSmall();
+    if (!io.signal) await Promise.all([keepHeapSmall(), inlineSparingly()]);
     const cluster = await listenAsCluster(await createApiServer(options).catch(rethrowWithPlace), port);
 
     const folder = mkdtempSync(join(tmpdir(), "postern-api-"));
