@@ -11,6 +11,7 @@ import { cpuOfBoth, cpuOfProcess, megabytes, microseconds, milliseconds, residen
 import { pod } from "./workload.ts";
 
 const ROUNDS = 5;
+const WARM_UP = 10_000;
 const PODS = "/api/v1/namespaces/default/pods";
 const APPLY = { "content-type": "application/apply-patch+yaml" };
 
@@ -42,7 +43,7 @@ export async function* apiInMemory(scratch: string): AsyncGenerator<Figure> {
 
     const both = [ours, theirs];
     const create = (index: number): Call => ["POST", PODS, named(index)];
-    yield await cpuRatio("API: a create, against theirs", both, 200, create);
+    yield await cpuRatio("API: one of the first 1,000 creates, against theirs", both, 200, create);
     const resident = both.map(({ pids }) => sum(pids.map(residentMb)));
     yield ratio("API: memory with 1,000 Pods, against theirs", 1 / 3, resident, megabytes);
     const apply = (index: number): Call => [
@@ -53,6 +54,10 @@ export async function* apiInMemory(scratch: string): AsyncGenerator<Figure> {
     ];
     yield await cpuRatio("API: an apply, against theirs", both, 200, apply);
     yield await cpuRatio("API: a list of 500, against theirs", both, 30, () => ["GET", `${PODS}?limit=500`]);
+
+    // V8 optimises code only after some thousands of calls, and the real server needs none.
+    for (let left = WARM_UP; left > 0; left--) await ours.request("POST", `${PODS}?dryRun=All`, named(-left));
+    yield await cpuRatio("API: a create once warm, against theirs", both, 200, (index) => create(1000 + index));
   } finally {
     await Promise.all([server.stop(), ours.stop()]);
   }
