@@ -22,6 +22,7 @@ const TOOL_GROUPS = new Set([
   "kustomize.config.k8s.io",
   "kuttl.dev",
   "schema.plugin.fluxcd.io",
+  "scorecard.operatorframework.io",
   "skaffold",
   "test.gatekeeper.sh",
 ]);
