@@ -43,9 +43,7 @@ export class Inputs {
     const units = await unitsIn(
       paths.filter((path) => !this.#isStream(path)),
       this.#settingsWith({ ...choices, exclude }),
-    );
-    await this.#readAhead(
-      units.flatMap(({ parts, builtBy }) => (builtBy ? [] : parts.flatMap(({ input }) => input ?? []))),
+      (files) => this.#readAhead(files),
     );
     for (const path of paths.length === 0 ? ["-"] : new Set(paths.filter((each) => this.#isStream(each)))) {
       const isStandard = path === "-";

@@ -38,11 +38,9 @@ export class ReadAhead {
       env: {},
       resourceLimits: { maxYoungGenerationSizeMb: 3, maxOldGenerationSizeMb: 64 },
     });
-    // A thread's start lifts the limits on the heap.
-    this.started = once(
-      this.#thread.on("error", () => {}),
-      "online",
-    ).then(keepHeapSmall, () => {});
+    this.#thread.on("error", () => {});
+    // A thread's start undoes the limits on the heap.
+    this.started = once(this.#thread, "online").then(keepHeapSmall, () => {});
   }
 
   /** The documents of a file, if they are ready. Files are taken in order. */

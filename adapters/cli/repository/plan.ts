@@ -22,9 +22,14 @@ interface Candidate {
 
 const POINTS_ELSEWHERE = /(?:kustomize|helm)\.toolkit\.fluxcd\.io\/v|argoproj\.io\/v/;
 
-/** Sorts what `paths` hold into units, and builds those that a tool must. */
-export async function unitsIn(paths: readonly string[], settings: ReadSettings): Promise<Unit[]> {
+/** Sorts what `paths` hold into units, and builds those that a tool must. `onFound` gets the files before any is read. */
+export async function unitsIn(
+  paths: readonly string[],
+  settings: ReadSettings,
+  onFound?: (files: Input[]) => Promise<void>,
+): Promise<Unit[]> {
   const { folders, named } = treeOf(paths, settings);
+  await onFound?.(folders.flatMap(({ inputs }) => inputs));
   const isNamed = (files: Iterable<string>): boolean => !named || [...files].some((file) => named.has(file));
   const all = folders.flatMap((folder) => candidatesIn(folder, settings));
   const candidates = withoutUsed(

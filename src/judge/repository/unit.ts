@@ -40,8 +40,6 @@ export interface Unbuilt {
 
 /** A file of a unit, or what a tool built. It is read anew each time. */
 export interface Part {
-  /** Present for a file that is read as it stands. */
-  readonly input?: Input;
   /** Documents that `wanted` refuses are not parsed. */
   entries(wanted?: (text: string) => boolean): Iterable<Entry | Unbuilt>;
   /** The kinds and API versions that its text mentions, once a search has been through it. */
@@ -58,7 +56,7 @@ export function* entriesOf({ parts }: Unit): Generator<Entry | Unbuilt> {
 
 /** A file as it stands. What only a tool reads counts as skipped. */
 export function filePart(input: Input): Part {
-  return { input, entries: (wanted) => entriesIn(input, wanted) };
+  return { entries: (wanted) => entriesIn(input, wanted) };
 }
 
 function* entriesIn(input: Input, wanted?: (text: string) => boolean): Generator<Entry> {
