@@ -18,6 +18,13 @@ const ROUTES = ["validate", "mutate"] as const;
 const RUNTIMES = {
   Node: { command: () => [process.execPath], validate: 1.25, mutate: 1.5, memory: 1.2, start: 1.5 },
   Deno: { command: () => [program("deno"), "run", "-A"], validate: 1.4, mutate: 2, memory: 1.5, start: undefined },
+  "Deno with a small heap": {
+    command: () => [program("deno"), "run", "-A", "--v8-flags=--max-semi-space-size=2,--no-maglev"],
+    validate: 1.4,
+    mutate: 2,
+    memory: 1.5,
+    start: undefined,
+  },
   Bun: { command: () => [program("bun")], validate: 1.4, mutate: 2, memory: 1.5, start: undefined },
 };
 
