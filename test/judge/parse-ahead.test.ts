@@ -17,9 +17,12 @@ test("a file gives the same entries whether or not it was parsed ahead", () => {
     "__proto__: { a: 1 }\nbig: 9007199254740993\nzero: -0.0\n---\n---\n- 1\n",
     ...Array.from({ length: 2000 }, () => randomText(random)),
   ];
+  const numbers = ["1e999", "-1e999", "-0", "-0.0", "1e-999", "9223372036854775808", "-9223372036854775809", "1e18"];
+  const asJson = numbers.map((number) => `{"apiVersion":"v1","kind":"ConfigMap","v":${number}}`);
+  const asYaml = [...texts, ...numbers.map((number) => `v: ${number}\n`)].map((text) => HEADER + text);
   let parsedAhead = 0;
-  for (const text of texts) {
-    const input = inputOf(HEADER + text);
+  for (const text of [...asJson, ...asYaml]) {
+    const input = inputOf(text);
     const documents = parseAhead(input);
     if (!documents) continue;
     parsedAhead++;

@@ -13,7 +13,7 @@ export interface Input {
   readonly mayBeOther?: boolean;
   /** Its text from the start, in pieces. Throws if it cannot be read. */
   read(): Iterable<string>;
-  /** Its documents, if another thread has parsed them already. It gives them once. */
+  /** Its documents, if another thread has parsed them already. */
   parsed?(): readonly ParsedDocument[] | undefined;
 }
 

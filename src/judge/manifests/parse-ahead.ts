@@ -1,6 +1,6 @@
 import { stringifyJson } from "../../kube/json-text.ts";
 import { splitDocuments } from "../../yaml/documents.ts";
-import { parseDocument } from "../../yaml/yaml.ts";
+import { asJson, parseDocument } from "../../yaml/yaml.ts";
 import type { Input, ParsedDocument } from "./manifest.ts";
 
 /** In characters. It bounds what waits in memory. */
@@ -14,7 +14,9 @@ export function parseAhead(input: Input): ParsedDocument[] | undefined {
   try {
     for (const { text, line } of splitDocuments(input.read())) {
       if (length + text.length > LONGEST_INPUT) return undefined;
-      const json = stringifyJson(parseDocument({ text, line }, () => (hasDuplicates = true)));
+      const value = parseDocument({ text, line }, () => (hasDuplicates = true));
+      // YAML gives only values that JSON can write. JSON itself does not: 1e999 would come back as null.
+      const json = asJson(text) === undefined ? stringifyJson(value) : text;
       // An alias makes a value longer than its text.
       length += Math.max(text.length, json.length);
       documents.push({ text, line, json });
