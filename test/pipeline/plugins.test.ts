@@ -246,7 +246,11 @@ describe("rolling out", () => {
   });
 });
 
-test("a plugin can spread its context, and hand that to another", async () => {
-  const wrapper = { name: "wrapper", validate: (context) => denier().validate({ ...context }) };
+test.each([
+  ["a spread of its context", (context) => ({ ...context })],
+  ["its context with a function replaced", (context) => Object.assign(context, { warn() {} })],
+  ["an heir of its context", (context) => Object.assign(Object.create(context), { warn() {} })],
+])("a plugin can hand another %s", async (_, derive) => {
+  const wrapper = { name: "wrapper", validate: (context) => denier().validate(derive(context)) };
   expect((await admit([wrapper])).status.message).toContain("never");
 });

@@ -129,9 +129,11 @@ export class CallContext implements MutateContext {
     };
   }
 
-  /** For users' code, which may hand `{ ...context, object }` to another plugin. */
+  /** For users' code, which may replace one, or hand `{ ...context, object }` to another plugin. */
   withOwnFunctions(): this {
-    for (const name of FUNCTIONS) Object.defineProperty(this, name, { value: this[name], enumerable: true });
+    for (const name of FUNCTIONS) {
+      Object.defineProperty(this, name, { value: this[name], enumerable: true, writable: true, configurable: true });
+    }
     return this;
   }
 
