@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers";
+import { scheduler } from "node:timers/promises";
 import { pause } from "../../src/cluster/pause.ts";
 import type { ConnectionInfo } from "../../src/http/gate.ts";
 import { type Awaitable, isPromise } from "../../src/kube/awaitable.ts";
@@ -65,5 +65,6 @@ export class Calls {
  * a row, takes a fifth less CPU under load than taking turns, and a call that comes alone does not wait.
  */
 function afterTheOthers(response: Response): Promise<Response> {
-  return new Promise((resolve) => setImmediate(resolve, response));
+  // Unlike setImmediate, this is left alone by the fake timers of a test.
+  return scheduler.yield().then(() => response);
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { limitsFrom } from "../../src/http/load/limits.ts";
 import { Room } from "../../src/http/load/room.ts";
 import { reviewOf } from "../../src/testing/index.ts";
@@ -57,12 +57,19 @@ test("a stalled body gets 408, and frees its place", async () => {
 
 test("stalled bodies that share a timer each get 408, and none before its time", async () => {
   const app = await appWith({}, { limits: { bodyTimeoutMs: 200 } });
+  const lasting = { hasLastingTimers: true };
   const stall = async () => {
     const init = { method: "POST", headers: { "content-length": "9" }, body: new ReadableStream(), duplex: "half" };
     const started = performance.now();
-    const { status } = await app.request("/validate", init, { hasLastingTimers: true });
+    const { status } = await app.request("/validate", init, lasting);
     return [status, performance.now() - started >= 200];
   };
+  // A timer that never fires must not end the watch for good.
+  vi.useFakeTimers({ toFake: ["setTimeout"] });
+  await app.request("/validate", { method: "POST", headers: { "content-length": "2" }, body: "{}" }, lasting);
+  vi.useRealTimers();
+  await sleep(150);
+
   const [first, second] = await Promise.all([stall(), sleep(150).then(stall)]);
   const afterPause = await sleep(150).then(stall);
   expect([first, second, afterPause]).toEqual(Array(3).fill([408, true]));

@@ -33,8 +33,8 @@ export class Ticket {
   }
 
   /**
-   * Not a field: V8 makes a function that is assigned to one in the old generation, where it would keep its whole
-   * request until a full collection.
+   * A method, since V8 makes a function that is written as `ticket.onCut = () => …` in the old generation, where it
+   * would keep its whole request until a full collection.
    */
   whenCut(listener: ((why: Cut) => void) | undefined): void {
     this.#onCut = listener;
@@ -55,7 +55,8 @@ export class Room {
   readonly load = new Load();
   readonly #uploading = new Set<Ticket>();
   readonly #judging = new Set<Ticket>();
-  #isWatching = false;
+  /** A time, and no flag: a test's fake timer may never fire. */
+  #watchedUntil = 0;
 
   constructor(limits: Limits) {
     this.limits = limits;
@@ -79,12 +80,13 @@ export class Room {
 
   /** Looks for late uploads until none is left, with one timer. On Deno, one each takes a tenth more CPU and a fifth more memory. */
   watchUploads(): void {
-    if (this.#isWatching) return;
-    this.#isWatching = true;
+    if (performance.now() < this.#watchedUntil) return;
+    const until = (this.#watchedUntil = performance.now() + WATCH_INTERVAL_MS);
     setTimeout(() => {
       const begunBy = performance.now() - this.limits.bodyTimeoutMs;
       for (const ticket of this.#uploading) if (ticket.takenAt <= begunBy) ticket.cut("late");
-      this.#isWatching = false;
+      if (this.#watchedUntil !== until) return;
+      this.#watchedUntil = 0;
       if (this.#uploading.size > 0) this.watchUploads();
     }, WATCH_INTERVAL_MS);
   }
