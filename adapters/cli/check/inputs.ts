@@ -22,7 +22,7 @@ export class Inputs {
   readonly scratch = new Scratch();
   readonly #io: Io;
   readonly #folders: string[] = [];
-  #reader: ReadAhead | undefined;
+  readonly #readers: ReadAhead[] = [];
 
   constructor(io: Io) {
     this.#io = io;
@@ -75,7 +75,7 @@ export class Inputs {
   }
 
   close(): void {
-    this.#reader?.close();
+    for (const reader of this.#readers) reader.close();
     this.scratch.close();
     for (const folder of this.#folders) rmSync(folder, { recursive: true, force: true });
   }
@@ -86,7 +86,7 @@ export class Inputs {
     const { ReadAhead } = await import("./read-ahead.ts");
     const reader = new ReadAhead(files.map(({ name }) => resolve(this.#io.cwd, name)));
     for (const [index, file] of files.entries()) file.parsed = () => reader.take(index);
-    this.#reader = reader;
+    this.#readers.push(reader);
     await reader.started;
   }
 

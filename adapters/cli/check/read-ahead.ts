@@ -18,7 +18,7 @@ export interface Batch {
   readonly files: readonly (readonly ParsedDocument[] | undefined)[];
 }
 
-/** Files that a thread parses ahead of their turn. No one waits for it, so if it lags or fails, a run is only slower. */
+/** Files that a thread parses ahead of their turn. No file waits for it, so if it lags or fails, a run is only slower. */
 export class ReadAhead {
   readonly started: Promise<void>;
   readonly #position = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));

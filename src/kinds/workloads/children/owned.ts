@@ -22,7 +22,7 @@ export function revisionHash(template: unknown): string {
   return name;
 }
 
-/** FNV-1a, going on from `hash`. A mark after each key, scalar and container keeps them apart. */
+/** FNV-1a, going on from `hash`. Marks after each key and scalar, and around each container, keep them apart. */
 function hashed(value: unknown, hash: number): number {
   let next = hash;
   if (typeof value !== "object" || value === null) {
@@ -30,6 +30,7 @@ function hashed(value: unknown, hash: number): number {
     for (let at = 0; at < text.length; at++) next = Math.imul(next ^ text.charCodeAt(at), FNV_PRIME);
     return Math.imul(next ^ (typeof value === "string" ? -1 : -2), FNV_PRIME);
   }
+  next = Math.imul(next ^ -4, FNV_PRIME);
   if (Array.isArray(value)) for (const item of value) next = hashed(item, next);
   else {
     for (const key in value) {
