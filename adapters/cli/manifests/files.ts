@@ -1,6 +1,5 @@
 import { closeSync, type Dirent, openSync, readdirSync, readSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { getSystemErrorMap } from "node:util";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import type { Input } from "../../../src/judge/manifests/manifest.ts";
 import { messageOf } from "../../../src/kube/status.ts";
@@ -106,6 +105,6 @@ export function textDecoder(): (chunk?: Uint8Array) => string {
 
 /** "no such file or directory", without the system call and the path that Node adds. */
 export function describeReadError(error: unknown): string {
-  const { code } = error as NodeJS.ErrnoException;
-  return [...getSystemErrorMap().values()].find(([name]) => name === code)?.[1] ?? messageOf(error);
+  const message = messageOf(error);
+  return /^E[A-Z]+: ([^,]+), /.exec(message)?.[1] ?? message;
 }
