@@ -60,6 +60,19 @@ test.each([parseLabelSelector, parseFieldSelector])("%o reads any text, or refus
   fc.assert(property, { seed: 1, numRuns: 3000 });
 });
 
+test.each([17, 40])("a list of %i, which is sent in pieces, is whole", async (count) => {
+  const data = { text: "é😀".repeat(2000) };
+  const resources = Array.from({ length: count }, (_, index) => ({
+    ...configMap(data),
+    metadata: { name: `m${index}` },
+  }));
+  const { must } = await startCluster({ resources });
+
+  const { items } = await must("GET", `${CORE}/configmaps?fieldSelector=metadata.name!=kube-root-ca.crt`);
+
+  expect(items.map((item) => item.data)).toEqual(Array(count).fill(data));
+});
+
 test("later pages show the objects as they were at the first", async () => {
   const { must } = await startCluster({ resources: [..."abcd"].map((name) => named(name)) });
   const first = await must("GET", `${PODS}?limit=2`);

@@ -13,7 +13,9 @@ import { inForm } from "./forms.ts";
 const MOST_WARNING_CHARACTERS = 4096;
 const SHORTENED_WARNING = 256;
 /** A longer list is sent in pieces. Memory for all of its text at once costs more than the rest of the call. */
-const ITEMS_IN_PIECE = 16;
+const MOST_ITEMS_AT_ONCE = 16;
+/** From about 128 kB on, each string and buffer takes fresh pages from the system, which doubles the cost. */
+const PIECE_LENGTH = 48 * 1024;
 
 export function jsonResponse(body: object, type = "application/json"): Response {
   return new Response(textOf(body), { headers: { "content-type": type } });
@@ -36,7 +38,8 @@ export async function answerResponse(call: Call, format: Format, { code, body }:
   else if (!isList) text = textOf(body);
   else {
     const pieces = piecesOf(body as List, call.kind.custom);
-    if (!format.isYaml && (body as List).items.length > ITEMS_IN_PIECE) return new Response(lineStream(pieces), init);
+    if (!format.isYaml && (body as List).items.length > MOST_ITEMS_AT_ONCE)
+      return new Response(lineStream(pieces), init);
     text = [...pieces].join("");
   }
 
@@ -77,12 +80,18 @@ export function watchResponse(call: Call, format: Format, watch: Watch, signal?:
 
 /** A list's text, from the texts that storage already has. */
 function* piecesOf({ items, ...list }: List, isCustom: boolean): Generator<string> {
-  yield `${textOf(list).slice(0, -1)},"items":[`;
-  for (let at = 0; at < items.length; at += ITEMS_IN_PIECE) {
-    const texts = items.slice(at, at + ITEMS_IN_PIECE).map(isCustom ? textOf : untypedTextOf);
-    yield `${at > 0 ? "," : ""}${texts.join(",")}`;
+  let parts = [textOf(list).slice(0, -1), ',"items":['];
+  let length = 0;
+  for (const [index, item] of items.entries()) {
+    const text = isCustom ? textOf(item) : untypedTextOf(item);
+    parts.push(index > 0 ? "," : "", text);
+    length += text.length;
+    if (length < PIECE_LENGTH) continue;
+    yield parts.join("");
+    parts = [];
+    length = 0;
   }
-  yield "]}";
+  yield `${parts.join("")}]}`;
 }
 
 function lineStream(pieces: Iterator<string>): ReadableStream<Uint8Array> {
