@@ -54,8 +54,6 @@ export async function readBody(
     (reader ? readChunks(reader, room, ticket, fits) : request.text()).then(resolve, () => resolve(BROKEN_OFF));
   });
   clearTimeout(timer);
-  // A Set holds on to a ticket that has left it, for a while.
-  ticket.whenCut(undefined);
   return result;
 }
 

@@ -1,4 +1,5 @@
 import { type Limits, SMALL_BODY_BYTES } from "./limits.ts";
+import { Line, Member } from "./line.ts";
 
 // The rest is kept for small bodies, so that a burst of huge ones cannot shut them out.
 const LARGE_BODIES_SHARE = 0.75;
@@ -19,7 +20,7 @@ export class Load {
 export type Cut = "evicted" | "late";
 
 /** One request's part of the load. */
-export class Ticket {
+export class Ticket extends Member {
   readonly takenAt = performance.now();
   readonly cluster: Load | undefined;
   /** When the request is over at the latest. A Worker drops a request that was reset, and never runs its `finally`. */
@@ -28,6 +29,7 @@ export class Ticket {
   #onCut: ((why: Cut) => void) | undefined;
 
   constructor(cluster: Load | undefined, expiresAt: number) {
+    super();
     this.cluster = cluster;
     this.expiresAt = expiresAt;
   }
@@ -36,7 +38,7 @@ export class Ticket {
    * A method, since V8 makes a function that is written as `ticket.onCut = () => …` in the old generation, where it
    * would keep its whole request until a full collection.
    */
-  whenCut(listener: ((why: Cut) => void) | undefined): void {
+  whenCut(listener: (why: Cut) => void): void {
     this.#onCut = listener;
   }
 
@@ -53,8 +55,8 @@ export class Ticket {
 export class Room {
   readonly limits: Limits;
   readonly load = new Load();
-  readonly #uploading = new Set<Ticket>();
-  readonly #judging = new Set<Ticket>();
+  readonly #uploading = new Line<Ticket>();
+  readonly #judging = new Line<Ticket>();
   /** A time, and no flag: a test's fake timer may never fire. */
   #watchedUntil = 0;
 
