@@ -4,7 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stringify } from "yaml";
-import { type Figure, formatFigure, isMet } from "./figure.ts";
+import { type Figure, formatFigure, isMet, ratio } from "./figure.ts";
+import { megabytes } from "./measure.ts";
 import { OWN_POLICIES, pod, policiesIn } from "./workload.ts";
 
 interface Usage {
@@ -44,8 +45,8 @@ export function* checkGrowth(): Generator<Figure> {
     for (const each of CASES) {
       const [few, many] = [FEW, MANY].map((count) => measure(folder, count, each));
       const name = `check 10,000 ${each.join(" ")}, against 1,000`;
-      yield ratio(`${name}: CPU`, 11, many.seconds, few.seconds, "s");
-      yield ratio(`${name}: RSS`, 1.5, many.megabytes, few.megabytes, "MB");
+      yield ratio(`${name}: CPU`, 11, [many.seconds, few.seconds], seconds);
+      yield ratio(`${name}: RSS`, 1.5, [many.megabytes, few.megabytes], megabytes);
     }
     yield policiesAmongInputs(folder);
     yield faultyKeys();
@@ -69,7 +70,12 @@ function policiesAmongInputs(folder: string): Figure {
   writeFileSync(policies, copies.flat().join("---\n"));
   const loaded = usageOf(["--resources", policies, manifest], "1 admitted, 0 denied").seconds;
   const given = usageOf([policies, manifest], `${copies.flat().length + 1} admitted, 0 denied`).seconds;
-  return ratio("check with 1,000 policies among the inputs, against under --resources: CPU", 1.5, given, loaded, "s");
+  return ratio(
+    "check with 1,000 policies among the inputs, against under --resources: CPU",
+    1.5,
+    [given, loaded],
+    seconds,
+  );
 }
 
 /** Each fault needs its line, and none may show a part of the Secret. */
@@ -79,12 +85,11 @@ function faultyKeys(): Figure {
     const secret = stringify({ apiVersion: "v1", kind: "Secret", metadata: { name: "db" }, stringData });
     return usageOf(["-"], "0 admitted, 1 denied", Buffer.from(secret)).seconds;
   });
-  return ratio("check a Secret with 5,000 faulty keys, against 500: CPU", 11, many, few, "s");
+  return ratio("check a Secret with 5,000 faulty keys, against 500: CPU", 11, [many, few], seconds);
 }
 
-function ratio(name: string, atMost: number, more: number, less: number, unit: string): Figure {
-  const detail = `${more.toPrecision(3)} ${unit} against ${less.toPrecision(3)} ${unit}`;
-  return { name, value: more / less, atMost, unit: "×", detail };
+function seconds(value: number): string {
+  return `${value.toPrecision(3)} s`;
 }
 
 export function deploymentOf({ metadata, spec }: ReturnType<typeof pod>): object {
