@@ -27,18 +27,21 @@ export interface Fault extends Omit<RequestFilter, "code"> {
 
 /** What a test knows of the clients' requests, and does to them. */
 export class Requests {
-  readonly #recorded: RecordedRequest[] = [];
+  readonly #recorded: { readonly attributes: Attributes; readonly code: number }[] = [];
   readonly #faults = new Set<{ readonly filter: RequestFilter; readonly code: number; left: number }>();
 
-  record({ user, ...target }: Attributes, code: number): void {
+  record(attributes: Attributes, code: number): void {
     // Dropping the oldest half at once keeps this cheap.
     if (this.#recorded.length === 2 * MOST_REQUESTS) this.#recorded.splice(0, MOST_REQUESTS);
-    this.#recorded.push(Object.freeze({ ...target, user: user.username ?? "", code }));
+    this.#recorded.push({ attributes, code });
   }
 
   find(filter: RequestFilter = {}): RecordedRequest[] {
     checkShape(fields({ ...filterKeys(), code: v.optional(wholeNumber(100, 599)) }), filter, "requests");
-    return this.#recorded.slice(-MOST_REQUESTS).filter((request) => matches(request, filter));
+    return this.#recorded
+      .slice(-MOST_REQUESTS)
+      .map(({ attributes, code }) => ({ ...attributes, user: attributes.user.username ?? "", code }))
+      .filter((request) => matches(request, filter));
   }
 
   /** Returns a function that takes the fault back. */

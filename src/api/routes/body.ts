@@ -13,9 +13,12 @@ const MOST_BYTES = 3 * 1024 * 1024;
 const JSON_TYPE = "application/json";
 const YAML = "application/yaml";
 const PROTOBUF = "application/vnd.kubernetes.protobuf";
+const OF_OBJECTS = [JSON_TYPE, YAML, PROTOBUF];
+const OF_PATCHES: string[] = Object.values(PATCH_TYPES);
 const CONNECTIONS = ["attach", "exec", "portforward", "proxy"];
 const NO_BODY: Body = { mediaType: JSON_TYPE, value: undefined };
 
+const utf8 = new TextDecoder();
 const loadProtobuf = lazy(() => import("../../schema/protobuf/decode.ts"));
 const loadYaml = lazy(() => import("../../yaml/yaml.ts"));
 
@@ -27,7 +30,7 @@ export async function readBody(request: Request, target: Target, kind: KindSchem
   if (isDeletion && bytes.length === 0) return NO_BODY;
 
   const mediaType = request.headers.get("content-type")?.split(";")[0]?.trim().toLowerCase() || JSON_TYPE;
-  const known: string[] = verb === "patch" ? Object.values(PATCH_TYPES) : [JSON_TYPE, YAML, PROTOBUF];
+  const known = verb === "patch" ? OF_PATCHES : OF_OBJECTS;
   // A custom resource has neither merge keys nor field numbers.
   const accepted =
     kind.custom && !isDeletion ? known.filter((type) => type !== PATCH_TYPES.strategic && type !== PROTOBUF) : known;
@@ -43,7 +46,7 @@ export async function readBody(request: Request, target: Target, kind: KindSchem
 
 async function parse(bytes: Uint8Array, mediaType: string, schemas: Schemas): Promise<Omit<Body, "mediaType">> {
   if (mediaType === PROTOBUF) return { value: (await loadProtobuf()).decodeProtobuf(bytes, schemas) };
-  const text = new TextDecoder().decode(bytes);
+  const text = utf8.decode(bytes);
   if (mediaType !== YAML && mediaType !== PATCH_TYPES.apply) return fromJson(text);
   try {
     // Most clients apply JSON, and so need no YAML parser.

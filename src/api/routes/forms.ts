@@ -7,14 +7,18 @@ import type { Format } from "./accept.ts";
 
 const STAND_INS = /^(deprecated\.daemonset\.template\.generation$|autoscaling\.alpha\.kubernetes\.io\/)/;
 const INCLUDED = ["Metadata", "Object", "None"];
+const OBJECT_FORMS = inEachVersion("Table", "PartialObjectMetadata");
+const LIST_FORMS = inEachVersion("Table", "PartialObjectMetadataList");
 
 const loadTables = lazy(() => import("../tables/table.ts"));
 
 /** The other forms in which a client may ask for the answer to a verb. */
-export function formsOf(verb: string): string[] {
-  const partial =
-    verb === "list" || verb === "deletecollection" ? "PartialObjectMetadataList" : "PartialObjectMetadata";
-  return ["v1", "v1beta1"].flatMap((version) => [`meta.k8s.io/${version}/Table`, `meta.k8s.io/${version}/${partial}`]);
+export function formsOf(verb: string): readonly string[] {
+  return verb === "list" || verb === "deletecollection" ? LIST_FORMS : OBJECT_FORMS;
+}
+
+function inEachVersion(...kinds: string[]): string[] {
+  return kinds.flatMap((kind) => [`meta.k8s.io/v1/${kind}`, `meta.k8s.io/v1beta1/${kind}`]);
 }
 
 interface Form {

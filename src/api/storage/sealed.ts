@@ -1,13 +1,36 @@
-import { deepFreeze } from "../../kube/json.ts";
+import { deepFreeze, equal, getKey, setKey } from "../../kube/json.ts";
 import { stringifyJson } from "../../kube/json-text.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 
 const TEXT = Symbol("text");
 
-/** An object under a resource version: frozen, so that all readers can share it, and with its JSON text made once. */
-export function sealed({ apiVersion, kind, metadata, ...rest }: KubeObject, version: number): KubeObject {
-  const object = { kind, apiVersion, metadata: { ...metadata, resourceVersion: String(version) }, ...rest };
+/**
+ * An object under a resource version: frozen, so that all readers can share it, and with its JSON text made once.
+ * Where a part equals that of the sealed `model`, as across most updates and among replicas, the two hold it once.
+ */
+export function sealed(
+  { apiVersion, kind, metadata, ...parts }: KubeObject,
+  version: number,
+  model?: KubeObject,
+): KubeObject {
+  const object: KubeObject = {
+    kind,
+    apiVersion,
+    metadata: { ...metadata, resourceVersion: String(version) },
+    ...parts,
+  };
+  for (const name in parts) setKey(object, name, shared(parts[name], getKey(model, name)));
+  const owners = model?.metadata.managedFields;
+  if (owners && metadata.managedFields) {
+    object.metadata.managedFields = metadata.managedFields.map((entry, at) =>
+      entry.fieldsV1 ? { ...entry, fieldsV1: shared(entry.fieldsV1, owners[at]?.fieldsV1) } : entry,
+    );
+  }
   return deepFreeze(Object.defineProperty(object, TEXT, { value: stringifyJson(object) }));
+}
+
+function shared<T>(part: T, model: unknown): T {
+  return equal(part, model) ? (model as T) : part;
 }
 
 export function textOf(object: object): string {

@@ -15,6 +15,8 @@ export class Storage {
   readonly #stores = new Map<string, Store>();
   /** By resource, the objects of all namespaces. Made on demand, and dropped by a change. */
   readonly #everywhere = new Map<string, readonly KubeObject[]>();
+  /** By resource, the object that was created last. The next is often much like it. */
+  readonly #newest = new Map<string, KubeObject>();
   readonly #listeners = new Set<Listener>();
   #version = 0;
 
@@ -59,11 +61,12 @@ export class Storage {
 
   /** Stores an object under the next version, in place of any of its name. It freezes the parts of `given`. */
   put(resource: string, given: KubeObject, mostBytes = Number.POSITIVE_INFINITY): KubeObject {
-    const object = sealed(given, this.#version + 1);
+    const store = this.#stores.get(resource) ?? new Store();
+    const previous = store.get(given.metadata.name ?? "", given.metadata.namespace ?? "");
+    const object = sealed(given, this.#version + 1, previous ?? this.#newest.get(resource));
     if (textOf(object).length > mostBytes)
       throw unclassified(`the object is too large: at most ${mostBytes} bytes are stored`);
-    const store = this.#stores.get(resource) ?? new Store();
-    const previous = store.get(object.metadata.name ?? "", object.metadata.namespace ?? "");
+    if (!previous) this.#newest.set(resource, object);
     this.#stores.set(resource, store);
     store.set(object);
     this.#announce({ version: ++this.#version, resource, object, previous });

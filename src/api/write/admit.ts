@@ -2,6 +2,7 @@ import { FieldErrors } from "../../kube/field-errors.ts";
 import type { JsonObject } from "../../kube/json.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 import { areValidEntries, entriesOf } from "../../patch/fields/entries.ts";
+import { withEntries } from "../../patch/fields/ownership.ts";
 import { keepTimesIfUnchanged } from "../../patch/fields/timestamps.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import { checkEscalation } from "../access/escalation.ts";
@@ -29,8 +30,11 @@ export async function admitWrite(
 ): Promise<KubeObject> {
   const base = asPatched(live);
   const sent = await withConversions(call, () => propose(call, kind, options, base));
-  const write = await beginWrite(call, options, sent, live);
+  // Entries are half of an object, and those that the server wrote need no decoding.
+  const areEntriesOwn = options.isApply || entriesOf(sent) === entriesOf(live as JsonObject | undefined);
+  const write = await beginWrite(call, options, areEntriesOwn ? withEntries(sent, undefined) : sent, live);
   const object = (): KubeObject => write.object as KubeObject;
+  if (areEntriesOwn) setEntries(object(), entriesOf(sent));
   checkTarget(call, sent, object(), live);
   if (!options.isApply) {
     const change = { live: base, object: object(), sent };

@@ -11,9 +11,10 @@ export function isUnchanged(value: unknown, old: unknown): boolean {
 }
 
 export function changedFields<T extends object>(value: T, old: T): string[] {
-  return Object.keys({ ...value, ...old }).filter(
-    (key) => !isUnchanged({ [key]: value[key as keyof T] }, { [key]: old[key as keyof T] }),
-  );
+  return Object.keys({ ...value, ...old }).filter((key) => {
+    const [now, before] = [value[key as keyof T], old[key as keyof T]];
+    return !equal(now, before) && !meansTheSame(now, before, QUANTITY_FIELDS.has(key));
+  });
 }
 
 export function checkImmutable(step: PathStep, value: unknown, old: unknown, errors: FieldErrors): void {

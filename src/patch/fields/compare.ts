@@ -2,7 +2,7 @@ import { equal, getKey, isObject, type Json, type JsonObject } from "../../kube/
 import { fieldOf, type Schema } from "../../schema/node.ts";
 import { isKeyed, isWhole, OPEN } from "../structure.ts";
 import { type FieldSet, LEAF, NodeBuilder } from "./field-set.ts";
-import { itemsByStep } from "./steps.ts";
+import { fieldStep, itemsByStep } from "./steps.ts";
 
 export interface Changes {
   /** What was added or given another value. */
@@ -12,21 +12,19 @@ export interface Changes {
 
 const NONE: Changes = { written: undefined, removed: undefined };
 const WRITTEN: Changes = { written: LEAF, removed: undefined };
-const REMOVED: Changes = { written: undefined, removed: LEAF };
 const NO_FIELDS: JsonObject = {};
 
 /** The fields in which two objects differ. */
 export function compare(schema: Schema, before: JsonObject, after: JsonObject): Changes {
-  return ofObjects(schema, before, after, new ChangesBuilder(false, false));
+  return ofObjects(schema, before, after, new ChangesBuilder(false));
 }
 
 class ChangesBuilder {
   readonly #written: NodeBuilder;
-  readonly #removed: NodeBuilder;
+  readonly #removed = new NodeBuilder(false);
 
-  constructor(isWritten: boolean, isRemoved: boolean) {
+  constructor(isWritten: boolean) {
     this.#written = new NodeBuilder(isWritten);
-    this.#removed = new NodeBuilder(isRemoved);
   }
 
   add(step: string, { written, removed }: Changes): void {
@@ -42,15 +40,33 @@ class ChangesBuilder {
 
 function ofValues(schema: Schema, before: Json | undefined, after: Json | undefined): Changes {
   if (before === after) return NONE;
-  const [hadParts, hasParts] = [isDivided(schema, before), isDivided(schema, after)];
-  if (!hadParts && !hasParts) return after === undefined ? REMOVED : equal(before, after) ? NONE : WRITTEN;
+  if (before === undefined) return { written: allOf(schema, after as Json), removed: undefined };
+  if (after === undefined) return { written: undefined, removed: allOf(schema, before) };
+  const hadParts = isDivided(schema, before);
+  if (!hadParts && !isDivided(schema, after)) return equal(before, after) ? NONE : WRITTEN;
 
-  const isWritten =
-    after !== undefined &&
-    !(hadParts ? onlyPartsDiffer(schema, before, after) : onlyPartsDiffer(schema, after, before));
-  const changes = new ChangesBuilder(isWritten, after === undefined);
+  const isWritten = !(hadParts ? onlyPartsDiffer(schema, before, after) : onlyPartsDiffer(schema, after, before));
+  const changes = new ChangesBuilder(isWritten);
   if (isKeyed(schema)) return ofLists(schema, asList(before), asList(after), changes);
   return ofObjects(schema, isObject(before) ? before : NO_FIELDS, isObject(after) ? after : NO_FIELDS, changes);
+}
+
+/** A value that comes or goes, with all of its parts. */
+function allOf(schema: Schema, value: Json): FieldSet {
+  if (!isDivided(schema, value)) return LEAF;
+  const fields = new NodeBuilder(true);
+  if (Array.isArray(value)) {
+    for (const [step, group] of itemsByStep(schema, value)) {
+      fields.add(step, group.length > 1 ? LEAF : allOf(schema.items ?? OPEN, group[0] as Json));
+    }
+  } else if (!isKeyed(schema)) {
+    for (const name in value as JsonObject) {
+      const part = (value as JsonObject)[name];
+      if (part === undefined) continue;
+      fields.add(fieldStep(name), typeof part === "object" ? allOf(fieldOf(schema, name) ?? OPEN, part) : LEAF);
+    }
+  }
+  return fields.build();
 }
 
 function ofObjects(schema: Schema, before: JsonObject, after: JsonObject, changes: ChangesBuilder): Changes {
@@ -58,11 +74,11 @@ function ofObjects(schema: Schema, before: JsonObject, after: JsonObject, change
     const [old, value] = [getKey(before, name), after[name]];
     if (old === value || value === undefined) continue;
     const below = ofValues(fieldOf(schema, name) ?? OPEN, old, value);
-    if (below !== NONE) changes.add(`f:${name}`, below);
+    if (below !== NONE) changes.add(fieldStep(name), below);
   }
   for (const name in before) {
     if (getKey(after, name) !== undefined) continue;
-    changes.add(`f:${name}`, ofValues(fieldOf(schema, name) ?? OPEN, before[name], undefined));
+    changes.add(fieldStep(name), ofValues(fieldOf(schema, name) ?? OPEN, before[name], undefined));
   }
   return changes.build();
 }
@@ -86,16 +102,16 @@ function ofItems(schema: Schema, before: Json[], after: Json[]): Changes {
 }
 
 /** Whether a value has parts that are owned one by one. */
-function isDivided(schema: Schema, value: Json | undefined): boolean {
+function isDivided(schema: Schema, value: Json): boolean {
   if (typeof value !== "object" || value === null) return false;
   return Array.isArray(value) ? isKeyed(schema) : !isWhole(schema);
 }
 
 /** A null stands for a container with no parts, so that it differs as a whole only from an empty one. */
-function onlyPartsDiffer(schema: Schema, container: Json | undefined, other: Json | undefined): boolean {
+function onlyPartsDiffer(schema: Schema, container: Json, other: Json): boolean {
   return other === null ? Object.keys(container as object).length > 0 : isDivided(schema, other);
 }
 
-function asList(value: Json | undefined): Json[] {
+function asList(value: Json): Json[] {
   return Array.isArray(value) ? value : [];
 }

@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject } from "../../kube/json.ts";
 import { fieldOf, type Schema } from "../../schema/node.ts";
 import { isKeyed, isWhole, OPEN } from "../structure.ts";
 import { type FieldSet, isLeaf, isMember, LEAF, NodeBuilder, rebuild } from "./field-set.ts";
-import { isDeclared, itemsByStep, schemaAt } from "./steps.ts";
+import { fieldStep, isDeclared, itemsByStep, schemaAt } from "./steps.ts";
 
 /** The fields that applying `object` claims: its values, items and keys, but not the structs that lead to them. */
 export function fieldsOf(schema: Schema, object: JsonObject): FieldSet {
@@ -14,7 +14,7 @@ function ofObject(schema: Schema, object: JsonObject, isClaimed: boolean): Field
   for (const name in object) {
     const value = object[name];
     if (value !== undefined)
-      fields.add(`f:${name}`, ofValue(fieldOf(schema, name) ?? OPEN, value, !isDeclared(schema, name)));
+      fields.add(fieldStep(name), ofValue(fieldOf(schema, name) ?? OPEN, value, !isDeclared(schema, name)));
   }
   return fields.build();
 }

@@ -5,20 +5,22 @@ import { type FieldSet, isLeaf, isMember, rebuild, setOf } from "./field-set.ts"
 /** Takes out of a set the fields that a write to some endpoint cannot change, and so cannot come to own. */
 export type ResetFields = (fields: FieldSet) => FieldSet;
 
-const SPEC_AND_METADATA = ["spec", "metadata"];
+const SPEC = resetting("spec");
+const STATUS = resetting("status");
+const SPEC_AND_METADATA = resetting("spec", "metadata");
 
 /** The endpoints that differ from the rule in `resetFieldsOf`. */
-const RESET: Record<string, string[]> = {
+const RESET: Record<string, ResetFields> = {
   "apiservices/status": SPEC_AND_METADATA,
-  certificatesigningrequests: ["spec", "status"],
-  "certificatesigningrequests/approval": ["spec", "status.certificate"],
-  "certificatesigningrequests/status": ["spec", "status.conditions"],
+  certificatesigningrequests: resetting("spec", "status"),
+  "certificatesigningrequests/approval": resetting("spec", "status.certificate"),
+  "certificatesigningrequests/status": resetting("spec", "status.conditions"),
   "customresourcedefinitions/status": SPEC_AND_METADATA,
-  "deployments/status": ["spec", "metadata.labels"],
+  "deployments/status": resetting("spec", "metadata.labels"),
   "devicetaintrules/status": SPEC_AND_METADATA,
   "flowschemas/status": SPEC_AND_METADATA,
-  "namespaces/finalize": ["status"],
-  "pods/status": ["spec", "metadata.deletionTimestamp", "metadata.ownerReferences"],
+  "namespaces/finalize": STATUS,
+  "pods/status": resetting("spec", "metadata.deletionTimestamp", "metadata.ownerReferences"),
   "prioritylevelconfigurations/status": SPEC_AND_METADATA,
   "storageversionmigrations/status": SPEC_AND_METADATA,
   "storageversions/status": SPEC_AND_METADATA,
@@ -33,10 +35,14 @@ export function resetFieldsOf(
 ): ResetFields | undefined {
   const endpoint = subresource ? `${kind.resource}/${subresource}` : kind.resource;
   const listed = kind.custom ? undefined : RESET[endpoint];
-  const ofStatus = statusResetsMetadata(kind, gates) ? SPEC_AND_METADATA : ["spec"];
-  const ofObject = !subresource && kind.subResources.includes("status") ? ["status"] : [];
-  const reset = setOf(...(listed ?? (subresource === "status" ? ofStatus : ofObject)));
-  return reset && ((fields) => outside(fields, reset));
+  const ofStatus = statusResetsMetadata(kind, gates) ? SPEC_AND_METADATA : SPEC;
+  const ofObject = !subresource && kind.subResources.includes("status") ? STATUS : undefined;
+  return listed ?? (subresource === "status" ? ofStatus : ofObject);
+}
+
+function resetting(...paths: string[]): ResetFields {
+  const reset = setOf(...paths);
+  return (fields) => outside(fields, reset);
 }
 
 function statusResetsMetadata({ custom, resource }: KindSchema, gates: Gates): boolean {

@@ -1,6 +1,7 @@
 // Go reads a little more than RFC 3339 allows: an hour of one digit, and a comma before the fraction.
 const TIME = /^(\d{4})-(\d\d)-(\d\d)T(\d\d?):(\d\d):(\d\d)(?:[.,](\d+))?(?:Z|([+-])(\d\d):(\d\d))$/;
-const ALREADY_CANONICAL = /^[12]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\dZ$/;
+const ALREADY_CANONICAL =
+  /^[12]\d{3}-(?!02-(?:29|30)|(?:0[2469]|11)-31)(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\dZ$/;
 
 /** A time as the server writes it: in UTC, to the second or microsecond. Go's zero time is null; a bad one, nothing. */
 export function canonicalTime(text: string, hasMicroseconds: boolean): string | null | undefined {
