@@ -1,7 +1,7 @@
 import { parseJson, stringifyJson } from "../../kube/json-text.ts";
 import { type Kinds, type KubeObject, kindNameOf } from "../../kube/objects.ts";
 import { type Remark, remark } from "../judgement.ts";
-import type { Manifest, ParsedDocument } from "../manifests/manifest.ts";
+import type { Manifest } from "../manifests/manifest.ts";
 import type { Shelf } from "../shelf.ts";
 
 /** What one unit has deployed so far: the names, node ports and addresses that are taken. */
@@ -50,9 +50,7 @@ export class Ledger {
 }
 
 function jsonOf(object: KubeObject, { object: written, document, path }: Manifest): string {
-  return (
-    (object === written && path.length === 0 && (document as Partial<ParsedDocument>).json) || stringifyJson(object)
-  );
+  return object === written && path.length === 0 && "json" in document ? document.json : stringifyJson(object);
 }
 
 function wishesOf({ spec }: Kinds["v1/Service"]): [field: string, wish: string | number][] {

@@ -24,7 +24,7 @@ export interface ParsedDocument extends DocumentText {
 /** Where an object was read. `path` leads to it within the document: it is empty unless that is a List. */
 export interface Source {
   readonly file: string;
-  readonly document: DocumentText;
+  readonly document: DocumentText | ParsedDocument;
   readonly path: readonly PathStep[];
 }
 

@@ -1,3 +1,4 @@
+import { nestsTooDeep } from "../../kube/json.ts";
 import { stringifyJson } from "../../kube/json-text.ts";
 import { splitDocuments } from "../../yaml/documents.ts";
 import { asJson, parseDocument } from "../../yaml/yaml.ts";
@@ -14,9 +15,10 @@ export function parseAhead(input: Input): ParsedDocument[] | undefined {
   try {
     for (const { text, line } of splitDocuments(input.read())) {
       if (length + text.length > LONGEST_INPUT) return undefined;
-      const value = parseDocument({ text, line }, () => (hasDuplicates = true));
+      const given = asJson(text);
+      if (nestsTooDeep(given)) return undefined;
       // YAML gives only values that JSON can write. JSON itself does not: 1e999 would come back as null.
-      const json = asJson(text) === undefined ? stringifyJson(value) : text;
+      const json = given ? text : stringifyJson(parseDocument({ text, line }, () => (hasDuplicates = true)));
       // An alias makes a value longer than its text.
       length += Math.max(text.length, json.length);
       documents.push({ text, line, json });

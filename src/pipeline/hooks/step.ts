@@ -26,6 +26,7 @@ export function runStep(run: Run, step: Step, phase: Phase): Awaitable<Outcome> 
   const started = run.observe ? performance.now() : 0;
   const turn: Turn = { run, step, phase, before: run.object, warned: run.warnings.length, started };
   const { match } = step.plugin;
+  // The old object comes first, so that a create does not read each step's match.
   if (run.oldObject && !match?.operations && !match?.rules && onlyRemovesFinalizers(run.object, run.oldObject)) {
     return record({ outcome: "skipped", notes: ["the update only removes finalizers"] }, turn);
   }

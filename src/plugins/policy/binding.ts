@@ -17,6 +17,7 @@ export class Binding {
   readonly name: string;
   readonly spec: BindingSpec;
   readonly matcher: Matcher;
+  /** Every request reads it, and with hundreds of policies `spec` is seldom in the processor's cache. */
   readonly #paramRef: BindingSpec["paramRef"];
 
   constructor(resource: KubeObject, spec: BindingSpec) {

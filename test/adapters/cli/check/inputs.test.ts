@@ -87,6 +87,7 @@ describe("folders", () => {
     const files = {
       "deep/er/a.YML": manifest,
       "skaffold.yaml": "apiVersion: skaffold/v4beta6\nkind: Config\n",
+      "scorecard.yaml": "apiVersion: scorecard.operatorframework.io/v1alpha3\nkind: Configuration\n",
       "values.yaml": "kind: Deployment\nreplicas: 1\n",
       "kind.yaml": "apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster\n",
       "tsconfig.json": "// a: b: c\n{}",
@@ -99,7 +100,7 @@ describe("folders", () => {
     expect({ code, verdicts, skipped: summary.skippedFiles }).toEqual({
       code: 0,
       verdicts: ["a: admitted"],
-      skipped: 5,
+      skipped: 6,
     });
   });
 
