@@ -37,6 +37,9 @@ export interface Dialect {
   readonly isLenient?: boolean;
 }
 
+/** The variables that every policy has. */
+let common: Dialect["declared"];
+
 /** Compiles the expressions of one policy. Both methods throw a CompileError. */
 export class PolicyCompiler {
   readonly #dialect: Dialect;
@@ -46,13 +49,9 @@ export class PolicyCompiler {
 
   constructor(dialect: Dialect) {
     const { hasParams, declared, requestFields, isLenient } = dialect;
-    const common = {
-      object: DYN,
-      oldObject: DYN,
-      request: requestType(requestFields),
-      namespaceObject: namespaceType(),
-    };
-    const all = { ...common, ...(hasParams && { params: DYN }), ...declared };
+    common ??= { object: DYN, oldObject: DYN, request: requestType(), namespaceObject: namespaceType() };
+    const request = requestFields && { request: requestType(requestFields) };
+    const all = { ...common, ...request, ...(hasParams && { params: DYN }), ...declared };
     const authorizer = { authorizer: named("Authorizer"), "authorizer.requestResource": named("ResourceCheck") };
     this.#dialect = dialect;
     this.#declared = new Map(Object.entries(all));
@@ -93,7 +92,7 @@ export class PolicyCompiler {
 
 const STRINGS = named("list", STRING);
 
-function requestType(more: Dialect["requestFields"]): Type {
+function requestType(more?: Dialect["requestFields"]): Type {
   const kind = objectType("GroupVersionKind", { group: STRING, version: STRING, kind: STRING });
   const resource = objectType("GroupVersionResource", { group: STRING, version: STRING, resource: STRING });
   const extra = named("map", STRING, STRINGS);
