@@ -2,7 +2,7 @@ import { getKey, isObject, type JsonObject } from "../../kube/json.ts";
 import { stringifyJson } from "../../kube/json-text.ts";
 import { type KubeObject, kindNameOf, parseKindName } from "../../kube/objects.ts";
 import type { Finding } from "../../pipeline/findings.ts";
-import { hasReadSecrets } from "../../pipeline/hooks/lookups.ts";
+import { hasReadSecrets } from "../../pipeline/hooks/secrets.ts";
 import { isDefinition } from "../../pipeline/load/resources.ts";
 import type { Plugin } from "../../pipeline/plugin.ts";
 import { isPolicyResource } from "../../plugins/engines.ts";
@@ -88,7 +88,7 @@ export class RuleBook {
     return text.includes("variables.") ? text + stringifyJson(childOf(spec, "variables") ?? null) : text;
   }
 
-  /** The plugins that have looked up a Secret so far. */
+  /** The plugins that have read a Secret so far. */
   secretReaders(): Plugin[] {
     return this.#plugins.filter(hasReadSecrets);
   }

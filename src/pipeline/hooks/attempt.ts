@@ -7,9 +7,9 @@ import type { SelectorTest, Subject } from "../match/selectors.ts";
 import { type Mode, modeIn } from "../rollout/modes.ts";
 import type { Step } from "./chain.ts";
 import { CallContext, type HookCall, type HookView, type Remark } from "./context.ts";
-import { hasReadSecrets, Lookups } from "./lookups.ts";
+import { Lookups } from "./lookups.ts";
 import type { Run } from "./run.ts";
-import { errorText, PlainFailure } from "./secrets.ts";
+import { carriesSecret, errorText, hasReadSecrets, noteSecretReader, PlainFailure, watchContents } from "./secrets.ts";
 
 // A hook whose failure is tolerated must leave time for the hooks after it. It gets a share of what is left, and a far
 // smaller one of the last part of the request's time, which is kept for those that must answer.
@@ -145,11 +145,20 @@ export class Attempt implements HookCall {
     }
     return {
       request: copy(request),
-      object: copy(object),
-      oldObject: copy(oldObject),
+      object: this.#copyOf(object),
+      oldObject: this.#copyOf(oldObject),
       cluster: lookups.watched(),
       authorize: authorize && lookups.watchedAuthorizer(authorize),
     };
+  }
+
+  #copyOf(object: KubeObject | undefined): KubeObject | undefined {
+    const own = copy(object);
+    if (carriesSecret(this.#run.request)) {
+      // Just after the hook has returned, it is Postern that reads the copy.
+      watchContents(own, () => this.#stage !== "returned" && noteSecretReader(this.#step.plugin));
+    }
+    return own;
   }
 
   #draftOf(object: KubeObject): KubeObject {

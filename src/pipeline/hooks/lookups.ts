@@ -6,14 +6,7 @@ import { compileSelector, type Selector } from "../../kube/selector.ts";
 import { type Actor, ASSUMED_NAMESPACE } from "../findings.ts";
 import type { Cluster, LookupOptions, Plugin } from "../plugin.ts";
 import type { Run } from "./run.ts";
-import { namesSecrets } from "./secrets.ts";
-
-// A plugin may keep what it has read, and quote it in a later request.
-const secretReaders = new WeakSet<Plugin>();
-
-export function hasReadSecrets(plugin: Plugin): boolean {
-  return secretReaders.has(plugin);
-}
+import { namesSecrets, noteSecretReader } from "./secrets.ts";
 
 /** The lookups of one call of a hook. */
 export class Lookups implements Cluster {
@@ -80,7 +73,7 @@ export class Lookups implements Cluster {
   #note(kind: string, options?: LookupOptions): void {
     // A malformed kind would find nothing, which looks like an answer.
     if (!kind.includes("/")) checkKindName(kind);
-    if (namesSecrets(kind) && !options?.isNeverQuoted) secretReaders.add(this.#plugin);
+    if (namesSecrets(kind) && !options?.isNeverQuoted) noteSecretReader(this.#plugin);
     this.count++;
   }
 

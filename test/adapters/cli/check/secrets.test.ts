@@ -16,6 +16,12 @@ const keeping = (phase, hook) => ({
     async ${phase}({ object, cluster, deny, explain }) {
       kept ??= atob((await cluster.get("v1/Secret", "db")).data.password); ${hook} } };`,
 });
+const keepingGiven = (part, quoted = "kept") => ({
+  "postern.yaml": "version: 1\nplugins: [./plugin.mjs]",
+  "plugin.mjs": `let kept; export default { name: "mine", validate({ object, deny }) {
+    if (object.kind === "Secret") kept ??= ${part};
+    else deny("unlike " + ${quoted}); } };`,
+});
 const twoMaps = yaml(secret, configMap("a"), configMap("b"));
 const asParam = policy(
   "p",
@@ -51,6 +57,8 @@ test.each([
   ["a kept value as a field", twoMaps, keeping("validate", "deny('bad', { field: 'data.' + kept })")],
   ["a kept value in a change", twoMaps, keeping("mutate", "object.data = { [kept]: btoa(kept) }")],
   ["a kept value that the server refuses", twoMaps, keeping("mutate", "object.metadata.labels = { a: kept + '!' }")],
+  ["a value that a plugin was given earlier", twoMaps, keepingGiven("atob(object.data.password)")],
+  ["a Secret that a plugin was given, and reads later", twoMaps, keepingGiven("object", "JSON.stringify(kept.data)")],
   ["a policy's param", yaml(secret, configMap("a"), asParam)],
   [
     "a mutator's key",
@@ -93,6 +101,12 @@ test.each([
 ])("what can be kept of the words of a plugin that holds a Secret and %s is", async (_name, hook, message) => {
   const given = { stdin: yaml(secret, configMap("a")), files: keeping("validate", hook) };
   expect((await reportOf(["check"], given)).findings).toMatchObject([{ message }]);
+});
+
+test("a plugin that passes over a Secret's contents keeps its words", async () => {
+  const files = keepingGiven("object.metadata.name.toUpperCase()");
+  const { findings } = await reportOf(["check"], { stdin: yaml(secret, configMap("a")), files });
+  expect(findings).toMatchObject([{ message: "unlike DB" }]);
 });
 
 test("each of thousands of faulty keys has its line", async () => {
