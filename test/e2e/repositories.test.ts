@@ -126,6 +126,8 @@ describe("Helm", () => {
     { api: "networking.k8s.io/v1/ServiceCIDR", args: ["--kubernetes-version", "1.32"], isServed: false },
     { api: "example.com/v1/Widget", args: [], isServed: false },
     { api: "example.com/v1/Widget", args: ["--resources", "crd.yaml"], isServed: true },
+    { api: "example.com/v1/Widget", args: ["crd.yaml"], isServed: true },
+    { api: "example.com/v2", args: ["crd.yaml"], isServed: false },
   ])("a chart that asks for $api with $args is told $isServed", async ({ api, args, isServed }) => {
     const files = {
       ...chart,
@@ -136,7 +138,7 @@ metadata:
   name: has-{{ .Capabilities.APIVersions.Has "${api}" }}
 `,
     };
-    expect(names(await check(files, ...args, "shop"))).toEqual([`default/has-${isServed}: admitted`]);
+    expect(names(await check(files, ...args, "shop")).at(-1)).toBe(`default/has-${isServed}: admitted`);
   });
 
   test("a chart that is not rendered names a dependency that it lacks", async () => {

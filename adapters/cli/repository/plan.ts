@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Input } from "../../../src/judge/manifests/manifest.ts";
+import { apisDefinedIn } from "../../../src/judge/repository/capabilities.ts";
 import { objectIn } from "../../../src/judge/repository/fields.ts";
 import { type Delivery, filePart, type Part, type Unit } from "../../../src/judge/repository/unit.ts";
 import { type Build, textAt, unbuilt } from "./build.ts";
@@ -25,12 +26,14 @@ const POINTS_ELSEWHERE = /(?:kustomize|helm)\.toolkit\.fluxcd\.io\/v|argoproj\.i
 /** Sorts what `paths` hold into units, and builds those that a tool must. `onFound` gets the files before any is read. */
 export async function unitsIn(
   paths: readonly string[],
-  settings: ReadSettings,
+  given: ReadSettings,
   onFound?: (files: Input[]) => Promise<void>,
 ): Promise<Unit[]> {
-  const { folders, named } = treeOf(paths, settings);
-  await onFound?.(folders.flatMap(({ inputs }) => inputs));
-  const isNamed = (files: Iterable<string>): boolean => !named || [...files].some((file) => named.has(file));
+  const { folders, named } = treeOf(paths, given);
+  const files = folders.flatMap(({ inputs }) => inputs);
+  await onFound?.(files);
+  const settings = withApisOf(files, given);
+  const isNamed = (used: Iterable<string>): boolean => !named || [...used].some((file) => named.has(file));
   const all = folders.flatMap((folder) => candidatesIn(folder, settings));
   const candidates = withoutUsed(
     all,
@@ -47,6 +50,13 @@ export async function unitsIn(
   ]);
   deployments.learnSettings(units.flatMap(({ parts }) => parts));
   return units;
+}
+
+/** Charts are rendered for a cluster that has the CRDs among the files. Those are looked for once, if there is a chart. */
+function withApisOf(files: readonly Input[], settings: ReadSettings): ReadSettings {
+  let apis: string[] | undefined;
+  const find = (): string[] => [...new Set([...settings.servedApis(), ...apisDefinedIn(files.map(filePart))])];
+  return { ...settings, servedApis: () => (apis ??= find()) };
 }
 
 function candidatesIn(folder: Folder, settings: ReadSettings): Candidate[] {
