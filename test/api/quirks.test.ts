@@ -224,3 +224,13 @@ test("a Binding without a node gets 500", async () => {
 
   expect([answer.code, answer.body.reason]).toEqual([500, undefined]);
 });
+
+test("the status of a Service that became an ExternalName still shows its traffic policy", async () => {
+  const { must } = await startCluster();
+  await must("POST", SERVICES, { metadata, spec: { ports: [{ port: 80 }] } });
+  await must("PATCH", `${SERVICES}/one`, { spec: { type: "ExternalName", externalName: "db.example" } });
+
+  const [whole, status] = [await must("GET", `${SERVICES}/one`), await must("GET", `${SERVICES}/one/status`)];
+
+  expect([whole.spec.internalTrafficPolicy, status.spec.internalTrafficPolicy]).toEqual([undefined, "Cluster"]);
+});
