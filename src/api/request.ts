@@ -39,6 +39,7 @@ export interface Body {
   /** The paths of the keys that the text gave twice. */
   readonly duplicates?: readonly string[];
   readonly fractions?: Spelling["fractions"];
+  readonly unabridged?: Spelling["unabridged"];
 }
 
 export interface ApiRequest extends Attributes {

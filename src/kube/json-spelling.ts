@@ -1,6 +1,6 @@
 import type { PathStep } from "./field-errors.ts";
-import type { Json } from "./json.ts";
-import { endOfString } from "./json-text.ts";
+import { getKey, isObject, type Json, type JsonObject, setKey } from "./json.ts";
+import { endOfString, parseExactly } from "./json-text.ts";
 
 /** What the API server sees in a JSON text, and `JSON.parse` does not. */
 export interface Spelling {
@@ -8,6 +8,17 @@ export interface Spelling {
   readonly duplicates: readonly PathStep[][];
   /** The whole numbers that are written with a point or an exponent, as `1.0` is. */
   readonly fractions: readonly PathStep[][];
+  /** If there are duplicates: the value, with a `Repeated` for each of them. */
+  readonly unabridged?: Json;
+}
+
+/** The values that a text gives for one key, in order. */
+export class Repeated {
+  readonly values: Json[];
+
+  constructor(values: Json[]) {
+    this.values = values;
+  }
 }
 
 export const PLAIN_SPELLING: Spelling = { duplicates: [], fractions: [] };
@@ -22,10 +33,12 @@ export function spellingOf(text: string, value: Json): Spelling {
 }
 
 /** The spelling of one field of the text's object. */
-export function spellingUnder(key: string, { duplicates, fractions }: Spelling): Spelling {
+export function spellingUnder(key: string, { duplicates, fractions, unabridged }: Spelling): Spelling {
   const under = (paths: readonly PathStep[][]): PathStep[][] =>
     paths.filter((path) => path[0] === key && path.length > 1).map((path) => path.slice(1));
-  return { duplicates: under(duplicates), fractions: under(fractions) };
+  const field = isObject(unabridged) ? unabridged[key] : undefined;
+  const last = field instanceof Repeated ? field.values.at(-1) : field;
+  return { duplicates: under(duplicates), fractions: under(fractions), unabridged: last };
 }
 
 function countKeyEnds(text: string): number {
@@ -82,5 +95,11 @@ function scan(text: string): Spelling {
       at += number.length - 1;
     }
   }
-  return { duplicates, fractions };
+  return { duplicates, fractions, unabridged: duplicates.length > 0 ? parseExactly(text, addValue) : undefined };
+}
+
+function addValue(object: JsonObject, key: string, value: Json): void {
+  const earlier = getKey(object, key);
+  if (earlier instanceof Repeated) earlier.values.push(value);
+  else setKey<unknown>(object, key, earlier === undefined ? value : new Repeated([earlier, value]));
 }

@@ -1,4 +1,4 @@
-import { isObject, type Json, setKey } from "./json.ts";
+import { isObject, type Json, type JsonObject, setKey } from "./json.ts";
 
 // 2^53 has sixteen digits. Spelt out, they let the engine skip ahead, which is seven times faster than `\d{16}`.
 const SIXTEEN_DIGITS = /* @__PURE__ */ new RegExp("\\d".repeat(16));
@@ -35,8 +35,11 @@ function stringifyExactly(value: unknown): string {
   return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${stringifyExactly(item)}`).join(",")}}`;
 }
 
-/** Node 20's reviver cannot see a number's text. `JSON.parse` has accepted this text, so nothing is checked again. */
-function parseExactly(text: string): Json {
+/**
+ * Node 20's reviver sees neither a number's text nor a repeated key. `JSON.parse` has accepted this text, so nothing is
+ * checked again. `set` puts each value in its object.
+ */
+export function parseExactly(text: string, set: (object: JsonObject, key: string, value: Json) => void = setKey): Json {
   const root: Json[] = [];
   const open: Json[] = [root];
   let key: string | undefined;
@@ -46,7 +49,7 @@ function parseExactly(text: string): Json {
     if (Array.isArray(parent)) parent.push(value);
     else if (key === undefined) key = value as string;
     else {
-      setKey(parent as Record<string, Json>, key, value);
+      set(parent as JsonObject, key, value);
       key = undefined;
     }
   };

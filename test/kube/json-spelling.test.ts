@@ -17,7 +17,7 @@ test.each([
     fractions: [["a", 1], ["b"]],
   },
 ])("finds $name", ({ text, duplicates = [], fractions = [] }) => {
-  expect(of(text)).toEqual({ duplicates, fractions });
+  expect([of(text).duplicates, of(text).fractions]).toEqual([duplicates, fractions]);
 });
 
 test("finds a repeated key beside any value, and no other", () => {
@@ -53,6 +53,12 @@ describe("a request's text", async () => {
       want: { allowed: true, warnings: [] },
     },
     {
+      name: "reads a repeated object over the earlier one",
+      spec: '"holderIdentity":"a"},"spec":{"leaseTransitions":1',
+      mode: "Ignore",
+      want: { object: { spec: { holderIdentity: "a", leaseTransitions: 1 } } },
+    },
+    {
       name: "refuses 1.0 for an integer",
       spec: '"leaseTransitions":1.0',
       mode: "Ignore",
@@ -62,11 +68,12 @@ describe("a request's text", async () => {
     expect(await admit(spec, mode)).toMatchObject(want);
   });
 
-  test("the API refuses 1.0 for an integer", async () => {
+  test("the API refuses 1.0 for an integer, and a repeated object whose first value nests too deep", async () => {
     const api = await createApiServer({});
     const url = "https://cluster.example/apis/coordination.k8s.io/v1/namespaces/default/leases";
     const create = async (spec: string) => (await api.fetch(new Request(url, post(lease(spec))))).status;
     expect([await create('"leaseTransitions":1.0'), await create('"leaseTransitions":1')]).toEqual([400, 201]);
+    expect(await create(`"holderIdentity":${"[".repeat(100_000)}${"]".repeat(100_000)}},"spec":{`)).toBe(400);
     await api.close();
   });
 

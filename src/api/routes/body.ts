@@ -65,8 +65,8 @@ async function parse(bytes: Uint8Array, mediaType: string, schemas: Schemas): Pr
 function fromJson(text: string): Omit<Body, "mediaType"> {
   const value = parseJson(text);
   if (nestsTooDeep(value)) throw new Error(`it nests more than ${MAX_DEPTH} levels deep`);
-  const { duplicates, fractions } = spellingOf(text, value);
-  return { value, duplicates: duplicates.map(dottedPath), fractions };
+  const { duplicates, fractions, unabridged } = spellingOf(text, value);
+  return { value, duplicates: duplicates.map(dottedPath), fractions, unabridged };
 }
 
 async function readBytes(request: Request): Promise<Uint8Array> {

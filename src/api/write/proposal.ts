@@ -6,6 +6,7 @@ import { serverSideApply } from "../../patch/fields/apply.ts";
 import { jsonPatch } from "../../patch/json-patch.ts";
 import { mergePatch } from "../../patch/merge-patch.ts";
 import { strategicMerge } from "../../patch/strategic-merge.ts";
+import { withRepeats } from "../../schema/decode/repeats.ts";
 import { describeDuplicate, fractionFaults } from "../../schema/decode/spelling.ts";
 import type { KindSchema } from "../../schema/schemas.ts";
 import type { Call } from "../cluster.ts";
@@ -26,7 +27,7 @@ export function propose(call: Call, kind: KindSchema, options: WriteOptions, liv
     if (options.fieldValidation === "Strict") throw unreadable(call, options, fault);
     warnings.add(fault);
   }
-  const whole = body.value === null && !kind.custom ? {} : body.value;
+  const whole = body.value === null && !kind.custom ? {} : withRepeats(kind, body.value, body.unabridged);
   const object = verb === "patch" ? patched(call, kind, options, live as JsonObject | undefined) : whole;
   if (!isObject(object)) throw unreadable(call, options, `expected a ${kind.kind}`);
   return withType(call, kind, options, object);

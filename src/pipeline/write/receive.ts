@@ -14,6 +14,7 @@ import { describeCause, failure } from "../../kube/status.ts";
 import { whyUnserved } from "../../release/unserved.ts";
 import { decode } from "../../schema/decode/decode.ts";
 import { dottedPath } from "../../schema/decode/findings.ts";
+import { withRepeats } from "../../schema/decode/repeats.ts";
 import { describeDuplicate, fractionFaults } from "../../schema/decode/spelling.ts";
 import { asStored } from "../../schema/decode/stored.ts";
 import type { KindSchema, Schemas, UnknownField } from "../../schema/schemas.ts";
@@ -64,7 +65,10 @@ export function receive(
   const decoded =
     operation === "DELETE" && isOldStored
       ? { object: sent, typeErrors: [], unknownFields: [] }
-      : decode(schema, sent as JsonObject);
+      : decode(
+          schema,
+          withRepeats(schema, sent as JsonObject, operation === "DELETE" ? undefined : spelling?.unabridged),
+        );
   const typeErrors = spelling
     ? [...decoded.typeErrors, ...fractionFaults(schema, spelling.fractions)]
     : decoded.typeErrors;
