@@ -52,6 +52,8 @@ export async function* floors(scratch: string): AsyncGenerator<Figure> {
       yield ratio(`${name}: first answer, against the floor`, targets.start, firstMs, milliseconds);
     }
 
+    // On a first run Deno analyses every module of a checkout, in 65 MB, as it never does for an installed package.
+    await (await launch(sides[0])).stop();
     const servers = [await launch(sides[0]), await launch(sides[1])];
     try {
       const { json } = await call(servers[0].port, "/mutate", { ca, body });
