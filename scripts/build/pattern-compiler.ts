@@ -1,6 +1,12 @@
 import type { Plugin } from "rolldown";
+import { CLASSES_THAT_GO_LACKS } from "../../src/kube/pattern/unicode-classes.ts";
 
-// What src/kube/pattern/pattern.ts asks of the library, made from its own parts.
+const SOURCE_FILE = /^(?=\/\/ src\/\w+\.js$)/m;
+/** What reads text for the matchers, and what ties it all together. Without them, the bundler drops the matchers. */
+const UNUSED_FILE = /^\/\/ src\/(?:MatcherInput|MachineInput|Matcher|RE2|Set|TranslateRegExpString|index)\.js/;
+const UNUSED_TABLE = new RegExp(`^\\t\\t(?:${CLASSES_THAT_GO_LACKS.join("|")}): \\(\\) => .*\\n`, "gm");
+
+// What src/kube/pattern asks of the library, made from its own parts.
 const EXPORTS = `
 const OnlyCompiler = {
   compile(source) {
@@ -21,10 +27,10 @@ export const patternCompiler: Plugin = {
   transform: {
     filter: { id: /node_modules[\\/]re2js[\\/]/ },
     handler(code) {
-      // The classes that tie it all together come last. Without them, the bundler drops the matchers.
-      const end = code.indexOf("\nvar RE2 = class");
-      if (end === -1) throw new Error("re2js no longer has a class RE2");
-      return `${code.slice(0, code.lastIndexOf("\n};", end))}\n};${EXPORTS}`;
+      const files = code.split(SOURCE_FILE);
+      if (files.length === 1) throw new Error("re2js no longer marks its source files");
+      const used = files.filter((file) => !UNUSED_FILE.test(file));
+      return used.join("").replace(UNUSED_TABLE, "") + EXPORTS;
     },
   },
 };

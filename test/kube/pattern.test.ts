@@ -53,11 +53,27 @@ test("matches and groups are those that re2js finds, also when a search is inter
   fc.assert(property, { seed: 1, numRuns: Number(process.env.PATTERN_COUNT ?? 3000) });
 }, 120_000);
 
+test.each([
+  [String.raw`^\p{ASCII}\pl\p{^Decimal Number}$`, "aéb", "aé1"],
+  [String.raw`^\p{greek}\p{Old_Persian}\P{uppercase_letter}$`, "α𐎠a", "α𐎠A"],
+  [String.raw`^\Q\p{Emoji}\E\\pl$`, String.raw`\p{Emoji}\pl`, "😀a"],
+  ["^(?:(?P<n>a)|(?P<n>b))$", "b", "c"],
+  ["^(?P<n>a)[(?P<n>]$", "aP", "a_"],
+  ["^[a[:]+$", "a[:", "\\"],
+])("%s is read as Go reads it", (source, matching, other) => {
+  expect([matching, other].map((text) => hasMatch(new Pattern(source), text))).toEqual([true, false]);
+});
+
+test.each(["Emoji", "Alphabetic", "Garay", "IsLatin"])("Go has no class %s", (name) => {
+  expect(compilePattern(`a\\p{${name}}`)).toBe(`error parsing regexp: invalid character class range: \`\\p{${name}}\``);
+});
+
 test("the part of re2js that the package is built with compiles and refuses as the whole does", async () => {
   const { output } = await build({ input: "src/kube/pattern/pattern.ts", plugins: [patternCompiler], write: false });
   const built = await import(`data:text/javascript,${encodeURIComponent(output[0].code)}`);
   const shapeOf = (compiled) => JSON.stringify(compiled);
-  const stray = fc.constantFrom("", "", "(", "[b-a]", "\\p{Greek}", "\\p{No such}", "**", "(?P<n>x)", "{1001}", "\\8");
+  const classes = ["\\p{Greek}", "\\p{No such}", "\\p{Emoji}", "\\p{Letter}", "(?i)\\p{Lu}"];
+  const stray = fc.constantFrom("", "", "(", "[b-a]", "**", "(?P<n>x)", "{1001}", "\\8", ...classes);
   const property = fc.property(expression, stray, expression, (...parts) => {
     expect(shapeOf(built.compilePattern(parts.join("")))).toBe(shapeOf(compilePattern(parts.join(""))));
   });

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { RE2JS, RE2JSException } from "re2js";
 import { BEGIN_TEXT } from "./conditions.ts";
+import { forRe2js } from "./dialect.ts";
 
 /** The operations of re2js's instructions. Those from RUNE on read a character. */
 export const OP = { ALT: 1, ALT_MATCH: 2, CAPTURE: 3, EMPTY_WIDTH: 4, FAIL: 5, MATCH: 6, NOP: 7, RUNE: 8 } as const;
@@ -35,7 +36,7 @@ export class Pattern {
   #firstCharacters: Uint8Array | undefined;
 
   constructor(source: string) {
-    const { prog, cond, numSubexp } = RE2JS.compile(source).re2();
+    const { prog, cond, numSubexp } = RE2JS.compile(forRe2js(source)).re2();
     this.source = source;
     this.instructions = prog.inst;
     this.start = prog.start;
