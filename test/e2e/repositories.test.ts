@@ -141,6 +141,24 @@ metadata:
     expect(names(await check(files, ...args, "shop")).at(-1)).toBe(`default/has-${isServed}: admitted`);
   });
 
+  const unlessServed = {
+    ...chart,
+    "shop/templates/service.yaml": `{{- if not (.Capabilities.APIVersions.Has "example.com/v1/Widget") }}
+---
+${yaml(widgetDefinition())}
+---
+{{- end }}`,
+  };
+
+  test("a chart is not told of the CRD in its own template", async () => {
+    expect((await check(unlessServed, "shop")).results).toMatchObject([{ verdict: "admitted" }]);
+  });
+
+  test("a chart is told of a CRD that is piped", async () => {
+    const given = { files: unlessServed, env, stdin: yaml(widgetDefinition()) };
+    expect((await reportOf(["check", "shop", "-"], given)).results).toMatchObject([{ file: "<stdin>" }]);
+  });
+
   test("a chart that is not rendered names a dependency that it lacks", async () => {
     const dependencies = [{ name: "own" }, { name: "far", repository: "https://charts.example" }];
     const files = { ...chart, "shop/Chart.yaml": { apiVersion: "v2", name: "shop", version: "1.0.0", dependencies } };

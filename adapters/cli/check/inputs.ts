@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { relative, resolve, sep } from "node:path";
 import type { OldUnit } from "../../../src/judge/check/history.ts";
 import type { Input } from "../../../src/judge/manifests/manifest.ts";
+import { apisDefinedIn } from "../../../src/judge/repository/capabilities.ts";
 import { filePart, type Unit } from "../../../src/judge/repository/unit.ts";
 import type { Io } from "../command.ts";
 import { UsageError } from "../flags.ts";
@@ -40,21 +41,23 @@ export class Inputs {
       ...choices.exclude,
       ...inside.map((other) => `/${relative(cwd, resolve(cwd, other)).replaceAll(sep, "/")}/`),
     ];
-    const units = await unitsIn(
-      paths.filter((path) => !this.#isStream(path)),
-      this.#settingsWith({ ...choices, exclude }),
-      (files) => this.#readAhead(files),
-    );
+    const piped: Unit[] = [];
     for (const path of paths.length === 0 ? ["-"] : new Set(paths.filter((each) => this.#isStream(each)))) {
       const isStandard = path === "-";
-      units.push(
+      piped.push(
         await this.#keep(
           isStandard ? "<stdin>" : path,
           isStandard ? this.#io.stdin : createReadStream(resolve(cwd, path)),
         ),
       );
     }
-    return units;
+    const servedApis = (): string[] => [...choices.servedApis(), ...apisDefinedIn(piped.flatMap(({ parts }) => parts))];
+    const units = await unitsIn(
+      paths.filter((path) => !this.#isStream(path)),
+      this.#settingsWith({ ...choices, exclude, servedApis }),
+      (files) => this.#readAhead(files),
+    );
+    return [...units, ...piped];
   }
 
   /** `old` is a path, or `git:REF` for `paths` as they are in that commit. */

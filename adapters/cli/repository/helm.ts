@@ -17,6 +17,7 @@ import { inputAt, nameOf, type ReadSettings } from "./workspace.ts";
 
 // What a chart says when it is sound, but was not given the values that it needs.
 const WANTS_VALUES = /execution error at|don't meet the specifications/;
+const APIS_AN_OPTION = 200;
 
 /** Renders a chart with `helm template`. The release's values files are absolute paths. */
 export class HelmBuild implements Build {
@@ -88,7 +89,7 @@ export class HelmBuild implements Build {
       `--name-template=${name.replace(/[{}]/g, "")}`,
       `--namespace=${this.#namespace ?? "default"}`,
       `--kube-version=${this.#settings.kubernetesVersion}`,
-      ...this.#settings.servedApis().map((api) => `--api-versions=${api}`),
+      ...apiOptions(this.#settings.servedApis()),
       "--skip-tests",
       ...(skipsDefinitions ? [] : ["--include-crds"]),
       // Helm reads this option as a line of CSV.
@@ -144,6 +145,15 @@ export class HelmBuild implements Build {
       return { ...manifest, file, origin };
     };
   }
+}
+
+/** Both one argument and the whole command line are limited in length. */
+function apiOptions(apis: readonly string[]): string[] {
+  const options: string[] = [];
+  for (let at = 0; at < apis.length; at += APIS_AN_OPTION) {
+    options.push(`--api-versions=${apis.slice(at, at + APIS_AN_OPTION).join(",")}`);
+  }
+  return options;
 }
 
 function isRemote(dependency: JsonObject): boolean {

@@ -9,7 +9,7 @@ import { type Deployment, Deployments, reachedFrom } from "./deployments.ts";
 import { HelmBuild } from "./helm.ts";
 import { KustomizeBuild } from "./kustomize.ts";
 import { firstDocumentAt, kustomizationIn } from "./kustomize-sources.ts";
-import { type Folder, treeOf } from "./tree.ts";
+import { chartWithTemplate, type Folder, treeOf } from "./tree.ts";
 import { isWithin, nameOf, type ReadSettings, upFrom } from "./workspace.ts";
 
 /** A plain file, a kustomization or a chart: what is judged as it stands, unless something else uses it. */
@@ -30,9 +30,8 @@ export async function unitsIn(
   onFound?: (files: Input[]) => Promise<void>,
 ): Promise<Unit[]> {
   const { folders, named } = treeOf(paths, given);
-  const files = folders.flatMap(({ inputs }) => inputs);
-  await onFound?.(files);
-  const settings = withApisOf(files, given);
+  await onFound?.(folders.flatMap(({ inputs }) => inputs));
+  const settings = withApisOf(folders, given);
   const isNamed = (used: Iterable<string>): boolean => !named || [...used].some((file) => named.has(file));
   const all = folders.flatMap((folder) => candidatesIn(folder, settings));
   const candidates = withoutUsed(
@@ -53,9 +52,13 @@ export async function unitsIn(
 }
 
 /** Charts are rendered for a cluster that has the CRDs among the files. Those are looked for once, if there is a chart. */
-function withApisOf(files: readonly Input[], settings: ReadSettings): ReadSettings {
+function withApisOf(folders: readonly Folder[], settings: ReadSettings): ReadSettings {
   let apis: string[] | undefined;
-  const find = (): string[] => [...new Set([...settings.servedApis(), ...apisDefinedIn(files.map(filePart))])];
+  const find = (): string[] => {
+    // A template may hold its CRD only for a cluster that lacks it.
+    const files = folders.filter(({ path }) => !chartWithTemplate(path)).flatMap(({ inputs }) => inputs);
+    return [...new Set([...settings.servedApis(), ...apisDefinedIn(files.map(filePart))])];
+  };
   return { ...settings, servedApis: () => (apis ??= find()) };
 }
 

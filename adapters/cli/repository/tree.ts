@@ -64,9 +64,16 @@ function surroundingsOf(path: string, cwd: string): string | undefined {
 /** A chart's helpers and notes are not YAML, so the chart's own file stands for them. */
 function chartFileFor(operand: string, cwd: string): string | undefined {
   const path = resolve(cwd, operand);
-  const templates = upFrom(path).find((each) => basename(each) === "templates");
-  const chart = templates && join(dirname(templates), "Chart.yaml");
-  return chart && existsSync(chart) && existsSync(path) ? nameOf(chart, cwd) : undefined;
+  const chart = chartWithTemplate(path);
+  return chart && existsSync(path) ? nameOf(chart, cwd) : undefined;
+}
+
+/** The Chart.yaml of the chart in whose `templates` a path lies. */
+export function chartWithTemplate(path: string): string | undefined {
+  return upFrom(path)
+    .filter((each) => basename(each) === "templates")
+    .map((templates) => join(dirname(templates), "Chart.yaml"))
+    .find((chart) => existsSync(chart));
 }
 
 function isFolder(path: string): boolean {
