@@ -28,3 +28,10 @@ test("replicas hold their spec and their owned fields in common, and keep what d
   expect(second).toMatchObject(given[1]);
   expect([third.spec, third.metadata.managedFields]).toEqual([given[2].spec, given[2].metadata.managedFields]);
 });
+
+test("an object keeps the order of its own keys", () => {
+  const storage = new Storage();
+  storage.put("widgets", widget("a", { spec: { b: 1, a: 2 } }));
+
+  expect(Object.keys(storage.put("widgets", widget("b", { spec: { a: 2, b: 1 } })).spec)).toEqual(["a", "b"]);
+});

@@ -1,4 +1,4 @@
-import { deepFreeze, equal, getKey, setKey } from "../../kube/json.ts";
+import { deepFreeze, getKey, isObject, setKey } from "../../kube/json.ts";
 import { stringifyJson } from "../../kube/json-text.ts";
 import type { KubeObject } from "../../kube/objects.ts";
 
@@ -30,7 +30,16 @@ export function sealed(
 }
 
 function shared<T>(part: T, model: unknown): T {
-  return equal(part, model) ? (model as T) : part;
+  return isSame(part, model) ? (model as T) : part;
+}
+
+/** The order of keys counts, since clients compare some fields as bytes. */
+function isSame(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => isSame(item, b[at]));
+  if (!isObject(a) || !isObject(b)) return false;
+  const [keys, others] = [Object.keys(a), Object.keys(b)];
+  return keys.length === others.length && keys.every((key, at) => key === others[at] && isSame(a[key], b[key]));
 }
 
 export function textOf(object: object): string {

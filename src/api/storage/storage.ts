@@ -83,6 +83,7 @@ export class Storage {
   /** `previous` must be what is stored now. */
   remove(resource: string, previous: KubeObject): void {
     this.#stores.get(resource)?.delete(previous);
+    this.#newest.delete(resource);
     this.#announce({ version: ++this.#version, resource, object: undefined, previous });
   }
 
