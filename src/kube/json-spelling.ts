@@ -1,5 +1,5 @@
 import type { PathStep } from "./field-errors.ts";
-import { getKey, isObject, type Json, type JsonObject, setKey } from "./json.ts";
+import { getKey, isObject, type Json, type JsonObject, MAX_DEPTH, setKey } from "./json.ts";
 import { endOfString, parseExactly } from "./json-text.ts";
 
 /** What the API server sees in a JSON text, and `JSON.parse` does not. */
@@ -27,7 +27,7 @@ const NUMBER = /\d[\d.eE+-]*/y;
 // Inside a string either may match by chance, which only costs the scan.
 const FRACTION_OR_SPACED_KEY = /\d[.eE][-+\d]+\s*[,\]}]|"\s+:/;
 
-/** `value` is what `text` parsed to, and does not nest too deep. */
+/** `value` is what `text` parsed to, and does not nest too deep. It throws if a value that was overwritten does. */
 export function spellingOf(text: string, value: Json): Spelling {
   return FRACTION_OR_SPACED_KEY.test(text) || countKeyEnds(text) !== countKeys(value) ? scan(text) : PLAIN_SPELLING;
 }
@@ -81,7 +81,7 @@ function scan(text: string): Spelling {
     } else if (char === "{" || char === "[") {
       isAtKey = char === "{";
       open.push(isAtKey ? new Set() : undefined);
-      path.push(0);
+      if (path.push(0) > MAX_DEPTH) throw new Error(`it nests more than ${MAX_DEPTH} levels deep`);
     } else if (char === "}" || char === "]") {
       open.pop();
       path.pop();

@@ -94,3 +94,8 @@ describe("a request's text", async () => {
     await api.close();
   });
 });
+
+test("a value that nests too deep is refused, though a repeat overwrites it", () => {
+  const text = `{"data":${"[".repeat(1000)}${"]".repeat(1000)},"data":{}}`;
+  expect(() => spellingOf(text, JSON.parse(text))).toThrow("it nests more than 1000 levels deep");
+});

@@ -49,8 +49,8 @@ async function parse(bytes: Uint8Array, mediaType: string, schemas: Schemas): Pr
   const text = utf8.decode(bytes);
   if (mediaType !== YAML && mediaType !== PATCH_TYPES.apply) return fromJson(text);
   try {
-    // Most clients apply JSON, and so need no YAML parser.
-    if (text.startsWith('{"')) return fromJson(text);
+    // Most clients apply JSON, and so need no YAML parser. As YAML, a repeated key has only its last value.
+    if (text.startsWith('{"')) return { ...fromJson(text), unabridged: undefined };
   } catch {}
 
   const { parseDocument } = await loadYaml();

@@ -1,5 +1,6 @@
 import { copy, isObject } from "../../kube/json.ts";
 import { readDeleteOptions } from "../../pipeline/write/delete-options.ts";
+import { withRepeats } from "../../schema/decode/repeats.ts";
 import type { Call } from "../cluster.ts";
 import { Refusal, unclassified } from "../errors.ts";
 import { flagOf, integerOf } from "../registry/query.ts";
@@ -15,7 +16,8 @@ export interface DeleteOptions {
 
 /** With a body, the query does not count. */
 export function deleteOptionsOf({ cluster, request: { body, query } }: Call): DeleteOptions {
-  const given = body.value === undefined ? fromQuery(query) : (body.value ?? {});
+  const root = cluster.schemas.meta("DeleteOptions");
+  const given = body.value === undefined ? fromQuery(query) : withRepeats({ root }, body.value ?? {}, body.unabridged);
   if (!isObject(given) || (given.kind || "DeleteOptions") !== "DeleteOptions")
     throw unclassified("expected DeleteOptions");
   const { decoded, fault } = readDeleteOptions(cluster.schemas, given);
