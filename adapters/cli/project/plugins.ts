@@ -4,6 +4,7 @@ import type { ParsedConfig } from "../../../src/config/parse.ts";
 import { builtInExport, pluginsFrom } from "../../../src/config/plugins.ts";
 import { secretValue } from "../../../src/config/secrets.ts";
 import { isModulePath, type PluginEntry } from "../../../src/config/settings.ts";
+import { writtenFor } from "../../../src/judge/secrets/written.ts";
 import { stringifyJson } from "../../../src/kube/json-text.ts";
 import { messageOf } from "../../../src/kube/status.ts";
 import type { Plugin } from "../../../src/pipeline/plugin.ts";
@@ -51,8 +52,12 @@ export class PluginLoader {
   async #make({ use, options }: PluginEntry): Promise<readonly Plugin[]> {
     if (!this.#exported.has(use)) this.#exported.set(use, await this.#import(use));
     const key = `${use}\n${stringifyJson(options ?? null)}`;
-    const plugins = this.#made.get(key) ?? (await pluginsFrom(this.#exported.get(use), options, this.#host));
+    const known = this.#made.get(key);
+    if (known) return known;
+    const plugins = await pluginsFrom(this.#exported.get(use), options, this.#host);
     this.#made.set(key, plugins);
+    const written = `${key}\n${isModulePath(use) ? readText(this.fileOf(use), this.#project.cwd) : ""}`;
+    for (const plugin of plugins) writtenFor.set(plugin, written);
     return plugins;
   }
 

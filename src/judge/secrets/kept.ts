@@ -4,6 +4,7 @@ import { stringifyJson } from "../../kube/json-text.ts";
 import type { Actor } from "../../pipeline/findings.ts";
 import type { Judgement } from "../judgement.ts";
 import type { RuleBook } from "../results/rules.ts";
+import { writtenFor } from "./written.ts";
 
 const WORD = /[\p{L}\p{N}]+/gu;
 // What the pipeline says of a change that it held back.
@@ -18,8 +19,9 @@ export class KeptSecrets {
 
   constructor({ object, namespace, userInfo, trace, podTrace = [] }: Judgement, rules: RuleBook) {
     const subject = stringifyJson([object, namespace, userInfo]);
-    for (const { name } of rules.secretReaders()) {
-      const code = rules.textOf({ by: { type: "plugin", name } });
+    for (const plugin of rules.secretReaders()) {
+      const { name } = plugin;
+      const code = `${rules.textOf({ by: { type: "plugin", name } })} ${writtenFor.get(plugin) ?? ""}`;
       this.#vocabularies.set(name, new Set(wordsIn(`${subject} ${code} ${OWN_WORDS}`)));
     }
     for (const { actor, patch } of [...trace, ...podTrace]) {

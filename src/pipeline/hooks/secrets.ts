@@ -31,14 +31,14 @@ export function watchContents(secret: KubeObject | undefined, onRead: () => void
 
 function watch(holder: Json | undefined, key: string, onRead: () => void): void {
   if (!isObject(holder) || holder[key] === undefined) return;
-  let value = holder[key];
+  const value = holder[key];
   Object.defineProperty(holder, key, {
     get() {
       onRead();
       return value;
     },
     set(changed) {
-      value = changed;
+      Object.defineProperty(this, key, { value: changed, writable: true });
     },
   });
 }

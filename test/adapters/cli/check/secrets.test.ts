@@ -109,6 +109,18 @@ test("a plugin that passes over a Secret's contents keeps its words", async () =
   expect(findings).toMatchObject([{ message: "unlike DB" }]);
 });
 
+test("a plugin that has read a Secret keeps the words of its module and its options", async () => {
+  const files = {
+    "postern.yaml": "version: 1\nplugins: [{ use: ./plugin.mjs, options: { label: owner } }]",
+    "plugin.mjs": `const NEED = "everything needs the label"; let kept;
+      export default ({ label }) => ({ name: "mine", validate({ object, deny }) {
+        if (object.kind === "Secret") kept ??= atob(object.data.password);
+        else deny([NEED, label, kept].join(" ")); } });`,
+  };
+  const { findings } = await reportOf(["check"], { stdin: yaml(secret, configMap("a")), files });
+  expect(findings).toMatchObject([{ message: "everything needs the label owner (hidden)" }]);
+});
+
 test("each of thousands of faulty keys has its line", async () => {
   const stringData = Object.fromEntries(Array.from({ length: 5000 }, (_, index) => [`key ${index}`, `value-${index}`]));
   const { findings } = await reportOf(["check", "--via", "create"], { stdin: yaml({ ...secret, stringData }) });
