@@ -1,4 +1,4 @@
-// What the command asks of V8, where the runtime lets it.
+// What the command asks of the JavaScript engine, where the runtime lets it.
 import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import module from "node:module";
 import { homedir } from "node:os";
@@ -9,6 +9,8 @@ interface CompileCache {
   enableCompileCache?(folder: string): unknown;
   flushCompileCache?(): void;
 }
+
+declare const Bun: { gc(isSynchronous: boolean): void; shrink?(): void };
 
 const MOST_CACHED_FILES = 2000;
 const cache: CompileCache = process.versions.deno || process.versions.bun ? {} : (module as CompileCache);
@@ -38,9 +40,16 @@ export function keepCompiledCode(env: NodeJS.ProcessEnv): void {
  * Call it once the code is loaded: after any change of flags, V8 refuses the compiled code that it has, Node's own too.
  */
 export async function keepHeapSmall(): Promise<void> {
+  if (process.versions.bun) return dropStartOnBun();
   const { setFlagsFromString } = await import("node:v8");
   cache.flushCompileCache?.();
   setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=40 --no-parallel-scavenge");
+}
+
+/** Bun has no such flags. It can give back what the start used, and then stays some 5 MB smaller under load. */
+function dropStartOnBun(): void {
+  Bun.gc(true);
+  Bun.shrink?.();
 }
 
 /** For a process that takes many paths a few thousand times each, and so spends a third of its CPU on compiling. */
