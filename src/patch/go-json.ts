@@ -1,28 +1,40 @@
 import type { Json } from "../kube/json.ts";
 import { stringifyJson, unicodeEscape } from "../kube/json-text.ts";
+import { keptByKey } from "./by-key.ts";
 
 const ESCAPED = /[<>&\u2028\u2029]/g;
+const MAY_NEED_ESCAPE = /[^ !#-%'-;=?-[\]-~]/;
 const FEW_KEYS = 24;
+
+// `join` gives one flat string, where `+` would leave pieces to be gathered at each use.
+const memberStart = /* @__PURE__ */ keptByKey((name) => [quoted(name), ":"].join(""));
 
 /** JSON as Go writes it, for text that is compared or stored as it is: keys are sorted, and HTML is escaped. */
 export function goJson(value: Json): string {
-  return sortedJson(value).replace(ESCAPED, unicodeEscape);
+  return appended("", value);
 }
 
-function sortedJson(value: Json): string {
-  if (typeof value === "string") return quoted(value);
+function appended(start: string, value: Json): string {
+  if (typeof value === "string") return start + quoted(value);
   if (typeof value !== "object" || value === null)
-    return typeof value === "number" ? stringifyJson(value) : String(value);
-  let members = "";
-  if (Array.isArray(value)) {
-    for (const item of value) members += `${members && ","}${sortedJson(item)}`;
-    return `[${members}]`;
+    return start + (typeof value === "number" ? stringifyJson(value) : String(value));
+  const isList = Array.isArray(value);
+  let text = start + (isList ? "[" : "{");
+  let comma = "";
+  if (isList) {
+    for (const item of value) {
+      text = appended(text + comma, item);
+      comma = ",";
+    }
+    return `${text}]`;
   }
   for (const name of sorted(Object.keys(value))) {
     const field = value[name];
-    if (field !== undefined) members += `${members && ","}${quoted(name)}:${sortedJson(field)}`;
+    if (field === undefined) continue;
+    text = appended(text + comma + memberStart(name), field);
+    comma = ",";
   }
-  return `{${members}}`;
+  return `${text}}`;
 }
 
 /** `sort` sets up a kilobyte of state, which is most of its cost for the few keys that an object usually has. */
@@ -39,5 +51,5 @@ function sorted(names: string[]): string[] {
 
 /** Most text needs no escape, and finding that out costs far less than a call of `JSON.stringify`. */
 function quoted(text: string): string {
-  return /[^ !#-[\]-~]/.test(text) ? JSON.stringify(text) : `"${text}"`;
+  return MAY_NEED_ESCAPE.test(text) ? JSON.stringify(text).replace(ESCAPED, unicodeEscape) : `"${text}"`;
 }

@@ -11,9 +11,8 @@ export function metadataOf({ metadata }: JsonObject): JsonObject {
 /** Go reads annotations as text, where null is "". */
 export function annotationsOf(object: JsonObject): JsonObject {
   const { annotations } = metadataOf(object);
-  return Object.fromEntries(
-    Object.entries(isObject(annotations) ? annotations : {}).map(([key, text]) => [key, text ?? ""]),
-  );
+  if (!isObject(annotations)) return {};
+  return Object.fromEntries(Object.entries(annotations).map(([key, text]) => [key, text ?? ""]));
 }
 
 export function withAnnotations(object: JsonObject, annotations: JsonObject | undefined): JsonObject {

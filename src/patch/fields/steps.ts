@@ -2,24 +2,16 @@ import { isObject, type Json, type JsonObject, nestsTooDeep } from "../../kube/j
 import { parseJson, stringifyJson } from "../../kube/json-text.ts";
 import { keyField } from "../../schema/list-keys.ts";
 import { fieldOf, type Schema } from "../../schema/node.ts";
+import { keptByKey } from "../by-key.ts";
 import { goJson } from "../go-json.ts";
 import { PatchError } from "../patch-error.ts";
 import { OPEN } from "../structure.ts";
 
-const MOST_FIELD_STEPS = 2000;
-const LONGEST_FIELD_STEP = 64;
-/** A new string is looked up in the engine's table each time that it is used as a key, and one that is kept is not. */
-const fieldSteps = new Map<string, string>();
-
-/** The step to a field of an object, or to an entry of a map. */
-export function fieldStep(name: string): string {
-  const known = fieldSteps.get(name);
-  if (known) return known;
-  const step = `f:${name}`;
-  if (fieldSteps.size >= MOST_FIELD_STEPS) fieldSteps.clear();
-  if (step.length <= LONGEST_FIELD_STEP) fieldSteps.set(name, step);
-  return step;
-}
+/**
+ * The step to a field of an object, or to an entry of a map. A new string is looked up in the engine's table each time
+ * that it is used as a key, and one that is kept is not.
+ */
+export const fieldStep = /* @__PURE__ */ keptByKey((name) => `f:${name}`);
 
 /** The step to an item of a keyed list. */
 export function itemStep(list: Schema, item: Json): string {
