@@ -1,9 +1,9 @@
 import { type Figure, formatValue, isMet } from "./figure.ts";
 import type { Curve, Curves } from "./memory.ts";
 
-const WIDTH = 900;
+const WIDTH = 940;
 const ROW = 24;
-const BARS = { left: 460, width: 280 };
+const BARS = { left: 490, width: 280 };
 const PLOT = { left: 70, width: 520, height: 150 };
 const COLOURS = { met: "#1a7f64", missed: "#c2410c", baseline: "#6b7280", line: "#d1d5db" };
 
