@@ -56,7 +56,7 @@ export class PluginLoader {
     if (known) return known;
     const plugins = await pluginsFrom(this.#exported.get(use), options, this.#host);
     this.#made.set(key, plugins);
-    const written = `${key}\n${isModulePath(use) ? readText(this.fileOf(use), this.#project.cwd) : ""}`;
+    const written = (): string => `${key}\n${isModulePath(use) ? readText(this.fileOf(use), this.#project.cwd) : ""}`;
     for (const plugin of plugins) writtenFor.set(plugin, written);
     return plugins;
   }

@@ -2,6 +2,7 @@
 // making is shown only if its own code or the decoy has that word too.
 import { stringifyJson } from "../../kube/json-text.ts";
 import type { Actor } from "../../pipeline/findings.ts";
+import type { Plugin } from "../../pipeline/plugin.ts";
 import type { Judgement } from "../judgement.ts";
 import type { RuleBook } from "../results/rules.ts";
 import { writtenFor } from "./written.ts";
@@ -10,19 +11,23 @@ const WORD = /[\p{L}\p{N}]+/gu;
 // What the pipeline says of a change that it held back.
 const OWN_WORDS = "would change and more";
 
+type Vocabulary = Pick<Set<string>, "has">;
+
+const authorsWords = new WeakMap<Plugin, Set<string>>();
+
 /** Tells whether a text may hold part of a Secret that a plugin kept. */
 export class KeptSecrets {
-  /** The harmless words of each plugin that has read a Secret, by its name. */
-  readonly #vocabularies = new Map<string, Set<string>>();
+  /** Tells the harmless words of each plugin that has read a Secret, by its name. */
+  readonly #vocabularies = new Map<string, Vocabulary>();
   /** The other words that such plugins wrote into the object, where any later step may quote them. */
   readonly #planted = new Set<string>();
 
   constructor({ object, namespace, userInfo, trace, podTrace = [] }: Judgement, rules: RuleBook) {
-    const subject = stringifyJson([object, namespace, userInfo]);
+    let subject: Set<string> | undefined;
     for (const plugin of rules.secretReaders()) {
-      const { name } = plugin;
-      const code = `${rules.textOf({ by: { type: "plugin", name } })} ${writtenFor.get(plugin) ?? ""}`;
-      this.#vocabularies.set(name, new Set(wordsIn(`${subject} ${code} ${OWN_WORDS}`)));
+      const given = (subject ??= new Set(wordsIn(stringifyJson([object, namespace, userInfo]))));
+      const written = wordsOfAuthor(plugin, rules);
+      this.#vocabularies.set(plugin.name, { has: (word) => given.has(word) || written.has(word) });
     }
     for (const { actor, patch } of [...trace, ...podTrace]) {
       const vocabulary = this.#vocabularyOf(actor);
@@ -37,9 +42,18 @@ export class KeptSecrets {
     return wordsIn(text).some((word) => this.#planted.has(word) || vocabulary?.has(word) === false);
   }
 
-  #vocabularyOf({ type, name }: Actor): Set<string> | undefined {
+  #vocabularyOf({ type, name }: Actor): Vocabulary | undefined {
     return type === "plugin" ? this.#vocabularies.get(name) : undefined;
   }
+}
+
+function wordsOfAuthor(plugin: Plugin, rules: RuleBook): Set<string> {
+  const known = authorsWords.get(plugin);
+  if (known) return known;
+  const hooks = rules.textOf({ by: { type: "plugin", name: plugin.name } });
+  const words = new Set(wordsIn(`${hooks} ${writtenFor.get(plugin)?.() ?? ""} ${OWN_WORDS}`));
+  authorsWords.set(plugin, words);
+  return words;
 }
 
 function wordsOfChange(operation: { readonly path: string; readonly value?: unknown }): string[] {
