@@ -40,14 +40,13 @@ export function keepCompiledCode(env: NodeJS.ProcessEnv): void {
  * Call it once the code is loaded: after any change of flags, V8 refuses the compiled code that it has, Node's own too.
  */
 export async function keepHeapSmall(): Promise<void> {
-  if (process.versions.bun) return dropStartOnBun();
   const { setFlagsFromString } = await import("node:v8");
   cache.flushCompileCache?.();
   setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=40 --no-parallel-scavenge");
 }
 
 /** Bun has no such flags. It can give back what the start used, and then stays some 5 MB smaller under load. */
-function dropStartOnBun(): void {
+export function dropStartOnBun(): void {
   Bun.gc(true);
   Bun.shrink?.();
 }

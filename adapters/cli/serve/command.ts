@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { setTimeout } from "node:timers";
 import { jsonLog } from "../../../src/config/log.ts";
 import { defineCommand } from "../command.ts";
-import { keepHeapSmall } from "../engine-settings.ts";
+import { dropStartOnBun, keepHeapSmall } from "../engine-settings.ts";
 import { portNumber, UsageError } from "../flags.ts";
 import { openProject, PROJECT_OPTIONS } from "../project.ts";
 import { stopSignal } from "../signals.ts";
@@ -56,7 +56,7 @@ export const command = defineCommand({
         },
       });
       // Only in a process of its own, and once the first calls have loaded what they need.
-      if (!io.signal) setTimeout(keepHeapSmall, SETTLING_MS).unref();
+      if (!io.signal) setTimeout(process.versions.bun ? dropStartOnBun : keepHeapSmall, SETTLING_MS).unref();
       const signal = await stopSignal(io);
       // Ctrl-C comes from a terminal, with no endpoints to update.
       const delaySeconds = signal === "SIGTERM" ? (server.shutdownDelaySeconds ?? DEFAULT_DELAY_SECONDS) : 0;
